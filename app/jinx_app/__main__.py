@@ -1,0 +1,3 @@
+from jinx_app.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,9 @@
+"""A module for each command, with `add_arguments(parser)` and `run(args)`."""
+
+COMMANDS = {
+    "list": "show the games, their options and their agents",
+    "demo": "train briefly, compare with the baselines and write a report",
+    "train": "train an agent with MaskablePPO",
+    "evaluate": "measure one agent's win rate among others",
+    "speed": "measure decisions a second, beside the peers",
+}

@@ -1,0 +1,54 @@
+"""Reinforcement-learning environments for games of bluff and hidden information."""
+
+from importlib import import_module
+from typing import Any
+
+from jinx_envs.adapters.aec import JinxAECEnv
+from jinx_envs.adapters.parallel import JinxParallelEnv
+from jinx_envs.adapters.registration import register_everywhere
+from jinx_envs.engine.batch import Batch, Step
+from jinx_envs.engine.game import Game
+from jinx_envs.engine.records import Record
+from jinx_envs.engine.registry import game_names, make_game
+from jinx_envs.engine.table import IllegalActionError, Table
+from jinx_envs.games import GAMES
+
+__all__ = [
+    "Batch",
+    "Game",
+    "IllegalActionError",
+    "Record",
+    "Step",
+    "Table",
+    "env",
+    "game_names",
+    "make_game",
+    "parallel_env",
+    "register",
+]
+
+
+def env(game: str | Game[Any], **options: Any) -> JinxAECEnv:
+    """A game in PettingZoo's AEC API."""
+    return JinxAECEnv(game, **options)
+
+
+def parallel_env(game: str | Game[Any], **options: Any) -> JinxParallelEnv:
+    """A game in PettingZoo's Parallel API."""
+    return JinxParallelEnv(game, **options)
+
+
+def register(game: type[Game[Any]]) -> None:
+    """Make a game of your own known by name here, in PettingZoo and in Gymnasium."""
+    register_everywhere(game.name, game, game.version)
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, to keep `import jinx_envs` quick.
+    if name in ("testing",):
+        return import_module(f"{__name__}.{name}")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+for _name, (_game, _version) in GAMES.items():
+    register_everywhere(_name, _game, _version)

@@ -1,0 +1,82 @@
+"""PettingZoo's turn-by-turn API."""
+
+from typing import Any
+
+from pettingzoo import AECEnv
+
+from jinx_envs.adapters.hosting import MultiAgentHost
+
+
+class JinxAECEnv(MultiAgentHost, AECEnv):
+    """One decision a step. Idle seats are skipped, and sealed choices come lowest seat first."""
+
+    _paced = False
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Deal a game. `options={"presets": {kind: answers}}` fixes chance."""
+        self._deal(seed, options)
+        agents = self.agents = self.possible_agents[:]
+        self.rewards: dict[str, float] = dict.fromkeys(agents, 0.0)
+        self._cumulative_rewards = self.rewards.copy()
+        self.terminations = dict.fromkeys(agents, False)
+        self.truncations = self.terminations.copy()
+        self.infos = {agent: self._info(seat) for agent, seat in self._seats.items()}
+        self._paying = False
+        self._move_on(self.table.returns if self.table.over or any(self.table.returns) else None)
+
+    def step(self, action: Any) -> None:
+        table = self.table
+        if not table.owed:
+            self._leave(action)
+            return
+        agent = self.agent_selection
+        seat = self._seats[agent]
+        paid = self._play(seat, action)
+        self._cumulative_rewards[agent] = 0.0
+        if self._packer.flat:
+            self.infos = {each: self._info(at) for each, at in self._seats.items()}
+        else:
+            self.infos[agent] = {"illegal_actions": self._replaced[seat]}
+        self._move_on(paid)
+
+    def _move_on(self, paid: list[float] | None) -> None:
+        table, agents = self.table, self.possible_agents
+        if paid is not None:
+            self.rewards = dict(zip(agents, paid, strict=True))
+            for agent, reward in self.rewards.items():
+                self._cumulative_rewards[agent] += reward
+            self._paying = True
+            if table.over:
+                self.terminations = dict.fromkeys(agents, not table.truncated)
+                self.truncations = dict.fromkeys(agents, table.truncated)
+        elif self._paying:
+            self.rewards = dict.fromkeys(agents, 0.0)
+            self._paying = False
+        owed = table.owed
+        self.agent_selection: str = agents[(owed & -owed).bit_length() - 1 if owed else 0]
+        if self.render_mode == "human":
+            self.render()
+
+    def _leave(self, action: Any) -> None:
+        if not self.agents:
+            raise RuntimeError("no game is in progress: call reset()")
+        if action is not None:
+            raise ValueError(f"the game is over, so the only action is None, not {action!r}")
+        agent = self.agents.pop(0)
+        del self.terminations[agent], self.truncations[agent]
+        del self._cumulative_rewards[agent], self.infos[agent]
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        if self.agents:
+            self.agent_selection = self.agents[0]
+
+    def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        if not self.agents:
+            raise RuntimeError("no game is in progress: call reset()")
+        agent = self.agent_selection
+        return (
+            self._packer.pack(*self.table.observe(self._seats[agent])) if observe else None,
+            self._cumulative_rewards[agent],
+            self.terminations[agent],
+            self.truncations[agent],
+            self.infos[agent].copy(),
+        )

@@ -1,0 +1,232 @@
+"""Many games stepped at once, in one compiled call."""
+
+import secrets
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jinx_envs.engine.game import Game
+from jinx_envs.engine.kernels import ILLEGAL, LOOK, START, kernels_for
+from jinx_envs.engine.options import MAX_SEED, check_seed, check_whole
+from jinx_envs.engine.primitives import random_bits
+from jinx_envs.engine.registry import make_game
+from jinx_envs.engine.sampling import Indices, Sampler, first_illegal
+from jinx_envs.engine.state import TERMINATED, TRUNCATED, Floats, Mask
+from jinx_envs.engine.table import prepare_states
+
+MAX_GAMES = 1 << 20
+_SIBLINGS = 3 << 40  # an index that neither a game's luck nor its choices reach
+
+
+def game_seeds(seed: int, count: int, first: int = 0) -> Indices:
+    """The seeds of games `first` and up in a run. Game 0 has the run's own seed, as an env does."""
+    numbers = range(first, first + count)
+    return np.array([random_bits(seed, _SIBLINGS + i) if i else seed for i in numbers], np.int64)
+
+
+@dataclass
+class Step:
+    """A row for each game. The arrays are fresh: the caller may keep or change them."""
+
+    seat: Indices
+    """The seat that now acts."""
+    observation: Floats
+    action_mask: Mask
+    rewards: Floats
+    """What this step paid, of shape (games, players)."""
+    terminated: NDArray[np.bool_]
+    truncated: NDArray[np.bool_]
+    ended_observation: Floats = field(repr=False)
+    """The rows of `final_observation` for just the games that ended, in order."""
+
+    @cached_property
+    def ended(self) -> NDArray[np.bool_]:
+        return self.terminated | self.truncated
+
+    @cached_property
+    def final_observation(self) -> Floats:
+        """Each seat's last view of a game that just ended, else zeros: (games, players, size)."""
+        final = np.zeros((len(self.seat), *self.ended_observation.shape[1:]), np.float32)
+        final[self.ended] = self.ended_observation
+        return final
+
+
+class Batch:
+    """`games` independent games. A step takes one decision in each, and restarts any that ends.
+
+    `max_cycles` truncates a game after that many steps of the Parallel API. `compiled=False` runs
+    the same rules as plain Python. Other keywords are the game's options.
+    """
+
+    def __init__(
+        self,
+        game: str | Game[Any],
+        games: int = 1024,
+        seed: int | None = None,
+        *,
+        max_cycles: int | None = None,
+        compiled: bool = True,
+        **options: Any,
+    ) -> None:
+        self.game = make_game(game, **options)
+        self.games = check_whole("games", games, 1, MAX_GAMES)
+        self.players = self.game.players
+        self._seed = secrets.randbits(63) if seed is None else check_seed(seed)
+        self._compiled = compiled
+        self._states = prepare_states(self.game, self.games, compiled, max_cycles)
+        self._all = np.arange(self.games, dtype=np.int64)
+        self._masks = np.zeros((self.games, self.game.actions), np.int8)
+        self._sampler: Sampler | None = None
+        self._attach()
+
+    def _attach(self) -> None:
+        self._kernels = kernels_for(self.game, self._compiled)
+        self._finals = np.empty((self.games, self.players, self.game.layout.size), np.float32)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {k: v for k, v in vars(self).items() if k not in ("_kernels", "_finals")}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._attach()
+
+    @property
+    def sampler(self) -> Sampler:
+        """A stream of choices for each game, seeded by the last `reset`."""
+        return self._started()
+
+    def _started(self) -> Sampler:
+        if self._sampler is None:
+            raise RuntimeError("call reset() before anything else")
+        return self._sampler
+
+    def reset(self, seed: int | None = None, *, seeds: Any = None) -> Step:
+        """Start every game afresh, from one `seed` or from `seeds`, one for each game.
+
+        With neither, the first call uses the batch's own seed and later calls deal new games.
+        """
+        if seeds is None:
+            root = self._seed if seed is None else check_seed(seed)
+            seeds = game_seeds(root, self.games)
+        else:
+            seeds = self._per_game("seeds", seeds, MAX_SEED + 1)
+            root = int(seeds[0])
+        self._seed = random_bits(root, _SIBLINGS)
+        if self._compiled:
+            self._states["seed"] = seeds
+        else:
+            for state, each in zip(self._states, seeds.tolist(), strict=True):
+                state.seed = each
+        self._sampler = Sampler(seeds)
+        return self._order(self._all, np.full(self.games, START, np.int64))
+
+    def step(self, actions: Any, where: Any = None) -> Step:
+        """Play an action in every game, or only where the boolean array `where` is true.
+
+        If any action is illegal this raises `ValueError`, and no game changes.
+        """
+        actions = self._integers("actions", actions, self.games)
+        if where is None:
+            self._check(self._all, actions)
+            return self._order(self._all, actions)
+        where = np.asarray(where)
+        if where.dtype != bool or where.shape != (self.games,):
+            raise ValueError(
+                f"where must be {self.games} booleans, not {where.dtype} of shape {where.shape}"
+            )
+        self._check(self._all[where], actions[where])
+        return self._order(self._all, np.where(where, actions, LOOK))
+
+    def step_games(self, games: Any, actions: Any) -> Step:
+        """Like `step`, for the games with these ascending numbers. Returns only their rows."""
+        games = self._integers("games", games, np.size(games))
+        if len(games) and (games[0] < 0 or games[-1] >= self.games or (np.diff(games) < 1).any()):
+            raise ValueError(f"games must be ascending numbers from 0 to {self.games - 1}")
+        actions = self._integers("actions", actions, len(games))
+        self._check(games, actions)
+        return self._order(games, actions)
+
+    def random_actions(self, games: Any = None) -> Indices:
+        """A uniform legal action for every game, or for those with the given numbers."""
+        return self.sampler.uniform(self._masks, games)
+
+    def observe(self, seats: Any) -> Floats:
+        """What one seat of each game sees, acting or not. A single number serves all games."""
+        return self._look(seats)[0]
+
+    def action_masks(self, seats: Any) -> Mask:
+        return self._look(seats)[1]
+
+    def state(self) -> Floats:
+        """The true state of each game, for critics, laid out as `game.state_layout`."""
+        self._started()
+        out = np.zeros((self.games, self.game.state_layout.size), np.float32)
+        self._kernels.expose_many(self._states, self.game.layout.size, out)
+        return out
+
+    def seeds(self) -> Indices:
+        """The seed of each game in progress. `env.reset(seed=...)` deals the same game."""
+        return self._read("seed")
+
+    def teams(self) -> Indices:
+        """The team that each seat was dealt, numbered as in `game.teams`: (games, players)."""
+        return self._read("team")[:, : self.players]
+
+    def _read(self, name: str) -> Indices:
+        if self._compiled:
+            return np.array(self._states[name], np.int64)
+        return np.array([getattr(state, name) for state in self._states], np.int64)
+
+    def _look(self, seats: Any) -> tuple[Floats, Mask]:
+        self._started()
+        seats = np.full(self.games, seats) if np.ndim(seats) == 0 else seats
+        seats = self._per_game("seats", seats, self.players)
+        observations = np.empty((self.games, self.game.layout.size), np.float32)
+        masks = np.empty_like(self._masks)
+        self._kernels.look_many(self._states, seats, observations, masks)
+        return observations, masks
+
+    @staticmethod
+    def _integers(name: str, values: Any, count: int) -> Indices:
+        array = np.asarray(values)
+        if array.shape != (count,) or (count and array.dtype.kind not in "iu"):
+            raise ValueError(
+                f"{name} must be {count} integers, not {array.dtype} of shape {array.shape}"
+            )
+        return np.ascontiguousarray(array, np.int64)
+
+    def _per_game(self, name: str, values: Any, limit: int) -> Indices:
+        array = self._integers(name, values, self.games)
+        if array.min() < 0 or int(array.max()) >= limit:
+            raise ValueError(f"{name} must be from 0 to {limit - 1}")
+        return array
+
+    def _check(self, games: Indices, actions: Indices) -> None:
+        self._started()
+        row = first_illegal(self._masks, games, actions)
+        if row >= 0:
+            inside = 0 <= actions[row] < self.game.actions
+            cause = "masked" if inside else f"outside 0 to {self.game.actions - 1}"
+            raise ValueError(
+                f"action {actions[row]} in game {games[row]} is {cause}; no game was changed"
+            )
+
+    def _order(self, games: Indices, orders: Indices) -> Step:
+        rows = len(games)
+        seats = np.empty(rows, np.int64)
+        observations = np.empty((rows, self.game.layout.size), np.float32)
+        masks = np.empty((rows, self.game.actions), np.int8)
+        rewards = np.zeros((rows, self.players), np.float32)
+        status = np.zeros(rows, np.int8)
+        outputs = (seats, observations, masks, rewards, status, self._finals)
+        ended = self._kernels.step_many(self._states, games, orders, self._masks, *outputs)
+        if ended == ILLEGAL:
+            self._sampler = None
+            raise ValueError("these games end before anyone decides anything; raise max_cycles")
+        finals = self._finals[:ended].copy()
+        return Step(
+            seats, observations, masks, rewards, status == TERMINATED, status == TRUNCATED, finals
+        )

@@ -1,0 +1,159 @@
+"""Turns rules into machine code, with a disk cache that notices every edit."""
+
+import hashlib
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any, TypeVar
+
+import numpy as np
+from numba import njit
+from numba.core import event
+from numba.extending import register_jitable
+
+from jinx_envs.engine import primitives
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Without reference counting rules cannot allocate, and both compile and run much faster.
+_FLAGS = {"_nrt": False, "error_model": "numpy"}
+
+
+def rule(function: F) -> F:
+    """Mark a function as compilable. It stays an ordinary Python function as well."""
+    function.__dict__["is_rule"] = True
+    return function
+
+
+def _is_rule(value: object) -> bool:
+    return isinstance(value, FunctionType) and "is_rule" in value.__dict__
+
+
+def _names(code: CodeType) -> list[str]:
+    inner = (name for c in code.co_consts if isinstance(c, CodeType) for name in _names(c))
+    return list(dict.fromkeys([*code.co_names, *inner]))
+
+
+def _describe(value: object) -> str:
+    """Everything about a constant that can reach machine code, the same in every process."""
+    if isinstance(value, CodeType):
+        return _describe((value.co_code, value.co_names, value.co_varnames, value.co_consts))
+    if isinstance(value, np.ndarray):
+        return repr((value.dtype, value.shape, value.tobytes()))
+    if isinstance(value, tuple):
+        return f"{getattr(value, '_fields', '')}({','.join(map(_describe, value))})"
+    if isinstance(value, frozenset):
+        return repr(sorted(map(_describe, value)))
+    if isinstance(value, type) and hasattr(value, "__members__"):
+        return repr(list(value.__members__.values()))
+    if callable(value):
+        function = getattr(value, "py_func", value)
+        code = getattr(function, "__code__", None)
+        return f"{getattr(function, '__name__', '')}{_describe(code)}"
+    return repr(value)
+
+
+class Program:
+    """A private copy of some entry points and of every rule that they reach.
+
+    Copying does three jobs. It binds the engine's `hooks` to one game's rules. It finds all the
+    code and constants that Numba would freeze, whose hash keys the cache; Numba alone watches
+    only the entry point's file. And it gives each function a name of its own in machine code,
+    where two games' cached copies of a shared rule could otherwise be linked as one.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        entries: Mapping[str, Callable[..., Any]],
+        hooks: Mapping[Any, Callable[..., Any]] | None = None,
+        salt: object = None,
+    ) -> None:
+        self.name = name
+        self._hooks = hooks or {}
+        self._copies: dict[Any, FunctionType] = {}
+        self._hash = hashlib.sha256(Path(primitives.__file__).read_bytes())
+        self._note(salt, tuple(_FLAGS.items()))
+        self.entries = {key: self._copy(entry) for key, entry in entries.items()}
+        self.fingerprint = self._hash.hexdigest()[:16]
+
+    def _note(self, *values: object) -> None:
+        self._hash.update(_describe(values).encode())
+
+    def _copy(self, function: Any) -> FunctionType:
+        function = self._hooks.get(function, function)
+        if function in self._copies:
+            return self._copies[function]
+        if function.__closure__:
+            raise TypeError(f"the rule {function.__qualname__} must not be a closure")
+        scope = {"__name__": function.__module__, "__builtins__": __builtins__}
+        copy = FunctionType(function.__code__, scope, function.__name__, function.__defaults__)
+        self._copies[function] = copy
+        self._note(function.__code__, function.__defaults__)
+        scope.update(self._bind(function.__globals__, _names(function.__code__), ()))
+        return copy
+
+    def _bind(
+        self, scope: Mapping[str, Any], names: list[str], within: tuple[ModuleType, ...]
+    ) -> dict[str, Any]:
+        bound = {name: scope[name] for name in names if name in scope}
+        for name, value in bound.items():
+            if _is_rule(value):
+                self._note(name, value.__qualname__, value.__module__)
+                bound[name] = self._copy(value)
+            elif not isinstance(value, ModuleType):
+                self._note(name, value)
+            elif value.__name__.partition(".")[0] not in ("numpy", "math") and value not in within:
+                bound[name] = ModuleType(value.__name__)
+                vars(bound[name]).update(self._bind(vars(value), names, (*within, value)))
+        return bound
+
+    def compile(self, signatures: Mapping[str, tuple[Any, ...]]) -> dict[str, Callable[..., Any]]:
+        """Machine code for each entry point. It trusts its caller to match the signature."""
+        tag = "".join(c if c.isalnum() else "_" for c in self.name)
+        for copy in self._copies.values():
+            copy.__qualname__ = f"{copy.__name__}_{tag}_{self.fingerprint}"
+            register_jitable(**_FLAGS)(copy)
+        return {key: _machine_code(entry, signatures[key]) for key, entry in self.entries.items()}
+
+
+def _machine_code(entry: FunctionType, signature: tuple[Any, ...]) -> Any:
+    # The compiled entry point skips Numba's type dispatch, which costs more than a move.
+    flags = {"nogil": True, "no_cfunc_wrapper": True, **_FLAGS}
+    try:
+        dispatcher = njit(cache=True, **flags)(entry)
+    except RuntimeError:  # no folder is writable
+        dispatcher = njit(**flags)(entry)
+    _ALIVE.append(dispatcher)
+    try:
+        return dispatcher.compile(signature)
+    except OSError:  # the code is ready, but saving it failed, as on a full disk
+        if signature not in dispatcher.overloads:
+            raise
+        return dispatcher.compile(signature)
+
+
+_ALIVE: list[Any] = []  # an entry point dies with its dispatcher
+
+
+class _Notice(event.Listener):  # type: ignore[misc]
+    def __init__(self, message: str) -> None:
+        self.message = message
+
+    def on_start(self, _: object) -> None:
+        if self.message:
+            print(self.message, file=sys.stderr, flush=True)
+            self.message = ""
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
+@contextmanager
+def announcing(what: str) -> Iterator[None]:
+    """Say so on stderr if the block has to compile, so that nobody takes the wait for a hang."""
+    message = f"jinx: compiling {what}; the result is cached for later runs"
+    with event.install_listener("numba:compile", _Notice(message)):
+        yield

@@ -1,0 +1,58 @@
+"""Events: how rules tell seats what happens."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from jinx_envs.engine.compiling import rule
+from jinx_envs.engine.state import MAX_SEATS, Core
+
+EVERYONE = (1 << MAX_SEATS) - 1
+NOBODY = 0  # seen by a spectator alone
+
+CHANCE = -1  # the engine's own event: a kind of chance, its number of outcomes, and the answer
+OUTBOX_FULL = -1  # a fault
+
+
+@rule
+def tell(
+    s: Core,
+    audience: int,
+    kind: int,
+    a: int = 0,
+    b: int = 0,
+    c: int = 0,
+    d: int = 0,
+    e: int = 0,
+    f: int = 0,
+) -> None:
+    """Add an event to the history of each seat in the bit set `audience`. Values fit 32 bits."""
+    if not s.logging:
+        return
+    row, outbox = s.told, s.outbox
+    if row == len(outbox):
+        s.fault = OUTBOX_FULL
+        return
+    outbox[row, 0] = audience
+    outbox[row, 1] = kind
+    outbox[row, 2] = a
+    outbox[row, 3] = b
+    outbox[row, 4] = c
+    outbox[row, 5] = d
+    outbox[row, 6] = e
+    outbox[row, 7] = f
+    s.told = row + 1
+
+
+@dataclass(frozen=True)
+class Event:
+    """Something a seat was told, as numbers (`event["seat"]`) and as a sentence.
+
+    It does not name its audience: who else heard it may be a secret.
+    """
+
+    kind: str
+    values: Mapping[str, int]
+    text: str = ""
+
+    def __getitem__(self, name: str) -> int:
+        return self.values[name]

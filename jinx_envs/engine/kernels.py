@@ -1,0 +1,219 @@
+"""The loops that run any game's rules. `Program` copies them with the hooks bound to one game."""
+
+from collections.abc import Callable
+from threading import Lock
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba import from_dtype, types
+
+from jinx_envs.engine.compiling import Program, announcing, rule
+from jinx_envs.engine.game import Game, Rules
+from jinx_envs.engine.primitives import lowest_bit, next_seed, wipe
+from jinx_envs.engine.seats import WAIT, has, truncate
+from jinx_envs.engine.state import OUTBOX_SLACK, PLAYING, Core, Floats, Mask, record_type
+
+# A table learns all it needs after a step from one integer: `owed`, and these bits above it.
+OVER, PAID, CROWDED, FAULT = 1 << 16, 1 << 17, 1 << 18, 1 << 19
+ILLEGAL = -1
+# Orders that a batch can give in place of an action, and a table in place of a seat.
+LOOK, START, IDLE = -1, -2, -3
+
+
+def _hook() -> Callable[..., Any]:
+    return rule(lambda *_: None)
+
+
+reset, legal, apply, advance, observe, redeal, expose = HOOKS = [_hook() for _ in Rules._fields]
+
+
+@rule
+def _run(s: Core, seat: int, action: int, paced: bool) -> None:
+    """Take a decision, START from the seed `action`, or pass an IDLE beat; then move play on.
+
+    The one place that changes a game, which keeps a large game from compiling several times.
+    """
+    if seat == START:
+        wipe(s)
+        s.seed = action
+        reset(s)
+        if paced:
+            return
+    elif seat != IDLE:
+        s.owed &= ~(1 << seat)
+        apply(s, seat, action)
+    while s.owed == 0 and s.status == PLAYING:
+        advance(s)
+        s.beats += 1
+        if s.status == PLAYING and 0 < s.max_beats <= s.beats:
+            truncate(s)
+        if paced:
+            return
+
+
+@rule
+def _fill_mask(s: Core, seat: int, mask: Mask) -> None:
+    for i in range(len(mask)):
+        mask[i] = 0
+    if has(s.owed, seat):
+        legal(s, seat, mask)
+    else:
+        mask[WAIT] = 1
+
+
+@rule
+def _fill_observation(s: Core, seat: int, out: Floats) -> int:
+    for i in range(len(out)):
+        out[i] = 0
+    return int(observe(s, seat, out))
+
+
+@rule
+def play(states: Any, seat: int, action: int, paced: bool, mask: Mask) -> int:
+    s = states[0]
+    if seat >= 0:
+        _fill_mask(s, seat, mask)
+        if not mask[action]:
+            return ILLEGAL
+    _run(s, seat, action, paced)
+    news: int = s.owed
+    news |= OVER if s.status != PLAYING else 0
+    news |= PAID if s.paid else 0
+    news |= CROWDED if s.told > OUTBOX_SLACK else 0
+    news |= FAULT if s.fault else 0
+    return news
+
+
+@rule
+def collect(states: Any, rewards: Any) -> int:
+    s = states[0]
+    for seat in range(s.players):
+        rewards[seat] = s.reward[seat]
+        s.reward[seat] = 0.0
+    s.paid = 0
+    return int(s.status)
+
+
+@rule
+def look(states: Any, seat: int, observation: Floats, mask: Mask) -> int:
+    _fill_mask(states[0], seat, mask)
+    return _fill_observation(states[0], seat, observation)
+
+
+@rule
+def look_many(states: Any, seats: Any, observations: Floats, masks: Mask) -> None:
+    for i in range(len(states)):
+        _fill_mask(states[i], seats[i], masks[i])
+        _fill_observation(states[i], seats[i], observations[i])
+
+
+@rule
+def expose_many(states: Any, size: int, out: Floats) -> None:
+    for i in range(len(states)):
+        row = out[i]
+        at = expose(states[i], row)
+        for seat in range(states[i].players):
+            observe(states[i], seat, row[at : at + size])
+            at += size
+
+
+@rule
+def redeal_one(states: Any, seat: int, seed: int) -> bool:
+    s = states[0]
+    s.seed = seed
+    s.rng = 0
+    return bool(redeal(s, seat))
+
+
+@rule
+def step_many(
+    states: Any,
+    games: Any,
+    orders: Any,
+    kept_masks: Mask,
+    seats: Any,
+    observations: Floats,
+    masks: Mask,
+    rewards: Floats,
+    statuses: Any,
+    finals: Floats,
+) -> int:
+    """Give each of `games` its order. Returns how many ended; their last views fill `finals`."""
+    ended = 0
+    for row in range(len(games)):
+        s = states[games[row]]
+        if orders[row] == START:
+            _run(s, START, s.seed, False)
+        elif orders[row] != LOOK:
+            _run(s, lowest_bit(s.owed), orders[row], False)
+        if s.paid and orders[row] >= 0:
+            for seat in range(s.players):
+                rewards[row, seat] = s.reward[seat]
+                s.reward[seat] = 0.0
+            s.paid = 0
+        if s.status != PLAYING:
+            statuses[row] = s.status
+            for seat in range(s.players):
+                _fill_observation(s, seat, finals[ended, seat])
+            ended += 1
+            for _ in range(1000):
+                _run(s, START, next_seed(s.seed), False)
+                if s.status == PLAYING:
+                    break
+            else:
+                return ILLEGAL
+        seat = lowest_bit(s.owed)
+        seats[row] = seat
+        _fill_observation(s, seat, observations[row])
+        mask, kept = masks[row], kept_masks[games[row]]
+        _fill_mask(s, seat, mask)
+        for i in range(len(mask)):
+            kept[i] = mask[i]
+    return ended
+
+
+class Kernels(NamedTuple):
+    play: Callable[..., int]
+    collect: Callable[..., int]
+    look: Callable[..., int]
+    look_many: Callable[..., None]
+    expose_many: Callable[..., None]
+    redeal_one: Callable[..., bool]
+    step_many: Callable[..., int]
+
+
+def _signatures(record: np.dtype[np.void]) -> dict[str, tuple[Any, ...]]:
+    states = types.Array(from_dtype(record), 1, "C")
+    i64, i8, f32 = types.int64, types.int8, types.float32
+    ints, floats, masks = i64[::1], f32[:, ::1], i8[:, ::1]
+    outputs = (ints, floats, masks, floats, i8[::1], f32[:, :, ::1])
+    return {
+        "play": (states, i64, i64, types.boolean, i8[::1]),
+        "collect": (states, types.float64[::1]),
+        "look": (states, i64, f32[::1], i8[::1]),
+        "look_many": (states, ints, floats, masks),
+        "expose_many": (states, i64, floats),
+        "redeal_one": (states, i64, i64),
+        "step_many": (states, ints, ints, masks, *outputs),
+    }
+
+
+_LOADED: dict[tuple[Any, ...], Kernels] = {}
+_LOADING = Lock()
+
+
+def kernels_for(game: Game[Any], compiled: bool) -> Kernels:
+    key = (game.rules, game.state_type, game.burst, compiled)
+    if key in _LOADED:
+        return _LOADED[key]
+    record = record_type(game.state_type, game.burst)
+    entries = {name: globals()[name] for name in Kernels._fields}
+    hooks = dict(zip(HOOKS, game.rules, strict=True))
+    # Named after the rules, which variants of one game share, so that they compile once.
+    name = game.rules.advance.__module__.removesuffix(".rules").rpartition(".")[2]
+    with _LOADING, announcing(f"the rules of {game.name}"):
+        if key not in _LOADED:
+            program = Program(name, entries, hooks, salt=str(record))
+            built = program.compile(_signatures(record)) if compiled else program.entries
+            _LOADED[key] = Kernels(**built)
+    return _LOADED[key]

@@ -1,0 +1,103 @@
+"""The few operations that Python and machine code must spell differently.
+
+Each has a plain version and a compiled one. The parity test holds the two together.
+"""
+
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, overload
+
+from jinx_envs.engine.state import Core, blank, slots
+
+LOW_63 = (1 << 63) - 1
+_LOW_64 = (1 << 64) - 1
+_GOLDEN, _MIX_A, _MIX_B = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
+_SEED_FACTOR, _SEED_STEP = 6364136223846793005, 1442695040888963407
+
+
+def random_bits(key: int, index: int) -> int:
+    """Output number `index` of the SplitMix64 generator that starts at `key`, cut to 63 bits."""
+    z = (int(key) + (int(index) + 1) * _GOLDEN) & _LOW_64
+    z = ((z ^ (z >> 30)) * _MIX_A) & _LOW_64
+    z = ((z ^ (z >> 27)) * _MIX_B) & _LOW_64
+    return (z ^ (z >> 31)) >> 1
+
+
+@overload(random_bits)
+def _random_bits(key: Any, index: Any) -> Any:
+    golden, mix_a, mix_b = np.uint64(_GOLDEN), np.uint64(_MIX_A), np.uint64(_MIX_B)
+
+    def compiled(key: Any, index: Any) -> Any:
+        z = np.uint64(key) + np.uint64(index + 1) * golden
+        z = (z ^ (z >> np.uint64(30))) * mix_a
+        z = (z ^ (z >> np.uint64(27))) * mix_b
+        return np.int64((z ^ (z >> np.uint64(31))) >> np.uint64(1))
+
+    return compiled
+
+
+def next_seed(seed: int) -> int:
+    """The seed of the game that follows. The sequence visits all 2**63 seeds before repeating."""
+    return (int(seed) * _SEED_FACTOR + _SEED_STEP) & LOW_63
+
+
+@overload(next_seed)
+def _next_seed(seed: Any) -> Any:
+    factor, step, low = np.uint64(_SEED_FACTOR), np.uint64(_SEED_STEP), np.uint64(LOW_63)
+
+    def compiled(seed: Any) -> Any:
+        return np.int64((np.uint64(seed) * factor + step) & low)
+
+    return compiled
+
+
+def count_bits(bits: int) -> int:
+    """How many members a bit set has."""
+    return int(bits).bit_count()
+
+
+def lowest_bit(bits: int) -> int:
+    """The lowest member of a bit set that is not empty."""
+    return (int(bits) & -int(bits)).bit_length() - 1
+
+
+@intrinsic
+def _ctpop(context: Any, bits: Any) -> Any:
+    return types.int64(types.int64), lambda _, builder, __, args: builder.ctpop(args[0])
+
+
+@intrinsic
+def _cttz(context: Any, bits: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.cttz(args[0], cgutils.false_bit)
+
+    return types.int64(types.int64), generate
+
+
+overload(count_bits)(lambda bits: lambda bits: _ctpop(bits))
+overload(lowest_bit)(lambda bits: lambda bits: _cttz(bits))
+
+
+def wipe(s: Core) -> None:
+    """Zero everything but the settings and the backstage arrays."""
+    for slot in slots(type(s)):
+        if not slot.lasting:
+            setattr(s, slot.name, blank(slot))
+
+
+@intrinsic
+def _wipe_record(context: Any, s: Any) -> Any:
+    start, stop = s.offset("seed"), s.offset("presets")
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        first = cgutils.pointer_add(builder, args[0], start, cgutils.voidptr_t)
+        cgutils.memset(builder, first, cgutils.intp_t(stop - start), 0)
+        return context.get_dummy_value()
+
+    return types.none(s), generate
+
+
+overload(wipe, inline="always")(lambda s: lambda s: _wipe_record(s))

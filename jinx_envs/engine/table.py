@@ -1,0 +1,339 @@
+"""One game in progress, with everything that each seat was told."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from copy import copy
+from operator import index
+from typing import Any, Self
+
+import numpy as np
+
+from jinx_envs.engine.events import CHANCE, EVERYONE, OUTBOX_FULL, Event
+from jinx_envs.engine.game import Game
+from jinx_envs.engine.kernels import CROWDED, FAULT, IDLE, ILLEGAL, OVER, PAID, START, kernels_for
+from jinx_envs.engine.options import check_seed, check_whole
+from jinx_envs.engine.primitives import next_seed
+from jinx_envs.engine.registry import make_game
+from jinx_envs.engine.state import (
+    MAX_PRESETS,
+    TRUNCATED,
+    Floats,
+    Mask,
+    configure,
+    copy_states,
+    new_states,
+    snapshot,
+)
+from jinx_envs.engine.view import View
+
+_EVENTFUL = OVER | PAID | CROWDED | FAULT
+
+
+class IllegalActionError(ValueError):
+    """An action that is in the space, but masked."""
+
+
+def _beat_limit(max_cycles: int | None) -> int:
+    return 0 if max_cycles is None else check_whole("max_cycles", max_cycles, 1, 1 << 62)
+
+
+def prepare_states(game: Game[Any], count: int, compiled: bool, max_cycles: int | None) -> Any:
+    states = new_states(game.state_type, game.burst, count, compiled)
+    configure(states, {**game.settings(), "max_beats": _beat_limit(max_cycles)})
+    # Compiled code would write past a short array in silence, so try once with room to spare.
+    trial, kernels = copy_states(states[:1]), kernels_for(game, compiled)
+    mask = np.zeros(game.actions + (1 << 16), np.int8)
+    kernels.play(trial, START, 0, False, mask)
+    size = kernels.look(trial, 0, np.zeros(game.layout.size + (1 << 16), np.float32), mask)
+    if size != game.layout.size or mask[game.actions :].any():
+        raise TypeError(
+            f"the rules of {game.name} do not fit its description: observe wrote {size} numbers "
+            f"for fields of {game.layout.size}, and {game.actions} actions have names"
+        )
+    return states
+
+
+class Table:
+    """A single game, which every one-game interface drives.
+
+    A `paced` table stops at beats in which nobody decides, as the Parallel API must.
+    """
+
+    def __init__(
+        self,
+        game: str | Game[Any],
+        *,
+        max_cycles: int | None = None,
+        compiled: bool = True,
+        paced: bool = False,
+        names: Sequence[str] | None = None,
+        **options: Any,
+    ) -> None:
+        self.game = make_game(game, **options)
+        self.names = self.game.agents if names is None else tuple(names)
+        if len(set(self.names)) != self.game.players or len(self.names) != self.game.players:
+            raise ValueError(f"names must be {self.game.players} different names, not {names!r}")
+        self._compiled, self._paced = compiled, paced
+        self._states = prepare_states(self.game, 1, compiled, max_cycles)
+        configure(self._states, {"logging": 1})
+        self._kernels = kernels_for(self.game, compiled)
+        self._size, self._actions = self.game.layout.size, self.game.actions
+        self._mask = np.zeros(self._actions, np.int8)
+        self._paid = np.zeros(self.game.players)
+        self.seed: int | None = None
+        self.owed = 0
+        """A bit for each seat that owes a decision."""
+        self.over = self.truncated = False
+        self.returns = [0.0] * self.game.players
+        self.decisions: list[tuple[int, int]] = []
+        """Each (seat, action) so far."""
+        self.presets: list[tuple[int, int, int]] = []
+        """Each preset as (decisions made before it, or -1 before the deal; kind; answer)."""
+        self._told: list[list[int]] = []
+        self._events: list[tuple[int, Event]] = []
+        self._worded = 0
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key != "_kernels"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._kernels = kernels_for(self.game, self._compiled)
+
+    def copy(self) -> Self:
+        """An independent table that plays on identically, chance included."""
+        twin = copy(self)
+        twin._states = copy_states(self._states)
+        for name in ("_mask", "_paid", "returns", "decisions", "presets", "_told", "_events"):
+            setattr(twin, name, getattr(self, name).copy())
+        return twin
+
+    @property
+    def true_state(self) -> Any:
+        """The game's own state, secrets included. Its fields read as attributes."""
+        return self._states[0]
+
+    def snapshot(self) -> dict[str, Any]:
+        """The true state as plain values, for comparing two games."""
+        self._empty_outbox()
+        return snapshot(self.game.state_type, self.true_state)
+
+    @property
+    def max_cycles(self) -> int | None:
+        return int(self.true_state.max_beats) or None
+
+    @max_cycles.setter
+    def max_cycles(self, limit: int | None) -> None:
+        self.true_state.max_beats = _beat_limit(limit)
+
+    @property
+    def seat(self) -> int:
+        """The lowest seat that owes a decision, or -1."""
+        return (self.owed & -self.owed).bit_length() - 1
+
+    @property
+    def owing(self) -> list[int]:
+        return [seat for seat in range(self.game.players) if self.owed >> seat & 1]
+
+    @property
+    def teams(self) -> list[int]:
+        """The team that each seat was dealt, numbered as in `game.teams`."""
+        return [int(team) for team in self.true_state.team[: self.game.players]]
+
+    def reset(self, seed: int | None = None, presets: Mapping[str, Any] | None = None) -> None:
+        """Deal a game. Without a seed, deal the one that follows the last.
+
+        `presets` gives answers by kind of chance, as `preset` does, before the deal.
+        """
+        if seed is not None:
+            seed = check_seed(seed)
+        else:
+            seed = secrets.randbits(63) if self.seed is None else next_seed(self.seed)
+        self.deal(seed, self._encode(presets) if presets else ())
+
+    def deal(self, seed: int, presets: Sequence[tuple[int, int]]) -> None:
+        """`reset`, with presets as (kind, answer) numbers."""
+        before = self.copy() if presets else None
+        if self.presets:
+            self.true_state.preset_count = 0
+            self.presets = []
+        if presets:
+            self.queue(presets, at=-1)
+        self.seed, self.over, self.truncated = seed, False, False
+        self.returns = [0.0] * len(self.returns)
+        self.decisions, self._told, self._events, self._worded = [], [], [], 0
+        self._digest(self._kernels.play(self._states, START, seed, self._paced, self._mask), before)
+
+    def preset(self, **answers: Any) -> None:
+        """Fix the next answers of each named kind of chance: one answer, or a list in order.
+
+        If an answer proves illegal, the step that needs it raises and changes nothing.
+        """
+        self._started()
+        self.queue(self._encode(answers), at=len(self.decisions))
+
+    def queue(self, presets: Sequence[tuple[int, int]], at: int) -> None:
+        state = self.true_state
+        if state.preset_count + len(presets) > MAX_PRESETS:
+            raise ValueError(f"at most {MAX_PRESETS} preset answers can wait at once")
+        for kind, answer in presets:
+            state.presets[state.preset_count] = (kind, answer)
+            state.preset_count += 1
+            self.presets.append((at, kind, answer))
+
+    def _encode(self, presets: Mapping[str, Any]) -> list[tuple[int, int]]:
+        kinds, encoded = self.game.chances, []
+        for kind, answers in presets.items():
+            if kind not in kinds:
+                raise ValueError(
+                    f"{self.game.name} has no chance {kind!r}; it has {', '.join(kinds)}"
+                )
+            for answer in answers if isinstance(answers, list) else [answers]:
+                encoded.append((kinds.index(kind), self.game.encode_answer(kind, answer)))
+        return encoded
+
+    def check_action(self, action: Any) -> int:
+        """An action of the space as an `int`; anything else raises."""
+        try:
+            number = -1 if isinstance(action, bool) else index(action)
+        except TypeError:
+            number = -1
+        if not 0 <= number < self._actions:
+            raise ValueError(
+                f"an action must be an integer from 0 to {self._actions - 1}, not {action!r}"
+            )
+        return number
+
+    def play(self, seat: int, action: Any) -> list[float] | None:
+        """Take a seat's decision. Returns what each seat was paid, or None if nobody was."""
+        if type(action) is not int or not 0 <= action < self._actions:
+            action = self.check_action(action)
+        if seat < 0 or not self.owed >> seat & 1:
+            self._started()
+            raise ValueError("the game is over" if self.over else f"seat {seat} owes no decision")
+        before = self.copy() if self.presets and self.true_state.preset_count else None
+        news = self._kernels.play(self._states, seat, action, self._paced, self._mask)
+        if news == ILLEGAL:
+            raise self.illegal(seat, action)
+        self.decisions.append((seat, action))
+        if news & _EVENTFUL:
+            return self._digest(news, before)
+        self.owed = int(news)
+        return None
+
+    def idle(self) -> list[float] | None:
+        """Let a beat pass in which nobody decides. Only a paced table has any."""
+        before = self.copy() if self.presets else None
+        return self._digest(self._kernels.play(self._states, IDLE, 0, True, self._mask), before)
+
+    def illegal(self, seat: int, action: int) -> IllegalActionError:
+        name = self.game.named_actions(seat, self.names)[action]
+        return IllegalActionError(
+            f"{self.names[seat]} cannot play {name!r} (action {action}) now; "
+            "the action mask marks the legal actions"
+        )
+
+    def _digest(self, news: int, before: Self | None) -> list[float] | None:
+        if news & FAULT:
+            self._raise_fault(before)
+        self.owed = int(news) & EVERYONE
+        if news & CROWDED:
+            self._empty_outbox()
+        if not news & (PAID | OVER):
+            return None
+        status = self._kernels.collect(self._states, self._paid)
+        self.over, self.truncated = bool(news & OVER), status == TRUNCATED
+        paid: list[float] = self._paid.tolist()
+        self.returns = [old + new for old, new in zip(self.returns, paid, strict=True)]
+        return paid
+
+    def _raise_fault(self, before: Self | None) -> None:
+        fault = int(self.true_state.fault)
+        if fault == OUTBOX_FULL or before is None:
+            raise RuntimeError(f"{self.game.name} told more events in one step than its `burst`")
+        vars(self).update(vars(before))
+        kind = self.game.chances[(fault >> 32) - 1]
+        answer = self.game.decode_answer(kind, fault & 0xFFFFFFFF)
+        raise ValueError(f"the preset answer {answer!r} is not legal for this {kind}")
+
+    def clear_presets(self) -> None:
+        """Drop the answers that are still waiting, such as one that was refused."""
+        state = self.true_state
+        for kind, answer in state.presets[: state.preset_count].tolist():
+            found = [i for i, preset in enumerate(self.presets) if preset[1:] == (kind, answer)]
+            del self.presets[found[-1]]
+        state.preset_count = 0
+
+    def _started(self) -> None:
+        if self.seed is None:
+            raise RuntimeError("call reset() before anything else")
+
+    def observe(self, seat: int) -> tuple[Floats, Mask]:
+        """A seat's observation and action mask, in fresh arrays."""
+        if self.seed is None or not 0 <= seat < len(self.names):
+            self._started()
+            raise ValueError(f"seat must be from 0 to {len(self.names) - 1}, not {seat!r}")
+        observation, mask = np.empty(self._size, np.float32), np.empty(self._actions, np.int8)
+        self._kernels.look(self._states, seat, observation, mask)
+        return observation, mask
+
+    def state(self) -> Floats:
+        """The true state for critics, laid out as `game.state_layout`."""
+        self._started()
+        out = np.zeros((1, self.game.state_layout.size), np.float32)
+        self._kernels.expose_many(self._states, self._size, out)
+        return out.reshape(-1)
+
+    def redealt(self, seat: int, seed: int) -> Self | None:
+        """A copy with new luck, in which all that `seat` cannot know is drawn afresh.
+
+        None where the game cannot do that. The copy's history keeps only what `seat` was told.
+        """
+        self.observe(seat)
+        self._empty_outbox()
+        twin = self.copy()
+        twin.clear_presets()
+        if not self._kernels.redeal_one(twin._states, seat, check_seed(seed)):
+            return None
+        twin._told = [[1 << seat, *row[1:]] for row in self._told if row[0] >> seat & 1]
+        twin._events, twin._worded = [], 0
+        return twin
+
+    def _empty_outbox(self) -> None:
+        state = self.true_state
+        self._told += state.outbox[: state.told].tolist()
+        state.told = 0
+
+    def chances(self) -> list[tuple[int, int, int]]:
+        """Each call of `chance` so far, as (kind, outcomes, answer)."""
+        self._empty_outbox()
+        return [(row[2], row[3], row[4]) for row in self._told if row[1] == CHANCE]
+
+    def history(self, seat: int | None) -> list[Event]:
+        """Every event that a seat was told, oldest first. None gives a spectator's."""
+        self._empty_outbox()
+        for audience, kind, *values in self._told[self._worded :]:
+            if kind != CHANCE:
+                name, *keys = self.game.events[kind].split()
+                bare = Event(name, dict(zip(keys, values, strict=False)))
+                text = self.game.describe(bare, self.names)
+                self._events.append((audience, Event(name, bare.values, text)))
+        self._worded = len(self._told)
+        return [event for audience, event in self._events if seat is None or audience >> seat & 1]
+
+    def view(self, seat: int | None) -> View:
+        observation, mask = self.observe(seat or 0)
+        fields = self.game.layout.split(observation)
+        state = copy_states(self._states)[0] if seat is None else None
+        return View(
+            seat, self.names, self.history(seat), observation, mask, fields, self.over, state
+        )
+
+    def text(self, seat: int | None) -> str:
+        return self.game.text(self.view(seat))
+
+    def svg(self, seat: int | None) -> str:
+        return self.game.picture(self.view(seat)).svg()
+
+    def rgb(self, seat: int | None) -> Any:
+        return self.game.picture(self.view(seat)).rgb()

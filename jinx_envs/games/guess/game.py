@@ -1,0 +1,63 @@
+from collections.abc import Sequence
+from typing import Any
+
+from jinx_envs.engine import Event, Field, Game, Picture, Rules, View
+from jinx_envs.engine.options import check_whole
+from jinx_envs.games.guess import observation, picture, rules, state, text
+from jinx_envs.games.guess.options import GuessOptions
+
+
+class Guess(Game[GuessOptions]):
+    name = "guess"
+    title = "The Jinx number game"
+    options_type = GuessOptions
+    state_type = state.State
+    events = state.EVENTS
+    chances = state.CHANCES
+    burst = 48
+    rules = Rules(
+        rules.reset,
+        rules.legal,
+        rules.apply,
+        rules.advance,
+        observation.observe,
+        rules.redeal,
+        observation.expose,
+    )
+
+    def settings(self) -> dict[str, Any]:
+        o = self.options
+        return {**super().settings(), "numbers": o.numbers, "open": o.submission == "open"}
+
+    def fields(self) -> Sequence[Field]:
+        return observation.fields(self.options)
+
+    def exposed_fields(self) -> Sequence[Field]:
+        return observation.exposed_fields(self.options)
+
+    def action_names(self, around: Sequence[str]) -> Sequence[str]:
+        o = self.options
+        guesses = [f"guess {number}" for number in range(o.low, o.high + 1)]
+        return guesses + text.move_names(o.tiers, around)
+
+    def describe(self, event: Event, names: Sequence[str]) -> str:
+        return text.describe(event, names)
+
+    def how_to_play(self) -> str:
+        return text.how_to_play(self.options)
+
+    def status(self, view: View) -> str:
+        if not view.deciding:
+            return ""
+        if view.fields["stage"][state.MOVE]:
+            return "Choose your move."
+        return f"Guess a number from {self.options.low} to {self.options.high}."
+
+    def picture(self, view: View) -> Picture:
+        return picture.draw(self.options, view)
+
+    def encode_answer(self, kind: str, answer: Any) -> int:
+        if kind != "secret":
+            return super().encode_answer(kind, answer)
+        o = self.options
+        return check_whole("a preset secret", answer, o.low, o.high) - o.low
