@@ -96,9 +96,10 @@ class Batch:
     @property
     def sampler(self) -> Sampler:
         """A stream of choices for each game, seeded by the last `reset`."""
-        return self._started()
+        return self.started()
 
-    def _started(self) -> Sampler:
+    def started(self) -> Sampler:
+        """Raises unless the batch has been reset."""
         if self._sampler is None:
             raise RuntimeError("call reset() before anything else")
         return self._sampler
@@ -162,7 +163,7 @@ class Batch:
 
     def state(self) -> Floats:
         """The true state of each game, for critics, laid out as `game.state_layout`."""
-        self._started()
+        self.started()
         out = np.zeros((self.games, self.game.state_layout.size), np.float32)
         self._kernels.expose_many(self._states, self.game.layout.size, out)
         return out
@@ -181,7 +182,7 @@ class Batch:
         return np.array([getattr(state, name) for state in self._states], np.int64)
 
     def _look(self, seats: Any) -> tuple[Floats, Mask]:
-        self._started()
+        self.started()
         seats = np.full(self.games, seats) if np.ndim(seats) == 0 else seats
         seats = self._per_game("seats", seats, self.players)
         observations = np.empty((self.games, self.game.layout.size), np.float32)
@@ -205,7 +206,7 @@ class Batch:
         return array
 
     def _check(self, games: Indices, actions: Indices) -> None:
-        self._started()
+        self.started()
         row = first_illegal(self._masks, games, actions)
         if row >= 0:
             inside = 0 <= actions[row] < self.game.actions

@@ -14,6 +14,7 @@ class Spec(NamedTuple):
     accepts: str
     meaning: str
     clean: Callable[[Any], Any]  # the value to keep, or MISSING if it is not accepted
+    bounds: tuple[int, int] | None = None  # of a whole number
 
 
 def is_whole(value: object) -> bool:
@@ -48,7 +49,8 @@ def whole(default: int | None, low: int, high: int, meaning: str) -> Any:
             return None
         return int(value) if is_whole(value) and low <= value <= high else MISSING
 
-    return option(default, f"a whole number from {low:,} to {high:,}", meaning, clean)
+    spec = Spec(f"a whole number from {low:,} to {high:,}", meaning, clean, (low, high))
+    return field(default=default, metadata={"spec": spec})
 
 
 def one_of(choices: tuple[str, ...], meaning: str) -> Any:

@@ -57,6 +57,14 @@ def find_agent(game: Game[Any], agent: Any) -> Agent:
     return agent  # type: ignore[no-any-return]
 
 
+def find_policy(game: Game[Any], agent: Any) -> Policy:
+    """`find_agent`, where play is batched."""
+    found = find_agent(game, agent)
+    if has_memory(found):
+        raise ValueError("an agent with memory cannot play in a batch; use the single-game env")
+    return found  # type: ignore[return-value]
+
+
 def seated(agent: Agent, game: Game[Any], seat: int) -> Agent:
     """The agent, ready to play one game in `seat`."""
     if not has_memory(agent):

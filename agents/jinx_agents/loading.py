@@ -1,0 +1,72 @@
+"""Finds an agent from its name, its weights file or its place in a module."""
+
+import os
+import re
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+from jinx_envs import Game, make_game
+from jinx_envs.engine.policy import Agent, has_memory, uniform
+
+_IMPORT_PATH = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_][\w.]*")
+_FAMILIES = ("scripted",)  # packages with a module for each game that they can play
+
+
+def _module(family: str, game: str) -> str | None:
+    name = f"jinx_agents.{family}.{game}"
+    return name if game.isidentifier() and find_spec(name) else None
+
+
+def agent_names(game: str) -> list[str]:
+    """The agents that come with a game."""
+    return ["random", *(family for family in _FAMILIES if _module(family, game))]
+
+
+def load(game: str | Game[Any], agent: str | os.PathLike[str], /, **options: Any) -> Any:
+    """An agent for a game with these options, from a name, a path or "module:callable".
+
+    Call a policy as `policy(observation, action_mask)`, on one decision or a batch of them, and
+    sample from the probabilities that it returns.
+    """
+    rules = make_game(game, **options)
+    if agent == "random":
+        return uniform
+    if agent in _FAMILIES and (module := _module(str(agent), rules.name)):
+        return import_module(module).make(rules)
+    if isinstance(agent, str) and _IMPORT_PATH.fullmatch(agent) and not Path(agent).exists():
+        return _imported(agent)
+    if not isinstance(agent, str | os.PathLike):
+        raise ValueError(f"an agent must be a name, a path or module:callable, not {agent!r}")
+    path = Path(agent)
+    if path.exists() or path.suffix or len(path.parts) > 1:
+        from jinx_agents.neural import load_policy
+
+        return load_policy(rules, path)
+    raise ValueError(
+        f"{rules.name} has no agent {agent!r}; use {', '.join(agent_names(rules.name))}, "
+        "a weights file or module:callable"
+    )
+
+
+def import_object(name: str) -> Any:
+    """The object at "module:name", looking in the working folder too, as `python -m` does."""
+    here = os.getcwd()
+    sys.path.append(here)
+    try:
+        return resolve_name(name)
+    except (ImportError, AttributeError) as error:
+        raise ValueError(f"cannot import the agent {name}: {error}") from error
+    finally:
+        sys.path.pop(len(sys.path) - 1 - sys.path[::-1].index(here))
+
+
+def _imported(name: str) -> Agent:
+    found = import_object(name)
+    agent: Agent = found() if isinstance(found, type) else found
+    if not callable(agent) and not has_memory(agent):
+        raise ValueError(f"{name} is neither a policy nor an agent with reset and decide")
+    return agent

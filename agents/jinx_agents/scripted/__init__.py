@@ -1,0 +1,1 @@
+"""Rule-based agents: a module for each game, with `make(game)`."""

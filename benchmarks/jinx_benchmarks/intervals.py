@@ -1,0 +1,14 @@
+"""95% intervals."""
+
+from math import sqrt
+from statistics import NormalDist
+
+Z = NormalDist().inv_cdf(0.975)
+
+
+def wilson(rate: float, games: int) -> tuple[float, float]:
+    """Wilson's interval for a win rate. Shared wins vary less, so with them it errs wide."""
+    scale = 1 + Z**2 / games
+    centre = (rate + Z**2 / (2 * games)) / scale
+    reach = Z * sqrt(max(rate * (1 - rate), 0) / games + Z**2 / (4 * games**2)) / scale
+    return max(min(centre - reach, rate), 0.0), min(max(centre + reach, rate), 1.0)

@@ -1,0 +1,95 @@
+"""One seat of a game as a Gymnasium env."""
+
+from typing import Any
+
+import gymnasium
+from gymnasium import spaces
+
+from jinx_envs.adapters.hosting import RENDER_MODES, Host
+from jinx_envs.adapters.solo import MAX_MISSED_GAMES, NO_TURN
+from jinx_envs.engine.game import Game
+from jinx_envs.engine.options import check_whole
+from jinx_envs.engine.policy import choose, find_agent, seated
+from jinx_envs.engine.sampling import Sampler
+from jinx_envs.engine.state import Mask
+from jinx_envs.engine.table import Table
+
+
+class JinxGymEnv(Host, gymnasium.Env[Any, Any]):
+    """The learner holds `seat`, by default drawn for each game, and `opponents` holds the rest.
+
+    `opponents` is a policy, an agent with memory, a name or a path. A step's reward is all that
+    the seat was paid up to its next decision. It renders its own view unless given `render_view`.
+    """
+
+    metadata = {"render_modes": list(RENDER_MODES), "render_fps": 2}  # noqa: RUF012
+
+    def __init__(
+        self,
+        game: str | Game[Any],
+        *,
+        opponents: Any = "random",
+        seat: int | None = None,
+        layout: str = "flat",
+        illegal: str = "replace",
+        render_mode: str | None = None,
+        render_view: str | int | None = None,
+        **options: Any,
+    ) -> None:
+        view = 0 if render_view is None else render_view
+        self._host(Table(game, **options), layout, illegal, render_mode, view)
+        self._follows_learner = render_view is None
+        self._fixed = None if seat is None else check_whole("seat", seat, 0, self.game.players - 1)
+        self.seat = self._fixed or 0
+        self.opponents = find_agent(self.game, opponents)
+        self.observation_space = self._observation_space()
+        self.action_space = spaces.Discrete(self.game.actions)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        """Deal a game. `options={"presets": {kind: answers}}` fixes chance."""
+        # Minari and others seed with up to 64 bits.
+        seed = None if seed is None else check_whole("seed", seed, 0, 2**64 - 1)
+        gymnasium.Env.reset(self, seed=seed)
+        seed = None if seed is None else seed % 2**63
+        for _ in range(MAX_MISSED_GAMES):
+            self._deal(seed, options)
+            drawn = int(self.np_random.integers(self.game.players))
+            self.seat = drawn if self._fixed is None else self._fixed
+            self._sampler = Sampler([self.table.seed])
+            self._others = {
+                seat: seated(self.opponents, self.game, seat)
+                for seat in range(self.game.players)
+                if seat != self.seat
+            }
+            self._reported = 0.0
+            self._catch_up()
+            if not self.table.over:
+                if self._follows_learner:
+                    self._viewer = self.seat
+                return self._show()
+            seed = None
+        raise ValueError(NO_TURN)
+
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        table = self.table
+        self._play(self.seat, action)
+        self._catch_up()
+        reward, self._reported = table.returns[self.seat] - self._reported, table.returns[self.seat]
+        observation, info = self._show()
+        return observation, reward, table.over and not table.truncated, table.truncated, info
+
+    def _catch_up(self) -> None:
+        table = self.table
+        while not table.over and (seat := table.seat) != self.seat:
+            table.play(seat, choose(self._others[seat], table, seat, self._sampler))
+
+    def _show(self) -> tuple[Any, dict[str, Any]]:
+        if self.render_mode == "human":
+            self.render()
+        info = {**self._info(self.seat), "seat": self.seat}
+        return self._packer.pack(*self.table.observe(self.seat)), info
+
+    def action_masks(self) -> Mask:
+        return self.table.observe(self.seat)[1]

@@ -1,0 +1,75 @@
+"""One seat in each of many games, as a Gymnasium `VectorEnv`."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from jinx_envs.adapters.layouts import Packer
+from jinx_envs.adapters.solo import Solo
+from jinx_envs.engine.game import Game
+from jinx_envs.engine.seats import WAIT
+from jinx_envs.engine.state import Floats, Mask
+
+
+class JinxVectorEnv(VectorEnv[Any, Any, Any]):
+    """Resets in `NEXT_STEP` mode: the step after a game's end ignores its action and deals anew."""
+
+    metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}  # noqa: RUF012
+
+    def __init__(
+        self,
+        game: str | Game[Any],
+        num_envs: int = 1,
+        *,
+        layout: str = "flat",
+        render_mode: None = None,
+        **options: Any,
+    ) -> None:
+        if render_mode is not None:
+            raise ValueError("a vector env does not render; use gymnasium.make for that")
+        self._packer = Packer(layout)
+        self.solo = Solo(game, num_envs, **options)
+        self.game = self.solo.game
+        self.num_envs = num_envs
+        fields = self.game.layout
+        self.single_observation_space = self._packer.space(
+            fields.low, fields.high, self.game.actions
+        )
+        self.single_action_space = spaces.Discrete(self.game.actions)
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self.action_space = batch_space(self.single_action_space, num_envs)
+        self._ended = np.zeros(num_envs, bool)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        self.solo.reset(seed)
+        super().reset(seed=seed)
+        self._ended[:] = False
+        solo = self.solo
+        return self._show(solo.observation.copy(), solo.illegal_actions.copy(), solo.seats.copy())
+
+    def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
+        seats = self.solo.seats.copy()
+        outcome = self.solo.step(actions, np.flatnonzero(~self._ended))
+        self._ended = outcome.terminated | outcome.truncated
+        seen = np.where(self._ended[:, None], outcome.final_observation, self.solo.observation)
+        observation, info = self._show(seen, outcome.illegal_actions, seats)
+        return observation, outcome.reward, outcome.terminated, outcome.truncated, info
+
+    def action_masks(self) -> Mask:
+        masks = self.solo.action_mask.copy()
+        masks[self._ended] = 0
+        masks[self._ended, WAIT] = 1
+        return masks
+
+    def _show(self, observation: Floats, illegal: Any, seats: Any) -> tuple[Any, dict[str, Any]]:
+        masks = self.action_masks()
+        info = {"illegal_actions": illegal, "seat": seats}
+        if self._packer.flat:
+            info["action_mask"] = masks
+        present = {f"_{key}": np.ones(self.num_envs, bool) for key in info}
+        return self._packer.pack(observation, masks), info | present

@@ -1,0 +1,133 @@
+"""One learner's seat in each game of a batch, with the opponents' turns played in between."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jinx_envs.adapters.hosting import is_strict
+from jinx_envs.engine.batch import Batch, Step
+from jinx_envs.engine.game import Game
+from jinx_envs.engine.options import check_whole
+from jinx_envs.engine.policy import Policy, choose_many, find_policy
+from jinx_envs.engine.sampling import Indices
+from jinx_envs.engine.state import Floats, Mask
+
+MAX_MISSED_GAMES = 1000
+NO_TURN = "the games end before the learner's first decision; raise the limit on their length"
+
+
+class Outcome(NamedTuple):
+    """What followed the learner's action in each game, up to its next decision or the end."""
+
+    reward: Floats
+    terminated: NDArray[np.bool_]
+    truncated: NDArray[np.bool_]
+    final_observation: Floats  # zeros where the game goes on
+    illegal_actions: Indices  # in the game that the action belonged to
+
+
+class Solo:
+    """The core of the vector envs. A game that ends is replaced within the same step.
+
+    The learner keeps `seat`, or by default moves one seat on with each new game.
+    """
+
+    def __init__(
+        self,
+        game: str | Game[Any],
+        games: int,
+        seed: int | None = None,
+        *,
+        opponents: Any = "random",
+        seat: int | None = None,
+        illegal: str = "replace",
+        **options: Any,
+    ) -> None:
+        self.batch = Batch(game, games, seed, **options)
+        self.game = self.batch.game
+        self.opponents: Policy = find_policy(self.game, opponents)
+        self._seat = None if seat is None else check_whole("seat", seat, 0, self.game.players - 1)
+        self._strict = is_strict(illegal)
+        self._all = np.arange(games, dtype=np.int64)
+        self.seats = np.zeros(games, np.int64)
+        self.observation: Floats = np.zeros((games, self.game.layout.size), np.float32)
+        self.action_mask: Mask = np.zeros((games, self.game.actions), np.int8)
+        self.illegal_actions = np.zeros(games, np.int64)
+        self._early = np.zeros(games, np.float32)  # paid before the learner's first decision
+
+    def reset(self, seed: int | None = None) -> None:
+        step = self.batch.reset(seed)
+        self.seats[:] = self._all % self.game.players if self._seat is None else self._seat
+        self.illegal_actions[:] = self._early[:] = 0
+        self._catch_up(self._all, step, self._outcome(), np.ones(len(self._all), bool))
+
+    def step(self, actions: Any, games: Indices | None = None) -> Outcome:
+        """Play the learner's action in every game, or in `games` alone."""
+        self.batch.started()
+        games = self._all if games is None else games
+        actions = np.asarray(actions)
+        if actions.shape != self._all.shape or actions.dtype.kind not in "iu":
+            raise ValueError(
+                f"actions must be {len(self._all)} integers, "
+                f"not {actions.dtype} of shape {actions.shape}"
+            )
+        actions = actions[games].astype(np.int64)
+        outside = (actions < 0) | (actions >= self.game.actions)
+        if not self._strict and not outside.any():
+            masked = self.action_mask[games, actions] == 0
+            if masked.any():
+                actions[masked] = self.batch.random_actions(games[masked])
+                self.illegal_actions[games[masked]] += 1
+        step = self.batch.step_games(games, actions)
+        outcome = self._outcome()
+        outcome.reward[games], self._early[games] = self._early[games], 0
+        self._catch_up(games, step, outcome, np.zeros(len(self._all), bool))
+        return outcome
+
+    def _outcome(self) -> Outcome:
+        count = len(self._all)
+        return Outcome(
+            np.zeros(count, np.float32),
+            np.zeros(count, bool),
+            np.zeros(count, bool),
+            np.zeros(self.observation.shape, np.float32),
+            self.illegal_actions.copy(),
+        )
+
+    def _catch_up(self, games: Indices, step: Step, outcome: Outcome, new: Any) -> None:
+        """Play opponents until the learner acts again. `new` marks games it has yet to act in."""
+        missed = np.zeros(len(self._all), np.int64)
+        while True:
+            if step.rewards.any():
+                paid = step.rewards[np.arange(len(games)), self.seats[games]]
+                self._early[games] += paid * new[games]
+                outcome.reward[games] += paid * ~new[games]
+            if len(step.ended_observation):
+                missed[games[step.ended]] += 1
+                if missed.max() > MAX_MISSED_GAMES:
+                    raise ValueError(NO_TURN)
+                self._finish(games, step, outcome, new)
+            turn = step.seat == self.seats[games]
+            observations, masks = step.observation, step.action_mask
+            if turn.any():
+                self.observation[games[turn]] = observations[turn]
+                self.action_mask[games[turn]] = masks[turn]
+                rest = ~turn
+                games, observations, masks = games[rest], observations[rest], masks[rest]
+            if not len(games):
+                return
+            actions = choose_many(self.opponents, self.batch, games, observations, masks)
+            step = self.batch.step_games(games, actions)
+
+    def _finish(self, games: Indices, step: Step, outcome: Outcome, new: Any) -> None:
+        ended = games[step.ended]
+        played = ~new[ended]
+        mine = ended[played]
+        outcome.final_observation[mine] = step.ended_observation[played, self.seats[mine]]
+        outcome.terminated[mine] = step.terminated[step.ended][played]
+        outcome.truncated[mine] = step.truncated[step.ended][played]
+        new[ended] = True
+        self.illegal_actions[ended] = self._early[ended] = 0
+        if self._seat is None:
+            self.seats[ended] = (self.seats[ended] + 1) % self.game.players
