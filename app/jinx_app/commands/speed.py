@@ -1,0 +1,49 @@
+"""`jinx speed`: decisions a second beside the peers, memory over a long run, or start-up time."""
+
+from argparse import ArgumentParser, Namespace
+
+from jinx_app.arguments import add_json, add_seed, add_set, positive, read_options
+from jinx_app.output import print_json, print_table
+from jinx_benchmarks.speed import measure_memory, measure_startup, measure_throughput
+from jinx_benchmarks.speed.tables import markdown, notes, table
+from jinx_benchmarks.speed.throughput import CLOCKS
+from jinx_envs import game_names
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("names", nargs="*", metavar="GAME", help=f"{', '.join(game_names())}; default: all")
+    add_set(parser)
+    add_seed(parser)
+    add_json(parser)
+    add("--markdown", action="store_true", help="print the result as a Markdown table")
+    add("--games", type=positive, default=1024, help="games in a batch; default: 1,024")
+    add("--seconds", type=float, default=1.0, help="the length of one timed run; default: 1")
+    add("--repeats", type=positive, default=5, help="runs of each contender; default: 5")
+    add("--clock", choices=list(CLOCKS), default="wall", help="cpu suits a busy machine")
+    add("--no-peers", action="store_true", help="time Jinx alone")
+    instead = parser.add_mutually_exclusive_group().add_argument
+    instead("--memory", action="store_true", help="measure memory over a long run instead")
+    instead("--startup", action="store_true", help="measure import to first step instead")
+    add("--decisions", type=positive, default=10**8, help="for --memory; default: 100,000,000")
+
+
+def run(args: Namespace) -> None:
+    if args.json and args.markdown:
+        raise ValueError("choose one of --json and --markdown")
+    names, options = args.names, read_options(args.set)
+    shared = {"games": args.games, "seed": args.seed}
+    if args.memory:
+        result = measure_memory(names, options, decisions=args.decisions, **shared)
+    elif args.startup:
+        result = measure_startup(names, options, repeats=args.repeats, **shared)
+    else:
+        timing = {"seconds": args.seconds, "repeats": args.repeats, "clock": args.clock}
+        result = measure_throughput(names, options, peers=not args.no_peers, **timing, **shared)
+    if args.json:
+        print_json(result)
+    elif args.markdown:
+        print(markdown(result))
+    else:
+        print_table(*table(result))
+        print("", *notes(result), sep="\n")
