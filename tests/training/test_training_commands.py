@@ -1,0 +1,78 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from matplotlib.figure import Figure
+
+from jinx_agents.weights import Weights
+from jinx_app.cli import main
+from jinx_benchmarks.demo import habits
+from jinx_benchmarks.page import Page
+from jinx_envs import make_game
+from jinx_envs.engine.policy import uniform
+
+TRAIN = ["train", "guess", "--steps", "100", "--games", "16", "--horizon", "4", "--json"]
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def test_one_run_can_train_against_another(capsys):
+    assert main([*TRAIN, "--set", "players=3"]) == 0
+    out, err = capsys.readouterr()
+    first = json.loads(out)
+    assert first["steps"] == 128
+    assert "training guess: 100%" in err
+
+    assert main([*TRAIN, "--set", "players=3", "--against", first["weights"]]) == 0
+    second = Weights.load("runs/guess-2/weights.safetensors")
+    assert (second.options["players"], second.config["opponents"]) == (3, first["weights"])
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (["train", "chess"], "no game 'chess'"),
+        ([*TRAIN, "--set", "players=1"], "players must be"),
+        ([*TRAIN, "--gamma", "2"], "gamma must be"),
+        ([*TRAIN, "--against", "nobody"], "nobody"),
+        ([*TRAIN, "--out", "notes/run"], "cannot write to notes"),
+        (["demo", "--out", "notes"], "cannot write to notes"),
+        (["demo", "--games", "1"], "--games must be"),
+    ],
+)
+def test_bad_input_gets_one_line_and_writes_nothing(capsys, words, cause):
+    Path("notes").write_text("mine")
+    assert main(words) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line
+    assert list(Path().iterdir()) == [Path("notes")]
+
+
+def test_the_demo_prints_its_table_and_writes_the_same_in_a_page(capsys):
+    assert main(["demo", "--steps", "1", "--games", "400"]) == 0
+    rows = [line.split() for line in capsys.readouterr().out.splitlines()[2:6]]
+    assert [row[0] for row in rows] == ["trained", "scripted", "random", "trained"]
+    page = Path("runs/demo/report.html").read_text()
+    for agent, against, rate, *_ in rows:
+        assert f"<td>{agent}</td><td>{against}</td><td>{rate}</td>" in page
+    assert page.count("src=") == page.count('src="data:image/png') == 2
+
+
+def test_the_pictured_habits_of_random_are_uniform():
+    taken = habits(make_game("guess"), uniform, games=8)
+    np.testing.assert_allclose(taken, [0] + [1 / 300] * 300 + [1 / 10] * 10, rtol=1e-5)
+
+
+def test_a_page_keeps_text_as_text():
+    text = '"><b>&'
+    page = Page(text)
+    page.heading(text)
+    page.paragraph(text)
+    page.table([text], [[text]])
+    page.figure(Figure(figsize=(1, 1)), text, text)
+    assert "<b>" not in page.html()
+    assert page.html().count("&quot;&gt;&lt;b&gt;&amp;") == 8
