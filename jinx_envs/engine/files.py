@@ -49,6 +49,8 @@ def read_json(path: PathLike, limit: int) -> Any:
         raise ValueError(
             f"{path} is not valid JSON: {error.msg} (line {error.lineno}, column {error.colno})"
         ) from error
+    except ValueError as error:
+        raise ValueError(f"{path} holds a number that is too long") from error
     except RecursionError:
         raise ValueError(f"{path} is nested too deeply") from None
 

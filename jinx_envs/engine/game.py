@@ -108,6 +108,8 @@ class Game(ABC, Generic[OptionsT]):
     """The names of the kinds of chance, by number."""
     burst: ClassVar[int] = 64
     """The most events, chance included, between two decisions."""
+    inline: ClassVar[bool] = True
+    """Whether to compile all rules into one function: faster play, but slow for a large game."""
 
     def __init__(self, /, **options: Any) -> None:
         self.options = self.options_type.read(self.name, options)
@@ -189,9 +191,13 @@ class Game(ABC, Generic[OptionsT]):
         """The action that `text` names, whatever its case, spacing and punctuation."""
         wanted = plain_words(text)
         known = self.named_actions(seat, names)
-        for action, name in enumerate(known):
-            if plain_words(name) == wanted:
-                return action
+        if text.strip() in known:
+            return known.index(text.strip())
+        alike = [name for name in known if plain_words(name) == wanted]
+        if len(alike) > 1:
+            raise ValueError(f"{text!r} could mean {alike[0]!r} or {alike[1]!r}; spell it exactly")
+        if alike:
+            return known.index(alike[0])
         raise ValueError(
             f"{text!r} is not an action of {self.name}; actions look like "
             f"{known[1]!r} or {known[-1]!r}"

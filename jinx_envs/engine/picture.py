@@ -99,10 +99,11 @@ class Picture:
         self.shapes.append(("text", x, y, line, size, fill, anchor, bold))
 
     def svg(self) -> str:
+        label = escape(_NOT_XML.sub("", self.title))
         head = (
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {self.width} {self.height}" '
             f'width="{self.width}" height="{self.height}" role="img" '
-            f'aria-label="{escape(self.title)}" font-family="Helvetica, Arial, sans-serif">'
+            f'aria-label="{label}" font-family="Helvetica, Arial, sans-serif">'
         )
         return "\n".join([head, *map(_svg_shape, self.shapes), "</svg>"])
 

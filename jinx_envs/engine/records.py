@@ -112,6 +112,7 @@ class Record:
         for at, kind, answer in self.presets:
             if kind not in game.chances:
                 raise ValueError(f"{self.game} has no chance {kind!r}")
+            check_whole("a preset's place", at, -1, len(self.actions))
             check_whole(f"a preset {kind}", answer, -1, 2**31 - 1)
             presets.setdefault(at, []).append((game.chances.index(kind), answer))
         table = Table(game, max_cycles=self.max_cycles, names=self.names)

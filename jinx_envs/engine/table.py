@@ -37,6 +37,11 @@ def _beat_limit(max_cycles: int | None) -> int:
     return 0 if max_cycles is None else check_whole("max_cycles", max_cycles, 1, 1 << 62)
 
 
+def _check_room(presets: int) -> None:
+    if presets > MAX_PRESETS:
+        raise ValueError(f"at most {MAX_PRESETS} preset answers can wait at once")
+
+
 def prepare_states(game: Game[Any], count: int, compiled: bool, max_cycles: int | None) -> Any:
     states = new_states(game.state_type, game.burst, count, compiled)
     configure(states, {**game.settings(), "max_beats": _beat_limit(max_cycles)})
@@ -71,7 +76,8 @@ class Table:
     ) -> None:
         self.game = make_game(game, **options)
         self.names = self.game.agents if names is None else tuple(names)
-        if len(set(self.names)) != self.game.players or len(self.names) != self.game.players:
+        texts = not isinstance(names, str) and all(isinstance(name, str) for name in self.names)
+        if not (texts and len(set(self.names)) == len(self.names) == self.game.players):
             raise ValueError(f"names must be {self.game.players} different names, not {names!r}")
         self._compiled, self._paced = compiled, paced
         self._states = prepare_states(self.game, 1, compiled, max_cycles)
@@ -153,6 +159,7 @@ class Table:
 
     def deal(self, seed: int, presets: Sequence[tuple[int, int]]) -> None:
         """`reset`, with presets as (kind, answer) numbers."""
+        _check_room(len(presets))
         before = self.copy() if presets else None
         if self.presets:
             self.true_state.preset_count = 0
@@ -174,14 +181,15 @@ class Table:
 
     def queue(self, presets: Sequence[tuple[int, int]], at: int) -> None:
         state = self.true_state
-        if state.preset_count + len(presets) > MAX_PRESETS:
-            raise ValueError(f"at most {MAX_PRESETS} preset answers can wait at once")
+        _check_room(state.preset_count + len(presets))
         for kind, answer in presets:
             state.presets[state.preset_count] = (kind, answer)
             state.preset_count += 1
             self.presets.append((at, kind, answer))
 
     def _encode(self, presets: Mapping[str, Any]) -> list[tuple[int, int]]:
+        if not isinstance(presets, Mapping):
+            raise ValueError(f"presets must map each kind of chance to answers, not {presets!r}")
         kinds, encoded = self.game.chances, []
         for kind, answers in presets.items():
             if kind not in kinds:

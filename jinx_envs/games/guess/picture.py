@@ -28,11 +28,15 @@ def draw(o: GuessOptions, view: View) -> Picture:
     heading = f"round {events[0]['round']} of {o.rounds}, {watcher}"
     picture.text(WIDTH - 24, 30, heading, 13, FAINT, "end")
 
+    # Long numbers would otherwise cover the names and the moves.
+    inset = 4 * max(len(str(o.low)) - 3, len(str(o.high)) - 3, 0)
+
     def x_of(number: int) -> float:
-        return LEFT + (RIGHT - LEFT) * (number - o.low) / max(o.numbers - 1, 1)
+        share = (number - o.low) / (o.numbers - 1) if o.numbers > 1 else 0.5
+        return LEFT + inset + (RIGHT - LEFT - 2 * inset) * share
 
     picture.line([(LEFT, bottom), (RIGHT, bottom)], INK, 2)
-    for number in sorted({o.low + round((o.numbers - 1) * k / 4) for k in range(5)}):
+    for number in sorted({o.low + (o.numbers - 1) * k // 4 for k in range(5)}):
         picture.line([(x_of(number), bottom), (x_of(number), bottom + 6)], INK)
         picture.text(x_of(number), bottom + 17, str(number), 12, FAINT, "middle")
     for secret in {event["secret"] for event in events if "secret" in event.values}:
