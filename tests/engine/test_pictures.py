@@ -1,0 +1,46 @@
+from xml.etree import ElementTree
+
+import pytest
+
+from jinx_envs import Table
+from jinx_envs.engine import Picture
+
+
+def words(svg):
+    root = ElementTree.fromstring(svg.encode())
+    assert {e.tag.partition("}")[2] for e in root} <= {"rect", "text", "polyline", "polygon"}
+    return [element.text for element in root if element.text]
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [
+        ("<script>", "<script>"),
+        ("</text><a>", "</text><a>"),
+        ("\"&amp;'", "\"&amp;'"),
+        ("a\x00b\nc\ud800", "ab c"),
+        ("李雷", "李雷"),
+        ("W" * 500, "WWWWWWWWWW.."),
+    ],
+    ids=["tag", "closing tag", "entity", "control", "chinese", "long"],
+)
+def test_a_name_stays_text(name, shown):
+    table = Table("guess", players=2, names=[name, "Bo"])
+    table.reset(0)
+    for action in (1, 2, 301, 304):
+        table.play(table.seat, action)
+    assert {shown, f"jinx {shown}"} <= set(words(table.svg(None)))
+    assert table.rgb(0).ndim == 3
+
+
+def test_a_title_stays_text():
+    svg = Picture(9, 9, '"><a>\x00').svg()
+    assert ElementTree.fromstring(svg).get("aria-label") == '"><a>'
+
+
+def test_pixels_land_where_the_shape_is():
+    picture = Picture(20, 10, "", background="#000000")
+    picture.rect(10, 0, 10, 10, "#ff0000")
+    pixels = picture.rgb()
+    assert pixels.shape == (10, 20, 3)
+    assert (pixels[5, 4].tolist(), pixels[5, 15].tolist()) == ([0, 0, 0], [255, 0, 0])
