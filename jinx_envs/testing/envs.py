@@ -96,10 +96,10 @@ def _check_without_knowing(make_env: MakeEnv, driver: Driver, seed: int, steps: 
 
 
 def _run_pettingzoo_tests(make_env: MakeEnv, driver: Driver, steps: int) -> None:
-    from pettingzoo import test  # slow to import
-
     # They print their progress, and warn about matters of taste such as a Dict observation.
     with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):
+        from pettingzoo import test  # slow to import
+
         env = make_env()
         for number, agent in enumerate(getattr(env, "possible_agents", ())):
             env.action_space(agent).seed(number)
