@@ -18,6 +18,7 @@ from jinx_envs.engine.state import Core, Floats, Mask, slots
 from jinx_envs.engine.view import View
 
 OptionsT = TypeVar("OptionsT", bound=Options)
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 @rule
@@ -205,7 +206,8 @@ class Game(ABC, Generic[OptionsT]):
 
     def text(self, view: View) -> str:
         lines = [event.text for event in view.events]
-        return "\n".join(line for line in [*lines, self.status(view)] if line)
+        text = "\n".join(line for line in [*lines, self.status(view)] if line)
+        return _UNPRINTABLE.sub("", text)  # names in a record must not drive the reader's terminal
 
     def win_shares(self, returns: NDArray[Any], truncated: NDArray[Any]) -> NDArray[np.float64]:
         """Each seat's share of a win, from finished games' returns of shape (games, players).

@@ -44,3 +44,10 @@ def test_pixels_land_where_the_shape_is():
     pixels = picture.rgb()
     assert pixels.shape == (10, 20, 3)
     assert (pixels[5, 4].tolist(), pixels[5, 15].tolist()) == ([0, 0, 0], [255, 0, 0])
+
+
+def test_a_name_sends_no_control_codes_to_a_terminal():
+    table = Table("guess", players=2, names=["\x1b[2JAda\r\ud800", "Bo"])
+    table.reset(0)
+    table.play(0, 5)
+    assert table.text(0) == "Round 1.\n[2JAda guesses 5."
