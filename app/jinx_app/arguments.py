@@ -60,7 +60,7 @@ def _value(text: str) -> Any:
     try:
         return json.loads(text)
     except ValueError:
-        if "," not in text:
+        if "," not in text and not text.startswith("["):
             return text
         return [_value(part) for part in text.strip("[]").split(",") if part.strip()]
 

@@ -5,6 +5,7 @@ from typing import Any
 from pettingzoo import AECEnv
 
 from jinx_envs.adapters.hosting import MultiAgentHost
+from jinx_envs.engine.table import IllegalActionError
 
 
 class JinxAECEnv(MultiAgentHost, AECEnv):
@@ -16,12 +17,10 @@ class JinxAECEnv(MultiAgentHost, AECEnv):
         """Deal a game. `options={"presets": {kind: answers}}` fixes chance."""
         self._deal(seed, options)
         agents = self.agents = self.possible_agents[:]
-        self.rewards: dict[str, float] = dict.fromkeys(agents, 0.0)
-        self._cumulative_rewards = self.rewards.copy()
+        self._cumulative_rewards = dict.fromkeys(agents, 0.0)
         self.terminations = dict.fromkeys(agents, False)
         self.truncations = self.terminations.copy()
-        self.infos = {agent: self._info(seat) for agent, seat in self._seats.items()}
-        self._paying = False
+        self.infos: dict[str, Any] = {agent: self._info(at) for agent, at in self._seats.items()}
         self._move_on(self.table.returns if self.table.over or any(self.table.returns) else None)
 
     def step(self, action: Any) -> None:
@@ -31,31 +30,36 @@ class JinxAECEnv(MultiAgentHost, AECEnv):
             return
         agent = self.agent_selection
         seat = self._seats[agent]
-        paid = self._play(seat, action)
+        try:
+            paid = table.play(seat, action)
+        except IllegalActionError:
+            paid = self._play(seat, action)
+            self.infos[agent] = self._info(seat)
         self._cumulative_rewards[agent] = 0.0
-        if self._packer.flat:
-            self.infos = {each: self._info(at) for each, at in self._seats.items()}
+        if paid is None and self._quiet:
+            owed = table.owed
+            self.agent_selection = self.possible_agents[(owed & -owed).bit_length() - 1]
         else:
-            self.infos[agent] = {"illegal_actions": self._replaced[seat]}
-        self._move_on(paid)
+            self._move_on(paid)
 
     def _move_on(self, paid: list[float] | None) -> None:
         table, agents = self.table, self.possible_agents
-        if paid is not None:
+        if paid is None:
+            self.rewards = dict.fromkeys(agents, 0.0)
+        else:
             self.rewards = dict(zip(agents, paid, strict=True))
             for agent, reward in self.rewards.items():
                 self._cumulative_rewards[agent] += reward
-            self._paying = True
-            if table.over:
-                self.terminations = dict.fromkeys(agents, not table.truncated)
-                self.truncations = dict.fromkeys(agents, table.truncated)
-        elif self._paying:
-            self.rewards = dict.fromkeys(agents, 0.0)
-            self._paying = False
-        owed = table.owed
-        self.agent_selection: str = agents[(owed & -owed).bit_length() - 1 if owed else 0]
+        if table.over:
+            ending = self.truncations if table.truncated else self.terminations
+            ending.update(dict.fromkeys(agents, True))
+        self.agent_selection: str = agents[table.seat if table.owed else 0]
+        if self._packer.flat:
+            self.infos = {agent: self._info(seat) for agent, seat in self._seats.items()}
         if self.render_mode == "human":
             self.render()
+        # Whether a step that pays nobody has only the turn to change, as most have.
+        self._quiet = paid is None and not self._packer.flat and self.render_mode != "human"
 
     def _leave(self, action: Any) -> None:
         if not self.agents:
@@ -74,7 +78,7 @@ class JinxAECEnv(MultiAgentHost, AECEnv):
             raise RuntimeError("no game is in progress: call reset()")
         agent = self.agent_selection
         return (
-            self._packer.pack(*self.table.observe(self._seats[agent])) if observe else None,
+            self.observe(agent) if observe else None,
             self._cumulative_rewards[agent],
             self.terminations[agent],
             self.truncations[agent],

@@ -46,6 +46,8 @@ class JinxVectorEnv(VectorEnv[Any, Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
+        for key in {"presets", "reset_mask"} & set(options or ()):
+            raise ValueError(f"a vector env takes no {key}; it resets all its games by chance")
         self.solo.reset(seed)
         super().reset(seed=seed)
         self._ended[:] = False

@@ -103,7 +103,7 @@ class Solo:
                 paid = step.rewards[np.arange(len(games)), self.seats[games]]
                 self._early[games] += paid * new[games]
                 outcome.reward[games] += paid * ~new[games]
-            if len(step.ended_observation):
+            if step.ended.any():
                 missed[games[step.ended]] += 1
                 if missed.max() > MAX_MISSED_GAMES:
                     raise ValueError(NO_TURN)
@@ -124,7 +124,7 @@ class Solo:
         ended = games[step.ended]
         played = ~new[ended]
         mine = ended[played]
-        outcome.final_observation[mine] = step.ended_observation[played, self.seats[mine]]
+        outcome.final_observation[mine] = step.observe_ended(self.seats[ended])[played]
         outcome.terminated[mine] = step.terminated[step.ended][played]
         outcome.truncated[mine] = step.truncated[step.ended][played]
         new[ended] = True

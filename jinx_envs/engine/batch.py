@@ -13,8 +13,16 @@ from jinx_envs.engine.kernels import ILLEGAL, LOOK, START, kernels_for
 from jinx_envs.engine.options import MAX_SEED, check_seed, check_whole
 from jinx_envs.engine.primitives import random_bits
 from jinx_envs.engine.registry import make_game
-from jinx_envs.engine.sampling import Indices, Sampler, first_illegal
-from jinx_envs.engine.state import TERMINATED, TRUNCATED, Floats, Mask
+from jinx_envs.engine.sampling import Indices, Sampler, first_illegal, packed_masks
+from jinx_envs.engine.state import (
+    TERMINATED,
+    TRUNCATED,
+    Floats,
+    Mask,
+    new_stash,
+    record_type,
+    unstash,
+)
 from jinx_envs.engine.table import prepare_states
 
 MAX_GAMES = 1 << 20
@@ -39,8 +47,8 @@ class Step:
     """What this step paid, of shape (games, players)."""
     terminated: NDArray[np.bool_]
     truncated: NDArray[np.bool_]
-    ended_observation: Floats = field(repr=False)
-    """The rows of `final_observation` for just the games that ended, in order."""
+    _game: Game[Any] = field(repr=False)
+    _finals: Any = field(repr=False)  # the games that ended, observed only if someone asks
 
     @cached_property
     def ended(self) -> NDArray[np.bool_]:
@@ -49,9 +57,42 @@ class Step:
     @cached_property
     def final_observation(self) -> Floats:
         """Each seat's last view of a game that just ended, else zeros: (games, players, size)."""
-        final = np.zeros((len(self.seat), *self.ended_observation.shape[1:]), np.float32)
-        final[self.ended] = self.ended_observation
+        final = np.zeros((len(self.seat), self._game.players, self._game.layout.size), np.float32)
+        for seat in range(self._game.players if len(self._finals) else 0):
+            final[self.ended, seat] = self.observe_ended(seat)
         return final
+
+    def observe_ended(self, seats: Any) -> Floats:
+        """One seat's last view of each game that just ended: `final_observation` in part."""
+        game = self._game
+        states = unstash(self._finals, record_type(game.state_type, game.burst))
+        return _look(game, states, seats)[0]
+
+
+def _integers(name: str, values: Any, count: int) -> Indices:
+    array = np.asarray(values)
+    if array.shape != (count,) or (count and array.dtype.kind not in "iu"):
+        raise ValueError(
+            f"{name} must be {count} integers, not {array.dtype} of shape {array.shape}"
+        )
+    return np.ascontiguousarray(array, np.int64)
+
+
+def _bounded(name: str, values: Any, count: int, limit: int) -> Indices:
+    array = _integers(name, values, count)
+    if count and (array.min() < 0 or int(array.max()) >= limit):
+        raise ValueError(f"{name} must be from 0 to {limit - 1}")
+    return array
+
+
+def _look(game: Game[Any], states: Any, seats: Any) -> tuple[Floats, Mask]:
+    count = len(states)
+    seats = np.full(count, seats) if np.ndim(seats) == 0 else seats
+    seats = _bounded("seats", seats, count, game.players)
+    observations = np.empty((count, game.layout.size), np.float32)
+    masks = np.empty((count, game.actions), np.int8)
+    kernels_for(game, isinstance(states, np.ndarray)).look_many(states, seats, observations, masks)
+    return observations, masks
 
 
 class Batch:
@@ -78,13 +119,13 @@ class Batch:
         self._compiled = compiled
         self._states = prepare_states(self.game, self.games, compiled, max_cycles)
         self._all = np.arange(self.games, dtype=np.int64)
-        self._masks = np.zeros((self.games, self.game.actions), np.int8)
+        self._masks = packed_masks(self.games, self.game.actions)
         self._sampler: Sampler | None = None
         self._attach()
 
     def _attach(self) -> None:
         self._kernels = kernels_for(self.game, self._compiled)
-        self._finals = np.empty((self.games, self.players, self.game.layout.size), np.float32)
+        self._finals = new_stash(self._states)
 
     def __getstate__(self) -> dict[str, Any]:
         return {k: v for k, v in vars(self).items() if k not in ("_kernels", "_finals")}
@@ -113,7 +154,7 @@ class Batch:
             root = self._seed if seed is None else check_seed(seed)
             seeds = game_seeds(root, self.games)
         else:
-            seeds = self._per_game("seeds", seeds, MAX_SEED + 1)
+            seeds = _bounded("seeds", seeds, self.games, MAX_SEED + 1)
             root = int(seeds[0])
         self._seed = random_bits(root, _SIBLINGS)
         if self._compiled:
@@ -129,7 +170,7 @@ class Batch:
 
         If any action is illegal this raises `ValueError`, and no game changes.
         """
-        actions = self._integers("actions", actions, self.games)
+        actions = _integers("actions", actions, self.games)
         if where is None:
             self._check(self._all, actions)
             return self._order(self._all, actions)
@@ -143,23 +184,25 @@ class Batch:
 
     def step_games(self, games: Any, actions: Any) -> Step:
         """Like `step`, for the games with these ascending numbers. Returns only their rows."""
-        games = self._integers("games", games, np.size(games))
+        games = _integers("games", games, np.size(games))
         if len(games) and (games[0] < 0 or games[-1] >= self.games or (np.diff(games) < 1).any()):
             raise ValueError(f"games must be ascending numbers from 0 to {self.games - 1}")
-        actions = self._integers("actions", actions, len(games))
+        actions = _integers("actions", actions, len(games))
         self._check(games, actions)
         return self._order(games, actions)
 
     def random_actions(self, games: Any = None) -> Indices:
         """A uniform legal action for every game, or for those with the given numbers."""
-        return self.sampler.uniform(self._masks, games)
+        return self.sampler.uniform_packed(self._masks, self.game.actions, games)
 
     def observe(self, seats: Any) -> Floats:
         """What one seat of each game sees, acting or not. A single number serves all games."""
-        return self._look(seats)[0]
+        self.started()
+        return _look(self.game, self._states, seats)[0]
 
     def action_masks(self, seats: Any) -> Mask:
-        return self._look(seats)[1]
+        self.started()
+        return _look(self.game, self._states, seats)[1]
 
     def state(self) -> Floats:
         """The true state of each game, for critics, laid out as `game.state_layout`."""
@@ -180,30 +223,6 @@ class Batch:
         if self._compiled:
             return np.array(self._states[name], np.int64)
         return np.array([getattr(state, name) for state in self._states], np.int64)
-
-    def _look(self, seats: Any) -> tuple[Floats, Mask]:
-        self.started()
-        seats = np.full(self.games, seats) if np.ndim(seats) == 0 else seats
-        seats = self._per_game("seats", seats, self.players)
-        observations = np.empty((self.games, self.game.layout.size), np.float32)
-        masks = np.empty_like(self._masks)
-        self._kernels.look_many(self._states, seats, observations, masks)
-        return observations, masks
-
-    @staticmethod
-    def _integers(name: str, values: Any, count: int) -> Indices:
-        array = np.asarray(values)
-        if array.shape != (count,) or (count and array.dtype.kind not in "iu"):
-            raise ValueError(
-                f"{name} must be {count} integers, not {array.dtype} of shape {array.shape}"
-            )
-        return np.ascontiguousarray(array, np.int64)
-
-    def _per_game(self, name: str, values: Any, limit: int) -> Indices:
-        array = self._integers(name, values, self.games)
-        if array.min() < 0 or int(array.max()) >= limit:
-            raise ValueError(f"{name} must be from 0 to {limit - 1}")
-        return array
 
     def _check(self, games: Indices, actions: Indices) -> None:
         self.started()
@@ -227,7 +246,6 @@ class Batch:
         if ended == ILLEGAL:
             self._sampler = None
             raise ValueError("these games end before anyone decides anything; raise max_cycles")
+        endings = (status == TERMINATED, status == TRUNCATED)
         finals = self._finals[:ended].copy()
-        return Step(
-            seats, observations, masks, rewards, status == TERMINATED, status == TRUNCATED, finals
-        )
+        return Step(seats, observations, masks, rewards, *endings, self.game, finals)

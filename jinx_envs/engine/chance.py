@@ -2,7 +2,7 @@
 
 from jinx_envs.engine.compiling import rule
 from jinx_envs.engine.events import CHANCE, NOBODY, tell
-from jinx_envs.engine.primitives import random_bits
+from jinx_envs.engine.primitives import below, random_bits
 from jinx_envs.engine.state import Core
 
 UNSET = -1
@@ -12,7 +12,7 @@ UNSET = -1
 def draw(s: Core, n: int) -> int:
     """A uniform number below `n` that no caller can preset: for `redeal` and default policies."""
     s.rng += 1
-    return random_bits(s.seed, s.rng) % n
+    return below(random_bits(s.seed, s.rng), n)
 
 
 @rule

@@ -70,12 +70,13 @@ class Program:
         entries: Mapping[str, Callable[..., Any]],
         hooks: Mapping[Any, Callable[..., Any]] | None = None,
         salt: object = None,
+        inline: bool = True,
     ) -> None:
-        self.name = name
+        self.name, self._inline = name, inline
         self._hooks = hooks or {}
         self._copies: dict[Any, FunctionType] = {}
         self._hash = hashlib.sha256(Path(primitives.__file__).read_bytes())
-        self._note(salt, tuple(_FLAGS.items()))
+        self._note(salt, inline, tuple(_FLAGS.items()))
         self.entries = {key: self._copy(entry) for key, entry in entries.items()}
         self.fingerprint = self._hash.hexdigest()[:16]
 
@@ -115,7 +116,7 @@ class Program:
         tag = "".join(c if c.isalnum() else "_" for c in self.name)
         for copy in self._copies.values():
             copy.__qualname__ = f"{copy.__name__}_{tag}_{self.fingerprint}"
-            register_jitable(**_FLAGS)(copy)
+            register_jitable(forceinline=self._inline, **_FLAGS)(copy)
         return {key: _machine_code(entry, signatures[key]) for key, entry in self.entries.items()}
 
 

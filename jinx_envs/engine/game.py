@@ -163,7 +163,10 @@ class Game(ABC, Generic[OptionsT]):
         return answer
 
     def entitled(self, state: Any, events: Sequence[Event], seat: int) -> Hashable | None:
-        """What the rules let a seat know, for the secrecy test of a game that cannot `redeal`."""
+        """What the rules let a seat know, for the secrecy test of a game that cannot `redeal`.
+
+        `events` is the spectator's history: pick from it by the rules, not by who was told.
+        """
         return None
 
     @cached_property

@@ -9,7 +9,8 @@ from numba import from_dtype, types
 
 from jinx_envs.engine.compiling import Program, announcing, rule
 from jinx_envs.engine.game import Game, Rules
-from jinx_envs.engine.primitives import lowest_bit, next_seed, wipe
+from jinx_envs.engine.primitives import lowest_bit, next_seed, prefetch, stash, wipe
+from jinx_envs.engine.sampling import pack_mask
 from jinx_envs.engine.seats import WAIT, has, truncate
 from jinx_envs.engine.state import OUTBOX_SLACK, PLAYING, Core, Floats, Mask, record_type
 
@@ -130,18 +131,19 @@ def step_many(
     states: Any,
     games: Any,
     orders: Any,
-    kept_masks: Mask,
+    kept_masks: Any,
     seats: Any,
     observations: Floats,
     masks: Mask,
     rewards: Floats,
     statuses: Any,
-    finals: Floats,
+    finals: Any,
 ) -> int:
-    """Give each of `games` its order. Returns how many ended; their last views fill `finals`."""
+    """Give each of `games` its order. Returns how many ended; they are stashed in `finals`."""
     ended = 0
     for row in range(len(games)):
         s = states[games[row]]
+        prefetch(states[games[min(row + 2, len(games) - 1)]])
         if orders[row] == START:
             _run(s, START, s.seed, False)
         elif orders[row] != LOOK:
@@ -153,8 +155,7 @@ def step_many(
             s.paid = 0
         if s.status != PLAYING:
             statuses[row] = s.status
-            for seat in range(s.players):
-                _fill_observation(s, seat, finals[ended, seat])
+            stash(finals, ended, s)
             ended += 1
             for _ in range(1000):
                 _run(s, START, next_seed(s.seed), False)
@@ -165,10 +166,8 @@ def step_many(
         seat = lowest_bit(s.owed)
         seats[row] = seat
         _fill_observation(s, seat, observations[row])
-        mask, kept = masks[row], kept_masks[games[row]]
-        _fill_mask(s, seat, mask)
-        for i in range(len(mask)):
-            kept[i] = mask[i]
+        _fill_mask(s, seat, masks[row])
+        pack_mask(masks[row], kept_masks[games[row]])
     return ended
 
 
@@ -186,7 +185,7 @@ def _signatures(record: np.dtype[np.void]) -> dict[str, tuple[Any, ...]]:
     states = types.Array(from_dtype(record), 1, "C")
     i64, i8, f32 = types.int64, types.int8, types.float32
     ints, floats, masks = i64[::1], f32[:, ::1], i8[:, ::1]
-    outputs = (ints, floats, masks, floats, i8[::1], f32[:, :, ::1])
+    outputs = (ints, floats, masks, floats, i8[::1], types.uint8[:, ::1])
     return {
         "play": (states, i64, i64, types.boolean, i8[::1]),
         "collect": (states, types.float64[::1]),
@@ -194,7 +193,7 @@ def _signatures(record: np.dtype[np.void]) -> dict[str, tuple[Any, ...]]:
         "look_many": (states, ints, floats, masks),
         "expose_many": (states, i64, floats),
         "redeal_one": (states, i64, i64),
-        "step_many": (states, ints, ints, masks, *outputs),
+        "step_many": (states, ints, ints, types.uint32[:, ::1], *outputs),
     }
 
 
@@ -208,12 +207,12 @@ def kernels_for(game: Game[Any], compiled: bool) -> Kernels:
         return _LOADED[key]
     record = record_type(game.state_type, game.burst)
     entries = {name: globals()[name] for name in Kernels._fields}
-    hooks = dict(zip(HOOKS, game.rules, strict=True))
+    hooks: dict[Any, Any] = dict(zip(HOOKS, game.rules, strict=True))
     # Named after the rules, which variants of one game share, so that they compile once.
     name = game.rules.advance.__module__.removesuffix(".rules").rpartition(".")[2]
     with _LOADING, announcing(f"the rules of {game.name}"):
         if key not in _LOADED:
-            program = Program(name, entries, hooks, salt=str(record))
+            program = Program(name, entries, hooks, salt=str(record), inline=game.inline)
             built = program.compile(_signatures(record)) if compiled else program.entries
             _LOADED[key] = Kernels(**built)
     return _LOADED[key]

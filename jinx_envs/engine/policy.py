@@ -54,7 +54,7 @@ def find_agent(game: Game[Any], agent: Any) -> Agent:
         raise ValueError(f"cannot find the agent {agent!r}: jinx_agents is not installed")
     if not callable(agent) and not has_memory(agent):
         raise ValueError(f"an agent must be a name, a path or a policy, not {agent!r}")
-    return agent  # type: ignore[no-any-return]
+    return agent
 
 
 def find_policy(game: Game[Any], agent: Any) -> Policy:

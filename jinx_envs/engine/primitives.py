@@ -3,9 +3,11 @@
 Each has a plain version and a compiled one. The parity test holds the two together.
 """
 
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, overload
@@ -54,6 +56,24 @@ def _next_seed(seed: Any) -> Any:
     return compiled
 
 
+def below(bits: int, n: int) -> int:
+    """63 random bits scaled to a number below `n`, without a slow division."""
+    return (int(bits) * int(n)) >> 63
+
+
+@intrinsic
+def _below(context: Any, bits: Any, n: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        wide = ir.IntType(128)
+        product = builder.mul(*(builder.zext(arg, wide) for arg in args))
+        return builder.trunc(builder.lshr(product, wide(63)), ir.IntType(64))
+
+    return types.int64(types.int64, types.int64), generate
+
+
+overload(below)(lambda bits, n: lambda bits, n: _below(bits, n))
+
+
 def count_bits(bits: int) -> int:
     """How many members a bit set has."""
     return int(bits).bit_count()
@@ -79,6 +99,65 @@ def _cttz(context: Any, bits: Any) -> Any:
 
 overload(count_bits)(lambda bits: lambda bits: _ctpop(bits))
 overload(lowest_bit)(lambda bits: lambda bits: _cttz(bits))
+
+
+def mask_bits(mask: Any, start: int) -> int:
+    """32 entries of a mask, from `start`, as a bit set."""
+    return sum(1 << i for i in range(32) if mask[start + i])
+
+
+@intrinsic
+def _mask_bits(context: Any, mask: Any, start: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        data = context.make_array(signature.args[0])(context, builder, args[0]).data
+        vector = ir.VectorType(ir.IntType(8), 32)
+        address = builder.bitcast(builder.gep(data, [args[1]]), vector.as_pointer())
+        legal = builder.icmp_signed("!=", builder.load(address, align=1), vector(None))
+        return builder.zext(builder.bitcast(legal, ir.IntType(32)), ir.IntType(64))
+
+    return types.int64(mask, types.int64), generate
+
+
+overload(mask_bits)(lambda mask, start: lambda mask, start: _mask_bits(mask, start))
+
+
+def prefetch(s: Core) -> None:
+    """Start loading a state that is needed soon: they lie too far apart for a CPU to guess."""
+
+
+@intrinsic
+def _prefetch(context: Any, s: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        int32 = ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, int32, int32, int32])
+        load = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for line in range(0, min(s.offset("presets"), 1024), 64):
+            address = cgutils.pointer_add(builder, args[0], line, cgutils.voidptr_t)
+            builder.call(load, [address, int32(0), int32(3), int32(1)])
+        return context.get_dummy_value()
+
+    return types.none(s), generate
+
+
+overload(prefetch, inline="always")(lambda s: lambda s: _prefetch(s))
+
+
+def stash(kept: Any, row: int, s: Core) -> None:
+    """Copy a state, but for its backstage arrays, into a row of `new_stash`."""
+    kept[row] = deepcopy(s)
+
+
+@intrinsic
+def _stash(context: Any, row: Any, s: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        target = context.make_array(row)(context, builder, args[0]).data
+        cgutils.raw_memcpy(builder, target, args[1], cgutils.intp_t(s.offset("presets")), 1)
+        return context.get_dummy_value()
+
+    return types.none(row, s), generate
+
+
+overload(stash, inline="always")(lambda kept, row, s: lambda kept, row, s: _stash(kept[row], s))
 
 
 def wipe(s: Core) -> None:

@@ -132,7 +132,8 @@ class Record:
         if self.over and not table.over:
             raise ValueError(f"it stops after {len(self.actions)} decisions, before the game's end")
         # A Parallel game saved in an idle beat replays a little further, perhaps to its end.
-        if self.over == table.over and table.returns != self.returns:
+        unpaid = table.over and not self.over and not any(self.returns)
+        if table.returns != self.returns and not unpaid:
             raise ValueError(f"it replays to the returns {table.returns}, not {self.returns}")
 
     def replay(self) -> Table:

@@ -12,7 +12,8 @@ from numba import types
 from numpy.typing import NDArray
 
 from jinx_envs.engine.compiling import Program, rule
-from jinx_envs.engine.primitives import random_bits
+from jinx_envs.engine.primitives import count_bits, mask_bits, random_bits
+from jinx_envs.engine.seats import nth_bit
 from jinx_envs.engine.state import Mask
 
 Indices = NDArray[np.int64]
@@ -26,36 +27,65 @@ def _next_bits(streams: Any, game: int) -> int:
 
 
 @rule
-def _uniform_rows(streams: Any, games: Any, masks: Mask, out: Any) -> None:
-    width = masks.shape[1]
+def pack_mask(mask: Mask, words: Any) -> None:
+    """Store a mask as 32 actions to a word, which is quicker to keep and to draw from."""
+    whole, rest = len(mask) >> 5, len(mask) & 31
+    for word in range(whole):
+        words[word] = mask_bits(mask, 32 * word)
+    if whole and rest:
+        words[whole] = mask_bits(mask, len(mask) - 32) >> (32 - rest)
+    elif rest:
+        bits = 0
+        for i in range(rest):
+            bits |= (1 if mask[i] else 0) << i
+        words[0] = bits
+
+
+def packed_masks(games: int, actions: int) -> NDArray[np.uint32]:
+    return np.zeros((games, (actions + 31) // 32), np.uint32)
+
+
+@rule
+def draw_legal(words: Any, luck: int) -> int:
+    """A uniform action of a packed mask, from 32 random bits; 0 if the mask is empty."""
+    first, last = 0, len(words) - 1
+    while last and not words[last]:
+        last -= 1
+    while first < last and not words[first]:
+        first += 1
+    count = 0
+    for word in range(first, last + 1):
+        count += count_bits(words[word])
+    left = (luck * count) >> 32
+    while first < last and left >= count_bits(words[first]):
+        left -= count_bits(words[first])
+        first += 1
+    return 32 * first + nth_bit(np.int64(words[first]).item(), left) if count else 0
+
+
+# A blind try settles most draws from a full mask. Either way each legal action is equally likely.
+
+
+@rule
+def _uniform_packed(streams: Any, games: Any, width: int, packed: Any, out: Any) -> None:
     for row in range(len(games)):
-        mask = masks[games[row]]
-        bits = _next_bits(streams, games[row])
-        # A blind try settles most wide masks. Either way each legal action is equally likely.
-        action = ((bits & 0x7FFFFFFF) * width) >> 31
-        if not mask[action]:
-            count = np.int32(0)
-            for i in range(width):
-                count = np.int32(count + mask[i])
-            left = ((bits >> 31) * count) >> 32
-            action = width
-            while left >= 0 and action > 0:
-                action -= 1
-                left -= mask[action]
-                # Skips long runs of masked actions with one vector test.
-                while left >= 0 and action >= 32 and _all_masked(mask[action - 32 : action]):
-                    action -= 32
+        words, luck = packed[games[row]], _next_bits(streams, games[row])
+        action = ((luck >> 32) * width) >> 31
+        if width <= 32 or not words[action >> 5] >> (action & 31) & 1:
+            action = draw_legal(words, luck & 0xFFFFFFFF)
         out[row] = action
 
 
 @rule
-def _all_masked(mask: Mask) -> bool:
-    if mask[31]:
-        return False
-    seen = np.int8(0)
-    for i in range(32):
-        seen = np.int8(seen | mask[i])
-    return bool(seen == 0)
+def _uniform_rows(streams: Any, games: Any, masks: Mask, packed: Any, out: Any) -> None:
+    width, words = masks.shape[1], packed[0]
+    for row in range(len(games)):
+        mask, luck = masks[games[row]], _next_bits(streams, games[row])
+        action = ((luck >> 32) * width) >> 31
+        if width <= 32 or not mask[action]:
+            pack_mask(mask, words)
+            action = draw_legal(words, luck & 0xFFFFFFFF)
+        out[row] = action
 
 
 @rule
@@ -79,9 +109,10 @@ def _weighted_rows(streams: Any, games: Any, weights: Any, masks: Mask, out: Any
 
 
 @rule
-def _first_illegal(masks: Mask, games: Any, actions: Any) -> int:
+def _first_illegal(packed: Any, games: Any, actions: Any) -> int:
     for row in range(len(games)):
-        if not (0 <= actions[row] < masks.shape[1] and masks[games[row], actions[row]]):
+        word, bit = actions[row] >> 5, actions[row] & 31
+        if not (0 <= word < packed.shape[1] and packed[games[row], word] >> bit & 1):
             return row
     return -1
 
@@ -89,18 +120,20 @@ def _first_illegal(masks: Mask, games: Any, actions: Any) -> int:
 @cache
 def _compiled() -> dict[str, Callable[..., Any]]:
     ints, streams, masks = types.int64[::1], types.int64[:, ::1], types.int8[:, ::1]
-    entries = {"uniform": _uniform_rows, "weighted": _weighted_rows, "illegal": _first_illegal}
-    signatures = {
-        "uniform": (streams, ints, masks, ints),
-        "weighted": (streams, ints, types.float32[:, ::1], masks, ints),
-        "illegal": (masks, ints, ints),
+    packed = types.uint32[:, ::1]
+    table: dict[str, Any] = {
+        "uniform": (_uniform_rows, (streams, ints, masks, packed, ints)),
+        "packed": (_uniform_packed, (streams, ints, types.int64, packed, ints)),
+        "weighted": (_weighted_rows, (streams, ints, types.float32[:, ::1], masks, ints)),
+        "illegal": (_first_illegal, (packed, ints, ints)),
     }
-    return Program("sampling", entries).compile(signatures)  # type: ignore[arg-type]
+    program = Program("sampling", {name: entry for name, (entry, _) in table.items()})
+    return program.compile({name: signature for name, (_, signature) in table.items()})
 
 
-def first_illegal(masks: Mask, games: Indices, actions: Indices) -> int:
-    """The first row whose action is not legal in `masks[games[row]]`, or -1."""
-    return int(_compiled()["illegal"](masks, games, actions))
+def first_illegal(packed: NDArray[np.uint32], games: Indices, actions: Indices) -> int:
+    """The first row whose action is not legal in its game's packed mask, or -1."""
+    return int(_compiled()["illegal"](packed, games, actions))
 
 
 class PolicyError(ValueError):
@@ -130,7 +163,15 @@ class Sampler:
         if masks.ndim != 2 or len(masks) != len(self._all):
             raise ValueError(f"expected {len(self._all)} masks, got the shape {masks.shape}")
         actions = np.empty(len(games), np.int64)
-        _compiled()["uniform"](self._streams, games, masks, actions)
+        scratch = packed_masks(1, masks.shape[1])
+        _compiled()["uniform"](self._streams, games, masks, scratch, actions)
+        return actions
+
+    def uniform_packed(self, packed: NDArray[np.uint32], width: int, games: Any = None) -> Indices:
+        """`uniform`, for a batch's own `packed_masks`."""
+        games = self._games(games)
+        actions = np.empty(len(games), np.int64)
+        _compiled()["packed"](self._streams, games, width, packed, actions)
         return actions
 
     def weighted(self, probabilities: Any, masks: Any, games: Any = None) -> Indices:

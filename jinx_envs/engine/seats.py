@@ -1,6 +1,7 @@
 """Small rules that every game needs: sets of seats, the circle, rewards and endings."""
 
 from jinx_envs.engine.compiling import rule
+from jinx_envs.engine.primitives import count_bits
 from jinx_envs.engine.state import TERMINATED, TRUNCATED, Core
 
 WAIT = 0
@@ -10,6 +11,19 @@ WAIT = 0
 def has(members: int, member: int) -> bool:
     """Whether a bit set holds `member`."""
     return (members >> member) & 1 == 1
+
+
+@rule
+def nth_bit(members: int, n: int) -> int:
+    """The member of a bit set that has `n` smaller ones."""
+    # Halving has no branch that depends on luck, which a processor would mispredict.
+    found = 0
+    for width in (32, 16, 8, 4, 2, 1):
+        below = count_bits((members >> found) & ((1 << width) - 1))
+        passed = 1 if n >= below else 0
+        n -= passed * below
+        found += passed * width
+    return found
 
 
 @rule

@@ -1,10 +1,20 @@
 """A game's flat state: declared once as a dataclass, stored as a NumPy record or plain object."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass
-from functools import cache
-from typing import Annotated, Any, NamedTuple, Protocol, get_args, get_origin, get_type_hints
+from functools import lru_cache
+from typing import (
+    Annotated,
+    Any,
+    NamedTuple,
+    Protocol,
+    TypeVar,
+    cast,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +26,7 @@ OUTBOX_SLACK = 32  # lets a table empty its outbox now and then instead of after
 
 PLAYING, TERMINATED, TRUNCATED = 0, 1, 2
 
+F = TypeVar("F", bound=Callable[..., Any])
 Floats = NDArray[np.float32]
 Mask = NDArray[np.int8]
 
@@ -62,6 +73,11 @@ class Core:
     outbox: Annotated[Ints, 0, EVENT_WIDTH, np.int32, _BACKSTAGE]  # rows are set by the game
 
 
+def _cached(function: F) -> F:
+    # Keeps the signature: mypy does not accept a class as the Hashable that `cache` asks for.
+    return cast(F, lru_cache(maxsize=None)(function))
+
+
 class Slot(NamedTuple):
     name: str
     item: type  # a NumPy scalar type, or a nested dataclass
@@ -69,7 +85,7 @@ class Slot(NamedTuple):
     lasting: bool  # not cleared by a reset
 
 
-@cache
+@_cached
 def slots(state: type) -> tuple[Slot, ...]:
     """A state's fields in storage order: settings, then play, then what a Batch never touches."""
     ranked = []
@@ -91,7 +107,7 @@ def _shape(slot: Slot, burst: int) -> tuple[int, ...]:
     return (burst + OUTBOX_SLACK, EVENT_WIDTH) if slot.name == "outbox" else slot.shape
 
 
-@cache
+@_cached
 def record_type(state: type, burst: int) -> np.dtype[np.void]:
     """The record that holds `state`, with room for `burst` events from a single step."""
     fields = []
@@ -142,6 +158,21 @@ def copy_states(states: Any) -> Any:
         # NumPy copies records field by field, which is a hundred times slower.
         return states.view(np.uint8).copy().view(states.dtype)
     return deepcopy(states)
+
+
+def new_stash(states: Any) -> Any:
+    """Room for a compact copy of each state."""
+    if isinstance(states, np.ndarray):
+        return np.empty((len(states), states.dtype.fields["presets"][1]), np.uint8)  # type: ignore[index]
+    return [None] * len(states)
+
+
+def unstash(kept: Any, record: np.dtype[np.void]) -> Any:
+    if not isinstance(kept, np.ndarray):
+        return kept
+    states = np.empty((len(kept), record.itemsize), np.uint8)
+    states[:, : kept.shape[1]] = kept
+    return states.reshape(-1).view(record)
 
 
 def snapshot(state: type, value: Any) -> dict[str, Any]:

@@ -61,3 +61,6 @@ class Guess(Game[GuessOptions]):
             return super().encode_answer(kind, answer)
         o = self.options
         return check_whole("a preset secret", answer, o.low, o.high) - o.low
+
+    def decode_answer(self, kind: str, answer: int) -> Any:
+        return answer + self.options.low if kind == "secret" else answer

@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+
+import jinx_agents
+import jinx_envs
+from jinx_benchmarks.matches import evaluate
+
+SETTINGS = [
+    {},
+    {"players": 2, "high": 2},
+    {"players": 16, "tiers": 4, "submission": "open"},
+    {"tiers": 0, "high": 1, "submission": "open", "rounds": 2},
+]
+
+
+@pytest.mark.parametrize("options", SETTINGS)
+@pytest.mark.parametrize("name", ["random", "scripted"])
+def test_a_policy_spreads_probability_over_legal_actions_alone(name, options):
+    policy = jinx_agents.load("guess", name, **options)
+    batch = jinx_envs.Batch("guess", 8, 0, **options)
+    step = batch.reset()
+    for _ in range(40):
+        chances = policy(step.observation, step.action_mask)
+        assert chances.sum(axis=1) == pytest.approx(1, abs=1e-5)
+        assert not chances[step.action_mask == 0].any()
+        assert np.array_equal(policy(step.observation[3], step.action_mask[3]), chances[3])
+        step = batch.step(batch.random_actions())
+
+
+@pytest.mark.parametrize("submission", ["sealed", "open"])
+def test_scripted_beats_random_at_the_number_game(submission):
+    assert evaluate("guess", "scripted", games=2000, submission=submission).low > 0.31
+
+
+def test_a_policy_for_other_options_says_so():
+    step = jinx_envs.Batch("guess", 2, 0, players=3).reset()
+    with pytest.raises(ValueError, match="load it with the env's options"):
+        jinx_agents.load("guess", "scripted")(step.observation, step.action_mask)
+
+
+def test_an_agent_is_found_in_the_working_folder(tmp_path, monkeypatch):
+    (tmp_path / "my_bots.py").write_text("def flat(observation, mask):\n    return mask * 7\n")
+    monkeypatch.chdir(tmp_path)
+    assert jinx_agents.load("guess", "my_bots:flat")(None, 1) == 7
