@@ -2,4 +2,6 @@
 
 GAMES = {
     "guess": ("jinx_envs.games.guess:Guess", 0),
+    "dice": ("jinx_envs.games.dice:Dice", 0),
+    "dice_choice": ("jinx_envs.games.dice:DiceChoice", 0),
 }
