@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import Any, ClassVar
 
 from jinx_envs.engine import Event, Field, Game, Picture, Rules, View
@@ -38,6 +38,10 @@ class Dice(Game[DiceOptions]):
 
     def picture(self, view: View) -> Picture:
         return picture.draw(self.options, view, self.title)
+
+    def entitled(self, state: Any, events: Sequence[Event], seat: int) -> Hashable:
+        """Everything that has happened, including rolls that left no mark on the state."""
+        return tuple((event.kind, *event.values.values()) for event in events)
 
     def encode_answer(self, kind: str, answer: Any) -> int:
         if kind == "lot":
