@@ -48,6 +48,11 @@ def test_bad_input_gets_one_line_and_status_2(words, cause, capsys):
 def test_set_reads_numbers_words_and_lists():
     pairs = ["a=3", "b=open", "c=True", "d=1,2", "e=[1, 2]", "f=imp, spy", "g=[chef]"]
     assert read_options(pairs) == {
-        "a": 3, "b": "open", "c": True,
-        "d": [1, 2], "e": [1, 2], "f": ["imp", "spy"], "g": ["chef"],
+        "a": 3,
+        "b": "open",
+        "c": True,
+        "d": [1, 2],
+        "e": [1, 2],
+        "f": ["imp", "spy"],
+        "g": ["chef"],
     }
