@@ -11,10 +11,16 @@ from jinx_envs.testing import check_env, check_parity, check_secrecy
 
 # Option sets that reach rules which the defaults do not.
 EXTRA_OPTIONS = {
+    "auction": [{"reveal": "winner"}, {"reveal": "bids", "gold": 100}, {"payoff": "individual"}],
     "guess": [{"submission": "open", "rounds": 2}, {"tiers": 0}, {"tiers": 4, "high": 3}],
+    "dice": [{"size": 3, "pieces": 3, "max_turns": 30}],
+    "dice_choice": [{"size": 3, "pieces": 36, "rounds_to_win": 1}],
 }
 # A game with long episodes lowers a check's effort here, as `game: {check: keywords}`.
 EFFORT = {}
+
+# Games that hide nothing but future luck, so that no two of their games look alike to a seat.
+OPEN_GAMES = ("dice", "dice_choice")
 
 
 def cases():
@@ -42,6 +48,10 @@ def test_the_env_keeps_its_promises(api, game, options):
 @every_case
 def test_no_secret_leaks(game, options):
     counts = check_secrecy(game, **effort(game, "secrecy", games=2), **options)
+    if game in OPEN_GAMES:
+        # With nothing compared, check_secrecy raises if it saw an untold event or a hidden field.
+        assert (counts.twins, counts.redeals) == (0, 0)
+        return
     assert counts.twins > 0
     assert counts.pictures > 0
 
