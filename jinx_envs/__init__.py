@@ -1,7 +1,7 @@
 """Reinforcement-learning environments for games of bluff and hidden information."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from jinx_envs.adapters.aec import JinxAECEnv
 from jinx_envs.adapters.parallel import JinxParallelEnv
@@ -12,6 +12,9 @@ from jinx_envs.engine.records import Record
 from jinx_envs.engine.registry import game_names, make_game
 from jinx_envs.engine.table import IllegalActionError, Table
 from jinx_envs.games import GAMES
+
+if TYPE_CHECKING:
+    from jinx_envs.games.guess.anywhere import with_jinx
 
 __all__ = [
     "Batch",
@@ -25,6 +28,7 @@ __all__ = [
     "make_game",
     "parallel_env",
     "register",
+    "with_jinx",
 ]
 
 
@@ -45,8 +49,10 @@ def register(game: type[Game[Any]]) -> None:
 
 def __getattr__(name: str) -> Any:
     # Loaded on first use, to keep `import jinx_envs` quick.
-    if name in ("testing",):
+    if name in ("referee", "testing"):
         return import_module(f"{__name__}.{name}")
+    if name == "with_jinx":
+        return import_module(f"{__name__}.games.guess.anywhere").with_jinx
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -2,8 +2,11 @@
 
 COMMANDS = {
     "list": "show the games, their options and their agents",
+    "play": "play a game in the terminal, against bots",
+    "replay": "show a saved game",
     "demo": "train briefly, compare with the baselines and write a report",
     "train": "train an agent with MaskablePPO",
     "evaluate": "measure one agent's win rate among others",
     "speed": "measure decisions a second, beside the peers",
+    "referee": "settle a game that people played, from a table of entries",
 }
