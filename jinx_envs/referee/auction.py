@@ -40,7 +40,7 @@ class _Bid(NamedTuple):
 
 def _read_bid(name: str, row: int, cells: Sequence[object], gold: int) -> _Bid:
     _, team, bid, purse = cells
-    if (side := fold(team)) not in ("good", "evil"):
+    if (side := fold(team).rstrip(".!")) not in ("good", "evil"):
         raise ValueError(f"the team must be good or evil, not {quoted(team)}")
     if fold(purse):
         gold = read_whole("gold", purse, 0, MAX_GOLD)

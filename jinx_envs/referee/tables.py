@@ -26,7 +26,7 @@ PLAYER = Column("player", ("name", "players", "username", "nickname", "handle", 
 
 class Header(NamedTuple):
     looseness: int  # of two rows that could be the header, the plainer is
-    index: int
+    position: int
     places: dict[str, list[int]]  # by column name; several places are an ambiguity
 
 
@@ -75,7 +75,7 @@ def _find(rows: list[Row], columns: Sequence[Column], given: Mapping[str, str]) 
 
 def _take(rows: list[Row], header: Header, columns: Sequence[Column], split: bool) -> list[Row]:
     faults = Faults()
-    top, headings = rows[header.index]
+    top, headings = rows[header.position]
     for name, found in header.places.items():
         if len(found) > 1:
             rivals = listed([quoted(headings[place]) for place in found])
@@ -89,7 +89,7 @@ def _take(rows: list[Row], header: Header, columns: Sequence[Column], split: boo
     width = max(place for place, heading in enumerate(headings) if tidy(heading)) + 1
     repeat = pick(headings)
     taken: list[Row] = []
-    for row, cells in rows[header.index + 1 :]:
+    for row, cells in rows[header.position + 1 :]:
         if split and any(map(tidy, cells[width:])):  # as from an unquoted "jinx Ana, Bo" or "2,5"
             faults.add(
                 row,
@@ -143,6 +143,6 @@ def read_table(
     taken = _take(rows, header, columns, split=not workbook)
     for name in names:
         for place in header.places.get(name, ()):
-            if fold(heading := rows[header.index][1][place]) != name and name not in given:
+            if fold(heading := rows[header.position][1][place]) != name and name not in given:
                 notes.append(f"The column {quoted(heading)} is read as the {name}.")
     return taken, notes

@@ -142,7 +142,7 @@ def test_the_auction_refunds_only_matched_evil_bids():
     result = auction_day(zip("ABCDEFG", teams, [7, 7, 7, 6, 5, 5, 4], strict=True))
     assert (result.winner, list(result.paid.values())) == ("D", [7, 7, 0, 6, 5, 0, 4])
     assert [line.split()[0] for line in result.story if "back" in line] == ["C", "F"]
-    result = auction_day([("A", "good", 6), ("B", "Evil", 6, 9), ("C", "good", "")])
+    result = auction_day([("A", "good", 6), ("B", "Evil.", 6, 9), ("C", "good", "")])
     assert (result.winner, result.gold) == (None, {"A": 1, "B": 9, "C": 7})
 
 
