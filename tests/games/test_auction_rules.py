@@ -7,8 +7,12 @@ import pytest
 
 import jinx_agents
 import jinx_envs
+from jinx_envs.engine import rule
 from jinx_envs.engine.table import Table
+from jinx_envs.games.auction import Auction
 from jinx_envs.games.auction.bids import settle_bids
+from jinx_envs.games.auction.observation import observe
+from jinx_envs.testing import BrokenPromiseError, check_secrecy
 
 FAQ_BIDS, FAQ_EVIL = [7, 7, 7, 6, 5, 5, 4], [2, 5, 6]
 
@@ -235,3 +239,17 @@ def test_the_page_is_true(capsys):
     code, printed = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)[:2]
     exec(code, {})
     assert capsys.readouterr().out == printed
+
+
+def test_the_secrecy_check_catches_an_observation_that_shows_a_neighbour_s_team():
+    @rule
+    def peek(s, seat, out):
+        size = observe(s, seat, out)
+        out[2] = s.team[(seat + 1) % s.players]
+        return size
+
+    class Leaky(Auction):
+        rules = Auction.rules._replace(observe=peek)
+
+    with pytest.raises(BrokenPromiseError, match="observation"):
+        check_secrecy(Leaky(), compiled=False)

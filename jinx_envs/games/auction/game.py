@@ -36,7 +36,7 @@ class Auction(Game[AuctionOptions]):
             "individual": o.payoff == "individual",
             "reveal": REVEALS.index(o.reveal),
             "value_count": len(o.values),
-            "top_value": o.top_value,
+            "units": [1 / o.days, 1 / o.gold, 1 / o.top_value, 1 / (o.top_value * o.days)],
         }
 
     def fields(self) -> Sequence[Field]:

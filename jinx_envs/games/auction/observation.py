@@ -1,6 +1,6 @@
 """What a seat sees of the auction. Row 0 is the observer; the others follow clockwise."""
 
-from jinx_envs.engine import Field, Floats, count_bits, has, rule, seat_after, steps_to
+from jinx_envs.engine import Field, Floats, count_bits, has, lowest_bit, rule, seat_after, steps_to
 from jinx_envs.games.auction.bids import NO_WINNER
 from jinx_envs.games.auction.options import AuctionOptions
 from jinx_envs.games.auction.state import SHOW_BIDS, SHOW_NONE, State
@@ -41,9 +41,9 @@ def exposed_fields(o: AuctionOptions) -> list[Field]:
 
 @rule
 def observe(s: State, seat: int, out: Floats) -> int:
-    n, coin, point = s.players, 1 / s.gold, 1 / (s.top_value * s.days)
-    out[0] = s.day / s.days
-    out[1] = s.lot * s.days * point
+    n, coin, point = s.players, s.units[1], s.units[3]
+    out[0] = s.day * s.units[0]
+    out[1] = s.lot * s.units[2]
     out[2] = s.offered * point
     out[3] = s.purse[seat] * coin
     out[4] = s.won[seat] * point
@@ -57,8 +57,12 @@ def observe(s: State, seat: int, out: Floats) -> int:
     evil = (s.evil_seats >> seat) & 1
     known = s.evil_seats & -evil
     around = (known | known << n) >> seat
-    for row in range(n):
-        out[OWN - 1 + row] = (around >> row) & 1
+    out[OWN - 1] = evil
+    others = around & ((1 << n) - 2)
+    for _ in range(s.evil - 1):
+        # A good observer has no others, and writes its own 0 again.
+        out[OWN - 1 + lowest_bit(others | (1 - evil))] = evil
+        others &= others - 1
     out[OWN - 1 + n + count_bits((known | (evil - 1)) & ((1 << seat) - 1))] = 1
     at = OWN - 1 + 2 * n
     if s.reveal == SHOW_NONE:

@@ -2,8 +2,9 @@ from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
+from numpy.typing import NDArray
 
-from jinx_envs.engine import MAX_SEATS, Core, Ints, Setting
+from jinx_envs.engine import MAX_SEATS, SETTING, Core, Ints, Setting
 from jinx_envs.engine.state import _BACKSTAGE
 from jinx_envs.games.auction.options import MAX_DAYS, MAX_GOLD, MAX_VALUES
 
@@ -38,7 +39,8 @@ class State(Core):
     individual: Setting
     reveal: Setting
     value_count: Setting
-    top_value: Setting
+    # An observation's unit of a day, a coin, a lot and summed value: dividing each time is slow.
+    units: Annotated[NDArray[np.float64], 4, np.float64, SETTING]
     evil_seats: int
     day: int  # days finished
     lot: int  # today's value
@@ -50,8 +52,8 @@ class State(Core):
     last_paid: Bytes
     all_bids: Annotated[Ints, MAX_SEATS, np.int16]  # summed, refunded ones too
     won: Annotated[Ints, MAX_SEATS, np.int32]
-    tally: Annotated[Ints, MAX_GOLD + 1, np.int8]  # working space for `settle_bids`
     # The rest lies where a Batch need not load, clear or copy it at every step.
+    tally: Annotated[Ints, MAX_GOLD + 1, np.int8, _BACKSTAGE]  # working space for `settle_bids`
     values: Annotated[Ints, MAX_VALUES, np.int32, _BACKSTAGE]
     # The finished days, for `redeal`. They are kept only where events are.
     past_lot: Daily
