@@ -1,10 +1,14 @@
 """What a seat sees of the board game: all of it. Row 0 is the observer."""
 
-from jinx_envs.engine import Field, Floats, count_bits, has, lowest_bit, rule, seat_after, steps_to
+import numpy as np
+
+from jinx_envs.engine import Field, Floats, count_bits, has, rule, seat_after, steps_to
 from jinx_envs.engine.state import TERMINATED
 from jinx_envs.games.dice.board import column_of, has_line, row_of, swapped
 from jinx_envs.games.dice.options import DiceOptions
 from jinx_envs.games.dice.state import State
+
+_ROWS = (np.arange(64)[:, None] >> np.arange(8) & 1).astype(np.float32)  # each possible row
 
 
 def fields(o: DiceOptions, choice: bool) -> list[Field]:
@@ -25,6 +29,24 @@ def fields(o: DiceOptions, choice: bool) -> list[Field]:
 
 
 @rule
+def _write_boards(s: State, seat: int, out: Floats) -> int:
+    """Copies whole rows, since a loop over pieces has a length that a processor mispredicts.
+
+    A row's spare zeros spill into what follows it, so that must be written afterwards.
+    """
+    at, size, players = 0, s.size, s.players
+    for steps in range(players):
+        rows = s.board[seat_after(seat, steps, players)]
+        for _ in range(size):
+            start = max(at, 0)  # spares the compiled copy its checks for a negative index
+            for column in range(8):
+                out[start + column] = _ROWS[rows & 63, column]
+            rows >>= 8
+            at += size
+    return at
+
+
+@rule
 def _write_landing(mine: int, taken: int, square: int, out: Floats, at: int) -> None:
     out[at] = has(mine, square)
     out[at + 1] = has(taken & ~mine, square)
@@ -34,20 +56,15 @@ def _write_landing(mine: int, taken: int, square: int, out: Floats, at: int) -> 
 @rule
 def observe(s: State, seat: int, out: Floats) -> int:
     n, size = s.players, s.size
-    area = size * size
-    at, taken = n * area, 0
+    at, taken = _write_boards(s, seat, out), 0
     for row in range(n):
         other = seat_after(seat, row, n)
-        left = s.board[other]
-        taken |= left
-        out[at + row] = (s.pieces - count_bits(left)) / s.pieces
+        placed = s.board[other]
+        taken |= placed
+        out[at + row] = (s.pieces - count_bits(placed)) / s.pieces
         out[at + n + row] = s.won[other] / s.rounds_to_win
         if s.choice:
             out[at + 3 * n + row] = has(s.rerolls, other)
-        while left:
-            square = lowest_bit(left)
-            out[row * area + row_of(square) * size + column_of(square)] = 1
-            left &= left - 1
     playing = s.status != TERMINATED
     out[at + 2 * n + steps_to(seat, s.turn, n)] = playing
     if not s.choice:
