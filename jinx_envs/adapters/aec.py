@@ -12,6 +12,8 @@ class JinxAECEnv(MultiAgentHost, AECEnv):
     """One decision a step. Idle seats are skipped, and sealed choices come lowest seat first."""
 
     _paced = False
+    _quiet: bool
+    agent_selection: str
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Deal a game. `options={"presets": {kind: answers}}` fixes chance."""
@@ -53,7 +55,7 @@ class JinxAECEnv(MultiAgentHost, AECEnv):
         if table.over:
             ending = self.truncations if table.truncated else self.terminations
             ending.update(dict.fromkeys(agents, True))
-        self.agent_selection: str = agents[table.seat if table.owed else 0]
+        self.agent_selection = agents[table.seat if table.owed else 0]
         if self._packer.flat:
             self.infos = {agent: self._info(seat) for agent, seat in self._seats.items()}
         if self.render_mode == "human":

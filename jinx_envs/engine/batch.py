@@ -124,6 +124,9 @@ class Batch:
         self._attach()
 
     def _attach(self) -> None:
+        # Once glibc has freed a block this large, it recycles a step's fresh arrays. Until then it
+        # may return them to the system, and faulting their pages back in halves the speed.
+        np.empty(31 << 20, np.uint8)
         self._kernels = kernels_for(self.game, self._compiled)
         self._finals = new_stash(self._states)
 

@@ -163,7 +163,7 @@ def copy_states(states: Any) -> Any:
 def new_stash(states: Any) -> Any:
     """Room for a compact copy of each state."""
     if isinstance(states, np.ndarray):
-        return np.empty((len(states), states.dtype.fields["presets"][1]), np.uint8)  # type: ignore[index]
+        return np.empty((len(states), states.dtype.fields["presets"][1]), np.uint8)
     return [None] * len(states)
 
 
