@@ -22,7 +22,7 @@ class Packer:
     def __init__(self, layout: str) -> None:
         check_choice("layout", layout, tuple(_KEYS))
         self.keys = _KEYS[layout]
-        self.flat = self.keys is None
+        self.flat, self.usual = layout == "flat", layout == "dict"
         # RLlib's masking module takes the logarithm of the mask, so it must be floating point.
         self._mask_type = np.float32 if layout == "rllib" else np.int8
 

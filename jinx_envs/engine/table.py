@@ -3,10 +3,11 @@
 import secrets
 from collections.abc import Mapping, Sequence
 from copy import copy
-from operator import index
+from operator import add, index
 from typing import Any, Self
 
 import numpy as np
+from numpy import empty  # NumPy's module lookups are slow enough to show in a step
 
 from jinx_envs.engine.events import CHANCE, EVERYONE, OUTBOX_FULL, Event
 from jinx_envs.engine.game import Game
@@ -27,6 +28,9 @@ from jinx_envs.engine.state import (
 from jinx_envs.engine.view import View
 
 _EVENTFUL = OVER | PAID | CROWDED | FAULT
+_MUTABLE = ("_mask", "_paid", "returns", "decisions", "presets", "_mail", "_told", "_events")
+_ATTACHED = ("_kernels", "_play", "_look")
+_FLOAT32, _INT8 = np.dtype(np.float32), np.dtype(np.int8)
 
 
 class IllegalActionError(ValueError):
@@ -82,7 +86,7 @@ class Table:
         self._compiled, self._paced = compiled, paced
         self._states = prepare_states(self.game, 1, compiled, max_cycles)
         configure(self._states, {"logging": 1})
-        self._kernels = kernels_for(self.game, compiled)
+        self._attach()
         self._size, self._actions = self.game.layout.size, self.game.actions
         self._mask = np.zeros(self._actions, np.int8)
         self._paid = np.zeros(self.game.players)
@@ -95,22 +99,27 @@ class Table:
         """Each (seat, action) so far."""
         self.presets: list[tuple[int, int, int]] = []
         """Each preset as (decisions made before it, or -1 before the deal; kind; answer)."""
+        self._mail: list[Any] = []
         self._told: list[list[int]] = []
         self._events: list[tuple[int, Event]] = []
         self._worded = 0
 
     def __getstate__(self) -> dict[str, Any]:
-        return {key: value for key, value in vars(self).items() if key != "_kernels"}
+        return {key: value for key, value in vars(self).items() if key not in _ATTACHED}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
+        self._attach()
+
+    def _attach(self) -> None:
         self._kernels = kernels_for(self.game, self._compiled)
+        self._play, self._look = self._kernels.play, self._kernels.look
 
     def copy(self) -> Self:
         """An independent table that plays on identically, chance included."""
         twin = copy(self)
         twin._states = copy_states(self._states)
-        for name in ("_mask", "_paid", "returns", "decisions", "presets", "_told", "_events"):
+        for name in _MUTABLE:
             setattr(twin, name, getattr(self, name).copy())
         return twin
 
@@ -121,7 +130,7 @@ class Table:
 
     def snapshot(self) -> dict[str, Any]:
         """The true state as plain values, for comparing two games."""
-        self._empty_outbox()
+        self._read_mail()
         return snapshot(self.game.state_type, self.true_state)
 
     @property
@@ -168,8 +177,8 @@ class Table:
             self.queue(presets, at=-1)
         self.seed, self.over, self.truncated = seed, False, False
         self.returns = [0.0] * len(self.returns)
-        self.decisions, self._told, self._events, self._worded = [], [], [], 0
-        self._digest(self._kernels.play(self._states, START, seed, self._paced, self._mask), before)
+        self.decisions, self._mail, self._told, self._events, self._worded = [], [], [], [], 0
+        self._digest(self._play(self._states, START, seed, self._paced, self._mask), before)
 
     def preset(self, **answers: Any) -> None:
         """Fix the next answers of each named kind of chance: one answer, or a list in order.
@@ -220,7 +229,7 @@ class Table:
             self._started()
             raise ValueError("the game is over" if self.over else f"seat {seat} owes no decision")
         before = self.copy() if self.presets and self.true_state.preset_count else None
-        news = self._kernels.play(self._states, seat, action, self._paced, self._mask)
+        news = self._play(self._states, seat, action, self._paced, self._mask)
         if news == ILLEGAL:
             raise self.illegal(seat, action)
         self.decisions.append((seat, action))
@@ -232,7 +241,7 @@ class Table:
     def idle(self) -> list[float] | None:
         """Let a beat pass in which nobody decides. Only a paced table has any."""
         before = self.copy() if self.presets else None
-        return self._digest(self._kernels.play(self._states, IDLE, 0, True, self._mask), before)
+        return self._digest(self._play(self._states, IDLE, 0, True, self._mask), before)
 
     def illegal(self, seat: int, action: int) -> IllegalActionError:
         name = self.game.named_actions(seat, self.names)[action]
@@ -245,14 +254,14 @@ class Table:
         if news & FAULT:
             self._raise_fault(before)
         self.owed = int(news) & EVERYONE
-        if news & CROWDED:
+        if news & (CROWDED | OVER) == CROWDED:
             self._empty_outbox()
         if not news & (PAID | OVER):
             return None
         status = self._kernels.collect(self._states, self._paid)
         self.over, self.truncated = bool(news & OVER), status == TRUNCATED
         paid: list[float] = self._paid.tolist()
-        self.returns = [old + new for old, new in zip(self.returns, paid, strict=True)]
+        self.returns = list(map(add, self.returns, paid))
         return paid
 
     def _raise_fault(self, before: Self | None) -> None:
@@ -281,8 +290,8 @@ class Table:
         if self.seed is None or not 0 <= seat < len(self.names):
             self._started()
             raise ValueError(f"seat must be from 0 to {len(self.names) - 1}, not {seat!r}")
-        observation, mask = np.empty(self._size, np.float32), np.empty(self._actions, np.int8)
-        self._kernels.look(self._states, seat, observation, mask)
+        observation, mask = empty(self._size, _FLOAT32), empty(self._actions, _INT8)
+        self._look(self._states, seat, observation, mask)
         return observation, mask
 
     def state(self) -> Floats:
@@ -298,7 +307,7 @@ class Table:
         None where the game cannot do that. The copy's history keeps only what `seat` was told.
         """
         self.observe(seat)
-        self._empty_outbox()
+        self._read_mail()
         twin = self.copy()
         twin.clear_presets()
         if not self._kernels.redeal_one(twin._states, seat, check_seed(seed)):
@@ -309,18 +318,24 @@ class Table:
 
     def _empty_outbox(self) -> None:
         state = self.true_state
-        self._told += state.outbox[: state.told].tolist()
+        self._mail.append(state.outbox[: state.told].copy())
         state.told = 0
+
+    def _read_mail(self) -> list[list[int]]:
+        """Every event so far as numbers. Unpacking waits until someone asks."""
+        self._empty_outbox()
+        for bundle in self._mail:
+            self._told += bundle.tolist()
+        self._mail = []
+        return self._told
 
     def chances(self) -> list[tuple[int, int, int]]:
         """Each call of `chance` so far, as (kind, outcomes, answer)."""
-        self._empty_outbox()
-        return [(row[2], row[3], row[4]) for row in self._told if row[1] == CHANCE]
+        return [(row[2], row[3], row[4]) for row in self._read_mail() if row[1] == CHANCE]
 
     def history(self, seat: int | None) -> list[Event]:
         """Every event that a seat was told, oldest first. None gives a spectator's."""
-        self._empty_outbox()
-        for audience, kind, *values in self._told[self._worded :]:
+        for audience, kind, *values in self._read_mail()[self._worded :]:
             if kind != CHANCE:
                 name, *keys = self.game.events[kind].split()
                 bare = Event(name, dict(zip(keys, values, strict=False)))
