@@ -29,12 +29,12 @@ def fields(o: DiceOptions, choice: bool) -> list[Field]:
 
 
 @rule
-def _write_boards(s: State, seat: int, out: Floats) -> int:
+def _write_boards(s: State, seat: int, out: Floats, players: int, size: int) -> int:
     """Copies whole rows, since a loop over pieces has a length that a processor mispredicts.
 
     A row's spare zeros spill into what follows it, so that must be written afterwards.
     """
-    at, size, players = 0, s.size, s.players
+    at = 0
     for steps in range(players):
         rows = s.board[seat_after(seat, steps, players)]
         for _ in range(size):
@@ -55,8 +55,14 @@ def _write_landing(mine: int, taken: int, square: int, out: Floats, at: int) -> 
 
 @rule
 def observe(s: State, seat: int, out: Floats) -> int:
-    n, size = s.players, s.size
-    at, taken = _write_boards(s, seat, out), 0
+    if s.players == 2 and s.size == 6:
+        return _write_all(s, seat, out, 2, 6)  # constants let the usual table's loops unroll
+    return _write_all(s, seat, out, s.players, s.size)
+
+
+@rule
+def _write_all(s: State, seat: int, out: Floats, n: int, size: int) -> int:
+    at, taken = _write_boards(s, seat, out, n, size), 0
     for row in range(n):
         other = seat_after(seat, row, n)
         placed = s.board[other]
