@@ -42,7 +42,8 @@ class Ints(Protocol):
 SETTING = "setting"
 """Marks a field that is filled from the options once and survives every reset."""
 Setting = Annotated[int, SETTING]
-_BACKSTAGE = "backstage"
+BACKSTAGE = "backstage"
+"""Marks an array that a reset leaves alone and `observe` never reads, to be stored apart."""
 
 
 @dataclass
@@ -69,8 +70,8 @@ class Core:
     fault: int
     team: Annotated[Ints, MAX_SEATS, np.int8]  # as dealt
     reward: Annotated[NDArray[np.float64], MAX_SEATS, np.float64]
-    presets: Annotated[Ints, MAX_PRESETS, 2, np.int32, _BACKSTAGE]
-    outbox: Annotated[Ints, 0, EVENT_WIDTH, np.int32, _BACKSTAGE]  # rows are set by the game
+    presets: Annotated[Ints, MAX_PRESETS, 2, np.int32, BACKSTAGE]
+    outbox: Annotated[Ints, 0, EVENT_WIDTH, np.int32, BACKSTAGE]  # rows are set by the game
 
 
 def _cached(function: F) -> F:
@@ -97,7 +98,7 @@ def slots(state: type) -> tuple[Slot, ...]:
             item = next((note for note in notes if isinstance(note, type)), np.int64)
         else:
             item = base
-        rank = 0 if SETTING in notes else 2 if _BACKSTAGE in notes else 1
+        rank = 0 if SETTING in notes else 2 if BACKSTAGE in notes else 1
         shape = tuple(note for note in notes if isinstance(note, int))
         ranked.append((rank, Slot(name, item, shape, lasting=rank != 1)))
     return tuple(slot for _, slot in sorted(ranked, key=lambda pair: pair[0]))

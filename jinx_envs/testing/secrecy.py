@@ -188,6 +188,10 @@ class Audit:
             one, other = (freeze(self.knows(driver.env, agent)) for driver in drivers)
         else:
             one, other = (_entitlement(table, seat) for table in tables)
+            # A wrapper that tells a seat more than the game does says what.
+            added = [getattr(driver.env.unwrapped, "also_tells", None) for driver in drivers]
+            if len({freeze(tells(agent)) for tells in added if tells}) > 1:
+                return False
         return one is not None and bool(one == other)
 
 

@@ -105,14 +105,10 @@ def test_the_loser_of_tictactoe_steals_the_win():
     assert env.rewards == {"player_1": -1, "player_2": 1}
 
 
-def knows(env, agent):
-    return env.base.history(agent), env.outcome and env.outcome.rewards[agent]
-
-
 @pytest.mark.parametrize(("api", "name"), BASES)
 def test_it_keeps_the_promises_that_the_base_game_keeps(api, name):
     # PettingZoo's own games restart when copied. Their secrecy has a test of its own, below.
-    how = {"knows": knows} if name == "dice" else {"skip": ["copy", "secrecy"]}
+    how = {} if name == "dice" else {"skip": ["copy", "secrecy"]}
     check_env(lambda: with_jinx(base(api, name)), **how)
 
 
@@ -122,7 +118,7 @@ def test_a_leaked_move_would_be_caught(monkeypatch):
         lambda self, agent, info: {"moves": sum(self._moves.chosen.values())},
     )
     with pytest.raises(BrokenPromiseError, match="secrecy"):
-        check_env(lambda: with_jinx(base("aec", "dice")), knows=knows)
+        check_env(lambda: with_jinx(base("aec", "dice")))
 
 
 def seen_by_the_others(api, name, move):

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jinx_envs.engine import MAX_SEATS, SETTING, Core, Ints, Setting
-from jinx_envs.engine.state import _BACKSTAGE
+from jinx_envs.engine.state import BACKSTAGE
 from jinx_envs.games.auction.options import MAX_DAYS, MAX_GOLD, MAX_VALUES
 
 TEAMS = ("good", "evil")
@@ -26,9 +26,9 @@ EVENTS = {
 }
 
 Bytes = Annotated[Ints, MAX_SEATS, np.int8]
-Daily = Annotated[Ints, MAX_DAYS, np.int32, _BACKSTAGE]
-Ledger = Annotated[Ints, MAX_DAYS, MAX_SEATS, np.int8, _BACKSTAGE]
-Scratch = Annotated[Ints, MAX_SEATS, np.int8, _BACKSTAGE]
+Daily = Annotated[Ints, MAX_DAYS, np.int32, BACKSTAGE]
+Ledger = Annotated[Ints, MAX_DAYS, MAX_SEATS, np.int8, BACKSTAGE]
+Scratch = Annotated[Ints, MAX_SEATS, np.int8, BACKSTAGE]
 
 
 @dataclass
@@ -53,8 +53,8 @@ class State(Core):
     all_bids: Annotated[Ints, MAX_SEATS, np.int16]  # summed, refunded ones too
     won: Annotated[Ints, MAX_SEATS, np.int32]
     # The rest lies where a Batch need not load, clear or copy it at every step.
-    tally: Annotated[Ints, MAX_GOLD + 1, np.int8, _BACKSTAGE]  # working space for `settle_bids`
-    values: Annotated[Ints, MAX_VALUES, np.int32, _BACKSTAGE]
+    tally: Annotated[Ints, MAX_GOLD + 1, np.int8, BACKSTAGE]  # working space for `settle_bids`
+    values: Annotated[Ints, MAX_VALUES, np.int32, BACKSTAGE]
     # The finished days, for `redeal`. They are kept only where events are.
     past_lot: Daily
     past_winner: Daily

@@ -98,6 +98,10 @@ class _Jinxed:
         move, playing = self._moves.chosen.get(agent), agent in self.base.agents
         return self._seats[agent].observe(move, self._sight(agent), playing)
 
+    def also_tells(self, agent: Any) -> float | None:
+        """What an agent learns beyond the base game, for the secrecy check: its payout."""
+        return self.outcome.rewards[agent] if self.outcome else None
+
     def _info(self, agent: Any, base: Mapping[str, Any]) -> dict[str, Any]:
         # The base mask is left out: it does not fit the wider action space.
         shown = {} if self._moves.due else {k: v for k, v in base.items() if k != "action_mask"}
