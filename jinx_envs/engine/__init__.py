@@ -1,6 +1,6 @@
 """What a game is written against. The engine itself knows no game."""
 
-from jinx_envs.engine.chance import chance, draw, refuse, take_preset
+from jinx_envs.engine.chance import chance, choose, draw, refuse, take_preset
 from jinx_envs.engine.compiling import rule
 from jinx_envs.engine.events import EVERYONE, NOBODY, Event, tell
 from jinx_envs.engine.game import Field, Game, Rules
@@ -42,6 +42,7 @@ __all__ = [
     "View",
     "all_seats",
     "chance",
+    "choose",
     "count_bits",
     "draw",
     "end",

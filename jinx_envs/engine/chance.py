@@ -2,10 +2,11 @@
 
 from jinx_envs.engine.compiling import rule
 from jinx_envs.engine.events import CHANCE, NOBODY, tell
-from jinx_envs.engine.primitives import below, random_bits
+from jinx_envs.engine.primitives import below, count_bits, random_bits
 from jinx_envs.engine.state import Core
 
 UNSET = -1
+_HALF = (1 << 31) - 1
 
 
 @rule
@@ -48,4 +49,21 @@ def chance(s: Core, kind: int, n: int) -> int:
         elif preset != UNSET:
             answer = preset
     tell(s, NOBODY, CHANCE, kind, n, answer)
+    return answer
+
+
+@rule
+def choose(s: Core, kind: int, legal: int, usual: int) -> int:
+    """A member of the bit set `legal`, below 62: the preset answer if there is one, else `usual`.
+
+    This is `chance` for a choice whose answers are not all legal, or not equally likely.
+    """
+    answer = usual
+    if s.preset_count:
+        preset = take_preset(s, kind)
+        if preset >= 62 or (preset != UNSET and not legal >> preset & 1):
+            refuse(s, kind, preset)
+        elif preset != UNSET:
+            answer = preset
+    tell(s, NOBODY, CHANCE, kind, count_bits(legal), answer, legal & _HALF, legal >> 31, 0)
     return answer

@@ -14,6 +14,7 @@ from numba.core import event
 from numba.extending import register_jitable
 
 from jinx_envs.engine import primitives
+from jinx_envs.engine.linking import link_only_options
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -116,7 +117,7 @@ class Program:
         tag = "".join(c if c.isalnum() else "_" for c in self.name)
         for copy in self._copies.values():
             copy.__qualname__ = f"{copy.__name__}_{tag}_{self.fingerprint}"
-            register_jitable(forceinline=self._inline, **_FLAGS)(copy)
+            register_jitable(forceinline=self._inline, **_FLAGS, **link_only_options())(copy)
         return {key: _machine_code(entry, signatures[key]) for key, entry in self.entries.items()}
 
 

@@ -9,7 +9,7 @@ from jinx_envs.engine.state import MAX_SEATS, Core
 EVERYONE = (1 << MAX_SEATS) - 1
 NOBODY = 0  # seen by a spectator alone
 
-CHANCE = -1  # the engine's own event: a kind of chance, its number of outcomes, and the answer
+CHANCE = -1  # the engine's own event: kind, number of outcomes, answer, and any set of them
 OUTBOX_FULL = -1  # a fault
 
 

@@ -121,6 +121,30 @@ def _mask_bits(context: Any, mask: Any, start: Any) -> Any:
 overload(mask_bits)(lambda mask, start: lambda mask, start: _mask_bits(mask, start))
 
 
+def spread_bits(out: Any, start: int, word: int) -> None:
+    """Write a 32-bit word into `out` as 32 floats, lowest bit first."""
+    out[start : start + 32] = int(word) >> np.arange(32) & 1
+
+
+@intrinsic
+def _spread_bits(context: Any, out: Any, start: Any, word: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        data = context.make_array(out)(context, builder, args[0]).data
+        floats, flags = ir.VectorType(ir.FloatType(), 32), ir.VectorType(ir.IntType(1), 32)
+        chosen = builder.bitcast(builder.trunc(args[2], ir.IntType(32)), flags)
+        values = builder.select(chosen, floats([1.0] * 32), floats([0.0] * 32))
+        address = builder.bitcast(builder.gep(data, [args[1]]), floats.as_pointer())
+        builder.store(values, address, align=4)
+        return context.get_dummy_value()
+
+    return types.none(out, types.int64, types.int64), generate
+
+
+overload(spread_bits)(
+    lambda out, start, word: lambda out, start, word: _spread_bits(out, start, word)
+)
+
+
 def prefetch(s: Core) -> None:
     """Start loading a state that is needed soon: they lie too far apart for a CPU to guess."""
 

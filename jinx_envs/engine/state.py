@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, is_dataclass
 from functools import lru_cache
 from typing import (
     Annotated,
@@ -94,7 +94,7 @@ def slots(state: type) -> tuple[Slot, ...]:
         base, *notes = get_args(hint) if get_origin(hint) is Annotated else (hint,)
         if get_origin(base) is list:
             item = get_args(base)[0]
-        elif base is int or notes:
+        elif not is_dataclass(base):
             item = next((note for note in notes if isinstance(note, type)), np.int64)
         else:
             item = base
@@ -141,8 +141,12 @@ def new_states(state: type, burst: int, count: int, compiled: bool) -> Any:
 
 
 def configure(states: Any, settings: Mapping[str, Any]) -> None:
-    """Write settings into every state. A list fills the start of its array."""
+    """Write settings into every state. A list fills the start of its array, and a dict a record."""
     for name, value in settings.items():
+        if isinstance(value, Mapping):
+            packed = isinstance(states, np.ndarray)
+            configure(states[name] if packed else [getattr(s, name) for s in states], value)
+            continue
         listed = np.ndim(value) > 0
         if isinstance(states, np.ndarray):
             states[name][np.s_[:, : len(value)] if listed else ...] = value

@@ -329,9 +329,15 @@ class Table:
         self._mail = []
         return self._told
 
-    def chances(self) -> list[tuple[int, int, int]]:
-        """Each call of `chance` so far, as (kind, outcomes, answer)."""
-        return [(row[2], row[3], row[4]) for row in self._read_mail() if row[1] == CHANCE]
+    def chances(self) -> list[tuple[int, Sequence[int], int]]:
+        """Each call of `chance` or `choose` so far, as (kind, legal answers, answer)."""
+        calls: list[tuple[int, Sequence[int], int]] = []
+        for _, event, kind, count, answer, low, high, _ in self._read_mail():
+            if event == CHANCE:
+                legal = high << 31 | low
+                some = [each for each in range(legal.bit_length()) if legal >> each & 1]
+                calls.append((kind, some or range(count), answer))
+        return calls
 
     def history(self, seat: int | None) -> list[Event]:
         """Every event that a seat was told, oldest first. None gives a spectator's."""

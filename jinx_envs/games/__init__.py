@@ -5,4 +5,5 @@ GAMES = {
     "dice": ("jinx_envs.games.dice:Dice", 0),
     "dice_choice": ("jinx_envs.games.dice:DiceChoice", 0),
     "auction": ("jinx_envs.games.auction:Auction", 0),
+    "clocktower": ("jinx_envs.games.clocktower:Clocktower", 0),
 }

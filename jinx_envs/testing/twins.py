@@ -1,6 +1,6 @@
 """Pairs of games that differ in one chance answer or one action, played side by side."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from random import Random
 from typing import Any, NamedTuple
@@ -59,16 +59,16 @@ class Scouted:
         for kind, outcomes, answer in calls:
             # Presets are taken in order, so this step's earlier answers are preset unchanged.
             kept = earlier.setdefault(kind, [])
-            if outcomes > 1 and len(kept) < MAX_PRESETS:
+            if len(outcomes) > 1 and len(kept) < MAX_PRESETS:
                 when = "the deal" if step == DEAL else f"step {step + 1}"
                 name = f"chance {table.game.chances[kind]!r}"
                 fork = Fork(step, f"the {name} at {when}", tuple(kept))
                 self._places.setdefault(name, []).append(self._other(fork, kind, outcomes, answer))
             kept.append((kind, answer))
 
-    def _other(self, fork: Fork, kind: int, outcomes: int, answer: int) -> Callable[[], Fork]:
+    def _other(self, fork: Fork, kind: int, outcomes: Sequence[int], answer: int) -> Callable[[], Fork]:
         def pick() -> Fork:
-            changed = (answer + self.rng.randrange(1, outcomes)) % outcomes
+            changed = outcomes[outcomes.index(answer) - self.rng.randrange(1, len(outcomes))]
             return fork._replace(presets=(*fork.presets, (kind, changed)))
 
         return pick

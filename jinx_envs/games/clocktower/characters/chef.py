@@ -1,0 +1,18 @@
+from jinx_envs.engine import count_bits, rule, seat_after
+from jinx_envs.games.clocktower import cast, clues
+from jinx_envs.games.clocktower.cast import NONE
+from jinx_envs.games.clocktower.grimoire import sober
+from jinx_envs.games.clocktower.registration import counts_evil
+from jinx_envs.games.clocktower.state import State
+from jinx_envs.games.clocktower.telling import learn
+
+SUMMARY = "On its first night it hears how many times two evil seats are side by side."
+
+
+@rule
+def act(s: State, use: int) -> None:
+    healthy, pairs = sober(s, use), 0
+    for seat in range(s.players):
+        neighbour = seat_after(seat, 1, s.players)
+        pairs += counts_evil(s, seat, healthy) & counts_evil(s, neighbour, healthy)
+    learn(s, use, cast.CHEF, clues.number(s, healthy, pairs, count_bits(s.evil)), NONE, NONE)

@@ -1,0 +1,134 @@
+"""The day: talk, shots, nominations, votes, the execution and dusk."""
+
+from jinx_envs.engine import count_bits, has, lowest_bit, rule, seat_after
+from jinx_envs.games.clocktower import cast, hooks, news, sale, turns
+from jinx_envs.games.clocktower import state as g
+from jinx_envs.games.clocktower import storyteller as st
+from jinx_envs.games.clocktower.cast import NONE
+from jinx_envs.games.clocktower.characters import butler, slayer
+from jinx_envs.games.clocktower.grimoire import doom, drop, living
+from jinx_envs.games.clocktower.state import State
+from jinx_envs.games.clocktower.telling import announce, ask
+
+
+@rule
+def daybreak(s: State) -> None:
+    s.round = s.floors = s.nominators = s.nominees = s.top = 0
+    s.block = s.executed = s.executed_dead = NONE
+    for seat in range(s.players):
+        s.shots[seat] = 0
+    s.stage = g.TALK
+
+
+@rule
+def talk(s: State) -> None:
+    if s.plan.lots and not s.plan.late and s.lot == NONE:
+        sale.name_lot(s)
+    if s.round == s.plan.talk_rounds:
+        s.stage = g.AUCTION if s.plan.lots else g.FLOOR
+        return
+    s.round += 1
+    announce(s, news.PHASE, news.TALKING, s.round, 0, 0)
+    turns.open_turns(s, g.SPEAK)
+
+
+@rule
+def open_floor(s: State) -> None:
+    if not s.floors:
+        announce(s, news.PHASE, news.NOMINATING, 0, 0, 0)
+    s.floors += 1
+    s.eventful = 0
+    turns.open_turns(s, g.SHOOT)
+
+
+@rule
+def _first_to_act(s: State, seats: int) -> int:
+    """Chance orders those who acted in the same beat, so that no seat is favoured."""
+    if count_bits(seats) == 1:
+        return lowest_bit(seats)
+    occasion = (s.day << 8 | s.round + s.floors) << 16 | seats
+    return st.choose_in_public(s, st.FIRST_TO_ACT, seats, occasion)
+
+
+@rule
+def shoot(s: State) -> None:
+    if not s.shooting:
+        s.stage = g.NOMINATE if s.floors else g.TALK
+        return
+    seat = _first_to_act(s, s.shooting)
+    s.shooting &= ~(1 << seat)
+    s.shots[seat] += 1
+    s.eventful = 1
+    slayer.shoot(s, seat, s.aim[seat])
+
+
+@rule
+def nominate(s: State) -> None:
+    """Hear one nomination. The others are never heard, and their makers are asked again."""
+    if not s.nominating & s.alive:
+        s.stage = g.FLOOR if s.eventful else g.CLOSE
+        return
+    seat = _first_to_act(s, s.nominating & s.alive)
+    s.nominee, s.voter, s.votes = s.aim[seat], 0, 0
+    s.nominators |= 1 << seat
+    s.nominees |= 1 << s.nominee
+    announce(s, news.NOMINATED, seat, s.nominee, 0, 0)
+    s.stage = g.VOTE
+    if hooks.on_nomination(s, seat, s.nominee):
+        s.block, s.stage = seat, g.CLOSE
+
+
+@rule
+def call_vote(s: State) -> None:
+    while s.voter < s.players:
+        s.voter += 1
+        seat = seat_after(s.nominee, s.voter, s.players)
+        if not has(s.votes_spent, seat):
+            free = 0 if butler.masters(s, seat) & ~s.votes else 1
+            ask(s, seat, news.TO_VOTE, NONE, 0, 0, free)
+            s.beats_left = 1
+            return
+    votes = count_bits(s.votes)
+    # Half the living is enough, not a majority: six need 3 votes, and seven need 4.
+    if votes > s.top and 2 * votes >= living(s):
+        s.block = s.nominee
+    elif votes == s.top:
+        s.block = NONE
+    s.top = max(s.top, votes)
+    announce(s, news.TALLIED, s.nominee, votes, s.block, s.top)
+    s.stage = g.FLOOR
+
+
+@rule
+def vote(s: State, seat: int, yes: int) -> None:
+    s.votes |= yes << seat
+    s.votes_spent |= yes << seat & ~s.alive
+    announce(s, news.VOTED, seat, s.nominee, yes, 0)
+
+
+@rule
+def close(s: State) -> None:
+    s.stage = g.EXECUTE
+
+
+@rule
+def execute(s: State) -> None:
+    if s.block != NONE:
+        s.executed = s.block
+        announce(s, news.EXECUTED, s.block, 0, 0, 0)
+        doom(s, s.block, g.EXECUTION)
+    s.stage = g.DUSK
+
+
+@rule
+def dusk(s: State) -> None:
+    hooks.at_dusk(s)
+    s.stage = g.NIGHTFALL
+    if s.verdict:
+        return
+    drop(s, g.LINGERING)
+    for use in range(g.LOT):
+        if s.ability[use] != NONE and has(cast.UNTIL_DUSK, s.ability[use]):
+            s.target[use] = NONE
+    for seat in range(s.players):
+        s.masters[seat] = 0

@@ -1,0 +1,114 @@
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import accumulate
+from math import prod
+from typing import Any
+
+from jinx_envs.engine import Event, Field, Game, Rules
+from jinx_envs.games.clocktower import actions, news, observation, rules, storyteller, topics
+from jinx_envs.games.clocktower.options import ClocktowerOptions
+from jinx_envs.games.clocktower.state import State
+
+
+def _starts(fields: Sequence[Field]) -> list[int]:
+    return [0, *accumulate(prod(field.shape) for field in fields)]
+
+
+class Clocktower(Game[ClocktowerOptions]):
+    name = "clocktower"
+    title = "Blood on the Clocktower"
+    options_type = ClocktowerOptions
+    state_type = State
+    events = news.EVENTS
+    chances = tuple(storyteller.KINDS)
+    burst = 256
+    inline = False
+    rules = Rules(
+        rules.reset,
+        actions.legal,
+        rules.apply,
+        rules.advance,
+        observation.observe,
+        rules.redeal,
+        observation.expose,
+    )
+
+    @cached_property
+    def script(self) -> int:
+        """The characters that may be dealt, as a bit set of their numbers."""
+        return self.options.characters
+
+    @cached_property
+    def lots(self) -> int:
+        return self.options.for_sale
+
+    @cached_property
+    def reports(self) -> list[int]:
+        """The topic of each `report` action."""
+        return topics.reportable(self.script, self.script | self.lots, self.players)
+
+    @cached_property
+    def questions(self) -> list[int]:
+        """The topic of each `ask` action."""
+        return [topic for topic in self.reports if topics.TOPICS[topic].by_day]
+
+    @cached_property
+    def first_actions(self) -> list[int]:
+        """The first action of each of `news.VERBS`, and then the number of actions."""
+        return list(accumulate(map(len, self._blocks(self.agents)), initial=1))
+
+    @property
+    def teams(self) -> tuple[str, ...]:
+        return ("good", "evil")
+
+    def _blocks(self, around: Sequence[str]) -> list[list[str]]:
+        return actions.blocks(around, self.script, self.lots, self.options.max_days, self.reports)
+
+    def _halves(self) -> tuple[list[Field], list[Field]]:
+        sizes = (self.players, self.script, self.lots)
+        return observation.bit_fields(*sizes, len(self.reports)), observation.number_fields(*sizes)
+
+    def settings(self) -> dict[str, Any]:
+        o = self.options
+        bits, numbers = map(_starts, self._halves())
+        ranks = {topic: rank for rank, topic in enumerate(self.reports)}
+        plan = {
+            "players": o.players,
+            "script": self.script,
+            "lots": self.lots,
+            "late": o.auction_timing == "late",
+            "talk_rounds": o.talk_rounds,
+            "max_days": o.max_days,
+            "characters": self.script.bit_count(),
+            "bit_count": bits[-1],
+            "number_count": numbers[-1],
+            "words": -(-bits[-1] // 32),
+            "at": bits + numbers,
+            "first": self.first_actions,
+            "report": self.reports,
+            "rank": [ranks.get(topic, 0) for topic in range(topics.MAX_TOPICS)],
+            "question": self.questions,
+        }
+        return {"players": o.players, "plan": plan}
+
+    def fields(self) -> Sequence[Field]:
+        bits, numbers = self._halves()
+        return bits + numbers
+
+    def exposed_fields(self) -> Sequence[Field]:
+        return observation.exposed_fields(self.players, self.script)
+
+    def action_names(self, around: Sequence[str]) -> Sequence[str]:
+        return [name for block in self._blocks(around) for name in block]
+
+    def describe(self, event: Event, names: Sequence[str]) -> str:
+        return f"{event.kind} {dict(event.values)}"
+
+    def how_to_play(self) -> str:
+        return ""
+
+    def encode_answer(self, kind: str, answer: Any) -> int:
+        return storyteller.encode(kind, answer)
+
+    def decode_answer(self, kind: str, answer: int) -> Any:
+        return storyteller.decode(kind, answer)

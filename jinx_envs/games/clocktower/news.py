@@ -1,0 +1,62 @@
+"""The kinds of event, and the words that their values use."""
+
+PHASES = ("night", "talk", "auction", "nominations")
+NIGHT, TALKING, BIDDING, NOMINATING = range(len(PHASES))
+
+# What a seat can be asked for. The first five open a choice, and the rest continue one.
+PROMPTS = (
+    *("", "talk", "floor", "bid", "vote", "wake"),
+    *("whisper", "seat", "character", "number", "answer", "word", "when"),
+)
+(
+    NO_PROMPT, TO_TALK, TO_FLOOR, TO_BID, TO_VOTE, TO_WAKE,
+    TO_WHISPER, TO_SEAT, TO_CHARACTER, TO_NUMBER, TO_ANSWER, TO_WORD, TO_WHEN,
+) = range(len(PROMPTS))  # fmt: skip
+PROMPT, SUBJECT, BY_LOT, SEATS, LIMIT, GIVEN = range(6)  # the columns of `Views.asking`
+MAY_SHOOT = 1  # in the limit of a turn to talk or take the floor; the questions' bits follow
+
+VERBS = (
+    *("pass", "no", "yes", "choose", "name", "number", "word", "bid", "nominate", "shoot"),
+    *("whisper", "claim", "suspect", "trust", "promise bid", "report", "share", "ask"),
+)
+(
+    PASS, NO, YES, CHOOSE, NAME, NUMBER, WORD, BID, NOMINATE, SHOOT,
+    WHISPER, CLAIM, SUSPECT, TRUST, PROMISE, REPORT, SHARE, ASK,
+) = range(len(VERBS))  # fmt: skip
+
+EVENTS: dict[int, str] = {}
+
+
+def _event(description: str) -> int:
+    EVENTS[len(EVENTS)] = description
+    return len(EVENTS) - 1
+
+
+# Told to everyone.
+NIGHTFALL = _event("night night")
+DAWN = _event("dawn day")
+PHASE = _event("phase phase round")
+DIED = _event("died seat at_night")
+LOT = _event("lot ability")
+SAID = _event("said seat topic date a b c")
+HUDDLED = _event("huddled seat listener")
+SHOT = _event("shot seat target")
+NOMINATED = _event("nominated seat nominee")
+VOTED = _event("voted seat nominee yes")
+TALLIED = _event("tallied nominee votes block top")
+EXECUTED = _event("executed seat")
+ENDED = _event("ended winner")
+
+# Told to `seat` alone, or for a whisper to its listener too.
+TOKEN = _event("token seat character evil gold")
+ASKED = _event("asked seat prompt topic by_lot seats limit")
+CHOSE = _event("chose seat verb value")
+LEARNT = _event("learnt seat topic date a b c")
+LEARNT_BY_LOT = _event("learnt_by_lot seat topic date a b c")
+GRIMOIRE = _event("grimoire seat about character shown marks")
+SALE = _event("sale seat bid gold won")
+WHISPERED = _event("whispered seat topic date a b c")
+
+# For a spectator.
+BECAME = _event("became seat character shown evil")
+KILLED = _event("killed seat cause")

@@ -1,0 +1,97 @@
+from dataclasses import MISSING, dataclass
+from typing import Any
+
+from jinx_envs.engine import Options, flag, one_of, option, whole
+from jinx_envs.games.clocktower import cast
+from jinx_envs.games.clocktower.deal import outsider_pool
+from jinx_envs.games.clocktower.state import SEATS
+
+SCRIPTS = {"trouble_brewing": cast.TROUBLE_BREWING}
+
+
+def read_ids(ids: Any, where: str) -> int:
+    """A list of ids as a set of characters."""
+    unknown = [each for each in ids if cast.plain_id(each) not in cast.NUMBERS]
+    if unknown:
+        raise ValueError(f"{where} has characters that Jinx lacks: {', '.join(unknown)}")
+    return cast.set_of(*(cast.NUMBERS[cast.plain_id(each)] for each in ids))
+
+
+def ids_of(characters: int) -> tuple[str, ...]:
+    return tuple(cast.CHARACTERS[number].id for number in cast.members_of(characters))
+
+
+def _is_list(value: Any) -> bool:
+    return isinstance(value, list | tuple) and all(isinstance(each, str) for each in value)
+
+
+def _clean_script(value: Any) -> Any:
+    if _is_list(value):
+        return ids_of(read_ids(value, "script"))
+    return value if isinstance(value, str) and value in SCRIPTS else MISSING
+
+
+def _clean_lots(value: Any) -> Any:
+    value = [value] if isinstance(value, str) else value
+    if value is None:
+        return None
+    return ids_of(read_ids(value, "lots")) if _is_list(value) and value else MISSING
+
+
+@dataclass(frozen=True)
+class ClocktowerOptions(Options):
+    players: int = whole(7, 5, SEATS, "seats in the circle")
+    script: str | tuple[str, ...] = option(
+        "trouble_brewing",
+        f"{', '.join(SCRIPTS)} or a list of ids",
+        "the characters that may be dealt",
+        _clean_script,
+    )
+    auction: bool = flag(None, "whether the Djinn sells an ability each day; on by default")
+    auction_timing: str = one_of(("early", "late"), "whether the lot is named before or after talk")
+    lots: tuple[str, ...] = option(
+        None, "a list of ids", "the abilities for sale; by default, by script", _clean_lots
+    )
+    talk_rounds: int = whole(2, 0, 8, "times a day that each seat may speak or whisper")
+    max_days: int = whole(20, 1, 50, "the game is truncated after this day")
+
+    def check(self) -> None:
+        self._check_counts()
+        if self.auction is None:
+            self.settle("auction", True)
+        if self.lots is None:
+            usual = (
+                cast.DEFAULT_LOTS if self.characters == cast.TROUBLE_BREWING else self.characters
+            )
+            self.settle("lots", ids_of(usual & cast.DEFAULT_LOTS) or None)
+        if self.auction and not self.lots:
+            raise ValueError("none of this script's characters suits as a lot; give lots")
+
+    def _check_counts(self) -> None:
+        n, script = self.players, self.characters
+        minions, outsiders = int(cast.USUAL_MINIONS[n]), int(cast.USUAL_OUTSIDERS[n])
+        needed = (n - 1 - minions - outsiders, outsiders, minions, 1)
+        pools = [script & int(characters) for characters in cast.OF_TYPE]
+        pools[cast.OUTSIDER] = outsider_pool(script, needed[0])
+        faults = [
+            f"{n} players need {need} {name}{'s' if kind and need > 1 else ''}; "
+            f"this script has {pool.bit_count()}"
+            for kind, (name, need, pool) in enumerate(
+                zip(cast.TYPE_NAMES, needed, pools, strict=True)
+            )
+            if pool.bit_count() < need
+        ]
+        if faults:
+            raise ValueError(". ".join(faults))
+
+    @property
+    def characters(self) -> int:
+        """The script as a bit set."""
+        if isinstance(self.script, str):
+            return SCRIPTS[self.script]
+        return read_ids(self.script, "script")
+
+    @property
+    def for_sale(self) -> int:
+        """The lots as a bit set, which is empty without the auction."""
+        return read_ids(self.lots, "lots") if self.auction else 0
