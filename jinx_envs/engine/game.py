@@ -31,6 +31,12 @@ def _nothing_to_expose(s: Core, out: Floats) -> int:
     return 0
 
 
+@rule
+def _zero(out: Floats) -> None:
+    for i in range(len(out)):
+        out[i] = 0
+
+
 class Rules(NamedTuple):
     """A game's compilable functions. Each takes the state first.
 
@@ -53,6 +59,8 @@ class Rules(NamedTuple):
     """Draw afresh what a seat cannot know. Return False, changing nothing, if it is intractable."""
     expose: Callable[[Any, Floats], int] = _nothing_to_expose
     """Write what no seat's observation may hold, for `state()`, and return its length."""
+    blank: Callable[[Floats], None] = _zero
+    """Zero an observation before `observe`. A game that writes every number can spare this."""
 
 
 class Field(NamedTuple):

@@ -9,7 +9,7 @@ from numba import from_dtype, types
 
 from jinx_envs.engine.compiling import Program, announcing, rule
 from jinx_envs.engine.game import Game, Rules
-from jinx_envs.engine.primitives import lowest_bit, next_seed, prefetch, stash, wipe
+from jinx_envs.engine.primitives import lowest_bit, next_seed, prefetch, prefetch_at, stash, wipe
 from jinx_envs.engine.sampling import pack_mask
 from jinx_envs.engine.seats import WAIT, has, truncate
 from jinx_envs.engine.state import OUTBOX_SLACK, PLAYING, Core, Floats, Mask, record_type
@@ -25,7 +25,8 @@ def _hook() -> Callable[..., Any]:
     return rule(lambda *_: None)
 
 
-reset, legal, apply, advance, observe, redeal, expose = HOOKS = [_hook() for _ in Rules._fields]
+HOOKS = [_hook() for _ in Rules._fields]
+reset, legal, apply, advance, observe, redeal, expose, blank = HOOKS
 
 
 @rule
@@ -64,8 +65,7 @@ def _fill_mask(s: Core, seat: int, mask: Mask) -> None:
 
 @rule
 def _fill_observation(s: Core, seat: int, out: Floats) -> int:
-    for i in range(len(out)):
-        out[i] = 0
+    blank(out)
     return int(observe(s, seat, out))
 
 
@@ -141,9 +141,13 @@ def step_many(
 ) -> int:
     """Give each of `games` its order. Returns how many ended; they are stashed in `finals`."""
     ended = 0
+    # A large observation's memory is fetched while the rules run.
+    ahead = observations.shape[1] if observations.shape[1] > 256 else 0
     for row in range(len(games)):
         s = states[games[row]]
         prefetch(states[games[min(row + 2, len(games) - 1)]])
+        for line in range(0, ahead, 16):
+            prefetch_at(observations[row], line)
         if orders[row] == START:
             _run(s, START, s.seed, False)
         elif orders[row] != LOOK:

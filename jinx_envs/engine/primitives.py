@@ -15,6 +15,7 @@ from numba.extending import intrinsic, overload
 from jinx_envs.engine.state import Core, blank, slots
 
 LOW_63 = (1 << 63) - 1
+_INT32 = ir.IntType(32)
 _LOW_64 = (1 << 64) - 1
 _GOLDEN, _MIX_A, _MIX_B = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
 _SEED_FACTOR, _SEED_STEP = 6364136223846793005, 1442695040888963407
@@ -130,9 +131,11 @@ def spread_bits(out: Any, start: int, word: int) -> None:
 def _spread_bits(context: Any, out: Any, start: Any, word: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         data = context.make_array(out)(context, builder, args[0]).data
-        floats, flags = ir.VectorType(ir.FloatType(), 32), ir.VectorType(ir.IntType(1), 32)
-        chosen = builder.bitcast(builder.trunc(args[2], ir.IntType(32)), flags)
-        values = builder.select(chosen, floats([1.0] * 32), floats([0.0] * 32))
+        floats, words = ir.VectorType(ir.FloatType(), 32), ir.VectorType(_INT32, 32)
+        first = builder.insert_element(words(None), builder.trunc(args[2], _INT32), _INT32(0))
+        copies = builder.shuffle_vector(first, first, words(None))
+        shifted = builder.lshr(copies, words(list(range(32))))
+        values = builder.sitofp(builder.and_(shifted, words([1] * 32)), floats)
         address = builder.bitcast(builder.gep(data, [args[1]]), floats.as_pointer())
         builder.store(values, address, align=4)
         return context.get_dummy_value()
@@ -145,6 +148,63 @@ overload(spread_bits)(
 )
 
 
+def sixteenths(out: Any, start: int, small: Any, first: int) -> None:
+    """Write 16 one-byte numbers, from `small[first]` on, into `out` as floats divided by 16."""
+    out[start : start + 16] = small[first : first + 16] / 16
+
+
+@intrinsic
+def _sixteenths(context: Any, out: Any, start: Any, small: Any, first: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        floats, bytes_ = ir.VectorType(ir.FloatType(), 16), ir.VectorType(ir.IntType(8), 16)
+        source = builder.gep(context.make_array(small)(context, builder, args[2]).data, [args[3]])
+        target = builder.gep(context.make_array(out)(context, builder, args[0]).data, [args[1]])
+        loaded = builder.load(builder.bitcast(source, bytes_.as_pointer()), align=1)
+        values = builder.fmul(builder.sitofp(loaded, floats), floats([1 / 16] * 16))
+        builder.store(values, builder.bitcast(target, floats.as_pointer()), align=4)
+        return context.get_dummy_value()
+
+    return types.none(out, types.int64, small, types.int64), generate
+
+
+overload(sixteenths)(
+    lambda out, start, small, first: (
+        lambda out, start, small, first: _sixteenths(out, start, small, first)
+    )
+)
+
+
+def move_up(array: Any, start: int, count: int, distance: int) -> None:
+    """Move `count` entries of an array `distance` places up."""
+    array[start + distance : start + distance + count] = array[start : start + count].copy()
+
+
+@intrinsic
+def _move_up(context: Any, array: Any, start: Any, count: Any, distance: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        source = builder.gep(context.make_array(array)(context, builder, args[0]).data, [args[1]])
+        size = array.dtype.bitwidth // 8
+        cgutils.raw_memmove(builder, builder.gep(source, [args[3]]), source, args[2], size)
+        return context.get_dummy_value()
+
+    return types.none(array, types.int64, types.int64, types.int64), generate
+
+
+@overload(move_up)
+def _compiled_move_up(array: Any, start: Any, count: Any, distance: Any) -> Any:
+    def compiled(array: Any, start: Any, count: Any, distance: Any) -> Any:
+        _move_up(array, start, count, distance)
+
+    return compiled
+
+
+def _fetch(builder: Any, start: Any, offset: Any) -> None:
+    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT32, _INT32, _INT32])
+    load = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    address = cgutils.pointer_add(builder, start, offset, cgutils.voidptr_t)
+    builder.call(load, [address, _INT32(0), _INT32(3), _INT32(1)])
+
+
 def prefetch(s: Core) -> None:
     """Start loading a state that is needed soon: they lie too far apart for a CPU to guess."""
 
@@ -152,18 +212,31 @@ def prefetch(s: Core) -> None:
 @intrinsic
 def _prefetch(context: Any, s: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        int32 = ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, int32, int32, int32])
-        load = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        for line in range(0, min(s.offset("presets"), 1024), 64):
-            address = cgutils.pointer_add(builder, args[0], line, cgutils.voidptr_t)
-            builder.call(load, [address, int32(0), int32(3), int32(1)])
+        for line in range(0, min(s.offset("presets"), 1280), 64):
+            _fetch(builder, args[0], line)
         return context.get_dummy_value()
 
     return types.none(s), generate
 
 
 overload(prefetch, inline="always")(lambda s: lambda s: _prefetch(s))
+
+
+def prefetch_at(array: Any, index: int) -> None:
+    """Start loading the memory around an entry. An index out of bounds does no harm."""
+
+
+@intrinsic
+def _prefetch_at(context: Any, array: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        view = context.make_array(array)(context, builder, args[0])
+        _fetch(builder, view.data, builder.mul(args[1], view.itemsize))
+        return context.get_dummy_value()
+
+    return types.none(array, types.int64), generate
+
+
+overload(prefetch_at)(lambda array, index: lambda array, index: _prefetch_at(array, index))
 
 
 def stash(kept: Any, row: int, s: Core) -> None:

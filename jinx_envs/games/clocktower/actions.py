@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from jinx_envs.engine import Mask, all_seats, has, lowest_bit, nth_bit, rule, seat_after, steps_to
+from jinx_envs.engine import Mask, all_seats, has, lowest_bit, nth_bit, rule, seat_after
 from jinx_envs.games.clocktower import cast, news, topics
 from jinx_envs.games.clocktower import observation as o
 from jinx_envs.games.clocktower.hearing import number_at
@@ -45,8 +45,9 @@ def blocks(
 def read_action(p: Plan, seat: int, action: int) -> tuple[int, int]:
     """An action's verb and value: a real seat, a character, a topic, or a plain number."""
     verb = 0
-    for later in range(1, news.ASK + 1):
-        verb += 1 if action >= p.first[later] else 0
+    for stride in (16, 8, 4, 2, 1):
+        later = min(verb + stride, news.ASK)
+        verb = later if action >= p.first[later] else verb
     value = action - p.first[verb]
     if has(SEAT_VERBS, verb):
         value = seat_after(seat, value, p.players)
@@ -70,9 +71,10 @@ def _allow(mask: Mask, start: int, stop: int) -> None:
 
 @rule
 def _allow_seats(p: Plan, mask: Mask, verb: int, seat: int, seats: int) -> None:
-    first = p.first[verb]
-    for other in range(p.players):
-        mask[first + steps_to(seat, other, p.players)] = seats >> other & 1
+    n = p.players
+    around, block = (seats | seats << n) >> seat, mask[p.first[verb] :]
+    for steps in range(n):
+        block[steps] = around >> steps & 1
 
 
 @rule

@@ -5,6 +5,7 @@ Views are egocentric as stored, which leaves `observe` only the unpacking.
 """
 
 from jinx_envs.engine import has, lowest_bit, rule, steps_to
+from jinx_envs.engine.primitives import move_up
 from jinx_envs.games.clocktower import cast, news, topics
 from jinx_envs.games.clocktower import observation as o
 from jinx_envs.games.clocktower.cast import NONE
@@ -62,8 +63,7 @@ def _log(
     p: Plan, v: Views, me: int, at: int, rows: int, topic: int, date: int, a: int, b: int, c: int
 ) -> None:
     numbers = v.numbers
-    for i in range(at + rows * o.ROW - 1, at + o.ROW - 1, -1):
-        numbers[i] = numbers[i - o.ROW]
+    move_up(numbers, at, (rows - 1) * o.ROW, o.ROW)
     numbers[at], numbers[at + 1] = topic + 1, date
     numbers[at + 2] = _stored(p, me, PARTS[topic, 0], a)
     numbers[at + 3] = _stored(p, me, PARTS[topic, 1], b)
@@ -190,16 +190,25 @@ def hear_secret(p: Plan, v: Views, kind: int, me: int, a: int, b: int, c: int, d
 
 
 @rule
+def _mark_for_all(p: Plan, v: Views, field: int, seat: int) -> None:
+    n, words, start = p.players, p.words, p.at[field]
+    for me in range(n):
+        bit = start + steps_to(me, seat, n)
+        v.bits[me * words + (bit >> 5)] |= 1 << (bit & 31)
+
+
+@rule
 def hear_vote(p: Plan, v: Views, seat: int, nominee: int, yes: int) -> None:
     n = p.players
+    _mark_for_all(p, v, o.HAS_VOTED, seat)
+    if not yes:
+        return
+    _mark_for_all(p, v, o.VOTED_YES, seat)
+    if _get(p, v, seat, o.DEAD, 0):
+        _mark_for_all(p, v, o.VOTE_SPENT, seat)
     for me in range(n):
-        row = steps_to(me, seat, n)
-        _set(p, v, me, o.HAS_VOTED, row, 1)
-        if yes:
-            _set(p, v, me, o.VOTED_YES, row, 1)
-            _set(p, v, me, o.VOTED, row * n + steps_to(me, nominee, n), 1)
-            _set(p, v, me, o.VOTE_SPENT, row, _get(p, v, me, o.DEAD, row))
-            v.numbers[number_at(p, me, o.VOTES)] += 1
+        _set(p, v, me, o.VOTED, steps_to(me, seat, n) * n + steps_to(me, nominee, n), 1)
+        v.numbers[number_at(p, me, o.VOTES)] += 1
 
 
 @rule

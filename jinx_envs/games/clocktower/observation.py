@@ -1,15 +1,12 @@
 """The observation: a seat's stored view, unpacked. It is given no part of the truth."""
 
-import numpy as np
-
 from jinx_envs.engine import Field, Floats, count_bits, has, rule
-from jinx_envs.engine.primitives import spread_bits
+from jinx_envs.engine.primitives import prefetch_at, sixteenths, spread_bits
 from jinx_envs.games.clocktower import cast, news
 from jinx_envs.games.clocktower.state import GOLD, LOT, Plan, State, Views
 from jinx_envs.games.clocktower.topics import MARK_COUNT, MAX_TOPICS
 
 UNIT = 1 / 16  # whole numbers are shown in sixteenths, which is exact and keeps them small
-FLOAT_UNIT = np.float32(UNIT)
 CLUES, REPORTS = 6, 4  # how many are kept of a seat's own, and from each speaker
 ROW = 6  # topic, date, three parts, and whether it came by lot or by whisper
 
@@ -93,12 +90,14 @@ def place_in(members: int, member: int) -> int:
 @rule
 def _unpack(plan: Plan, views: Views, seat: int, out: Floats) -> int:
     words, bits, count = plan.words, plan.bit_count, plan.number_count
+    for line in range(0, count + 63, 64):
+        prefetch_at(views.numbers, seat * count + line)
     for word in range(words):
         # The last word runs over into the numbers, which are written next.
         spread_bits(out, 32 * word, views.bits[seat * words + word])
-    stored, shown = views.numbers[seat * count :], out[bits:]  # type: ignore[index]
-    for i in range(count):
-        shown[i] = np.float32(stored[i]) * FLOAT_UNIT
+    for start in range(0, count, 16):
+        start = min(start, count - 16)
+        sixteenths(out, bits + start, views.numbers, seat * count + start)
     prompt, topic = views.asking[seat, news.PROMPT], views.asking[seat, news.SUBJECT]
     if prompt:
         out[prompt - 1] = 1
@@ -111,6 +110,11 @@ def _unpack(plan: Plan, views: Views, seat: int, out: Floats) -> int:
 @rule
 def observe(s: State, seat: int, out: Floats) -> int:
     return _unpack(s.plan, s.views, seat, out)
+
+
+@rule
+def blank(out: Floats) -> None:
+    """`observe` writes every number."""
 
 
 def exposed_fields(players: int, script: int) -> list[Field]:

@@ -84,11 +84,11 @@ class State(Core):
     evil: int
     impaired: int
     lot: int  # today's, once named
-    draft: Annotated[Ints, SEATS, 9, np.int8]
 
     # The day.
     round: int  # of talk
     floors: int  # times that the floor has opened today
+    questioners: int  # seats that may have a question to ask
     speaking: int
     shooting: int
     nominating: int
@@ -105,8 +105,13 @@ class State(Core):
     votes_spent: int
     executed: int
     executed_dead: int  # the seat that today's execution killed
+    shown: Seats  # what the seat was last told that it is
+    masters: Annotated[Ints, SEATS, np.int16]  # by a seat's own Butler ability
     gold: Seats
     bid: Seats
+
+    draft: Annotated[Ints, SEATS, 9, np.int8]
+    views: Views
 
     # The night.
     slot: int
@@ -119,7 +124,6 @@ class State(Core):
 
     # The Grimoire.
     character: Seats
-    shown: Seats  # what the seat was last told that it is
     untold: int
     bluffs: int
     ability: Uses  # for the Drunk, the Townsfolk that it was shown
@@ -132,7 +136,6 @@ class State(Core):
     spent: int
     triggered: int
     arrived: int  # uses that the Storyteller has yet to set up
-    masters: Annotated[Ints, SEATS, np.int16]  # by a seat's own Butler ability
     drunk: int
     poisoned: int
     drunk_for_good: int
@@ -147,5 +150,3 @@ class State(Core):
     side: Seats
     paid_gold: Seats
     tally: Annotated[Ints, GOLD + 1, np.int8]
-
-    views: Views

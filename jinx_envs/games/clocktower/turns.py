@@ -36,8 +36,8 @@ def _question_beats(s: State) -> int:
 @rule
 def _offer(s: State, seat: int) -> None:
     extras = news.MAY_SHOOT if s.shots[seat] < slayer.shots_allowed(s) else 0
-    if has(QUESTIONERS, s.shown[seat]) or s.owner[g.LOT] == seat or s.owner[g.GAINED] == seat:
-        plan = s.plan
+    plan = s.plan
+    if has(s.questioners, seat):
         for place in range(plan.first[news.ASK + 1] - plan.first[news.ASK]):
             if unspent_use(s, seat, topics.SOURCE[plan.question[place]]) != NONE:
                 extras |= 2 << place
@@ -54,6 +54,13 @@ def _offer(s: State, seat: int) -> None:
 def open_turns(s: State, next_stage: int) -> None:
     s.stage, s.speaking, s.shooting, s.nominating = next_stage, 0, 0, 0
     s.beats_left = _question_beats(s) + (SPEECH_BEATS if next_stage == g.SPEAK else 1)
+    s.questioners = 0
+    if (s.plan.script | s.plan.lots) & QUESTIONERS:
+        for seat in range(s.players):
+            s.questioners |= (QUESTIONERS >> s.shown[seat] & 1) << seat
+        for use in range(g.GAINED, g.LINGERING):
+            if s.ability[use] != NONE and has(QUESTIONERS, s.ability[use]):
+                s.questioners |= 1 << s.owner[use]
     for seat in range(s.players):
         _offer(s, seat)
 
