@@ -1,0 +1,119 @@
+"""Deeds by day: bids, questions, shots, nominations and votes."""
+
+from jinx_agents.scripted.clocktower.mind import Mind, among, claimants, hot, seats_in, whole
+from jinx_agents.scripted.clocktower.weights import answer, favour
+from jinx_agents.scripted.clocktower.worlds import prime_suspect, weigh_worlds
+from jinx_envs.engine import Floats, Mask, count_bits, has, rule
+from jinx_envs.games.clocktower import cast, news, topics
+from jinx_envs.games.clocktower import observation as o
+from jinx_envs.games.clocktower.cast import NONE
+
+PRIZES = cast.set_of(
+    *(cast.WASHERWOMAN, cast.INVESTIGATOR, cast.CHEF, cast.EMPATH, cast.FORTUNE_TELLER),
+    *(cast.UNDERTAKER, cast.SLAYER, cast.ARTIST, cast.DREAMER, cast.SPY, cast.IMP),
+)
+BURDENS = cast.set_of(cast.BUTLER, cast.DRUNK, cast.RECLUSE, cast.SAINT, cast.BARON)
+BIDDERS = 2.5  # how many good seats should bid for a prize; more would mostly tie
+CLOSE_ENOUGH = 0.6  # a nominee's guilt, as a share of the prime suspect's, that earns a vote
+SURE_SHOT = 0.45
+
+
+@rule
+def bid(m: Mind, seen: Floats, out: Floats) -> None:
+    gold = whole(seen, m.at[o.PURSE])
+    keen = min(BIDDERS * (1 + 0.5 * (m.day - 1)) / m.players, 0.9)
+    if among(PRIZES, m.lot):
+        keen = 0.9 if m.evil else keen
+    else:
+        keen = 0.0 if among(BURDENS, m.lot) else 0.15 * keen
+    favour(m, out, news.BID, 0, 1 - keen)
+    for amount in range(1, gold + 1):
+        # Evil leans to the top, where it either wins or ties and is refunded.
+        favour(m, out, news.BID, amount, keen * (2 * amount / (gold + 1) if m.evil else 1.0) / gold)
+    for seat in range(m.players if m.evil else 0):
+        promised = whole(seen, m.at[o.PROMISED] + seat) - 1
+        if 0 < promised <= gold and not has(m.allies, seat):
+            favour(m, out, news.BID, promised, 10.0 * promised)
+
+
+@rule
+def _holds_off(m: Mind) -> bool:
+    """Whether good is better served by a day with no execution."""
+    living = count_bits(m.alive)
+    if living == 4:  # a miss would lose tonight, and waiting removes a suspect
+        return bool(m.p_demon[prime_suspect(m, m.alive)] < 0.6)
+    mayors = claimants(m, 1 << cast.MAYOR) & m.alive
+    for seat in range(m.players if living == 3 else 0):
+        if has(mayors, seat) and m.p_evil[seat] < 0.1:
+            return True
+    return False
+
+
+@rule
+def _wants_dead(m: Mind, seen: Floats, seat: int) -> bool:
+    block, living = hot(seen, m.at[o.BLOCK], m.players), count_bits(m.alive)
+    if seat == 0 or not has(m.alive, seat) or has(m.demon, seat):
+        return False
+    if m.evil:
+        if has(m.allies, seat):
+            return False
+        if block != NONE:
+            return has(m.allies, block)
+        if living <= 4:
+            return True
+    elif _holds_off(m):
+        return False
+    elif block != NONE:
+        return bool(m.guilt[seat] > 1.5 * m.guilt[block])
+    # Those who have been spared today are out of the running.
+    running = m.alive & ~m.allies & ~seats_in(m, seen, o.NOMINEES) | 1 << seat
+    if living > 3:
+        running = m.alive & ~m.allies
+    return bool(m.guilt[seat] >= CLOSE_ENOUGH * m.guilt[prime_suspect(m, running)])
+
+
+@rule
+def vote(m: Mind, seen: Floats, out: Floats) -> None:
+    nominee = max(hot(seen, m.at[o.NOMINEE], m.players), 0)
+    if not has(m.alive, 0) and count_bits(m.alive) > 4:  # its one vote is kept for the end
+        answer(m, out, 0.0)
+        return
+    weigh_worlds(m, seen)
+    answer(m, out, 1.0 if _wants_dead(m, seen, nominee) else 0.0)
+
+
+@rule
+def _may(m: Mind, mask: Mask, verb: int, place: int) -> bool:
+    action = m.first[verb] + place
+    return bool(place != NONE and action < m.first[verb + 1] and mask[action] != 0)
+
+
+@rule
+def _shoots(m: Mind, seen: Floats, target: int) -> bool:
+    fresh = not has(seats_in(m, seen, o.HAS_SHOT), 0)
+    if m.lot == cast.SLAYER and seen[m.at[o.HOLDING]] and not m.evil:
+        return fresh or not seats_in(m, seen, o.NOMINATORS)
+    role = m.claim[0] if m.evil else m.character
+    ripe = m.day > 1 or m.p_demon[target] > SURE_SHOT or count_bits(m.alive) <= 5
+    return bool(role == cast.SLAYER and fresh and has(m.alive, 0) and ripe)
+
+
+@rule
+def take_floor(m: Mind, seen: Floats, mask: Mask, out: Floats) -> None:
+    if not m.evil and _may(m, mask, news.ASK, m.question[topics.IS_EVIL]):
+        favour(m, out, news.ASK, m.question[topics.IS_EVIL], 1.0)
+        return
+    nominees = 0
+    for seat in range(m.players):
+        nominees |= (1 if _may(m, mask, news.NOMINATE, seat) else 0) << seat
+    if nominees or seen[m.at[o.HOLDING]] or m.character == cast.SLAYER:
+        weigh_worlds(m, seen)
+        target = prime_suspect(m, m.alive & ~m.allies)
+        if _may(m, mask, news.SHOOT, target) and _shoots(m, seen, target):
+            favour(m, out, news.SHOOT, target, 1.0)
+            return
+        target = prime_suspect(m, nominees & m.alive & ~m.allies)
+        if target != NONE and _wants_dead(m, seen, target):
+            favour(m, out, news.NOMINATE, target, 1.0)
+            return
+    favour(m, out, news.PASS, 0, 1.0)

@@ -1,0 +1,182 @@
+"""Turns clues, reports and claims into facts that a world can be scored against.
+
+A fact measures something in a world, such as how many of some seats are evil. For each result it
+holds a likelihood ratio: how much likelier the words are from a sound speaker than from a liar.
+"""
+
+from jinx_agents.scripted.clocktower import mind
+from jinx_agents.scripted.clocktower.mind import MAX_EVIL, Mind, among, claimants, part, whole
+from jinx_envs.engine import Floats, all_seats, count_bits, has, rule, seat_after, steps_to
+from jinx_envs.games.clocktower import cast, topics
+from jinx_envs.games.clocktower import observation as o
+from jinx_envs.games.clocktower.cast import NONE
+
+EVIL_AMONG, EVIL_PAIRS, DEMON_AMONG = range(3)  # what a fact measures
+DOUBT = 0.03  # the least chance that an honest report is wrong
+SILENCE = 3.0  # how much likelier an evil seat is to have made no claim
+OPEN_OUTSIDERS = cast.OUTSIDERS & ~(1 << cast.DRUNK)
+
+
+@rule
+def chance_of_minion(m: Mind, minion: int) -> float:
+    """How likely a Minion is to have been dealt."""
+    if not has(m.script, minion):
+        return 0.0
+    return float(cast.USUAL_MINIONS[m.players] / count_bits(m.script & cast.MINIONS))
+
+
+@rule
+def _fact(m: Mind, speaker: int, measure: int, seats: int, none: float, some: float) -> None:
+    """Add a fact with one ratio for a result of 0 and another for the rest."""
+    fact = m.facts
+    m.facts += 1
+    m.speaker[fact], m.measure[fact], m.seats[fact], m.date[fact] = speaker, measure, seats, 0
+    for result in range(MAX_EVIL + 1):
+        m.ratio[fact, result] = some if result else none
+
+
+@rule
+def _exactly(m: Mind, speaker: int, measure: int, seats: int, result: int) -> None:
+    _fact(m, speaker, measure, seats, 0.0, 0.0)
+    if result <= MAX_EVIL:
+        m.ratio[m.facts - 1, result] = 2.5 if result else 1.7
+
+
+@rule
+def _yes_or_no(m: Mind, speaker: int, measure: int, seats: int, yes: int) -> None:
+    _fact(m, speaker, measure, seats, 0.0 if yes else 1.5, 3.0 if yes else 0.0)
+
+
+@rule
+def _one_of(m: Mind, speaker: int, seats: int, character: int) -> None:
+    """One of `seats` was shown as a character."""
+    backed = seats & claimants(m, 1 << character)
+    if has(cast.EVIL_CHARACTERS, character):
+        _fact(m, speaker, EVIL_AMONG, seats, 0.0, 4.0 / count_bits(seats))
+    elif backed:
+        _fact(m, speaker, EVIL_AMONG, backed, 1.6, 0.0)
+    elif character == cast.DRUNK or seats & ~claimants(m, m.script):
+        _fact(m, speaker, EVIL_AMONG, seats, 1.2, 0.6 if count_bits(seats) > 1 else 0.0)
+    else:
+        _fact(m, speaker, EVIL_AMONG, seats, 0.05, 0.05)
+
+
+@rule
+def _run(m: Mind, start: int, stop: int) -> int:
+    seats = 0
+    for step in range(steps_to(start, stop, m.players) + 1):
+        seats |= 1 << seat_after(start, step, m.players)
+    return seats
+
+
+@rule
+def _interpret(m: Mind, who: int, topic: int, date: int, a: int, b: int, c: int) -> None:
+    """Add what a sound clue would mean: at most one fact, and none for an unknown topic."""
+    if topic == cast.WASHERWOMAN or topic == cast.LIBRARIAN or topic == cast.INVESTIGATOR:
+        _one_of(m, who, 1 << a | 1 << b, c)
+    elif topic == cast.UNDERTAKER or topic == cast.RAVENKEEPER or topic == cast.SPY:
+        _one_of(m, who, 1 << a, b)
+    elif topic == topics.NO_OUTSIDERS:
+        _fact(m, who, EVIL_AMONG, claimants(m, OPEN_OUTSIDERS), 1.0, 1.0)
+        for result in range(min(count_bits(m.seats[m.facts - 1]), MAX_EVIL + 1)):
+            m.ratio[m.facts - 1, result] = 0.1
+    elif topic == cast.CHEF:
+        _exactly(m, who, EVIL_PAIRS, all_seats(m.players), a)
+    elif topic == cast.EMPATH:
+        _exactly(m, who, EVIL_AMONG, mind.neighbours(m, who, mind.alive_after_night(m, date)), a)
+    elif topic == cast.FORTUNE_TELLER:
+        herring = 2.0 / (m.players - 1)
+        none = 2.5 * herring if c else 1.7 * (1 - herring)
+        _fact(m, who, DEMON_AMONG, 1 << a | 1 << b, none, 2.5 if c else 0.0)
+    elif topic == cast.DREAMER:
+        honest = m.claim[a] == b or m.claim[a] == NONE
+        _fact(m, who, EVIL_AMONG, 1 << a, 1.2 if honest else 0.0, 0.5 if honest else 3.0)
+    elif topic == topics.IS_EVIL or topic == topics.IS_MINION:
+        if b or topic == topics.IS_EVIL:
+            _yes_or_no(m, who, EVIL_AMONG, 1 << a, b)
+    elif topic == topics.IS_DEMON:
+        _yes_or_no(m, who, DEMON_AMONG, 1 << a, b)
+    elif topic == topics.DEMON_IN:
+        _yes_or_no(m, who, DEMON_AMONG, _run(m, a, b), c)
+    elif topic == topics.IS_CHARACTER and c:
+        _one_of(m, who, 1 << a, b)
+    elif topic == topics.SAME_TEAM:
+        _fact(m, who, EVIL_AMONG, 1 << a | 1 << b, 2.0 * c, 2.0 * c)
+        m.ratio[m.facts - 1, 1] = 2.0 * (1 - c)
+    elif topic == topics.MY_MINION and who == 0:  # remembered by a Demon that turned good
+        _yes_or_no(m, who, EVIL_AMONG, 1 << a, 1)
+
+
+@rule
+def _soften(m: Mind, fact: int, poisoned: float) -> None:
+    """Allow for a Recluse that adds one to the result, a Spy that takes one away, and poison."""
+    recluse = 0.4 if m.seats[fact] & claimants(m, 1 << cast.RECLUSE) else 0.0
+    spy = 0.5 * chance_of_minion(m, cast.SPY) / (cast.USUAL_MINIONS[m.players] + 1)
+    lower = m.ratio[fact, 0]
+    for result in range(MAX_EVIL + 1):
+        plain, higher = m.ratio[fact, result], m.ratio[fact, min(result + 1, MAX_EVIL)]
+        hidden = 0.0 if m.measure[fact] == DEMON_AMONG else min(spy * result, 0.5)
+        sound = plain + recluse * (higher - plain) + hidden * (lower - plain)
+        m.ratio[fact, result] = poisoned + (1 - poisoned) * sound
+        lower = plain
+
+
+@rule
+def _hear(m: Mind, seen: Floats, speaker: int, row: int) -> None:
+    topic, date, fact = part(seen, row, mind.TOPIC), whole(seen, row + mind.DATE), m.facts
+    if topic == NONE:
+        return
+    a, b, c = part(seen, row, mind.A), part(seen, row, mind.B), part(seen, row, mind.C)
+    _interpret(m, speaker, topic, date, a, b, c)
+    if m.facts > fact:
+        own = topics.SOURCE[topic] == m.claim[speaker]  # or else a lot's, which is sober
+        poisoned = chance_of_minion(m, cast.POISONER) * 1.5 / m.players if own else 0.0
+        m.date[fact] = date
+        _soften(m, fact, DOUBT + poisoned)
+
+
+@rule
+def _count_outsiders(m: Mind) -> None:
+    """Honest Outsiders should number what the table deals, or two more with a Baron."""
+    seats, baron = claimants(m, OPEN_OUTSIDERS), chance_of_minion(m, cast.BARON)
+    everyone = claimants(m, m.script) == all_seats(m.players)
+    _fact(m, NONE, EVIL_AMONG, seats, 1.0, 1.0)
+    for liars in range(MAX_EVIL + 1):
+        extra = count_bits(seats) - liars - cast.USUAL_OUTSIDERS[m.players]
+        if extra > 0:
+            m.ratio[m.facts - 1, liars] = DOUBT + (baron if extra <= 2 else 0.0)
+        elif extra < 0 and everyone:
+            m.ratio[m.facts - 1, liars] = 0.4 if extra == -1 else DOUBT
+
+
+@rule
+def _judge_claims(m: Mind) -> None:
+    spoken = count_bits(claimants(m, m.script)) * 2 > m.players
+    for seat in range(m.players):
+        claim = m.claim[seat]
+        if claim == NONE:
+            if spoken:
+                _fact(m, NONE, EVIL_AMONG, 1 << seat, 1.0, SILENCE)
+        elif not among(cast.GOOD_CHARACTERS & ~(1 << cast.DRUNK), claim):
+            _fact(m, NONE, EVIL_AMONG, 1 << seat, 0.1, 1.0)
+        else:
+            rivals = claimants(m, 1 << claim)
+            if count_bits(rivals) > 1 and not rivals & ((1 << seat) - 1):
+                _fact(m, NONE, EVIL_AMONG, rivals, DOUBT, 1.0)
+    _count_outsiders(m)
+
+
+@rule
+def gather(m: Mind, seen: Floats) -> None:
+    """An evil player reasons from its own lies, and so sees the game as the town would have it."""
+    m.facts = 0
+    claim = m.claim[0]
+    if not m.evil:
+        m.claim[0] = m.character
+        for place in range(o.CLUES):
+            _hear(m, seen, 0, mind.clue_at(m, place))
+    for speaker in range(0 if m.evil else 1, m.players):
+        for place in range(o.REPORTS):
+            _hear(m, seen, speaker, mind.report_at(m, speaker, place))
+    _judge_claims(m)
+    m.claim[0] = claim

@@ -1,0 +1,136 @@
+"""An evil player's story: a claim that it keeps to, and false reports that suit the claim."""
+
+from jinx_agents.scripted.clocktower import mind
+from jinx_agents.scripted.clocktower.mind import Mind, among, claimants, part, whole
+from jinx_agents.scripted.clocktower.weights import answer, favour, favour_character, favour_seats
+from jinx_envs.engine import Floats, all_seats, count_bits, has, nth_bit, rule
+from jinx_envs.games.clocktower import cast, news, topics
+from jinx_envs.games.clocktower import observation as o
+from jinx_envs.games.clocktower.cast import NONE
+from jinx_envs.games.clocktower.observation import place_in
+
+NIGHTLY = cast.set_of(cast.EMPATH, cast.FORTUNE_TELLER, cast.DREAMER)
+TESTABLE = cast.set_of(cast.VIRGIN, cast.SLAYER)
+FRAMING = 0.35  # how often a reading of good seats is said to be bad
+
+
+@rule
+def _whispered_bluffs(m: Mind, seen: Floats, speakers: int) -> int:
+    found = 0
+    for speaker in range(m.players):
+        for place in range(o.REPORTS if has(speakers, speaker) else 0):
+            row = mind.report_at(m, speaker, place)
+            if part(seen, row, mind.TOPIC) == topics.BLUFF:
+                found |= 1 << part(seen, row, mind.A)
+    return found
+
+
+@rule
+def choose_claim(m: Mind, seen: Floats, out: Floats) -> None:
+    """Prefer a bluff, then any character that nobody has claimed."""
+    given, received = _whispered_bluffs(m, seen, 1), _whispered_bluffs(m, seen, m.allies & ~1)
+    for place in range(count_bits(m.script)):
+        character = nth_bit(m.script, place)
+        if has(cast.EVIL_CHARACTERS, character) or character == cast.DRUNK:
+            continue
+        weight = 1000.0 if seen[m.at[o.BLUFFS] + place] or has(received, character) else 1.0
+        if claimants(m, 1 << character) or has(given, character):
+            weight = 0.001
+        if has(cast.OUTSIDERS, character):
+            weight *= 0.3 if cast.USUAL_OUTSIDERS[m.players] else 0.03
+        favour(m, out, news.CLAIM, place, weight * (0.2 if has(TESTABLE, character) else 1.0))
+
+
+@rule
+def pass_on_bluff(m: Mind, seen: Floats, out: Floats) -> None:
+    for place in range(o.CLUES):
+        row = mind.clue_at(m, place)
+        if part(seen, row, mind.TOPIC) == topics.BLUFF:
+            townsfolk = has(cast.ALL_TOWNSFOLK, part(seen, row, mind.A))
+            favour(m, out, news.SHARE, place, 1.0 if townsfolk else 0.1)
+
+
+@rule
+def _executed_yesterday(m: Mind) -> int:
+    seats = 0
+    for seat in range(m.players):
+        seats |= (1 if m.died_on[seat] == m.day - 1 else 0) << seat
+    return seats & m.executed & ~m.night_dead
+
+
+@rule
+def _date(m: Mind, topic: int) -> int:
+    return 1 if among(cast.ONCE, topics.SOURCE[topic]) else m.day
+
+
+@rule
+def lie_due(m: Mind, seen: Floats) -> int:
+    """The topic that its claimed character would have to report by now, or NONE."""
+    claim = topic = m.claim[0]
+    if claim == cast.UNDERTAKER:
+        due = has(m.alive, 0) and _executed_yesterday(m) != 0
+    elif claim == cast.RAVENKEEPER:
+        due = has(m.night_dead, 0) and m.died_on[0] == m.day
+    else:
+        due = among(cast.ONCE, claim) or (among(NIGHTLY, claim) and has(m.alive, 0))
+    if not due:
+        return NONE
+    for place in range(o.REPORTS):
+        row = mind.report_at(m, 0, place)
+        said, date = part(seen, row, mind.TOPIC), whole(seen, row + mind.DATE)
+        if said != NONE and topics.SOURCE[said] == claim and date == _date(m, claim):
+            return NONE
+    outsiders = cast.USUAL_OUTSIDERS[m.players] or claimants(m, cast.OUTSIDERS)
+    if claim == cast.LIBRARIAN and not outsiders:
+        topic = topics.NO_OUTSIDERS
+    return NONE if m.rank[topic] == NONE else int(topic)
+
+
+@rule
+def _false_seat(m: Mind, topic: int, first: int, out: Floats) -> None:
+    others, liked = all_seats(m.players) & ~1, m.alive
+    if topic == cast.WASHERWOMAN and first == NONE:
+        liked = claimants(m, cast.ALL_TOWNSFOLK)
+        favour_seats(m, out, news.CHOOSE, liked & m.allies & others, 3.0)
+    elif topic == cast.LIBRARIAN and first == NONE:
+        liked = claimants(m, cast.OUTSIDERS)
+    elif topic == cast.INVESTIGATOR:
+        liked = m.alive & ~m.allies
+    elif topic == cast.UNDERTAKER:
+        liked = _executed_yesterday(m)
+    favour_seats(m, out, news.CHOOSE, liked & others, 1.0)
+    favour_seats(m, out, news.CHOOSE, others, 1e-6)
+
+
+@rule
+def _false_character(m: Mind, topic: int, first: int, out: Floats) -> None:
+    """Bear out the named seat's claim, or at times call a good seat a Minion."""
+    shown = topic == cast.UNDERTAKER or topic == cast.RAVENKEEPER
+    for place in range(count_bits(m.script)):
+        favour(m, out, news.NAME, place, 1e-6)
+        if shown and not has(m.allies, first) and has(cast.MINIONS, nth_bit(m.script, place)):
+            favour(m, out, news.NAME, place, FRAMING / count_bits(m.script & cast.MINIONS))
+    if topic == cast.LIBRARIAN and has(m.script, cast.DRUNK):
+        favour(m, out, news.NAME, place_in(m.script, cast.DRUNK), 0.01)
+    if topics.PARTS[topic, 0] == topics.SEAT:
+        favour_character(m, out, news.NAME, m.claim[first], 1 - FRAMING)
+
+
+@rule
+def go_on_lying(m: Mind, seen: Floats, prompt: int, topic: int, out: Floats) -> None:
+    """The next part of a false report. What has no rule here is drawn uniformly."""
+    first, second = part(seen, m.at[o.DRAFT], 0), part(seen, m.at[o.DRAFT], 1)
+    if prompt == news.TO_WHEN:
+        favour(m, out, news.NUMBER, _date(m, topic), 1.0)
+    elif prompt == news.TO_SEAT:
+        _false_seat(m, topic, first, out)
+    elif prompt == news.TO_CHARACTER:
+        _false_character(m, topic, max(first, 0), out)
+    elif topic == cast.FORTUNE_TELLER:
+        named = 1 << max(first, 0) | 1 << max(second, 0)
+        answer(m, out, 0.0 if named & m.allies else FRAMING)
+    elif prompt == news.TO_NUMBER:
+        covering = topic == cast.EMPATH and mind.neighbours(m, 0, m.alive) & m.allies != 0
+        framing = 0.0 if covering else FRAMING
+        favour(m, out, news.NUMBER, 0, 1 - framing)
+        favour(m, out, news.NUMBER, 1, framing)

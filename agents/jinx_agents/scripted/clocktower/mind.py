@@ -1,0 +1,195 @@
+"""One decision's working memory, filled from the observation. Seat 0 is the player itself."""
+
+from typing import Annotated, get_args, get_type_hints
+
+import numpy as np
+
+from jinx_envs.engine import Floats, Ints, all_seats, count_bits, has, lowest_bit, nth_bit, rule
+from jinx_envs.games.clocktower import Clocktower, cast, topics
+from jinx_envs.games.clocktower import observation as o
+from jinx_envs.games.clocktower.cast import NONE
+from jinx_envs.games.clocktower.state import SEATS
+
+MAX_EVIL = int(cast.USUAL_MINIONS.max()) + 1
+MAX_FACTS = SEATS * (o.REPORTS + 5) + o.CLUES
+TOPIC, DATE, A, B, C, ASIDE = range(o.ROW)  # a clue's columns; the last is "by lot" or "whispered"
+
+
+class Mind:
+    # The game's options and layouts.
+    players: int
+    script: int
+    lots: int
+    talk_rounds: int
+    at: Annotated[Ints, o.HEARD + 1]
+    first: Annotated[Ints, 32]
+    report: Annotated[Ints, topics.MAX_TOPICS]
+    rank: Annotated[Ints, topics.MAX_TOPICS]  # a topic's place among the reports, or NONE
+    question: Annotated[Ints, topics.MAX_TOPICS]  # and among the questions
+
+    # What it sees. Sets of seats are bit sets.
+    day: int
+    character: int
+    evil: int
+    alive: int
+    allies: int  # itself, and the teammates that it knows of
+    demon: int  # the seats that it knows to be the Demon
+    night_dead: int
+    executed: int
+    lot: int
+    claim: Annotated[Ints, SEATS]
+    died_on: Annotated[Ints, SEATS]
+
+    # The evidence, as `evidence` writes it.
+    facts: int
+    speaker: Annotated[Ints, MAX_FACTS]
+    measure: Annotated[Ints, MAX_FACTS]
+    seats: Annotated[Ints, MAX_FACTS]
+    date: Annotated[Ints, MAX_FACTS]
+    ratio: Annotated[Floats, MAX_FACTS, MAX_EVIL + 1]
+
+    # What it makes of that.
+    fit: Annotated[Floats, SEATS]
+    p_evil: Annotated[Floats, SEATS]
+    p_demon: Annotated[Floats, SEATS]
+    guilt: Annotated[Floats, SEATS]  # how much the town would gain by executing each seat
+
+
+def _column(name: str, hint: object) -> tuple[str, type, tuple[int, ...]]:
+    kind, *shape = get_args(hint) or (Ints,)
+    return name, np.float64 if kind == Floats else np.int64, tuple(shape)
+
+
+MIND = np.dtype([_column(*each) for each in get_type_hints(Mind, include_extras=True).items()])
+
+
+def blank_mind(game: Clocktower) -> Ints:
+    """An array of one `Mind` that knows the game's options and nothing else."""
+    plan, mind = game.settings()["plan"], np.zeros(1, MIND)
+    for name in ("players", "script", "lots", "talk_rounds"):
+        mind[name] = plan[name]
+    at = np.array(plan["at"][: o.HEARD + 1])
+    at[o.DAY :] += plan["bit_count"]
+    mind["at"] = at
+    for name in ("first", "report"):
+        mind[name][0, : len(plan[name])] = plan[name]
+    for name, listed in (("rank", game.reports), ("question", game.questions)):
+        mind[name] = NONE
+        mind[name][0, listed] = range(len(listed))
+    return mind
+
+
+@rule
+def bits(seen: Floats, start: int, count: int) -> int:
+    found = 0
+    for i in range(count):
+        found |= (1 if seen[start + i] else 0) << i
+    return found
+
+
+@rule
+def seats_in(m: Mind, seen: Floats, field: int) -> int:
+    return bits(seen, m.at[field], m.players)
+
+
+@rule
+def hot(seen: Floats, start: int, count: int) -> int:
+    """The place that a one-hot field marks, or NONE."""
+    for i in range(count):
+        if seen[start + i]:
+            return i
+    return NONE
+
+
+@rule
+def whole(seen: Floats, at: int) -> int:
+    return int(seen[at] / o.UNIT + 0.5)
+
+
+@rule
+def part(seen: Floats, row: int, column: int) -> int:
+    """A topic or part of a clue, a report or the draft; NONE if it is absent."""
+    return whole(seen, row + column) - 1
+
+
+@rule
+def clue_at(m: Mind, place: int) -> int:
+    return int(m.at[o.OWN_CLUES] + place * o.ROW)
+
+
+@rule
+def report_at(m: Mind, speaker: int, place: int) -> int:
+    return int(m.at[o.HEARD] + (speaker * o.REPORTS + place) * o.ROW)
+
+
+@rule
+def _member(seen: Floats, start: int, members: int) -> int:
+    place = hot(seen, start, count_bits(members))
+    return NONE if place == NONE else nth_bit(members, place)
+
+
+@rule
+def among(characters: int, character: int) -> bool:
+    return character != NONE and has(characters, character)
+
+
+@rule
+def claimants(m: Mind, characters: int) -> int:
+    found = 0
+    for seat in range(m.players):
+        found |= (1 if among(characters, m.claim[seat]) else 0) << seat
+    return found
+
+
+@rule
+def alive_after_night(m: Mind, night: int) -> int:
+    seats = m.alive
+    for seat in range(m.players):
+        if m.died_on[seat] > night or (m.died_on[seat] == night and not has(m.night_dead, seat)):
+            seats |= 1 << seat
+    return seats
+
+
+@rule
+def neighbours(m: Mind, seat: int, living: int) -> int:
+    others, left, right = living & ~(1 << seat), 0, 0
+    for step in range(1, m.players):
+        if has(others, (seat + step) % m.players):
+            right = 1 << (seat + step) % m.players
+            left = left if left else right
+    return left | right
+
+
+@rule
+def _read_team(m: Mind, seen: Floats) -> None:
+    m.allies, m.demon = 1, 0
+    if not m.evil:
+        return
+    m.demon = seats_in(m, seen, o.TOLD_DEMON)
+    m.allies |= m.demon | seats_in(m, seen, o.TOLD_MINION)
+    if has(m.script | m.lots, cast.SPY):
+        for seat in range(m.players):
+            marks = m.at[o.MARKS] + seat * topics.MARK_COUNT
+            m.allies |= bits(seen, marks + topics.IS_EVIL_MARK, 1) << seat
+            if among(cast.DEMONS, part(seen, m.at[o.GRIMOIRE], 2 * seat)):
+                m.demon |= 1 << seat
+    if has(cast.DEMONS, m.character):
+        m.demon = 1
+    elif not m.demon & m.alive:  # any teammate may be the heir
+        m.demon = m.allies & ~1
+
+
+@rule
+def read(m: Mind, seen: Floats) -> None:
+    characters = count_bits(m.script)
+    m.day, m.evil = whole(seen, m.at[o.DAY]), bits(seen, m.at[o.EVIL], 1)
+    m.character = _member(seen, m.at[o.CHARACTER], m.script)
+    if m.character == NONE:
+        m.character = lowest_bit(m.script)
+    m.lot = _member(seen, m.at[o.LOT_FIELD], m.lots)
+    m.alive = all_seats(m.players) & ~seats_in(m, seen, o.DEAD)
+    m.night_dead, m.executed = seats_in(m, seen, o.DIED_AT_NIGHT), seats_in(m, seen, o.EXECUTED)
+    for seat in range(m.players):
+        m.claim[seat] = _member(seen, m.at[o.CLAIMS] + seat * characters, m.script)
+        m.died_on[seat] = whole(seen, m.at[o.DIED_ON] + seat)
+    _read_team(m, seen)

@@ -1,0 +1,79 @@
+"""Sends each decision to the rule for its prompt, in compiled code."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numba import from_dtype, types
+
+from jinx_agents.base import WeighingPolicy
+from jinx_agents.scripted.clocktower import day, lies, night, talk
+from jinx_agents.scripted.clocktower.mind import MIND, Mind, blank_mind, hot, read
+from jinx_agents.scripted.clocktower.worlds import weigh_worlds
+from jinx_envs.engine import Floats, Mask, rule
+from jinx_envs.engine.compiling import Program, announcing
+from jinx_envs.games.clocktower import Clocktower, news
+from jinx_envs.games.clocktower import observation as o
+from jinx_envs.games.clocktower.cast import NONE
+from jinx_envs.games.clocktower.topics import MAX_TOPICS
+
+_HIGHEST = MAX_TOPICS * o.UNIT
+
+
+@rule
+def _decide(m: Mind, seen: Floats, mask: Mask, out: Floats) -> None:
+    prompt = hot(seen, m.at[o.PROMPT], m.at[o.PROMPT + 1] - m.at[o.PROMPT]) + 1
+    if prompt == news.NO_PROMPT:
+        return
+    read(m, seen)
+    subject = hot(seen, m.at[o.SUBJECT], m.at[o.SUBJECT + 1] - m.at[o.SUBJECT])
+    if prompt == news.TO_TALK:
+        talk.speak(m, seen, out)
+    elif prompt == news.TO_WHISPER:
+        talk.whisper(m, seen, out)
+    elif prompt == news.TO_BID:
+        day.bid(m, seen, out)
+    elif prompt == news.TO_FLOOR:
+        day.take_floor(m, seen, mask, out)
+    elif prompt == news.TO_VOTE:
+        day.vote(m, seen, out)
+    elif subject == NONE:
+        return
+    elif m.evil and not seen[m.at[o.PHASE] + news.NIGHT]:
+        lies.go_on_lying(m, seen, prompt, m.report[subject], out)
+    else:
+        weigh_worlds(m, seen)
+        night.pick(m, m.report[subject], out)
+
+
+@rule
+def _decide_rows(minds: Any, observations: Floats, masks: Mask, out: Floats) -> None:
+    for row in range(len(observations)):
+        _decide(minds[0], observations[row], masks[row], out[row])
+
+
+@cache
+def _compiled() -> Callable[..., Any]:
+    rows = types.float32[:, ::1]
+    signature = (from_dtype(MIND)[::1], rows, types.int8[:, ::1], rows)
+    program = Program("clocktower agent", {"decide": _decide_rows}, salt=MIND.descr, inline=False)
+    with announcing("the scripted clocktower agent"):
+        return program.compile({"decide": signature})["decide"]
+
+
+class Scripted(WeighingPolicy[Clocktower]):
+    def __init__(self, game: Clocktower) -> None:
+        super().__init__(game)
+        self._blank = blank_mind(game)
+
+    def weigh(self, observation: Floats, mask: Mask) -> Floats:
+        # Compiled code uses these numbers as indices, and checks no bounds.
+        if not 0 <= observation.min(initial=0) <= observation.max(initial=0) <= _HIGHEST:
+            raise ValueError(
+                f"a clocktower observation holds numbers from 0 to {_HIGHEST:g}; "
+                "give this policy the env's own, unscaled"
+            )
+        weights = np.zeros(mask.shape, np.float32)
+        _compiled()(self._blank.copy(), observation, mask, weights)
+        return weights

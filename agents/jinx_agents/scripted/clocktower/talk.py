@@ -1,0 +1,82 @@
+"""What to say in a round of talk: a claim first, then clues, then a suspect."""
+
+from jinx_agents.scripted.clocktower import lies, mind
+from jinx_agents.scripted.clocktower.mind import Mind, part, whole
+from jinx_agents.scripted.clocktower.weights import favour, favour_character, favour_seats
+from jinx_agents.scripted.clocktower.worlds import prime_suspect, weigh_worlds
+from jinx_envs.engine import Floats, has, rule
+from jinx_envs.games.clocktower import news, topics
+from jinx_envs.games.clocktower import observation as o
+from jinx_envs.games.clocktower.cast import NONE
+
+COVER = 0.5  # how often a good seat with no clue opens with a whisper, so that whispers tell less
+
+
+@rule
+def _was_shared(m: Mind, seen: Floats, clue: int) -> bool:
+    for place in range(o.REPORTS):
+        row, same = mind.report_at(m, 0, place), True
+        for column in range(mind.ASIDE):
+            same &= seen[row + column] == seen[clue + column]
+        if same:
+            return True
+    return False
+
+
+@rule
+def _news(m: Mind, seen: Floats) -> int:
+    """The place of its newest unshared clue, or NONE. A note of a choice is no clue."""
+    told = 0
+    for place in range(o.CLUES):
+        row = mind.clue_at(m, place)
+        topic = part(seen, row, mind.TOPIC)
+        if topic == NONE or topic == topics.BLUFF:
+            continue
+        if topics.PICKS[topic] and topics.PARTS[topic, topics.PICKS[topic]] == topics.NO_PART:
+            continue
+        if not _was_shared(m, seen, row):
+            return place
+        told += 1
+        if told == o.REPORTS:  # an older one would push a newer from the listeners' view
+            break
+    return NONE
+
+
+@rule
+def _introduce(m: Mind, seen: Floats, out: Floats) -> None:
+    opening = m.day == 1 and whole(seen, m.at[o.ROUND]) == 1 and m.talk_rounds > 1
+    if not m.evil:
+        cover = COVER if opening and _news(m, seen) == NONE else 0.0
+        favour_character(m, out, news.CLAIM, m.character, 1 - cover)
+        favour_seats(m, out, news.WHISPER, m.alive & ~1, cover / (m.players - 1))
+    elif opening and m.allies != 1:
+        favour_seats(m, out, news.WHISPER, m.allies & ~1 if has(m.demon, 0) else m.alive & ~1, 1.0)
+    else:
+        lies.choose_claim(m, seen, out)
+
+
+@rule
+def whisper(m: Mind, seen: Floats, out: Floats) -> None:
+    if not m.evil:
+        favour_character(m, out, news.CLAIM, m.character, 1.0)
+        return
+    favour(m, out, news.TRUST, part(seen, m.at[o.DRAFT], 3), 1e-6)
+    if has(m.allies, max(part(seen, m.at[o.DRAFT], 3), 0)):
+        lies.pass_on_bluff(m, seen, out)
+
+
+@rule
+def speak(m: Mind, seen: Floats, out: Floats) -> None:
+    if m.claim[0] == NONE or (not m.evil and m.claim[0] != m.character):
+        _introduce(m, seen, out)
+        return
+    due = lies.lie_due(m, seen) if m.evil else _news(m, seen)
+    if due != NONE:
+        favour(m, out, news.REPORT if m.evil else news.SHARE, m.rank[due] if m.evil else due, 1.0)
+        return
+    weigh_worlds(m, seen)
+    suspect = prime_suspect(m, m.alive & ~m.allies)
+    if suspect == NONE or seen[m.at[o.ACCUSES] + suspect]:
+        favour(m, out, news.PASS, 0, 1.0)
+    else:
+        favour(m, out, news.SUSPECT, suspect, 1.0)

@@ -1,0 +1,134 @@
+"""Weighs every world: an evil team among the other seats, and which of them began as the Demon."""
+
+from jinx_agents.scripted.clocktower import evidence
+from jinx_agents.scripted.clocktower.evidence import DEMON_AMONG, EVIL_PAIRS, chance_of_minion
+from jinx_agents.scripted.clocktower.mind import Mind
+from jinx_envs.engine import Floats, count_bits, has, lowest_bit, rule
+from jinx_envs.games.clocktower import cast
+from jinx_envs.games.clocktower.cast import NONE
+
+STAR_PASS = 0.15  # how much less often a night's victim is the Demon than a given good seat
+SLAIN_MINION = 0.04  # and a Minion
+MINION_WORTH = 0.25  # of executing a Minion, where the Demon is 1
+
+
+@rule
+def _chance_of_drunk(m: Mind) -> float:
+    if not has(m.script, cast.DRUNK):
+        return 0.0
+    outsiders = cast.USUAL_OUTSIDERS[m.players] + 2 * chance_of_minion(m, cast.BARON)
+    dealt = min(outsiders / count_bits(m.script & cast.OUTSIDERS), 1.0)
+    return float(dealt / (0.6 * m.players))
+
+
+@rule
+def _fit_team(m: Mind, team: int) -> float:
+    """Score what does not rest on who the Demon is. Each speaker's share is kept in `fit`."""
+    weight = 1.0
+    for seat in range(m.players):
+        m.fit[seat] = 1.0
+    for fact in range(m.facts):
+        if m.measure[fact] == DEMON_AMONG:
+            continue
+        counted = m.seats[fact]
+        if m.measure[fact] == EVIL_PAIRS:
+            counted = team >> 1 | (team & 1) << (m.players - 1)
+        ratio = m.ratio[fact, count_bits(team & counted)]
+        if m.speaker[fact] == NONE:
+            weight *= ratio
+        else:
+            m.fit[m.speaker[fact]] *= ratio
+    return weight
+
+
+@rule
+def _fit_demon(m: Mind, team: int, demon: int, stop: int, drunk: float) -> float:
+    """Score the speakers. Facts come in their order, and one Drunk spoils all of its own."""
+    weight, fact = 1.0, 0
+    for seat in range(m.players):
+        fit = m.fit[seat]
+        while fact < stop and m.speaker[fact] == seat:
+            if m.measure[fact] == DEMON_AMONG:
+                passed = 0 < m.died_on[demon] <= m.date[fact]
+                demons = 1 << demon | (team & m.alive if passed else 0)
+                fit *= m.ratio[fact, 1 if demons & m.seats[fact] else 0]
+            fact += 1
+        if not has(team, seat):
+            weight *= drunk + (1 - drunk) * fit
+    return weight
+
+
+@rule
+def _fit_deaths(m: Mind, team: int, demon: int, takeover: float) -> float:
+    weight = 1.0
+    for _ in range(count_bits(team & m.night_dead & ~(1 << demon))):
+        weight *= SLAIN_MINION
+    if has(m.alive, demon):
+        return weight
+    return weight * (STAR_PASS if has(m.night_dead, demon) else takeover)
+
+
+@rule
+def _next_team(team: int) -> int:
+    """The next larger bit set of the same size."""
+    carried = team + (team & -team)
+    return carried | (team ^ carried) >> (2 + lowest_bit(team))
+
+
+@rule
+def _weigh_team(m: Mind, team: int, stop: int, drunk: float, heir: float) -> float:
+    shared, total, members = _fit_team(m, team), 0.0, team
+    living, orphaned = team & m.alive, 0.0
+    while members:
+        demon = lowest_bit(members)
+        members &= members - 1
+        weight = shared * _fit_deaths(m, team, demon, heir)
+        weight *= _fit_demon(m, team, demon, stop, drunk)
+        total += weight
+        if has(living, demon):
+            m.p_demon[demon] += weight
+        else:
+            orphaned += weight
+    members = team
+    while members:
+        seat = lowest_bit(members)
+        members &= members - 1
+        m.p_evil[seat] += total
+        if has(living, seat):
+            m.p_demon[seat] += orphaned / count_bits(living)
+    return total
+
+
+@rule
+def weigh_worlds(m: Mind, seen: Floats) -> None:
+    """Fill `p_evil`, `p_demon` and `guilt`."""
+    evidence.gather(m, seen)
+    stop = 0  # the facts before this one are walked again for each Demon
+    for fact in range(m.facts):
+        stop = fact + 1 if m.measure[fact] == DEMON_AMONG else stop
+    for seat in range(m.players):
+        m.p_evil[seat] = m.p_demon[seat] = 0.0
+    drunk, heir = _chance_of_drunk(m), 0.001 + chance_of_minion(m, cast.SCARLET_WOMAN)
+    others, total = (2 << cast.USUAL_MINIONS[m.players]) - 1, 1e-300
+    while others < 1 << (m.players - 1):
+        if others << 1 & m.alive:  # or the game would be over
+            total += _weigh_team(m, others << 1, stop, drunk, heir)
+        others = _next_team(others)
+    for seat in range(m.players):
+        m.p_evil[seat] /= total
+        m.p_demon[seat] /= total
+        guilt = m.p_demon[seat]
+        if count_bits(m.alive) > 3:
+            guilt += MINION_WORTH * (m.p_evil[seat] - guilt)
+            guilt *= m.p_evil[seat] if m.claim[seat] == cast.SAINT else 1.0
+        m.guilt[seat] = guilt if has(m.alive, seat) else 0.0
+
+
+@rule
+def prime_suspect(m: Mind, seats: int) -> int:
+    """The guiltiest of `seats`, or NONE."""
+    best = NONE
+    for seat in range(m.players):
+        if has(seats, seat) and (best == NONE or m.guilt[seat] > m.guilt[best]):
+            best = seat
+    return best
