@@ -67,6 +67,16 @@ def _abbreviates(typed: list[str], words: list[str], whole: bool) -> bool:
     )
 
 
+def split_steps(game: Game[Any], view: View, text: str) -> list[str]:
+    """A line's steps. A comma within one action's full name, or within a number, parts nothing."""
+    try:
+        game.parse_action(view.seat or 0, text, view.names)
+    except ValueError:
+        steps = re.split(r",(?!\d{3})", text)
+        return [step.strip() for step in steps if step.strip()] or [text]
+    return [text]
+
+
 def read_choice(game: Game[Any], view: View, text: str) -> int:
     """The one legal action that `text` can mean. Raises `ValueError` with the reason otherwise."""
     legal, text = legal_choices(game, view), text.strip()

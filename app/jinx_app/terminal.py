@@ -5,11 +5,14 @@ import sys
 import textwrap
 from typing import Any
 
-from jinx_app.choices import legal_choices, read_choice, summarise
+from jinx_app.choices import legal_choices, read_choice, split_steps, summarise
 from jinx_envs import Game
 from jinx_envs.engine import View
 
-HINT = "Type a choice, or enough of it to be clear. Also: help, history, quit."
+HINT = (
+    "Type a choice, or enough of it to be clear. Commas join several steps on one line. "
+    "Also: help, history, quit."
+)
 
 
 def say(text: str) -> None:
@@ -22,6 +25,7 @@ class Terminal:
     def __init__(self, game: Game[Any]) -> None:
         self.game = game
         self._shown = 0
+        self._ahead: list[str] = []
 
     def explain(self) -> None:
         say(f"{self.game.how_to_play()}\n\n{HINT}\n\n")
@@ -33,8 +37,27 @@ class Terminal:
         self._shown = len(view.events)
         say(self.game.status(view))
 
+    def _typed_ahead(self, view: View) -> int | None:
+        """The line's next step, unless there is news that the person has yet to read."""
+        steps, self._ahead = self._ahead, []
+        if not steps:
+            return None
+        fresh = view.events[self._shown :]
+        if any(event.text and event.values.get("seat") != view.seat for event in fresh):
+            say(f"Play has moved on, so {', '.join(steps)!r:.60} was not used.")
+            return None
+        try:
+            action = read_choice(self.game, view, steps[0])
+        except ValueError as error:
+            say(str(error))
+            return None
+        self._ahead = steps[1:]
+        return action
+
     def ask(self, view: View) -> int | None:
         """A legal action, or None if the person leaves."""
+        if (action := self._typed_ahead(view)) is not None:
+            return action
         choices = list(legal_choices(self.game, view).values())
         menu = summarise(choices, view.names, shutil.get_terminal_size().columns)
         while True:
@@ -55,7 +78,11 @@ class Terminal:
             elif word == "history":
                 self._shown = 0
             else:
+                first, *rest = split_steps(self.game, view, text)
                 try:
-                    return read_choice(self.game, view, text)
+                    action = read_choice(self.game, view, first)
                 except ValueError as error:
                     say(str(error))
+                else:
+                    self._ahead = rest
+                    return action

@@ -1,11 +1,23 @@
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 from itertools import accumulate
 from math import prod
 from typing import Any
 
-from jinx_envs.engine import Event, Field, Game, Rules
-from jinx_envs.games.clocktower import actions, news, observation, rules, storyteller, topics
+from jinx_envs.engine import Event, Field, Game, Rules, View
+from jinx_envs.engine.picture import Picture
+from jinx_envs.games.clocktower import (
+    actions,
+    news,
+    observation,
+    picture,
+    rules,
+    storyteller,
+    text,
+    topics,
+    wording,
+)
+from jinx_envs.games.clocktower.audit import entitlement
 from jinx_envs.games.clocktower.options import ClocktowerOptions
 from jinx_envs.games.clocktower.state import State
 
@@ -31,6 +43,7 @@ class Clocktower(Game[ClocktowerOptions]):
         observation.observe,
         rules.redeal,
         observation.expose,
+        observation.blank,
     )
 
     @cached_property
@@ -102,10 +115,19 @@ class Clocktower(Game[ClocktowerOptions]):
         return [name for block in self._blocks(around) for name in block]
 
     def describe(self, event: Event, names: Sequence[str]) -> str:
-        return f"{event.kind} {dict(event.values)}"
+        return wording.describe(event, names)
 
     def how_to_play(self) -> str:
-        return ""
+        return text.how_to_play(self.options)
+
+    def status(self, view: View) -> str:
+        return text.status(view, self.options)
+
+    def picture(self, view: View) -> Picture:
+        return picture.draw(view, bool(self.lots))
+
+    def entitled(self, state: Any, events: Sequence[Event], seat: int) -> Hashable:
+        return entitlement.entitled(events, seat)
 
     def encode_answer(self, kind: str, answer: Any) -> int:
         return storyteller.encode(kind, answer)
