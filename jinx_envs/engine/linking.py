@@ -16,6 +16,8 @@ _TESTED = ((0, 68), (0, 68))
 
 
 class _LinkOnlyLibrary(JITCodeLibrary):
+    _final_module: Any
+
     def _optimize_final_module(self) -> None:
         pass
 

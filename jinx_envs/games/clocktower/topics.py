@@ -97,13 +97,12 @@ DEMON_IN = _artist("demon in", "place place")
 EVIL_ALIVE_1, _, _, EVIL_ALIVE_4 = (_artist(f"evil alive {least}") for least in range(1, 5))
 
 # The same table as arrays, which compiled rules can read.
-PARTS = np.zeros((MAX_TOPICS, MAX_PARTS + 1), np.int8)
-PICKS, TARGETS = np.zeros((2, MAX_TOPICS), np.int8)
+PARTS = np.zeros((MAX_TOPICS, MAX_PARTS + 1), np.int64)
+PICKS, TARGETS = np.zeros((2, MAX_TOPICS), np.int64)
 SOURCE = np.where(np.arange(MAX_TOPICS) < MAX_CHARACTERS, np.arange(MAX_TOPICS), NONE)
 for _number, _row in TOPICS.items():
     PARTS[_number, : len(_row.parts)] = _row.parts
     PICKS[_number], TARGETS[_number], SOURCE[_number] = _row.picks, _row.targets, _row.source
-PARTS, PICKS, TARGETS = (table.astype(np.int64) for table in (PARTS, PICKS, TARGETS))
 
 
 def reportable(script: int, abilities: int, players: int) -> list[int]:
