@@ -60,6 +60,17 @@ def test_the_rest_of_a_line_is_dropped(line, notice, monkeypatch, capsys):
     assert sum(seat == 0 for seat, _ in table.decisions) == 1
 
 
+def test_the_block_empties_when_its_seat_is_executed():
+    table = town()
+    wishes = ["nominate Ben", "yes", "bid 0", "pass"]
+    while not table.over:
+        last, mask = table.game.status(table.view(0)), table.observe(table.seat)[1]
+        actions = (table.game.parse_action(table.seat, wish, NAMES) for wish in wishes)
+        table.play(table.seat, next(action for action in actions if mask[action]))
+    assert "On the block: Ben, with 7 votes" in last
+    assert "On the block" not in table.game.status(table.view(0))
+
+
 def test_only_a_spectator_can_tell_the_drunk():
     real = town()
     drunk = town(["drunk", "imp", "baron", "monk", "saint", "chef", "soldier"],

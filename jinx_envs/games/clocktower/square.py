@@ -57,6 +57,8 @@ class Square:
             case "tallied":
                 self.nominee, self.votes = NONE, {}
                 self.block, self.top = event["block"], event["top"]
+            case "executed":
+                self.block = NONE
             case "ended":
                 self.winner, self.nominee = event["winner"], NONE
 

@@ -84,7 +84,9 @@ def _town(square: Square, names: Sequence[str]) -> list[str]:
     if square.lot != NONE:
         lines.append(f"Lot: {name_of(square.lot)}. {summary(square.lot)}")
     if square.block != NONE:
-        lines.append(f"On the block: {names[square.block]}, with {square.top} votes.")
+        lines.append(
+            f"On the block: {names[square.block]}, with {square.top} votes; a tie spares them."
+        )
     return lines
 
 
