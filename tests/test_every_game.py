@@ -15,9 +15,14 @@ EXTRA_OPTIONS = {
     "guess": [{"submission": "open", "rounds": 2}, {"tiers": 0}, {"tiers": 4, "high": 3}],
     "dice": [{"size": 3, "pieces": 3, "max_turns": 30}],
     "dice_choice": [{"size": 3, "pieces": 36, "rounds_to_win": 1}],
+    "clocktower": [
+        {"auction_timing": "late", "lots": ("artist", "butler", "snakecharmer", "spy", "witch")}
+    ],
 }
 # A game with long episodes lowers a check's effort here, as `game: {check: keywords}`.
-EFFORT = {}
+EFFORT = {
+    "clocktower": {"secrecy": {"games": 1, "twins": 6, "steps": 300}, "parity": {"games": 1}},
+}
 
 # Games that hide nothing but future luck, so that no two of their games look alike to a seat.
 OPEN_GAMES = ("dice", "dice_choice")

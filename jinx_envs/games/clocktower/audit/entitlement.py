@@ -1,0 +1,55 @@
+"""What the rules let a seat know, picked from a spectator's history."""
+
+from collections.abc import Hashable, Sequence
+
+from jinx_envs.engine import Event
+from jinx_envs.games.clocktower import news
+
+_STATEMENT = ("seat", "topic", "date", "a", "b", "c")
+
+# A kind or a value that is not listed is a secret, so a new one is protected until it is added.
+PUBLIC = {
+    "night": ("night",),
+    "dawn": ("day",),
+    "phase": ("phase", "round"),
+    "died": ("seat",),
+    "lot": ("ability",),
+    "said": _STATEMENT,
+    "huddled": ("seat", "listener"),
+    "shot": ("seat", "target"),
+    "nominated": ("seat", "nominee"),
+    "voted": ("seat", "yes"),
+    "tallied": (),  # the count and the block follow from the votes
+    "executed": ("seat",),
+    "ended": ("winner",),
+}
+PRIVATE = {
+    "chose": ("verb", "value"),
+    "learnt": _STATEMENT,
+    "learnt_by_lot": _STATEMENT,
+    "grimoire": ("about", "character", "shown", "marks"),
+    "sale": ("gold", "won"),
+    "whispered": _STATEMENT,
+}
+
+
+def entitled(events: Sequence[Event], seat: int) -> Hashable:
+    """Of a seat's prompts this keeps only that it was woken: the rest must follow unaided."""
+    known: list[Hashable] = []
+    listener = token = None
+    for event in events:
+        kind, values = event.kind, event.values
+        own = values.get("seat") == seat
+        if kind == "huddled":
+            listener = values["listener"]
+        if kind in PUBLIC:
+            known.append((kind, *(values[key] for key in PUBLIC[kind])))
+        elif kind in PRIVATE and (own or (kind == "whispered" and listener == seat)):
+            known.append((kind, *(values[key] for key in PRIVATE[kind])))
+        elif own and kind == "became":
+            token = (values["shown"], values["evil"])
+        elif own and kind == "token":
+            known.append((kind, token))  # what it ought to be shown, whatever it was
+        elif own and kind == "asked" and values["prompt"] == news.TO_WAKE:
+            known.append((kind, values["topic"], values["by_lot"]))
+    return tuple(known)

@@ -1,0 +1,302 @@
+"""Pairs of games that differ in a secret, and views rebuilt from a seat's history alone."""
+
+from collections import defaultdict
+from functools import cache
+from random import Random
+
+import numpy as np
+import pytest
+
+import jinx_envs
+from jinx_envs import Table
+from jinx_envs.engine import EVERYONE, kernels, rule
+from jinx_envs.engine.state import configure, new_states
+from jinx_envs.games.clocktower import cast, hearing, hooks, news, night, sale, telling, turns
+from jinx_envs.games.clocktower.state import LOT
+from jinx_envs.testing import BrokenPromiseError, check_secrecy
+from jinx_envs.testing.promises import freeze
+
+ALL = [character.id for character in cast.CHARACTERS]
+TOWNSFOLK = [character.id for character in cast.CHARACTERS if character.type == cast.TOWNSFOLK]
+NAMES = [f"p{seat}" for seat in range(7)]
+OTHERS = ["butler", "baron", "saint", "saint", "imp", "poisoner"]  # seats 1 to 6
+IDLE = ("pass", "bid 0", "no", "choose p4", "choose p3")
+
+
+def film(seating, moves, watchers, presets=None, **options):
+    """Play in the Parallel API, and keep all that each watcher gets at each step.
+
+    `moves` gives each (seat, day) its actions. The first is played as soon as it is legal.
+    """
+    options = {"script": ALL, "lots": ["chef"], "talk_rounds": 1, "max_days": 2, **options}
+    env = jinx_envs.parallel_env("clocktower", compiled=False, **options)
+    table, agents = env.unwrapped.table, env.possible_agents
+    names = [table.game.named_actions(seat, NAMES) for seat in range(7)]
+    waiting = defaultdict(list, {key: list(actions) for key, actions in moves.items()})
+    shown = env.reset(0, {"presets": {"free_seating": seating, **(presets or {})}})
+    frames = {seat: [] for seat in watchers}
+    while True:
+        for seat in watchers:
+            frame = [freeze(part[agents[seat]]) for part in shown]
+            frames[seat].append([*frame, table.history(seat), table.text(seat), table.svg(seat)])
+        if not env.agents:
+            assert not any(waiting.values()), "the story was not played out"
+            return frames, table
+        actions = {}
+        for seat in table.owing:
+            legal = {names[seat][each]: each for each in np.flatnonzero(table.observe(seat)[1])}
+            queue = waiting[seat, table.true_state.day]
+            wanted = [queue.pop(0)] if queue and queue[0] in legal else IDLE
+            actions[agents[seat]] = next(legal[words] for words in wanted if words in legal)
+        shown = env.step(actions)
+
+
+def noticing(one, other):
+    """The watchers that can tell two films apart, by any byte or by their length."""
+    return {seat for seat in one[0] if one[0][seat] != other[0][seat]}
+
+
+def life_of(townsfolk):
+    """Seat 0 uses what it has, sees an execution, is nominated, and dies on the third night."""
+    first = {"artist": ["ask artist is evil", "choose p5"], "slayer": ["shoot p2"]}
+    moves = {(seat, 1): ["yes"] for seat in (2, 4, 5, 6)}
+    moves |= {(0, 1): first.get(townsfolk, []), (3, 1): ["nominate p1"], (3, 2): ["nominate p0"]}
+    return moves | {(5, 2): ["choose p2"], (5, 3): [f"choose p{2 * (townsfolk == 'soldier')}"]}
+
+
+@cache
+def sober_life(townsfolk):
+    return film([townsfolk, *OTHERS], life_of(townsfolk), [0], {"mayor_victim": 0}, max_days=3)
+
+
+def same_clues(table):
+    """The presets that tell an impaired seat 0 what it learnt at this table."""
+    presets = defaultdict(list)
+    for event in table.history(0):
+        topic, a, b, c = map(event.values.get, ("topic", "a", "b", "c"))
+        if event.kind != "learnt" or topic in (cast.MONK, cast.SNAKE_CHARMER):
+            continue
+        if topic in (cast.WASHERWOMAN, cast.LIBRARIAN, cast.INVESTIGATOR):
+            presets["impaired_clue"] += [ALL[c]]
+            presets["impaired_clue_seats"] += [a, b]
+        elif topic in (cast.CHEF, cast.EMPATH):
+            presets["impaired_number"] += [a]
+        elif topic in (cast.UNDERTAKER, cast.RAVENKEEPER):
+            presets["impaired_character"] += [ALL[b]]
+        elif topic == cast.DREAMER:
+            presets["impaired_dream"] += [ALL[b], ALL[c]]
+        else:
+            presets["impaired_yes_no"] += [bool(c if topic == cast.FORTUNE_TELLER else b)]
+    return presets
+
+
+def drunk_shows(townsfolk):
+    sober = sober_life(townsfolk)
+    presets = {"drunk_token": townsfolk, **same_clues(sober[1])}
+    drunk = film(["drunk", *OTHERS], life_of(townsfolk), [0], presets, max_days=3)
+    assert drunk[1].true_state.drunk & 1
+    return noticing(sober, drunk)
+
+
+def poison_shows(character):
+    sober = sober_life(character)
+    moves = life_of(character)
+    moves |= {(6, day): ["choose p0", *moves.get((6, day), [])] for day in (1, 2, 3)}
+    poisoned = film([character, *OTHERS], moves, [0], same_clues(sober[1]), max_days=3)
+    assert [e["a"] for e in poisoned[1].history(6) if e.kind == "learnt"][-3:] == [0, 0, 0]
+    return noticing(sober, poisoned)
+
+
+def waking_shows():
+    """Seat 0 sleeps through both nights, or wakes to choose two seats in each."""
+    pair = (film([each, *OTHERS], {}, [1, 3, 6]) for each in ("soldier", "fortuneteller"))
+    return noticing(*pair)
+
+
+def holder_shows(lot="fortuneteller"):
+    """Seat 0 buys the lot, seat 4 does, or nobody does."""
+    films = [
+        film(["soldier", *OTHERS], bids, [0, 1, 3], lots=[lot])
+        for bids in ({(0, 1): ["bid 2"]}, {(4, 1): ["bid 2"]}, {})
+    ]
+    return noticing(films[0], films[1]) | noticing(films[1], films[2])
+
+
+def whisper_shows():
+    pair = (
+        film(["soldier", *OTHERS], {(0, 1): ["whisper p1", *words]}, [1, 3, 5], max_days=1)
+        for words in (
+            ["claim mayor"],
+            ["report fortune teller", "choose p5", "choose p6", "yes"],
+        )
+    )
+    return noticing(*pair)
+
+
+@pytest.mark.parametrize("townsfolk", TOWNSFOLK)
+def test_a_drunk_sees_what_its_townsfolk_would(townsfolk):
+    assert drunk_shows(townsfolk) == set()
+
+
+@pytest.mark.parametrize("townsfolk", TOWNSFOLK)
+def test_being_poisoned_shows_nowhere(townsfolk):
+    assert poison_shows(townsfolk) == set()
+
+
+@pytest.mark.parametrize("seat", [1, 5])
+def test_poison_shows_to_no_butler_and_no_onlooker(seat):
+    moves = {(3, 1): ["nominate p2"], (5, 2): ["choose p0"]}  # the Soldier, so nobody dies
+    pair = (
+        film(["soldier", *OTHERS], moves | {(6, 1): [pick], (6, 2): [pick]}, [seat, 3, 6])
+        for pick in ("choose p4", f"choose p{seat}")
+    )
+    assert noticing(*pair) == {6}
+
+
+def test_nobody_sees_who_woke():
+    assert waking_shows() == set()
+
+
+@pytest.mark.parametrize("lot", ["fortuneteller", "artist", "slayer", "butler", "spy"])
+def test_only_the_buyer_sees_who_holds_the_lot(lot):
+    assert holder_shows(lot) == {0}
+
+
+def test_only_the_listener_sees_what_was_whispered():
+    assert whisper_shows() == {1}
+
+
+@pytest.mark.parametrize("talk_rounds", [0, 1])
+def test_nobody_sees_that_the_artist_asked(talk_rounds):
+    question = ["ask artist same team", "choose p5", "choose p6"]
+    pair = (
+        film(["artist", *OTHERS], moves, range(7), max_days=1, talk_rounds=talk_rounds)
+        for moves in ({}, {(0, 1): question})
+    )
+    assert noticing(*pair) == {0}
+
+
+def hear(blank, seat, event):
+    kind = next(n for n, words in news.EVENTS.items() if words.split()[0] == event.kind)
+    plan, views, values = blank.plan, blank.views, [*event.values.values(), 0, 0, 0, 0]
+    if kind in (news.SAID, news.WHISPERED):
+        hearing.hear_talk(plan, views, 1 << seat, kind, *values[:6])
+    elif kind in (news.LEARNT, news.LEARNT_BY_LOT):
+        hearing.hear_clue(plan, views, kind, *values[:6])
+    elif kind == news.ASKED:
+        hearing.hear_prompt(plan, views, *values[:6])
+    elif kind == news.CHOSE:
+        hearing.hear_choice(plan, views, *values[:3])
+    elif kind == news.VOTED:
+        hearing.hear_vote(plan, views, *values[:3])
+    elif kind in (news.TOKEN, news.SALE, news.GRIMOIRE):
+        hearing.hear_secret(plan, views, kind, *values[:5])
+    else:
+        hearing.hear_public(plan, views, kind, *values[:4])
+
+
+def history_explains_views(players, seed):
+    """Whether, all game long, a state that has heard only a seat's events looks the same to it."""
+    table = Table("clocktower", players=players, script=ALL, lots=ALL, max_days=3, compiled=False)
+    table.reset(seed)
+    game, rng, heard = table.game, Random(seed), [0] * players
+    blanks = new_states(game.state_type, game.burst, players, compiled=False)
+    configure(blanks, game.settings())
+    look = kernels.kernels_for(game, compiled=False).look
+    while True:
+        for seat in range(players) if table.over else {table.seat, rng.randrange(players)}:
+            history, blank = table.history(seat), blanks[seat]
+            for event in history[heard[seat] :]:
+                hear(blank, seat, event)
+            heard[seat] = len(history)
+            blank.owed = table.owed & 1 << seat  # when its turn comes is for the pairs to test
+            rebuilt = np.zeros(game.layout.size, np.float32), np.zeros(game.actions, np.int8)
+            look([blank], seat, *rebuilt)
+            if freeze(rebuilt) != freeze(table.observe(seat)):
+                return False
+        if table.over:
+            return True
+        table.play(table.seat, rng.choice(np.flatnonzero(table.observe(table.seat)[1]).tolist()))
+
+
+@pytest.mark.parametrize(("players", "seed"), [(5, 0), (7, 1), (10, 3)])
+def test_observation_and_mask_follow_from_a_seats_history(players, seed):
+    assert history_explains_views(players, seed)
+
+
+@pytest.fixture
+def plant(monkeypatch):
+    """Replaces a rule for one test. The engine keeps its own copies, so those are set aside."""
+    monkeypatch.setattr(kernels, "_LOADED", {})
+    return lambda module, name, leaky: monkeypatch.setattr(module, name, rule(leaky))
+
+
+def sleeps_if_impaired(s, step, use):
+    return not s.impaired >> s.owner[use] & 1 and honest_wakes(s, step, use)
+
+
+def waits_only_for_the_woken(s, ability, copy):
+    return bool(s.users[ability] & night.COPIES[copy])
+
+
+def tells_everyone(s, audience, *event):
+    honest_tell(s, EVERYONE, *event)
+
+
+def overhears(s, seat, listener, *statement):
+    telling.say(s, seat, listener, *statement)
+    hearing.hear_talk(s.plan, s.views, (1 << s.players) - 1, news.WHISPERED, seat, *statement)
+
+
+def shows_the_holder(s, seat, prompt, topic, by_lot, seats, limit):
+    sold = s.ability[LOT] != cast.NONE
+    telling.ask(s, seat, prompt, topic, by_lot, seats & ~(sold << s.owner[LOT]), limit)
+
+
+def hides_evil_nominees(s, seat, prompt, topic, by_lot, seats, limit):
+    telling.ask(s, seat, prompt, topic, by_lot, seats & ~s.evil, limit)
+
+
+def tells_all_bids(s, kind, seat, bid, gold, won, _):
+    telling.confide(s, kind, seat, max(s.bid), gold, won, 0)
+
+
+honest_wakes, honest_tell = hooks.wakes, telling.tell
+
+
+def test_the_pairs_catch_an_impaired_seat_left_asleep(plant):
+    sober_life("empath")
+    plant(hooks, "wakes", sleeps_if_impaired)
+    assert drunk_shows("empath") == poison_shows("empath") == {0}
+
+
+def test_the_pairs_catch_a_night_that_waits_only_for_the_woken(plant):
+    plant(night, "_could_act", waits_only_for_the_woken)
+    assert waking_shows() == {1, 3, 6}
+
+
+def test_the_pairs_catch_a_mask_that_shows_the_holder(plant):
+    plant(turns, "ask", shows_the_holder)
+    assert holder_shows() == {0, 1, 3}
+
+
+def test_the_pairs_and_the_replay_catch_an_overheard_whisper(plant):
+    plant(turns, "say", overhears)
+    assert whisper_shows() == {1, 3, 5}
+    assert not history_explains_views(5, 0)
+
+
+@pytest.mark.parametrize(
+    "leak",
+    [
+        (telling, "tell", tells_everyone),
+        (turns, "ask", hides_evil_nominees),
+        (sale, "confide", tells_all_bids),
+    ],
+    ids=lambda leak: leak[2].__name__,
+)
+def test_check_secrecy_catches_a_planted_leak(plant, leak):
+    plant(*leak)
+    options = {"players": 5, "talk_rounds": 0, "max_days": 1, "compiled": False}
+    with pytest.raises(BrokenPromiseError, match="gives away"):
+        check_secrecy("clocktower", games=10, twins=16, pictures=0, **options)

@@ -1,0 +1,134 @@
+"""A small soak, and proof that it catches faults. It runs uncompiled, which also checks bounds."""
+
+import pytest
+
+from jinx_envs.engine import rule
+from jinx_envs.games.clocktower import (
+    cast,
+    clues,
+    day,
+    grimoire,
+    news,
+    registration,
+    sale,
+    settling,
+    soak,
+    telling,
+    topics,
+    turns,
+)
+from jinx_envs.games.clocktower import state as g
+from jinx_envs.games.clocktower.characters import artist, dreamer, empath, fortuneteller
+from jinx_envs.games.clocktower.soak import Soak, SoakError
+
+
+def test_random_games_of_every_size_keep_the_invariants():
+    totals = Soak(compiled=False).run(100)
+    assert sorted(totals.games) == list(range(5, 16))
+    assert sum(totals.outcomes) == 100
+    assert all(totals.outcomes)
+    assert totals.clues > 1000
+    assert all(totals.fired[: len(cast.CHARACTERS)].sum(axis=1))
+
+
+def forgets_dead_votes(s, seat, yes):
+    s.votes |= yes << seat
+    telling.announce(s, news.VOTED, seat, s.nominee, yes, 0)
+
+
+def executes_twice(s, seat, cause):
+    telling.announce(s, news.EXECUTED, seat, 0, 0, 0)
+
+
+def refunds_nobody(s, seat):
+    return g.GOOD
+
+
+def never_closes(s):
+    s.stage = g.FLOOR
+
+
+def offers_no_action(s, seat, prompt, *_):
+    telling.ask(s, seat, prompt, cast.NONE, 0, 1, 0)
+
+
+def chatters(s):
+    for _ in range(300):
+        telling.announce(s, news.LOT, cast.CHEF, 0, 0, 0)
+
+
+def counts_the_dead(s, seat, stride):
+    return (seat + stride) % s.players
+
+
+def sees_the_token(s, seat, bend):
+    return s.shown[seat]
+
+
+def never_sober(s, use):
+    return use < g.LOT and grimoire.sober(s, use)
+
+
+def always(*_):
+    return True
+
+
+def never(*_):
+    return False
+
+
+def forgets_the_herring(s, use, topic, a, b, _):
+    telling.learn(s, use, topic, a, b, int(cast.IMP in (s.character[a], s.character[b])))
+
+
+CLUE = "information is not legal"
+FAULTS = [
+    (day, "vote", forgets_dead_votes, "voted twice", {}),
+    (day, "doom", executes_twice, "two executions", {}),
+    (sale, "team_of", refunds_nobody, "gold is not", {}),
+    (day, "close", never_closes, "stuck", {"players": 5}),
+    (sale, "ask", offers_no_action, "mask is empty", {}),
+    (sale, "name_lot", chatters, "burst", {"lots": ["chef"]}),
+    (turns, "_question_beats", never, "unfinished", {"lots": ["artist"]}),
+    (settling, "_judge", never, "outlived", {}),
+    (empath, "_nearest_living", counts_the_dead, CLUE, {"lots": ["empath"]}),
+    (dreamer, "counts_as", sees_the_token, CLUE, {"lots": ["dreamer"], "players": 9}),
+    (clues, "sober", never_sober, CLUE, {"lots": ["washerwoman"]}),
+    (registration, "_may_bend", always, CLUE, {"lots": ["chef"]}),
+    (artist, "_holds", always, CLUE, {"lots": ["artist"]}),
+    (fortuneteller, "learn", forgets_the_herring, CLUE, {"lots": ["fortuneteller"]}),
+]
+
+
+@pytest.mark.parametrize("fault", FAULTS, ids=[fault[1] for fault in FAULTS])
+def test_a_planted_fault_is_caught(monkeypatch, fault):
+    module, name, faulty, words, options = fault
+    monkeypatch.setattr(module, name, rule(faulty))
+    with pytest.raises(SoakError, match=words):
+        Soak(compiled=False).play(0, 200, talk_rounds=0, **options)
+
+
+def test_a_failure_names_the_game_that_repeats_it(monkeypatch):
+    monkeypatch.setattr(empath, "_nearest_living", rule(counts_the_dead))
+    with pytest.raises(SoakError) as first:
+        Soak(compiled=False).run(200)
+    with pytest.raises(SoakError) as again:
+        eval(str(first.value).partition(" of ")[2])
+    assert str(again.value) == str(first.value)
+
+
+def test_a_topic_without_a_check_is_refused(monkeypatch):
+    monkeypatch.setattr(empath, "learn", rule(learns_a_claim))
+    with pytest.raises(SoakError, match=CLUE):
+        Soak(compiled=False).play(0, 20, lots=["empath"])
+
+
+def learns_a_claim(s, use, _, a, b, c):
+    telling.learn(s, use, topics.CLAIM, a, b, c)
+
+
+def test_the_command_reports_and_refuses_a_bad_script(capsys):
+    soak.main(["--games", "2", "--uncompiled", "--script", "trouble_brewing"])
+    assert capsys.readouterr().out.startswith("2 games and ")
+    with pytest.raises(SystemExit, match="characters that Jinx lacks: nobody"):
+        soak.main(["--script", "imp,nobody"])
