@@ -70,6 +70,14 @@ def _take_character(s: State, kind: int, allowed: int) -> int:
 
 
 @rule
+def _refuse_more(s: State, kind: int) -> None:
+    """Refuse the presets of a kind that no seat is left for."""
+    for _ in range(s.preset_count):
+        if take_preset(s, kind) != UNSET:
+            refuse(s, kind, st.WHOLE_CAST)
+
+
+@rule
 def _seat_freely(s: State) -> bool:
     """Seat a caller's puzzle, which need not meet the counts. False if there is none."""
     given = 0
@@ -78,6 +86,10 @@ def _seat_freely(s: State) -> bool:
         given += 0 if s.character[seat] == UNSET else 1
     if 0 < given < s.players:
         refuse(s, st.FREE_SEATING, st.WHOLE_CAST)
+    _refuse_more(s, st.FREE_SEATING)
+    if given:
+        _refuse_more(s, st.SEATING)
+        _refuse_more(s, st.DEAL)
     return given == s.players
 
 
@@ -87,6 +99,7 @@ def _seat(s: State) -> None:
     for seat in range(s.players):
         s.character[seat] = _take_character(s, st.SEATING, s.plan.script & ~seated)
         seated |= 0 if s.character[seat] == UNSET else 1 << s.character[seat]
+    _refuse_more(s, st.SEATING)
     wanted = seated
     for _ in range(s.preset_count):
         character = _take_character(s, st.DEAL, s.plan.script & ~(wanted & ~seated))
