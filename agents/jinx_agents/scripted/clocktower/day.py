@@ -15,7 +15,8 @@ PRIZES = cast.set_of(
 BURDENS = cast.set_of(cast.BUTLER, cast.DRUNK, cast.RECLUSE, cast.SAINT, cast.BARON)
 BIDDERS = 2.5  # how many good seats should bid for a prize; more would mostly tie
 CLOSE_ENOUGH = 0.6  # a nominee's guilt, as a share of the prime suspect's, that earns a vote
-SURE_SHOT = 0.45
+SURE_SHOT = 0.45  # the chance of a hit that is worth a first-day shot
+SURE_ENOUGH = 0.6  # and an execution with four alive
 
 
 @rule
@@ -41,7 +42,10 @@ def _holds_off(m: Mind) -> bool:
     """Whether good is better served by a day with no execution."""
     living = count_bits(m.alive)
     if living == 4:  # a miss would lose tonight, and waiting removes a suspect
-        return bool(m.p_demon[prime_suspect(m, m.alive)] < 0.6)
+        hunting = False  # after a quiet night, the wait might never end
+        for seat in range(m.players):
+            hunting |= has(m.night_dead, seat) and m.died_on[seat] == m.day
+        return bool(hunting and m.p_demon[prime_suspect(m, m.alive)] < SURE_ENOUGH)
     mayors = claimants(m, 1 << cast.MAYOR) & m.alive
     for seat in range(m.players if living == 3 else 0):
         if has(mayors, seat) and m.p_evil[seat] < 0.1:
@@ -65,10 +69,9 @@ def _wants_dead(m: Mind, seen: Floats, seat: int) -> bool:
         return False
     elif block != NONE:
         return bool(m.guilt[seat] > 1.5 * m.guilt[block])
-    # Those who have been spared today are out of the running.
-    running = m.alive & ~m.allies & ~seats_in(m, seen, o.NOMINEES) | 1 << seat
-    if living > 3:
-        running = m.alive & ~m.allies
+    running = m.alive & ~m.allies
+    if living == 3:  # the last day: anyone is better than those who were already spared
+        running = running & ~seats_in(m, seen, o.NOMINEES) | 1 << seat
     return bool(m.guilt[seat] >= CLOSE_ENOUGH * m.guilt[prime_suspect(m, running)])
 
 

@@ -3,6 +3,7 @@
 from typing import Annotated, get_args, get_type_hints
 
 import numpy as np
+from numpy.typing import NDArray
 
 from jinx_envs.engine import Floats, Ints, all_seats, count_bits, has, lowest_bit, nth_bit, rule
 from jinx_envs.games.clocktower import Clocktower, cast, topics
@@ -63,7 +64,7 @@ def _column(name: str, hint: object) -> tuple[str, type, tuple[int, ...]]:
 MIND = np.dtype([_column(*each) for each in get_type_hints(Mind, include_extras=True).items()])
 
 
-def blank_mind(game: Clocktower) -> Ints:
+def blank_mind(game: Clocktower) -> NDArray[np.void]:
     """An array of one `Mind` that knows the game's options and nothing else."""
     plan, mind = game.settings()["plan"], np.zeros(1, MIND)
     for name in ("players", "script", "lots", "talk_rounds"):
