@@ -142,3 +142,11 @@ def test_it_refuses_what_is_not_an_observation(value):
     observation, mask = town.table.observe(0)
     with pytest.raises(ValueError, match="numbers from 0 to 6"):
         make(town.table.game)(np.full_like(observation, value), mask)
+
+
+def test_a_town_where_nobody_dies_will_execute_anyone():
+    town = town_of({0: "soldier"}).say(5, "claim mayor")  # the Imp attacks the Soldier
+    assert plans(town.nominate(1, 2).to_prompt(4, "vote"), 4) == {"no": 1.0}
+    town.to_day(3).nominate(1, 2).to_prompt(4, "vote")
+    assert not town.dead
+    assert plans(town, 4) == {"yes": 1.0}

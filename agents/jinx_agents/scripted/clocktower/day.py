@@ -54,6 +54,15 @@ def _holds_off(m: Mind) -> bool:
 
 
 @rule
+def _stalled(m: Mind) -> bool:
+    """Nobody has died for days, as when the Demon is drunk and the town cannot agree."""
+    latest = 0
+    for seat in range(m.players):
+        latest = max(latest, m.died_on[seat])
+    return m.day - latest > 2
+
+
+@rule
 def _wants_dead(m: Mind, seen: Floats, seat: int) -> bool:
     block, living = hot(seen, m.at[o.BLOCK], m.players), count_bits(m.alive)
     if seat == 0 or not has(m.alive, seat) or has(m.demon, seat):
@@ -65,6 +74,8 @@ def _wants_dead(m: Mind, seen: Floats, seat: int) -> bool:
             return has(m.allies, block)
         if living <= 4:
             return True
+    elif _stalled(m):
+        return block == NONE
     elif _holds_off(m):
         return False
     elif block != NONE:

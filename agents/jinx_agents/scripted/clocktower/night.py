@@ -2,7 +2,7 @@
 
 from jinx_agents.scripted.clocktower.mind import Mind, among
 from jinx_agents.scripted.clocktower.weights import favour
-from jinx_envs.engine import Floats, has, rule
+from jinx_envs.engine import Floats, count_bits, has, rule
 from jinx_envs.games.clocktower import cast, news
 
 THREATS = cast.set_of(
@@ -22,6 +22,8 @@ def _threat(m: Mind, seat: int) -> float:
 def _appeal(m: Mind, topic: int, seat: int) -> float:
     foe = 0.0 if has(m.allies, seat) else 1.0
     if topic == cast.IMP and m.evil:
+        if seat and not foe and (count_bits(m.alive) == 3 or not m.alive & ~m.allies):
+            return 4.0  # any death now brings the win, and a teammate is no Soldier
         return foe * _threat(m, seat) * (0.4 if among(BAD_PREY, m.claim[seat]) else 1.0)
     if topic == cast.MONK:
         return _threat(m, seat) * (1.0 - foe + 0.01 if m.evil else 1.0)
