@@ -125,7 +125,7 @@ def deal(s: State) -> None:
     for seat in range(s.players):
         s.team[seat], s.gold[seat] = s.evil >> seat & 1, GOLD if s.plan.lots else 0
         become(s, seat, s.character[seat], drunk.token_for(s, s.character[seat], dealt))
-    show_tokens(s)
+    show_tokens(s, s.alive)
 
 
 @rule
@@ -138,7 +138,8 @@ def _introduce(s: State, seat: int, topic: int, seats: int) -> None:
 
 @rule
 def _choose_bluffs(s: State) -> None:
-    unused, tokens = s.plan.script & cast.GOOD_CHARACTERS & ~in_play(s), 0
+    unused = s.plan.script & cast.GOOD_CHARACTERS & ~in_play(s)
+    tokens = 1 << cast.DRUNK  # which nobody can usefully claim
     for seat in range(s.players):
         tokens |= 1 << s.shown[seat]
     for bluff in range(min(3, count_bits(unused))):

@@ -58,7 +58,7 @@ class Clocktower(Game[ClocktowerOptions]):
     @cached_property
     def reports(self) -> list[int]:
         """The topic of each `report` action."""
-        return topics.reportable(self.script, self.script | self.lots, self.players)
+        return topics.reportable(self.script, self.lots, self.players)
 
     @cached_property
     def questions(self) -> list[int]:

@@ -151,11 +151,12 @@ def become(s: State, seat: int, character: int, token: int) -> None:
 
 
 @rule
-def show_tokens(s: State) -> None:
-    """Tell each seat whose character has changed."""
-    while s.untold:
-        seat = lowest_bit(s.untold)
-        s.untold &= s.untold - 1
+def show_tokens(s: State, seats: int) -> None:
+    """Tell some seats what they now are."""
+    s.untold &= ~seats
+    while seats:
+        seat = lowest_bit(seats)
+        seats &= seats - 1
         s.shown[seat], s.masters[seat] = s.ability[seat], 0
         s.spent &= ~(1 << seat)
         confide(s, news.TOKEN, seat, s.shown[seat], s.evil >> seat & 1, s.gold[seat], 0)

@@ -56,7 +56,7 @@ def wake(s: State) -> None:
             return
         s.slot, s.copy = (s.slot + 1, 0) if copy == 2 else (s.slot, copy + 1)
         if step == cast.SCARLET_WOMAN:
-            show_tokens(s)  # a Demon made by day hears of it only here
+            show_tokens(s, s.untold)  # a Demon made by day hears of it only here
         elif _could_act(s, SOURCE[step], copy):
             _wake_uses(s, step, s.users[SOURCE[step]] & COPIES[copy])
     s.stage = g.ACT
@@ -86,11 +86,9 @@ def act(s: State) -> None:
         return
     use = lowest_bit(s.acting)
     s.acting &= s.acting - 1
-    seat, untold = s.owner[use], s.untold
+    seat = s.owner[use]
     s.fresh &= ~(1 << use)
     hooks.at_night(s, s.step, use, s.draft[seat, g.PART], s.draft[seat, g.PART + 1])
-    if s.untold != untold:
-        show_tokens(s)
 
 
 @rule

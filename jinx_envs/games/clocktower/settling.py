@@ -79,7 +79,7 @@ def _die(s: State, seat: int) -> None:
         become(s, heir, demon, demon)
         if s.night:
             s.resting |= 1 << heir
-            show_tokens(s)
+            show_tokens(s, 1 << heir)
     while held:
         use = lowest_bit(held)
         held &= held - 1

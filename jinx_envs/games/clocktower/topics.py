@@ -95,6 +95,7 @@ SAME_TEAM = _artist("same team", "seat seat")
 IN_PLAY = _artist("in play", "character")
 DEMON_IN = _artist("demon in", "place place")
 EVIL_ALIVE_1, _, _, EVIL_ALIVE_4 = (_artist(f"evil alive {least}") for least in range(1, 5))
+MY_BID = _add(_topic("bid", NONE, "number answer"))  # and whether it won
 
 # The same table as arrays, which compiled rules can read.
 PARTS = np.zeros((MAX_TOPICS, MAX_PARTS + 1), np.int64)
@@ -105,13 +106,15 @@ for _number, _row in TOPICS.items():
     PICKS[_number], TARGETS[_number], SOURCE[_number] = _row.picks, _row.targets, _row.source
 
 
-def reportable(script: int, abilities: int, players: int) -> list[int]:
+def reportable(script: int, lots: int, players: int) -> list[int]:
     """The topics that someone could learn in a game, and so the ones that anyone may report."""
 
     def possible(number: int, topic: Topic) -> bool:
         named = [CHARACTERS_OF_PART[part] for part in topic.parts if part >= FIRST_CHARACTER_PART]
         if number in STATEMENTS or not all(script & characters for characters in named):
             return False
-        return players >= 7 if topic.source == NONE else bool(abilities >> topic.source & 1)
+        if topic.source == NONE:
+            return bool(lots) if number == MY_BID else players >= 7
+        return bool((script | lots) >> topic.source & 1)
 
     return [number for number, topic in TOPICS.items() if possible(number, topic)]

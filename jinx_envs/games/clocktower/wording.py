@@ -30,6 +30,7 @@ PHRASES = {
     "suspect": "I suspect {0}",
     "trust": "I trust {0}",
     "promise bid": "I will bid {0}",
+    "bid": "did my bid of {0} win? {1}",
     "demon": "{0} is the Demon",
     "minion": "{0} is a Minion",
     "bluff": "the {0} is not in play, so is safe to claim",
@@ -83,6 +84,8 @@ def clue(event: Event, names: Sequence[str]) -> str:
     row, words = topics.TOPICS[topic], phrase(topic, [event[key] for key in "abc"], names)
     if topic in topics.STATEMENTS:
         return words
+    if topic == topics.MY_BID:
+        return f"{words} (day {event['date']})"
     source = "evil's briefing" if row.source == cast.NONE else name_of(row.source)
     lot = " lot" if event.kind == "learnt_by_lot" else ""
     return f"{words} ({source}{lot}, {'day' if row.by_day else 'night'} {event['date']})"

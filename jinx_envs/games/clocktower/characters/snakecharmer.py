@@ -1,7 +1,7 @@
 from jinx_envs.engine import has, rule
 from jinx_envs.games.clocktower import cast
 from jinx_envs.games.clocktower.cast import NONE
-from jinx_envs.games.clocktower.grimoire import become, sober, team_of
+from jinx_envs.games.clocktower.grimoire import become, show_tokens, sober, team_of
 from jinx_envs.games.clocktower.state import State
 from jinx_envs.games.clocktower.telling import learn
 
@@ -22,4 +22,5 @@ def act(s: State, use: int, target: int) -> None:
     demon = s.character[target]
     become(s, target, s.character[seat], s.ability[seat])
     become(s, seat, demon, demon)
+    show_tokens(s, 1 << seat | 1 << target)
     s.poisoned_for_good |= 1 << target
