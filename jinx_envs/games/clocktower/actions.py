@@ -19,6 +19,7 @@ def blocks(
     """The names of each verb's actions, in the order of `news.VERBS`."""
     abilities = script | lots
     characters = [cast.CHARACTERS[number].name.lower() for number in cast.members_of(script)]
+    marks = topics.MARKS if has(abilities, cast.SPY) else ()
     amounts = range(GOLD + 1 if lots else 0)
     rows = [topics.TOPICS[topic] for topic in reports]
     objects: dict[int, Sequence[object]] = {
@@ -26,7 +27,7 @@ def blocks(
         **dict.fromkeys((news.PASS, news.NO, news.YES), ("",)),
         news.NAME: characters,
         news.NUMBER: range(max(topics.MAX_NUMBER, max_days) + 1),
-        news.WORD: topics.MARKS if has(abilities, cast.SPY) else (),
+        news.WORD: topics.WORDS if has(abilities, cast.FISHERMAN) else marks,
         news.BID: amounts,
         news.SHOOT: around if has(abilities, cast.SLAYER) else (),
         news.CLAIM: characters,

@@ -24,6 +24,7 @@ class Character(NamedTuple):
     targets: int
     lot: bool  # whether it is sold by default
     once: bool  # whether it acts only on its first night
+    by_day: bool  # whether its clue answers a private question
 
 
 CHARACTERS: list[Character] = []
@@ -37,9 +38,10 @@ def _add(
     targets: int = ANY,
     lot: bool = False,
     once: bool = False,
+    by_day: bool = False,
 ) -> int:
     key = name.lower().replace(" ", "")
-    CHARACTERS.append(Character(key, name, kind, clue, picks, targets, lot, once))
+    CHARACTERS.append(Character(key, name, kind, clue, picks, targets, lot, once, by_day))
     return len(CHARACTERS) - 1
 
 
@@ -70,15 +72,23 @@ SNAKE_CHARMER = _add("Snake Charmer", TOWNSFOLK, "seat", picks=1, targets=LIVING
 DREAMER = _add("Dreamer", TOWNSFOLK, "seat good evil", picks=1, targets=OTHERS, lot=True)
 SWEETHEART = _add("Sweetheart", OUTSIDER, lot=True)
 WITCH = _add("Witch", MINION, "seat", picks=1, lot=True)
-
-FIRST_NIGHT = (
-    *(POISONER, SNAKE_CHARMER, WITCH, WASHERWOMAN, LIBRARIAN, INVESTIGATOR, CHEF, EMPATH),
-    *(FORTUNE_TELLER, BUTLER, DREAMER, SPY),
-)
-OTHER_NIGHTS = (
-    *(POISONER, SNAKE_CHARMER, MONK, WITCH, SCARLET_WOMAN, IMP, RAVENKEEPER, WASHERWOMAN),
-    *(LIBRARIAN, INVESTIGATOR, CHEF, EMPATH, FORTUNE_TELLER, UNDERTAKER, DREAMER, BUTLER, SPY),
-)
+NOBLE = _add("Noble", TOWNSFOLK, "seat seat seat", lot=True, once=True)
+PIXIE = _add("Pixie", TOWNSFOLK, "townsfolk", lot=True, once=True)
+HIGH_PRIESTESS = _add("High Priestess", TOWNSFOLK, "seat", lot=True)
+BALLOONIST = _add("Balloonist", TOWNSFOLK, "seat")
+CHAMBERMAID = _add("Chambermaid", TOWNSFOLK, "seat seat count", 2, OTHERS | LIVING, lot=True)
+TOWN_CRIER = _add("Town Crier", TOWNSFOLK, "answer", lot=True)
+SEAMSTRESS = _add("Seamstress", TOWNSFOLK, "seat seat answer", 2, OTHERS | OPTIONAL, lot=True)
+FISHERMAN = _add("Fisherman", TOWNSFOLK, "seat advice", lot=True, by_day=True)
+MAGICIAN = _add("Magician", TOWNSFOLK)
+BARBER = _add("Barber", OUTSIDER, "seat seat", picks=2, targets=OPTIONAL)
+POLITICIAN = _add("Politician", OUTSIDER)
+PUZZLEMASTER = _add("Puzzlemaster", OUTSIDER, "place place", picks=1, by_day=True)
+HARPY = _add("Harpy", MINION, "place place", picks=2)
+FEARMONGER = _add("Fearmonger", MINION, "seat", picks=1)
+XAAN = _add("Xaan", MINION)
+NO_DASHII = _add("No Dashii", DEMON, "seat", picks=1)
+LLEECH = _add("Lleech", DEMON, "seat", picks=1)
 
 NUMBERS = {character.id: number for number, character in enumerate(CHARACTERS)}
 
@@ -103,12 +113,19 @@ ALL_TOWNSFOLK, OUTSIDERS, MINIONS, DEMONS = OF_TYPE.tolist()
 GOOD_CHARACTERS, EVIL_CHARACTERS = ALL_TOWNSFOLK | OUTSIDERS, MINIONS | DEMONS
 ONCE = set_of(*(number for number, character in enumerate(CHARACTERS) if character.once))
 DEFAULT_LOTS = set_of(*(number for number, character in enumerate(CHARACTERS) if character.lot))
-UNTIL_DUSK = set_of(BUTLER, POISONER, WITCH)
+UNTIL_DUSK = set_of(BUTLER, POISONER, WITCH, HARPY, XAAN)
 """Abilities whose night's work lasts through the next day, even as a lot."""
-IMPAIRING = set_of(POISONER)
+LINGERS = UNTIL_DUSK | set_of(FEARMONGER)
+"""Those, and abilities whose pick lasts until the next one, which as a lot means until dusk."""
+IMPAIRING = set_of(POISONER, PUZZLEMASTER, XAAN, NO_DASHII, LLEECH)
 """Abilities that keep others drunk or poisoned for as long as they work."""
 
 TROUBLE_BREWING = set_of(*range(IMP + 1))
+BUYERS_REMORSE = set_of(
+    *range(NOBLE, LLEECH + 1), LIBRARIAN, SNAKE_CHARMER, UNDERTAKER, RAVENKEEPER, RECLUSE, SPY, IMP
+)
+TROUBLE_BREWING_LOTS = DEFAULT_LOTS & set_of(*range(WITCH + 1))
+"""Its own that suit, and the five that the Djinn rule's FAQ names."""
 
 # By number of players.
 USUAL_OUTSIDERS = np.array([0, 0, 0, 0, 0, 0, 1, 0, 1, 2, 0, 1, 2, 0, 1, 2])

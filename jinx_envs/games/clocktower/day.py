@@ -4,6 +4,7 @@ from jinx_envs.engine import count_bits, has, lowest_bit, rule, seat_after
 from jinx_envs.games.clocktower import cast, hooks, news, sale, turns
 from jinx_envs.games.clocktower import state as g
 from jinx_envs.games.clocktower import storyteller as st
+from jinx_envs.games.clocktower.ballots import LIVING, NOMINATOR, VOTERS, after_vote
 from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.characters import butler, slayer
 from jinx_envs.games.clocktower.grimoire import doom, drop, living
@@ -13,10 +14,10 @@ from jinx_envs.games.clocktower.telling import announce, ask
 
 @rule
 def daybreak(s: State) -> None:
-    s.round = s.floors = s.nominators = s.nominees = s.top = 0
+    s.round = s.floors = s.nominators = s.nominees = s.top = s.voted_out = 0
     s.block = s.executed = s.executed_dead = NONE
     for seat in range(s.players):
-        s.shots[seat] = 0
+        s.shots[seat] = s.pressed[seat] = s.could_press[seat] = 0
     s.stage = g.TALK
 
 
@@ -70,12 +71,16 @@ def nominate(s: State) -> None:
         return
     seat = _first_to_act(s, s.nominating & s.alive)
     s.nominee, s.voter, s.votes = s.aim[seat], 0, 0
+    s.ballots[count_bits(s.nominees), NOMINATOR] = seat
+    s.pressed[seat] |= 1 << s.nominee
     s.nominators |= 1 << seat
     s.nominees |= 1 << s.nominee
     announce(s, news.NOMINATED, seat, s.nominee, 0, 0)
     s.stage = g.VOTE
     if hooks.on_nomination(s, seat, s.nominee):
         s.block, s.stage = seat, g.CLOSE
+        s.block_nominator = seat if seat == s.nominee else NONE
+        s.voted_out = NONE
 
 
 @rule
@@ -85,15 +90,15 @@ def call_vote(s: State) -> None:
         seat = seat_after(s.nominee, s.voter, s.players)
         if not has(s.votes_spent, seat):
             free = 0 if butler.masters(s, seat) & ~s.votes else 1
+            s.could_press[seat] |= free << s.nominee
             ask(s, seat, news.TO_VOTE, NONE, 0, 0, free)
             s.beats_left = 1
             return
-    votes = count_bits(s.votes)
-    # Half the living is enough, not a majority: six need 3 votes, and seven need 4.
-    if votes > s.top and 2 * votes >= living(s):
-        s.block = s.nominee
-    elif votes == s.top:
-        s.block = NONE
+    votes, place = count_bits(s.votes), count_bits(s.nominees) - 1
+    s.ballots[place, VOTERS], s.ballots[place, LIVING] = s.votes, living(s)
+    s.block = after_vote(s.block, s.top, s.nominee, votes, living(s))
+    if s.block == s.nominee:
+        s.block_nominator = s.ballots[place, NOMINATOR]
     s.top = max(s.top, votes)
     announce(s, news.TALLIED, s.nominee, votes, s.block, s.top)
     s.stage = g.FLOOR
@@ -102,21 +107,26 @@ def call_vote(s: State) -> None:
 @rule
 def vote(s: State, seat: int, yes: int) -> None:
     s.votes |= yes << seat
+    s.pressed[seat] |= yes << s.nominee
     s.votes_spent |= yes << seat & ~s.alive
     announce(s, news.VOTED, seat, s.nominee, yes, 0)
 
 
 @rule
 def close(s: State) -> None:
-    s.stage = g.EXECUTE
+    if not hooks.at_close(s):
+        s.stage = g.EXECUTE
 
 
 @rule
 def execute(s: State) -> None:
+    s.voted_out = 0 if s.voted_out == NONE else 1
     if s.block != NONE:
         s.executed = s.block
         announce(s, news.EXECUTED, s.block, 0, 0, 0)
-        doom(s, s.block, g.EXECUTION)
+        hooks.on_execution(s, s.block_nominator, s.block)
+        if not s.verdict:
+            doom(s, s.block, g.EXECUTION)
     s.stage = g.DUSK
 
 

@@ -5,7 +5,7 @@ from jinx_envs.engine.chance import UNSET
 from jinx_envs.games.clocktower import cast, hooks, topics
 from jinx_envs.games.clocktower import storyteller as st
 from jinx_envs.games.clocktower.cast import NONE
-from jinx_envs.games.clocktower.characters import drunk
+from jinx_envs.games.clocktower.characters import balloonist, drunk, magician, xaan
 from jinx_envs.games.clocktower.grimoire import become, in_play, seats_with, show_tokens
 from jinx_envs.games.clocktower.state import GOLD, USES, State
 from jinx_envs.games.clocktower.telling import learn
@@ -52,12 +52,31 @@ def _draw_cast(s: State, wanted: int) -> int:
     for _ in range(_TRIES):
         s.told = told  # a draw that is thrown away is no part of the game
         dealt = _fill(s, _fill(s, wanted, script & cast.DEMONS, 1), script & cast.MINIONS, minions)
-        counts = hooks.outsider_counts(usual, possible, dealt) & fitting
-        if counts:
-            outsiders = lowest_bit(counts)
-            dealt = _fill(s, dealt, outsider_pool(script, good - outsiders), outsiders)
-            return _fill(s, dealt, script & cast.ALL_TOWNSFOLK, good - outsiders)
+        counts = hooks.outsider_counts(usual, possible, dealt)
+        if has(dealt, cast.XAAN):
+            if fitting:
+                return _fill_good(s, dealt, good, xaan.outsiders(s, usual, fitting))
+        elif counts & fitting or (has(wanted, cast.BALLOONIST) and counts << 1 & fitting):
+            return _deal_good(s, dealt, good, lowest_bit(counts), fitting)
     return 0
+
+
+@rule
+def _fill_good(s: State, dealt: int, good: int, outsiders: int) -> int:
+    dealt = _fill(s, dealt, outsider_pool(s.plan.script, good - outsiders), outsiders)
+    return _fill(s, dealt, s.plan.script & cast.ALL_TOWNSFOLK, good - outsiders)
+
+
+@rule
+def _deal_good(s: State, wanted: int, good: int, outsiders: int, fitting: int) -> int:
+    """Fill the good seats, with one more Outsider if a Balloonist among them brings it."""
+    may_stay = has(fitting, outsiders)
+    dealt = _fill_good(s, wanted, good, outsiders) if may_stay else wanted
+    spare = dealt & cast.ALL_TOWNSFOLK & ~wanted & ~(1 << cast.BALLOONIST)
+    may_add = has(fitting, outsiders + 1) and (spare != 0 or not may_stay)
+    if not has(dealt, cast.BALLOONIST) or not balloonist.adds_outsider(s, may_stay, may_add):
+        return dealt
+    return _fill_good(s, dealt & ~(1 << st.pick(s, spare)) if spare else dealt, good, outsiders + 1)
 
 
 @rule
@@ -119,6 +138,7 @@ def _seat(s: State) -> None:
 def deal(s: State) -> None:
     if not _seat_freely(s):
         _seat(s)
+    s.outsiders = count_bits(seats_with(s, cast.OUTSIDERS))
     for use in range(USES):
         s.ability[use] = s.target[use] = NONE
     s.alive, s.evil, dealt = all_seats(s.players), seats_with(s, cast.EVIL_CHARACTERS), in_play(s)
@@ -154,12 +174,13 @@ def introduce_evil(s: State) -> None:
         return
     _choose_bluffs(s)
     demons, minions = seats_with(s, cast.DEMONS), seats_with(s, cast.MINIONS)
+    magicians = magician.seats(s)
     for seat in range(s.players):
         if has(minions, seat):
-            _introduce(s, seat, topics.MY_DEMON, demons)
+            _introduce(s, seat, topics.MY_DEMON, demons | magicians)
             _introduce(s, seat, topics.MY_MINION, minions)
         elif has(demons, seat):
-            _introduce(s, seat, topics.MY_MINION, minions)
+            _introduce(s, seat, topics.MY_MINION, minions | magicians)
             bluffs = s.bluffs
             while bluffs:
                 learn(s, seat, topics.BLUFF, lowest_bit(bluffs), NONE, NONE)

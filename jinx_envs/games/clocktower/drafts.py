@@ -68,6 +68,8 @@ def ask_for_more(s: State, seat: int) -> bool:
         prompt, least, most = news.TO_ANSWER, 0, 1
     elif part == topics.MARK:
         prompt, least, most = news.TO_WORD, 0, topics.MARK_COUNT - 1
+    elif part == topics.ADVICE:
+        prompt, least, most = news.TO_WORD, topics.EXECUTE, topics.DOUBT
     elif part >= topics.FIRST_CHARACTER_PART:
         prompt, least, most = news.TO_CHARACTER, 0, part
     else:

@@ -129,7 +129,7 @@ def drop(s: State, use: int) -> None:
 def take_up(s: State, use: int, seat: int, ability: int) -> None:
     """Give a seat a fresh copy of an ability."""
     drop(s, use)
-    s.ability[use], s.owner[use] = ability, seat
+    s.ability[use], s.owner[use], s.memory[use] = ability, seat, 0
     s.users[ability] |= 1 << use
     s.fresh |= 1 << use
     s.arrived |= 1 << use

@@ -77,6 +77,8 @@ def lean(topic: int, b: int, c: int) -> int:
         return 1
     if topic == cast.INVESTIGATOR:
         return 1
+    if topic == cast.FISHERMAN:
+        return 1 if b == topics.EXECUTE or b == topics.DOUBT else -1
     if topic == topics.TRUST or topic == cast.WASHERWOMAN or topic == cast.LIBRARIAN:
         return -1
     if topic == cast.FORTUNE_TELLER:
@@ -245,7 +247,7 @@ def hear_public(p: Plan, v: Views, kind: int, a: int, b: int, c: int, d: int) ->
             _clear_fields(p, v, me, o.NOMINEE, o.BLOCK)
             v.numbers[number_at(p, me, o.DAY)] = a
         elif kind == news.DAWN:
-            _clear_fields(p, v, me, o.NOMINEE, o.HOLDING)
+            _clear_fields(p, v, me, o.NOMINEE, o.FEARED)
             v.numbers[number_at(p, me, o.VOTES)] = v.numbers[number_at(p, me, o.TOP)] = 0
             for row in range(n):
                 v.numbers[number_at(p, me, o.PROMISED) + row] = 0
@@ -253,6 +255,8 @@ def hear_public(p: Plan, v: Views, kind: int, a: int, b: int, c: int, d: int) ->
             _set(p, v, me, o.DEAD, first, 1)
             _set(p, v, me, o.DIED_AT_NIGHT, first, b)
             v.numbers[number_at(p, me, o.DIED_ON) + first] = v.numbers[number_at(p, me, o.DAY)]
+        elif kind == news.FEARED:
+            _set(p, v, me, o.FEARED, 0, 1)
         elif kind == news.EXECUTED:
             _set(p, v, me, o.EXECUTED, first, 1)
         elif kind == news.LOT:

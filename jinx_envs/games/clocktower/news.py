@@ -60,3 +60,5 @@ WHISPERED = _event("whispered seat topic date a b c")
 # For a spectator.
 BECAME = _event("became seat character shown evil")
 KILLED = _event("killed seat cause")
+
+FEARED = _event("feared")  # to everyone: the Fearmonger has made a new pick

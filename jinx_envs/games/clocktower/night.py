@@ -6,18 +6,16 @@ from jinx_envs.engine import all_seats, has, lowest_bit, rule
 from jinx_envs.games.clocktower import cast, hooks, news
 from jinx_envs.games.clocktower import state as g
 from jinx_envs.games.clocktower.cast import NONE
+from jinx_envs.games.clocktower.characters import barber
 from jinx_envs.games.clocktower.deal import introduce_evil
 from jinx_envs.games.clocktower.drafts import begin
 from jinx_envs.games.clocktower.grimoire import drop, show_tokens
+from jinx_envs.games.clocktower.order import ORDER
 from jinx_envs.games.clocktower.settling import announce_night_deaths
 from jinx_envs.games.clocktower.state import GAINED, LINGERING, LOT, State
 from jinx_envs.games.clocktower.telling import announce, ask
 from jinx_envs.games.clocktower.topics import PICKS, SOURCE, TARGETS
 
-_LONGEST = len(cast.OTHER_NIGHTS) + 1
-ORDER = np.array(
-    [[*steps, *[NONE] * (_LONGEST - len(steps))] for steps in (cast.FIRST_NIGHT, cast.OTHER_NIGHTS)]
-)
 # Within a slot, the seats' own abilities act first, then one that was gained, then the lot.
 COPIES = np.array([(1 << GAINED) - 1, 1 << GAINED, 1 << LOT])
 
@@ -25,7 +23,7 @@ COPIES = np.array([(1 << GAINED) - 1, 1 << GAINED, 1 << LOT])
 @rule
 def nightfall(s: State) -> None:
     s.day += 1
-    s.night, s.slot, s.copy, s.resting, s.clue_seats = 1, 0, 0, 0, 0
+    s.night, s.slot, s.copy, s.resting, s.clue_seats, s.woke = 1, 0, 0, 0, 0, 0
     announce(s, news.NIGHTFALL, s.day, 0, 0, 0)
     if s.day == 1:
         introduce_evil(s)
@@ -37,11 +35,15 @@ def _could_act(s: State, ability: int, copy: int) -> bool:
     """Whether, for all that the town knows, someone might have this copy of an ability."""
     if copy == 2:
         return s.lot == ability
-    return copy == 0 and has(s.plan.script, ability)
+    if copy == 1 and not (has(s.plan.script, cast.PIXIE) and has(cast.ALL_TOWNSFOLK, ability)):
+        return False
+    return has(s.plan.script, ability)
 
 
 @rule
 def choosable(s: State, step: int, seat: int) -> int:
+    if step == cast.BARBER:
+        return all_seats(s.players) & ~barber.barred(s, seat)
     seats = s.alive if TARGETS[step] & cast.LIVING else all_seats(s.players)
     return seats & ~(1 << seat if TARGETS[step] & cast.OTHERS else 0)
 
@@ -54,11 +56,13 @@ def wake(s: State) -> None:
         if step == NONE:
             s.stage = g.DAWN
             return
-        s.slot, s.copy = (s.slot + 1, 0) if copy == 2 else (s.slot, copy + 1)
+        last = copy == 2 or not has(s.plan.script | s.plan.lots, SOURCE[step])
+        s.slot, s.copy = (s.slot + 1, 0) if last else (s.slot, copy + 1)
         if step == cast.SCARLET_WOMAN:
+            s.woke |= s.untold
             show_tokens(s, s.untold)  # a Demon made by day hears of it only here
         elif _could_act(s, SOURCE[step], copy):
-            _wake_uses(s, step, s.users[SOURCE[step]] & COPIES[copy])
+            _wake_uses(s, step, hooks.actors(s, step, COPIES[copy]))
     s.stage = g.ACT
 
 
@@ -72,6 +76,7 @@ def _wake_uses(s: State, step: int, uses: int) -> None:
             continue
         s.acting |= 1 << use
         seat = s.owner[use]
+        s.woke |= 0 if step == cast.XAAN or step == cast.BARBER else 1 << seat
         begin(s, seat, g.CHOOSING, step, use)
         if PICKS[step]:
             may_pass = 1 if TARGETS[step] & cast.OPTIONAL else 0
@@ -96,7 +101,8 @@ def dawn(s: State) -> None:
     """End the night's effects, take back the lot, and announce the dead."""
     lot, holder, target = s.ability[LOT], s.owner[LOT], s.target[LOT]
     drop(s, LOT)
-    if lot != NONE and has(cast.UNTIL_DUSK, lot):
+    if lot != NONE and has(cast.LINGERS, lot):
+        s.memory[LINGERING] = s.memory[LOT]
         s.ability[LINGERING], s.owner[LINGERING], s.target[LINGERING] = lot, holder, target
         s.users[lot] |= 1 << LINGERING
     for use in range(LOT):
@@ -105,3 +111,4 @@ def dawn(s: State) -> None:
     s.night, s.lot = 0, NONE
     announce(s, news.DAWN, s.day, 0, 0, 0)
     announce_night_deaths(s)
+    hooks.at_dawn(s)

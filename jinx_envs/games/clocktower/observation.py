@@ -16,14 +16,15 @@ ROW = 6  # topic, date, three parts, and whether it came by lot or by whisper
     DEAD, VOTE_SPENT, DIED_AT_NIGHT, EXECUTED, HAS_SHOT, TOLD_DEMON, TOLD_MINION,
     SEEMS_EVIL, SEEMS_GOOD, MARKS, CLAIMS, ACCUSES, VOUCHES, NOMINATED, VOTED,
     NOMINEE, HAS_VOTED, VOTED_YES,
-    BLOCK, NOMINATORS, NOMINEES, WHISPERS, LOT_FIELD, HOLDING, END_OF_BITS,
+    BLOCK, NOMINATORS, NOMINEES, WHISPERS, LOT_FIELD, HOLDING, FEARED, END_OF_BITS,
     DAY, ROUND, PURSE, LAST_BID, VOTES, TOP, DRAFT, DIED_ON, PROMISED, GRIMOIRE, OWN_CLUES, HEARD,
-) = range(44)  # fmt: skip
+) = range(45)  # fmt: skip
 
 
 def bit_fields(players: int, script: int, lots: int, reports: int) -> list[Field]:
     n, characters = players, script.bit_count()
     spied = n if has(script | lots, cast.SPY) else 0
+    feared = 1 if has(script | lots, cast.FEARMONGER) else 0
     return [
         Field("prompt", (len(news.PROMPTS) - 1,), "what the seat is asked for, one-hot"),
         Field("subject", (reports,), "the topic that it is choosing for, one-hot"),
@@ -56,6 +57,7 @@ def bit_fields(players: int, script: int, lots: int, reports: int) -> list[Field
         Field("whispers", (n, n), "whom each seat has whispered to today"),
         Field("lot", (lots.bit_count(),), "today's lot, one-hot"),
         Field("holding", (1,), "whether it won that lot"),
+        Field("feared", (feared,), "whether the Fearmonger made a new pick last night"),
     ]
 
 

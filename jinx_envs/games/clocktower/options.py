@@ -6,7 +6,7 @@ from jinx_envs.games.clocktower import cast
 from jinx_envs.games.clocktower.deal import outsider_pool
 from jinx_envs.games.clocktower.state import SEATS
 
-SCRIPTS = {"trouble_brewing": cast.TROUBLE_BREWING}
+SCRIPTS = {"trouble_brewing": cast.TROUBLE_BREWING, "buyers_remorse": cast.BUYERS_REMORSE}
 
 
 def read_ids(ids: Any, where: str) -> int:
@@ -61,7 +61,9 @@ class ClocktowerOptions(Options):
             self.settle("auction", True)
         if self.lots is None:
             usual = (
-                cast.DEFAULT_LOTS if self.characters == cast.TROUBLE_BREWING else self.characters
+                cast.TROUBLE_BREWING_LOTS
+                if self.characters == cast.TROUBLE_BREWING
+                else self.characters
             )
             self.settle("lots", ids_of(usual & cast.DEFAULT_LOTS) or None)
         if self.auction and not self.lots:

@@ -57,3 +57,19 @@ def counts_among(s: State, seat: int, characters: int, kind: int, bend: bool) ->
     if possible & characters and possible & ~characters:
         return st.choose_among(s, kind, st.YES_OR_NO, 0)
     return 1 if has(characters, s.character[seat]) else 0
+
+
+@rule
+def possible_types(s: State, seat: int) -> int:
+    possible, types = 1 << s.character[seat] | disguises(s, seat), 0
+    for kind in range(len(cast.OF_TYPE)):
+        types |= 1 << kind if possible & cast.OF_TYPE[kind] else 0
+    return types
+
+
+@rule
+def counts_as_type(s: State, own: int, types: int) -> int:
+    """The type that a seat registers as, this once, given its `possible_types`."""
+    if types == 1 << own:
+        return own
+    return st.choose_among(s, st.REGISTER_TYPE, types, 1 << own if draw(s, 2) else ~(1 << own))

@@ -3,16 +3,17 @@
 from jinx_envs.engine import NOBODY, end, has, lowest_bit, pay, rule, tell
 from jinx_envs.games.clocktower import cast, hooks, news
 from jinx_envs.games.clocktower.cast import NONE
+from jinx_envs.games.clocktower.characters import monk, soldier
 from jinx_envs.games.clocktower.grimoire import (
     become,
     living,
-    present,
     seats_with,
     show_tokens,
+    sober,
     team_of,
     works,
 )
-from jinx_envs.games.clocktower.state import EVIL, EXECUTION, GOOD, LINGERING, LOT, State
+from jinx_envs.games.clocktower.state import EVIL, EXECUTION, GOOD, HOST_LOST, LINGERING, LOT, State
 from jinx_envs.games.clocktower.telling import announce
 
 
@@ -37,9 +38,25 @@ def _next_effect(s: State, undecided: int) -> int:
 @rule
 def _impair(s: State) -> None:
     """Work out afresh who is drunk or poisoned, so that effects pause, resume and end unaided."""
+    _lift_effects(s)
+    soldiers = soldier.armoured(s)
+    s.safe = soldiers | monk.protected(s)
+    _apply_effects(s)
+    if s.safe != soldiers | monk.protected(s):  # one of them has stopped a Monk
+        s.safe = soldiers | monk.protected(s)
+        _lift_effects(s)
+        _apply_effects(s)
+
+
+@rule
+def _lift_effects(s: State) -> None:
     s.drunk = s.drunk_for_good | seats_with(s, 1 << cast.DRUNK)
     s.poisoned = s.poisoned_for_good
     s.impaired = s.drunk | s.poisoned
+
+
+@rule
+def _apply_effects(s: State) -> None:
     undecided, abilities = 0, cast.IMPAIRING
     while abilities:
         uses = s.users[lowest_bit(abilities)]
@@ -47,14 +64,18 @@ def _impair(s: State) -> None:
         while uses:
             use = lowest_bit(uses)
             uses &= uses - 1
-            s.victims[use] = hooks.victims(s, use) if present(s, use) else 0
+            s.victims[use] = hooks.victims(s, use)
             undecided |= 1 << use if s.victims[use] else 0
     while undecided:
         use = _next_effect(s, undecided)
         undecided &= ~(1 << use)
-        if works(s, use):
+        if not sober(s, use):
+            continue
+        if s.ability[use] == cast.PUZZLEMASTER:
+            s.drunk |= s.victims[use]
+        else:
             s.poisoned |= s.victims[use]
-            s.impaired = s.drunk | s.poisoned
+        s.impaired = s.drunk | s.poisoned
 
 
 @rule
@@ -84,6 +105,7 @@ def _die(s: State, seat: int) -> None:
         use = lowest_bit(held)
         held &= held - 1
         hooks.on_death(s, use, has(worked, use))
+    hooks.on_any_death(s, seat)
 
 
 @rule
@@ -104,6 +126,7 @@ def _judge(s: State) -> None:
     s.winner = GOOD if has(s.verdict, GOOD) else EVIL  # good takes a tie
     announce_night_deaths(s)
     announce(s, news.ENDED, s.winner, 0, 0, 0)
+    hooks.at_end(s)
     for seat in range(s.players):
         pay(s, seat, 1.0 if team_of(s, seat) == s.winner else -1.0)
     end(s)
@@ -118,7 +141,9 @@ def settle(s: State) -> None:
             s.arrived &= s.arrived - 1
             hooks.on_arrival(s, use)
         _impair(s)
-        s.doomed &= s.alive
+        s.doomed &= s.alive & ~hooks.undying(s)
+        if not s.doomed:
+            s.doomed, s.cause = hooks.dragged_down(s) & s.alive & ~hooks.undying(s), HOST_LOST
         if not s.doomed:
             break
         seat = lowest_bit(s.doomed)

@@ -25,8 +25,8 @@ USES = 18
     CLOSE, EXECUTE, DUSK,
 ) = range(16)  # fmt: skip
 
-CAUSES = ("execution", "attack", "own attack", "shot", "curse")
-EXECUTION, ATTACK, OWN_ATTACK, SHOT, CURSE = range(len(CAUSES))
+CAUSES = ("execution", "attack", "own attack", "shot", "curse", "madness", "host lost")
+EXECUTION, ATTACK, OWN_ATTACK, SHOT, CURSE, MADNESS, HOST_LOST = range(len(CAUSES))
 
 # A draft is what a seat is putting together, one step at a time.
 TOPIC, DATE, PART, LISTENER, FILLED, PURPOSE, USE = 0, 1, 2, 5, 6, 7, 8
@@ -121,6 +121,7 @@ class State(Core):
     resting: int  # uses that arrived too late to act tonight
     died_tonight: int
     clue_seats: int
+    woke: int  # seats that woke for an ability of their own
 
     # The Grimoire.
     character: Seats
@@ -144,6 +145,22 @@ class State(Core):
     cause: int
     verdict: int  # teams that have met a condition to win
     winner: int
+
+    # What particular characters need to know of the past.
+    memory: Annotated[Ints, USES, np.int32]  # each use's own
+    outsiders: int  # as dealt
+    informed: int  # seats that an ability has told something
+    safe: int  # seats that a Demon's poison cannot reach
+    haircut: int  # whether the Barber's swap is due
+    feared: int  # whether the Fearmonger's new pick awaits its announcement
+    next_doomed: int  # the second of two deaths, until the first is settled
+    block_nominator: int
+    voted_out: int  # 1 once today's votes have settled the execution; NONE if the Virgin did
+    claimed: Seats  # the latest public claim, plus 1
+    nominator_types: Seats
+    pressed: Annotated[Ints, SEATS, np.int16]  # whom each seat suspected, nominated or voted for
+    could_press: Annotated[Ints, SEATS, np.int16]  # whom it could have nominated or voted for
+    ballots: Annotated[Ints, SEATS, 3, np.int16]  # today's nominations, in order
 
     # Working space, since rules cannot allocate.
     victims: Annotated[Ints, USES, np.int16]

@@ -8,11 +8,12 @@ from jinx_envs.engine import choose, count_bits, draw, nth_bit, rule
 from jinx_envs.engine.chance import UNSET
 from jinx_envs.engine.options import is_whole
 from jinx_envs.engine.primitives import below, random_bits
-from jinx_envs.games.clocktower import cast
+from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.state import State
 
 ZERO = 61  # the answer "there is none"
 WHOLE_CAST = 60  # what is refused when each character is fine, but not their numbers
+FIRST_ADVICE = 56  # the Fisherman's verbs are numbered from here, clear of the seats
 YES_OR_NO = 0b11
 
 KINDS: dict[str, str] = {}  # with the forms that each one's answers take
@@ -49,18 +50,33 @@ IMPAIRED_GRIMOIRE = _kind("impaired_grimoire", "number zero")
 MAYOR_VICTIM = _kind("mayor_victim", "number")
 IMP_HEIR = _kind("imp_heir", "number")
 SWEETHEART_DRUNK = _kind("sweetheart_drunk", "number")
+XAAN_X = _kind("xaan_x", "number")
+BALLOONIST_OUTSIDER = _kind("balloonist_outsider", "answer")
+PUZZLEMASTER_DRUNK = _kind("puzzlemaster_drunk", "number")
+NOBLE_TRIPLE = _kind("noble_triple", "number")
+PIXIE_SEAT = _kind("pixie_seat", "number")
+PIXIE_CHARACTER = _kind("pixie_character", "character")
+PRIESTESS_SEAT = _kind("priestess_seat", "number")
+BALLOONIST_SEAT = _kind("balloonist_seat", "number")
+REGISTER_TYPE = _kind("register_type", "type")
+BARBER_DEMON = _kind("barber_demon", "number")
+FISHERMAN_ADVICE = _kind("fisherman_advice", "advice number")
+PUZZLEMASTER_ANSWER = _kind("puzzlemaster_answer", "number")
+HARPY_DEATHS = _kind("harpy_deaths", "deaths")
 
 _WORDS: dict[str, dict[Any, int]] = {
     "character": cast.NUMBERS,
     "zero": {"zero": ZERO},
     "team": {"good": 0, "evil": 1},
     "answer": {"no": 0, "yes": 1},
+    "type": {name.lower(): kind for kind, name in enumerate(cast.TYPE_NAMES)},
+    "advice": {verb: FIRST_ADVICE + i for i, verb in enumerate(topics.WORDS[topics.EXECUTE :])},
+    "deaths": {word: i for i, word in enumerate(("nobody", "a", "b", "ab", "ba"))},
 }
 _ACCEPTS = {
+    **{form: " or ".join(f'"{word}"' for word in words) for form, words in _WORDS.items()},
     "number": "a seat or a number",
     "character": "a character's id",
-    "zero": '"zero"',
-    "team": '"good" or "evil"',
     "answer": '"yes" or "no"',
 }
 
@@ -72,7 +88,7 @@ def encode(kind: str, answer: Any) -> int:
         return UNSET
     if "answer" in forms and isinstance(answer, bool | np.bool_):
         return int(answer)
-    if "number" in forms and is_whole(answer) and 0 <= answer < WHOLE_CAST:
+    if "number" in forms and is_whole(answer) and 0 <= answer < FIRST_ADVICE:
         return int(answer)
     for form in forms if isinstance(answer, str) else ():
         if cast.plain_id(answer) in _WORDS.get(form, {}):

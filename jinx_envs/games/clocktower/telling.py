@@ -51,6 +51,7 @@ def learn(s: State, use: int, topic: int, a: int, b: int, c: int) -> None:
     """Give the owner of a use a clue, or a note of its choice. Absent parts are NONE."""
     seat, kind = s.owner[use], news.LEARNT_BY_LOT if use == LOT else news.LEARNT
     a, b, c = _in_order(topic, a, b, c)
+    s.informed |= topics.INFORMS[topic] << seat
     tell(s, 1 << seat, kind, seat, topic, s.day, a, b, c)
     hearing.hear_clue(s.plan, s.views, kind, seat, topic, s.day, a, b, c)
 

@@ -16,10 +16,10 @@ MAX_PARTS = 3
 
 # Kinds of part. Two `seat` parts differ and are put in order; a `place` is any seat.
 PART_NAMES = (
-    *("", "seat", "place", "number", "count", "answer", "mark"),
+    *("", "seat", "place", "number", "count", "answer", "mark", "advice"),
     *("townsfolk", "outsider", "minion", "good", "evil", "character"),
 )
-NO_PART, SEAT, PLACE, NUMBER, COUNT, ANSWER, MARK = range(7)
+NO_PART, SEAT, PLACE, NUMBER, COUNT, ANSWER, MARK, ADVICE = range(8)
 FIRST_CHARACTER_PART = PART_NAMES.index("townsfolk")
 CHARACTERS_OF_PART = np.array(
     [0] * FIRST_CHARACTER_PART
@@ -38,6 +38,8 @@ MARKS = (
     IS_RED_HERRING, IS_SPENT, IS_CLUE, IS_HOLDER,
 ) = range(len(MARKS))  # fmt: skip
 MARK_COUNT = len(MARKS)
+WORDS = (*MARKS, "execute", "spare", "trust", "doubt")  # and then the Fisherman's verbs
+EXECUTE, SPARE, TRUST_THEM, DOUBT = range(MARK_COUNT, len(WORDS))
 
 
 class Topic(NamedTuple):
@@ -56,7 +58,7 @@ def _topic(
 
 
 TOPICS = {
-    number: _topic(each.name.lower(), number, each.clue, each.picks, each.targets)
+    number: _topic(each.name.lower(), number, each.clue, each.picks, each.targets, each.by_day)
     for number, each in enumerate(CHARACTERS)
     if each.clue
 }
@@ -96,6 +98,9 @@ IN_PLAY = _artist("in play", "character")
 DEMON_IN = _artist("demon in", "place place")
 EVIL_ALIVE_1, _, _, EVIL_ALIVE_4 = (_artist(f"evil alive {least}") for least in range(1, 5))
 MY_BID = _add(_topic("bid", NONE, "number answer"))  # and whether it won
+LLEECH_HOST = _add(_topic("lleech host", cast.LLEECH, "seat", 1, cast.OTHERS | cast.LIVING))
+HARPY_MADNESS = _add(_topic("harpy madness", cast.HARPY, "seat"))  # told to the Harpy's pick
+HIDDEN_TOKEN = _add(_topic("spy hidden", cast.SPY, "seat"))  # by a Magician
 
 # The same table as arrays, which compiled rules can read.
 PARTS = np.zeros((MAX_TOPICS, MAX_PARTS + 1), np.int64)
@@ -104,6 +109,10 @@ SOURCE = np.where(np.arange(MAX_TOPICS) < MAX_CHARACTERS, np.arange(MAX_TOPICS),
 for _number, _row in TOPICS.items():
     PARTS[_number, : len(_row.parts)] = _row.parts
     PICKS[_number], TARGETS[_number], SOURCE[_number] = _row.picks, _row.targets, _row.source
+INFORMS = np.zeros(MAX_TOPICS, np.int64)  # whether its own ability tells a seat anything by it
+for _number, _row in TOPICS.items():
+    _told = len(_row.parts) > _row.picks or not _row.parts
+    INFORMS[_number] = _told and _row.source != NONE and _number != HARPY_MADNESS
 
 
 def reportable(script: int, lots: int, players: int) -> list[int]:
@@ -112,6 +121,8 @@ def reportable(script: int, lots: int, players: int) -> list[int]:
     def possible(number: int, topic: Topic) -> bool:
         named = [CHARACTERS_OF_PART[part] for part in topic.parts if part >= FIRST_CHARACTER_PART]
         if number in STATEMENTS or not all(script & characters for characters in named):
+            return False
+        if number == HIDDEN_TOKEN and not script >> cast.MAGICIAN & 1:
             return False
         if topic.source == NONE:
             return bool(lots) if number == MY_BID else players >= 7

@@ -30,6 +30,7 @@ def _question_beats(s: State) -> int:
     while abilities:
         own = max(own, QUESTION_BEATS[lowest_bit(abilities)])
         abilities &= abilities - 1
+    own *= 2 if has(s.plan.script, cast.PIXIE) else 1
     return own + (0 if s.lot == NONE else QUESTION_BEATS[s.lot])
 
 
@@ -46,6 +47,7 @@ def _offer(s: State, seat: int) -> None:
         ask(s, seat, news.TO_TALK, NONE, 0, all_seats(s.players) & ~(1 << seat), extras)
         return
     nominees = all_seats(s.players) & ~s.nominees if has(s.alive & ~s.nominators, seat) else 0
+    s.could_press[seat] |= nominees
     if nominees or extras:
         ask(s, seat, news.TO_FLOOR, NONE, 0, nominees, extras)
 
@@ -119,4 +121,8 @@ def speak(s: State) -> None:
             )
             a, b, c = draft[seat, g.PART], draft[seat, g.PART + 1], draft[seat, g.PART + 2]
             say(s, seat, listener, topic, date, a, b, c)
+            if listener == NONE and topic == topics.CLAIM:
+                s.claimed[seat] = 1 + a
+            elif listener == NONE and topic == topics.SUSPECT:
+                s.pressed[seat] |= 1 << a
     s.stage = g.SHOOT

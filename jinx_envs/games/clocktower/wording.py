@@ -60,8 +60,8 @@ def _part(kind: int, value: int, names: Sequence[str]) -> str:
         return names[value]
     if kind == topics.ANSWER:
         return "Yes" if value else "No"
-    if kind == topics.MARK:
-        return topics.MARKS[value]
+    if kind in (topics.MARK, topics.ADVICE):
+        return topics.WORDS[value]
     return name_of(value) if kind >= topics.FIRST_CHARACTER_PART else str(value)
 
 

@@ -15,6 +15,7 @@ def successor(s: State, alive_before: int) -> int:
     while uses:  # a real one comes before the lot
         seat = s.owner[lowest_bit(uses)]
         if has(s.alive, seat):
+            s.woke |= s.night << seat
             return seat
         uses &= uses - 1
     return NONE

@@ -2,6 +2,7 @@ from jinx_envs.engine import has, rule
 from jinx_envs.games.clocktower import cast, news
 from jinx_envs.games.clocktower import storyteller as st
 from jinx_envs.games.clocktower.cast import NONE
+from jinx_envs.games.clocktower.characters import lleech
 from jinx_envs.games.clocktower.grimoire import doom, unspent_use, working_uses
 from jinx_envs.games.clocktower.registration import counts_among
 from jinx_envs.games.clocktower.state import SHOT, State
@@ -27,5 +28,7 @@ def shoot(s: State, seat: int, target: int) -> None:
     s.spent |= 1 << use
     if not has(working_uses(s, cast.SLAYER), use) or not has(s.alive, target):
         return
-    if counts_among(s, target, cast.DEMONS, st.REGISTER_DEMON, True):
+    if has(lleech.hosts(s), target) or counts_among(
+        s, target, cast.DEMONS, st.REGISTER_DEMON, True
+    ):
         doom(s, target, SHOT)

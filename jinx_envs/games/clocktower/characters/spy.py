@@ -1,8 +1,8 @@
-from jinx_envs.engine import all_seats, choose, rule
+from jinx_envs.engine import all_seats, choose, has, rule
 from jinx_envs.games.clocktower import cast, news, topics
 from jinx_envs.games.clocktower import storyteller as st
 from jinx_envs.games.clocktower.cast import NONE
-from jinx_envs.games.clocktower.characters import butler, monk, witch
+from jinx_envs.games.clocktower.characters import butler, magician, monk, witch
 from jinx_envs.games.clocktower.grimoire import owners, sober, targets, team_of
 from jinx_envs.games.clocktower.state import LOT, State
 from jinx_envs.games.clocktower.telling import confide
@@ -30,7 +30,8 @@ def act(s: State, use: int) -> None:
     holder = 0 if s.ability[LOT] == NONE else 1 << s.owner[LOT]
     spent = owners(s, s.spent & ~(0 if holder else 1 << LOT))
     herrings, masters = targets(s, s.users[cast.FORTUNE_TELLER]), 0
-    protected, cursed = monk.protected(s), witch.cursed(s)
+    protected, cursed, hidden = monk.protected(s), witch.cursed(s), magician.hidden_from_spy(s)
+    s.informed |= 1 << spy
     for seat in range(s.players):
         masters |= butler.masters(s, seat)
     for seat in range(s.players):
@@ -45,5 +46,9 @@ def act(s: State, use: int) -> None:
         marks |= _bit(spent, seat, topics.IS_SPENT)
         marks |= _bit(s.clue_seats, seat, topics.IS_CLUE)
         marks |= _bit(holder, seat, topics.IS_HOLDER)
+        if has(hidden, seat):
+            marks &= 1 << topics.IS_DEAD | 1 << topics.IS_HOLDER
+            confide(s, news.GRIMOIRE, spy, seat, NONE, NONE, marks)
+            continue
         token = other if seat == one else one if seat == other else seat
         confide(s, news.GRIMOIRE, spy, seat, s.character[token], s.ability[token], marks)

@@ -1,0 +1,29 @@
+from jinx_envs.engine import has, rule
+from jinx_envs.games.clocktower import cast, clues
+from jinx_envs.games.clocktower.cast import NONE
+from jinx_envs.games.clocktower.grimoire import sober
+from jinx_envs.games.clocktower.registration import counts_as_type, possible_types
+from jinx_envs.games.clocktower.state import State
+from jinx_envs.games.clocktower.telling import learn
+
+SUMMARY = "From the second night it hears whether a Minion nominated that day."
+
+
+@rule
+def on_nomination(s: State, nominator: int) -> None:
+    """Note what the nominator is now: by night it may be something else."""
+    s.nominator_types[nominator] = (
+        possible_types(s, nominator) << 2 | cast.TYPE_OF[s.character[nominator]]
+    )
+
+
+@rule
+def act(s: State, use: int) -> None:
+    healthy, found = sober(s, use), 0
+    for seat in range(s.players):
+        if has(s.nominators, seat):
+            kind, types = s.nominator_types[seat] & 3, s.nominator_types[seat] >> 2
+            if healthy and has(types, cast.MINION):
+                kind = counts_as_type(s, kind, types)
+            found |= 1 if kind == cast.MINION else 0
+    learn(s, use, cast.TOWN_CRIER, clues.yes_or_no(s, healthy, found), NONE, NONE)
