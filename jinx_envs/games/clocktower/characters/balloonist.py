@@ -27,7 +27,7 @@ def act(s: State, use: int) -> None:
     usual = st.prefer(legal & others & ~seen, legal & others)
     if not sober(s, use) and last != NONE:
         same = seats_with(s, cast.OF_TYPE[last])
-        usual = others & (same if draw(s, 4) else ~same)
+        usual = st.prefer(others & (same if draw(s, 4) else ~same), others)
     shown = st.choose_among(s, st.BALLOONIST_SEAT, legal, usual)
     s.memory[use] = (seen | 1 << shown) << _TYPE_BITS | 1 + (types >> 2 * shown & 3)
     learn(s, use, cast.BALLOONIST, shown, NONE, NONE)

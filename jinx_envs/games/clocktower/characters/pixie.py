@@ -4,7 +4,7 @@ from jinx_envs.games.clocktower import storyteller as st
 from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.grimoire import in_play, seats_with, sober, take_up, working_uses
 from jinx_envs.games.clocktower.registration import disguises
-from jinx_envs.games.clocktower.state import GAINED, State
+from jinx_envs.games.clocktower.state import GAINED, LOT, State
 from jinx_envs.games.clocktower.telling import learn
 
 SUMMARY = (
@@ -26,7 +26,7 @@ def act(s: State, use: int) -> None:
         shown, own = s.character[marked], 1 << s.character[marked]
         if disguises(s, marked) & townsfolk:
             shown = st.choose_among(s, st.PIXIE_CHARACTER, townsfolk, own)
-        if use < GAINED:  # a copy is gone before it could earn anything
+        if use != LOT:  # a lot is gone before it could earn anything
             s.target[use], s.memory[use] = marked, shown
     else:
         shown = st.choose_among(s, st.PIXIE_CHARACTER, townsfolk, ~in_play(s))

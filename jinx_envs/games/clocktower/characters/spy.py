@@ -4,7 +4,7 @@ from jinx_envs.games.clocktower import storyteller as st
 from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.characters import butler, magician, monk, witch
 from jinx_envs.games.clocktower.grimoire import owners, sober, targets, team_of
-from jinx_envs.games.clocktower.state import LOT, State
+from jinx_envs.games.clocktower.state import GAINED, LOT, State
 from jinx_envs.games.clocktower.telling import confide
 
 SUMMARY = (
@@ -28,7 +28,8 @@ def act(s: State, use: int) -> None:
         other = st.choose_among(s, st.IMPAIRED_GRIMOIRE, everyone & ~(1 << one), 0)
     visible = everyone if use == LOT else everyone & ~(1 << spy)  # never its own impairment
     holder = 0 if s.ability[LOT] == NONE else 1 << s.owner[LOT]
-    spent = owners(s, s.spent & ~(0 if holder else 1 << LOT))
+    gone = (0 if holder else 1 << LOT) | (1 << GAINED if s.ability[GAINED] == NONE else 0)
+    spent = owners(s, s.spent & ~gone)
     herrings, masters = targets(s, s.users[cast.FORTUNE_TELLER]), 0
     protected, cursed, hidden = monk.protected(s), witch.cursed(s), magician.hidden_from_spy(s)
     s.informed |= 1 << spy

@@ -1,8 +1,9 @@
-from jinx_envs.engine import has, rule
+from jinx_envs.engine import draw, has, rule
 from jinx_envs.games.clocktower import cast, clues
+from jinx_envs.games.clocktower import storyteller as st
 from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.grimoire import sober
-from jinx_envs.games.clocktower.registration import counts_as_type, possible_types
+from jinx_envs.games.clocktower.registration import possible_types
 from jinx_envs.games.clocktower.state import State
 from jinx_envs.games.clocktower.telling import learn
 
@@ -18,12 +19,22 @@ def on_nomination(s: State, nominator: int) -> None:
 
 
 @rule
+def _counts_as(s: State, own: int, types: int) -> int:
+    """A type for a possible Minion. Half the time it is one that changes the answer."""
+    minion = 1 << cast.MINION
+    if types == minion:
+        return own
+    misleading = ~minion if own == cast.MINION else minion
+    return st.choose_among(s, st.REGISTER_TYPE, types, 1 << own if draw(s, 2) else misleading)
+
+
+@rule
 def act(s: State, use: int) -> None:
     healthy, found = sober(s, use), 0
     for seat in range(s.players):
         if has(s.nominators, seat):
             kind, types = s.nominator_types[seat] & 3, s.nominator_types[seat] >> 2
             if healthy and has(types, cast.MINION):
-                kind = counts_as_type(s, kind, types)
+                kind = _counts_as(s, kind, types)
             found |= 1 if kind == cast.MINION else 0
     learn(s, use, cast.TOWN_CRIER, clues.yes_or_no(s, healthy, found), NONE, NONE)
