@@ -132,6 +132,7 @@ def take_up(s: State, use: int, seat: int, ability: int) -> None:
     s.ability[use], s.owner[use], s.memory[use] = ability, seat, 0
     s.users[ability] |= 1 << use
     s.fresh |= 1 << use
+    s.resting &= ~(1 << use)
     s.arrived |= 1 << use
     s.clock += 1
     s.since[use] = s.clock

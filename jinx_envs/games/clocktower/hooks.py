@@ -88,7 +88,7 @@ def victims(s: State, use: int) -> int:
 def actors(s: State, step: int, copies: int) -> int:
     """The uses that a night step concerns."""
     if step == cast.BARBER:
-        return barber.offered_to(s)
+        return barber.offered_to(s, copies)
     return s.users[topics.SOURCE[step]] & copies
 
 
@@ -216,7 +216,7 @@ def on_death(s: State, use: int, worked: bool) -> None:
     elif ability == cast.SWEETHEART and worked:
         sweetheart.on_death(s)
     elif ability == cast.BARBER and worked:
-        barber.on_death(s)
+        barber.on_death(s, use)
 
 
 @rule

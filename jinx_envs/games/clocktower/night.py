@@ -14,7 +14,7 @@ from jinx_envs.games.clocktower.order import ORDER
 from jinx_envs.games.clocktower.settling import announce_night_deaths
 from jinx_envs.games.clocktower.state import GAINED, LINGERING, LOT, State
 from jinx_envs.games.clocktower.telling import announce, ask
-from jinx_envs.games.clocktower.topics import PICKS, SOURCE, TARGETS
+from jinx_envs.games.clocktower.topics import LLEECH_HOST, PICKS, SOURCE, TARGETS
 
 # Within a slot, the seats' own abilities act first, then one that was gained, then the lot.
 COPIES = np.array([(1 << GAINED) - 1, 1 << GAINED, 1 << LOT])
@@ -56,12 +56,16 @@ def wake(s: State) -> None:
         if step == NONE:
             s.stage = g.DAWN
             return
+        if step == s.lot == cast.LLEECH and copy == 2 and s.step != LLEECH_HOST:
+            # The lot takes its host only now, when a real Lleech has had its whole turn.
+            _wake_uses(s, LLEECH_HOST, hooks.actors(s, LLEECH_HOST, COPIES[copy]))
+            continue
         last = copy == 2 or not has(s.plan.script | s.plan.lots, SOURCE[step])
         s.slot, s.copy = (s.slot + 1, 0) if last else (s.slot, copy + 1)
         if step == cast.SCARLET_WOMAN:
             s.woke |= s.untold
             show_tokens(s, s.untold)  # a Demon made by day hears of it only here
-        elif _could_act(s, SOURCE[step], copy):
+        elif _could_act(s, SOURCE[step], copy) and not (step == LLEECH_HOST and copy == 2):
             _wake_uses(s, step, hooks.actors(s, step, COPIES[copy]))
     s.stage = g.ACT
 
@@ -101,6 +105,7 @@ def dawn(s: State) -> None:
     """End the night's effects, take back the lot, and announce the dead."""
     lot, holder, target = s.ability[LOT], s.owner[LOT], s.target[LOT]
     drop(s, LOT)
+    s.haircut &= ~(1 << LOT)
     if lot != NONE and has(cast.LINGERS, lot):
         s.memory[LINGERING] = s.memory[LOT]
         s.ability[LINGERING], s.owner[LINGERING], s.target[LINGERING] = lot, holder, target

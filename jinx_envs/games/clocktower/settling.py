@@ -2,8 +2,8 @@
 
 from jinx_envs.engine import NOBODY, end, has, lowest_bit, pay, rule, tell
 from jinx_envs.games.clocktower import cast, hooks, news
+from jinx_envs.games.clocktower.attack import safe_seats
 from jinx_envs.games.clocktower.cast import NONE
-from jinx_envs.games.clocktower.characters import monk, soldier
 from jinx_envs.games.clocktower.grimoire import (
     become,
     living,
@@ -39,11 +39,11 @@ def _next_effect(s: State, undecided: int) -> int:
 def _impair(s: State) -> None:
     """Work out afresh who is drunk or poisoned, so that effects pause, resume and end unaided."""
     _lift_effects(s)
-    soldiers = soldier.armoured(s)
-    s.safe = soldiers | monk.protected(s)
+    s.safe = safe_seats(s)
     _apply_effects(s)
-    if s.safe != soldiers | monk.protected(s):  # one of them has stopped a Monk
-        s.safe = soldiers | monk.protected(s)
+    still_safe = safe_seats(s)
+    if s.safe != still_safe:  # one of them has stopped a Monk or a Soldier
+        s.safe = still_safe
         _lift_effects(s)
         _apply_effects(s)
 

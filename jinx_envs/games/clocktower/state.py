@@ -151,7 +151,7 @@ class State(Core):
     outsiders: int  # as dealt
     informed: int  # seats that an ability has told something
     safe: int  # seats that a Demon's poison cannot reach
-    haircut: int  # whether the Barber's swap is due
+    haircut: int  # the Barber's uses whose swap is due
     feared: int  # whether the Fearmonger's new pick awaits its announcement
     next_doomed: int  # the second of two deaths, until the first is settled
     block_nominator: int

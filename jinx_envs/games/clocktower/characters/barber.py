@@ -11,16 +11,16 @@ SUMMARY = "After it dies, the Demon may have two seats trade characters that nig
 
 
 @rule
-def on_death(s: State) -> None:
-    s.haircut = 1
+def on_death(s: State, use: int) -> None:
+    s.haircut |= 1 << use
 
 
 @rule
-def offered_to(s: State) -> int:
-    """The Demon that is offered the swap, as a set of uses."""
-    if not s.haircut:
+def offered_to(s: State, copies: int) -> int:
+    """The Demon that is offered the swap that one of `copies` has earned, as a set of uses."""
+    if not s.haircut & copies:
         return 0
-    s.haircut, demons = 0, seats_with(s, cast.DEMONS) & s.alive
+    s.haircut, demons = s.haircut & ~copies, seats_with(s, cast.DEMONS) & s.alive
     return 1 << st.choose_among(s, st.BARBER_DEMON, demons, 0)
 
 

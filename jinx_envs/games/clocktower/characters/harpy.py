@@ -29,7 +29,8 @@ def _usual(s: State, a: int, b: int) -> int:
     if not has(s.alive, a) and team_of(s, a) == EVIL:
         return NOBODY_DIES
     victim = a if has(s.alive, a) else b
-    left = s.alive & ~(1 << victim) & ~(0 if s.block == NONE else 1 << s.block)
+    executed = 0 if s.block == NONE else 1 << s.block & ~lleech.tied_to(s, s.alive)
+    left = s.alive & ~(1 << victim | executed | lleech.tied_to(s, executed))
     if has(seats_with(s, cast.DEMONS) | lleech.hosts(s), victim) or count_bits(left) < 3:
         return NOBODY_DIES
     return FIRST if victim == a else SECOND
