@@ -95,6 +95,7 @@ def test_it_uses_the_lots_that_it_wins():
         {"players": 8, "script": EVERYONE, "lots": EVERYONE, "auction_timing": "late"},
         {"players": 5, "script": ["chef", "monk", "artist", "witch", "imp"], "talk_rounds": 8},
         {"players": 15, "script": EVERYONE},
+        {"players": 9, "script": "buyers_remorse"},
     ],
 )
 def test_it_gives_legal_chances_whatever_the_options_and_the_company(options):
@@ -150,3 +151,93 @@ def test_a_town_where_nobody_dies_will_execute_anyone():
     town.to_day(3).nominate(1, 2).to_prompt(4, "vote")
     assert not town.dead
     assert plans(town, 4) == {"yes": 1.0}
+
+
+def remorse(changes=(), **options):
+    seats = ["noble", "seamstress", "fisherman", "undertaker", "ravenkeeper", "imp", "xaan"]
+    return Town(dict(enumerate(seats)) | dict(changes), script="buyers_remorse", **options)
+
+
+def claimed(town, claims):
+    """Everyone named makes a claim in the same round."""
+    town.to_prompt(min(claims), "talk")
+    for seat, character in claims.items():
+        town.play(seat, f"claim {character}")
+    return town
+
+
+@pytest.mark.parametrize(
+    ("report", "suspects"),
+    [
+        (["noble", "choose p4", "choose p5", "choose p6"], {5, 6}),
+        (["seamstress", "choose p5", "choose p6", "no"], {5, 6}),
+        (["fisherman", "choose p5", "word execute"], {5}),
+        (["fisherman", "choose p6", "word doubt"], {6}),
+        (["chambermaid", "choose p5", "choose p6", "number 2"], {5, 6}),
+    ],
+)
+def test_it_follows_each_new_report(report, suspects):
+    claims = {1: "pixie", 2: "librarian", 3: "undertaker", 5: "town crier", 6: "magician"}
+    town = claimed(remorse(talk_rounds=2), claims | {0: "balloonist"})
+    town.say(2, f"report {report[0]}", *report[1:]).to_prompt(4, "floor")
+    assert set(plans(town, 4)) <= {f"nominate p{seat}" for seat in suspects}
+
+
+def test_a_pixie_explains_itself_and_then_claims_what_it_was_shown():
+    town = remorse({1: "pixie"}, talk_rounds=2, presets={"pixie_seat": [3]})
+    assert follow(town.to_prompt(1, "talk"), 1) == "share clue 1"
+    town.play(3, "claim undertaker")
+    assert follow(town, 1) == "claim undertaker"
+    assert not {"nominate p1", "nominate p3"} & set(plans(town.to_prompt(3, "floor"), 3))
+
+
+def test_it_asks_as_the_fisherman_at_once_and_as_the_puzzlemaster_a_day_later():
+    town = remorse({3: "puzzlemaster"}).to_prompt(2, "floor")
+    assert plans(town, 2) == {"ask fisherman": 1.0}
+    assert "ask puzzlemaster" not in plans(town, 3)
+    town.choose(5, "imp", 0).to_prompt(3, "floor")
+    assert plans(town, 3) == {"ask puzzlemaster": 1.0}
+
+
+def test_it_obeys_the_harpy_by_word_or_else_by_deed():
+    town = remorse({6: "harpy"}).choose(6, "harpy", 3, 4).to_prompt(3, "talk")
+    assert plans(town, 3) == {"suspect p4": 1.0}
+    town = remorse({6: "harpy"}, talk_rounds=0).choose(6, "harpy", 3, 4).to_prompt(3, "floor")
+    assert plans(town, 3) == {"nominate p4": 1.0}
+
+
+@pytest.mark.parametrize("pick", [1, 3])
+def test_the_fearmonger_nominates_its_pick(pick):
+    town = remorse({6: "fearmonger"}).choose(6, "fearmonger", pick).to_prompt(6, "floor")
+    assert plans(town, 6) == {f"nominate p{pick}": 1.0}
+
+
+def test_the_demon_whispers_to_no_possible_magician_and_hunts_it_once_it_claims():
+    town = remorse({4: "magician"}, talk_rounds=2).to_prompt(5, "talk")
+    assert all(words.startswith("claim") for words in plans(town, 5))
+    targets = plans(town.say(4, "claim magician").to_prompt(5, "wake", "imp"), 5)
+    assert "choose p4" in targets
+    assert "choose p6" not in targets
+
+
+def test_a_lleech_spares_its_host_and_good_does_not_execute_it_twice():
+    town = remorse({5: "lleech"}).choose(5, "lleech host", 1).say(5, "claim undertaker")
+    town.execute(5, by=0).to_prompt(5, "wake", "lleech")
+    assert set(plans(town, 5)) == {f"choose p{seat}" for seat in (0, 2, 3, 4)}
+    town.choose(5, "lleech", 0).nominate(2, 5).to_prompt(3, "vote")
+    assert plans(town, 3) == {"no": 1.0}
+
+
+def test_a_demon_takes_the_barbers_swap_only_when_suspected():
+    town = remorse({3: "barber"}).execute(3, by=0).to_prompt(5, "wake", "barber")
+    assert plans(town, 5) == {"pass": 1.0}
+    town = remorse({3: "barber"}).say(0, "suspect p5").execute(3, by=0)
+    town.to_prompt(5, "wake", "barber")
+    assert [follow(town, 5), follow(town, 5)] == ["choose p6", "choose p5"]
+
+
+def test_a_false_seamstress_ties_its_demon_to_a_good_seat():
+    town = remorse(talk_rounds=2).say(6, "claim seamstress").to_prompt(6, "talk")
+    assert follow(town, 6) == "report seamstress"
+    town.play(6, "choose p5", "choose p0").to_prompt(6, "answer", "seamstress")
+    assert plans(town, 6) == {"yes": 1.0}

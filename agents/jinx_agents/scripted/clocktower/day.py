@@ -1,5 +1,6 @@
 """Deeds by day: bids, questions, shots, nominations and votes."""
 
+from jinx_agents.scripted.clocktower import mind
 from jinx_agents.scripted.clocktower.mind import Mind, among, claimants, hot, seats_in, whole
 from jinx_agents.scripted.clocktower.weights import answer, favour
 from jinx_agents.scripted.clocktower.worlds import prime_suspect, weigh_worlds
@@ -11,8 +12,11 @@ from jinx_envs.games.clocktower.cast import NONE
 PRIZES = cast.set_of(
     *(cast.WASHERWOMAN, cast.INVESTIGATOR, cast.CHEF, cast.EMPATH, cast.FORTUNE_TELLER),
     *(cast.UNDERTAKER, cast.SLAYER, cast.ARTIST, cast.DREAMER, cast.SPY, cast.IMP),
+    *(cast.NOBLE, cast.CHAMBERMAID, cast.SEAMSTRESS, cast.FISHERMAN, cast.NO_DASHII, cast.LLEECH),
 )
-BURDENS = cast.set_of(cast.BUTLER, cast.DRUNK, cast.RECLUSE, cast.SAINT, cast.BARON)
+BURDENS = cast.set_of(cast.BUTLER, cast.DRUNK, cast.RECLUSE, cast.SAINT, cast.BARON) | cast.set_of(
+    cast.MAGICIAN, cast.BARBER, cast.POLITICIAN, cast.XAAN
+)
 BIDDERS = 2.5  # how many good seats should bid for a prize; more would mostly tie
 CLOSE_ENOUGH = 0.6  # a nominee's guilt, as a share of the prime suspect's, that earns a vote
 SURE_SHOT = 0.45  # the chance of a hit that is worth a first-day shot
@@ -63,15 +67,26 @@ def _stalled(m: Mind) -> bool:
 
 
 @rule
+def _bound_to(m: Mind, seen: Floats) -> int:
+    """The seat to press regardless: a Fearmonger's pick, or the Harpy's where there is no talk."""
+    feared = mind.last_night(m, seen, cast.FEARMONGER) if m.evil else NONE
+    if feared != NONE and has(m.alive & ~m.allies, feared):
+        return feared if has(m.alive, 0) else NONE
+    return NONE if m.talk_rounds else mind.last_night(m, seen, topics.HARPY_MADNESS)
+
+
+@rule
 def _wants_dead(m: Mind, seen: Floats, seat: int) -> bool:
     block, living = hot(seen, m.at[o.BLOCK], m.players), count_bits(m.alive)
-    if seat == 0 or not has(m.alive, seat) or has(m.demon, seat):
+    if seat == 0 or not has(m.alive, seat) or has(m.demon | m.host, seat):
+        return False
+    if not m.evil and has(mind.survivors(m), seat):
         return False
     if m.evil:
         if has(m.allies, seat):
             return False
         if block != NONE:
-            return has(m.allies, block)
+            return has(m.allies | m.host, block)
         if living <= 4:
             return True
     elif _stalled(m):
@@ -89,6 +104,9 @@ def _wants_dead(m: Mind, seen: Floats, seat: int) -> bool:
 @rule
 def vote(m: Mind, seen: Floats, out: Floats) -> None:
     nominee = max(hot(seen, m.at[o.NOMINEE], m.players), 0)
+    if nominee == _bound_to(m, seen):
+        answer(m, out, 1.0)
+        return
     if not has(m.alive, 0) and count_bits(m.alive) > 4:  # its one vote is kept for the end
         answer(m, out, 0.0)
         return
@@ -113,9 +131,24 @@ def _shoots(m: Mind, seen: Floats, target: int) -> bool:
 
 
 @rule
+def _question(m: Mind, seen: Floats, mask: Mask) -> int:
+    """The place of the question to ask now, or NONE."""
+    for topic in (topics.IS_EVIL, cast.FISHERMAN, cast.PUZZLEMASTER):
+        # A Puzzlemaster waits a day for reports that give its drunk away, but a lot cannot.
+        early = topic == cast.PUZZLEMASTER and m.day == 1 and not seen[m.at[o.HOLDING]]
+        if not early and _may(m, mask, news.ASK, m.question[topic]):
+            return int(m.question[topic])
+    return NONE
+
+
+@rule
 def take_floor(m: Mind, seen: Floats, mask: Mask, out: Floats) -> None:
-    if not m.evil and _may(m, mask, news.ASK, m.question[topics.IS_EVIL]):
-        favour(m, out, news.ASK, m.question[topics.IS_EVIL], 1.0)
+    question, bound = NONE if m.evil else _question(m, seen, mask), _bound_to(m, seen)
+    if question != NONE:
+        favour(m, out, news.ASK, question, 1.0)
+        return
+    if _may(m, mask, news.NOMINATE, bound):
+        favour(m, out, news.NOMINATE, bound, 1.0)
         return
     nominees = 0
     for seat in range(m.players):
@@ -126,7 +159,7 @@ def take_floor(m: Mind, seen: Floats, mask: Mask, out: Floats) -> None:
         if _may(m, mask, news.SHOOT, target) and _shoots(m, seen, target):
             favour(m, out, news.SHOOT, target, 1.0)
             return
-        target = prime_suspect(m, nominees & m.alive & ~m.allies)
+        target = prime_suspect(m, nominees & m.alive & ~m.allies & ~m.host)
         if target != NONE and _wants_dead(m, seen, target):
             favour(m, out, news.NOMINATE, target, 1.0)
             return

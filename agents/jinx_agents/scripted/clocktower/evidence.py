@@ -15,6 +15,23 @@ EVIL_AMONG, EVIL_PAIRS, DEMON_AMONG = range(3)  # what a fact measures
 DOUBT = 0.03  # the least chance that an honest report is wrong
 SILENCE = 3.0  # how much likelier an evil seat is to have made no claim
 OPEN_OUTSIDERS = cast.OUTSIDERS & ~(1 << cast.DRUNK)
+EVERY_NIGHT = cast.set_of(
+    *(cast.EMPATH, cast.FORTUNE_TELLER, cast.BUTLER, cast.SNAKE_CHARMER, cast.DREAMER),
+    *(cast.HIGH_PRIESTESS, cast.BALLOONIST, cast.CHAMBERMAID),
+)
+FIRST_NIGHT = EVERY_NIGHT | cast.ONCE | cast.set_of(cast.SEAMSTRESS)
+LATER_NIGHTS = EVERY_NIGHT | cast.set_of(cast.MONK, cast.UNDERTAKER, cast.TOWN_CRIER)
+
+
+@rule
+def chance_of_demon(m: Mind, demon: int) -> float:
+    return 1 / count_bits(m.script & cast.DEMONS) if has(m.script, demon) else 0.0
+
+
+@rule
+def wakers(m: Mind, seats: int, night: int) -> int:
+    """How many of `seats` woke, if their claims are true."""
+    return count_bits(seats & claimants(m, FIRST_NIGHT if night == 1 else LATER_NIGHTS))
 
 
 @rule
@@ -70,7 +87,69 @@ def _run(m: Mind, start: int, stop: int) -> int:
 
 
 @rule
-def _interpret(m: Mind, who: int, topic: int, date: int, a: int, b: int, c: int) -> None:
+def _pixie(m: Mind, who: int, character: int) -> None:
+    """The character is in play, so one of those who claim it is probably honest."""
+    backed = claimants(m, 1 << character) & ~(1 << who)
+    if backed:
+        _fact(m, who, EVIL_AMONG, backed, 1.3, 1.3)
+        m.ratio[m.facts - 1, min(count_bits(backed), MAX_EVIL)] = 0.1
+
+
+@rule
+def _balloonist(m: Mind, seen: Floats, who: int, date: int, seat: int) -> None:
+    """Two seats in a row that claim the same type are not both honest."""
+    start, rows = mind.report_at(m, who, 0), o.REPORTS
+    if who == 0 and not m.evil:
+        start, rows = mind.clue_at(m, 0), o.CLUES
+    last = mind.recall(seen, start, rows, cast.BALLOONIST, date - 1) if date > 1 else NONE
+    if last == NONE or m.claim[last] == NONE or m.claim[seat] == NONE:
+        return
+    if cast.TYPE_OF[m.claim[last]] == cast.TYPE_OF[m.claim[seat]]:
+        _fact(m, who, EVIL_AMONG, 1 << last | 1 << seat, 0.0, 1.8)
+
+
+@rule
+def _chambermaid(m: Mind, who: int, date: int, seats: int, count: int) -> None:
+    """A count that the claims do not explain points to a liar, or else to a lot's holder."""
+    if seats & ~claimants(m, m.script):
+        return
+    if count == wakers(m, seats, date):
+        _fact(m, who, EVIL_AMONG, seats, 1.6, 0.8)
+    else:
+        _fact(m, who, EVIL_AMONG, seats, 0.3 if m.lots else 0.1, 1.3)
+
+
+@rule
+def _town_crier(m: Mind, seen: Floats, who: int, date: int, yes: int) -> None:
+    """Nominations are not dated, so a no can be placed only on the second day."""
+    seats = mind.nominators(m, seen)
+    if yes:
+        _fact(m, who, EVIL_AMONG, seats, 0.0, 1.6)
+    elif date == 2 and m.day == 2:
+        _fact(m, who, EVIL_AMONG, seats & ~mind.seats_in(m, seen, o.NOMINATORS), 1.5, 0.0)
+        m.ratio[m.facts - 1, 1] = 1.5 / (cast.USUAL_MINIONS[m.players] + 1)  # the Demon
+
+
+@rule
+def _fisherman(m: Mind, who: int, seat: int, advice: int) -> None:
+    if advice == topics.EXECUTE:  # a good seat only as the Lleech's host
+        _fact(m, who, EVIL_AMONG, 1 << seat, 0.5 * chance_of_demon(m, cast.LLEECH), 3.0)
+    elif advice == topics.DOUBT:  # or as drunk or poisoned
+        _fact(m, who, EVIL_AMONG, 1 << seat, 0.5, 2.2)
+    else:
+        _yes_or_no(m, who, EVIL_AMONG, 1 << seat, 0)
+
+
+@rule
+def _puzzlemaster(m: Mind, who: int, guess: int, told: int) -> None:
+    right = 0.02 if among(cast.OUTSIDERS, m.claim[guess]) else 1 / (0.6 * m.players)
+    _fact(m, who, DEMON_AMONG, 1 << told, 1 - right, right * (m.players - 2))
+
+
+@rule
+def _interpret(
+    m: Mind, seen: Floats, who: int, topic: int, date: int, a: int, b: int, c: int
+) -> None:
     """Add what a sound clue would mean: at most one fact, and none for an unknown topic."""
     if topic == cast.WASHERWOMAN or topic == cast.LIBRARIAN or topic == cast.INVESTIGATOR:
         _one_of(m, who, 1 << a | 1 << b, c)
@@ -100,7 +179,23 @@ def _interpret(m: Mind, who: int, topic: int, date: int, a: int, b: int, c: int)
         _yes_or_no(m, who, DEMON_AMONG, _run(m, a, b), c)
     elif topic == topics.IS_CHARACTER and c:
         _one_of(m, who, 1 << a, b)
-    elif topic == topics.SAME_TEAM:
+    elif topic == cast.NOBLE:
+        _exactly(m, who, EVIL_AMONG, 1 << a | 1 << b | 1 << c, 1)
+    elif topic == cast.PIXIE:
+        _pixie(m, who, a)
+    elif topic == cast.HIGH_PRIESTESS:  # a hint, which leans to the good
+        _fact(m, who, EVIL_AMONG, 1 << a, 1.15, 0.55)
+    elif topic == cast.BALLOONIST:
+        _balloonist(m, seen, who, date, a)
+    elif topic == cast.CHAMBERMAID:
+        _chambermaid(m, who, date, 1 << a | 1 << b, c)
+    elif topic == cast.TOWN_CRIER:
+        _town_crier(m, seen, who, date, a)
+    elif topic == cast.FISHERMAN:
+        _fisherman(m, who, a, b)
+    elif topic == cast.PUZZLEMASTER:
+        _puzzlemaster(m, who, a, b)
+    elif topic == topics.SAME_TEAM or topic == cast.SEAMSTRESS:
         _fact(m, who, EVIL_AMONG, 1 << a | 1 << b, 2.0 * c, 2.0 * c)
         m.ratio[m.facts - 1, 1] = 2.0 * (1 - c)
     elif topic == topics.MY_MINION and who == 0:  # remembered by a Demon that turned good
@@ -122,31 +217,44 @@ def _soften(m: Mind, fact: int, poisoned: float) -> None:
 
 
 @rule
+def _chance_of_poison(m: Mind) -> float:
+    """That a seat's own ability was spoilt by someone else's on a given night."""
+    victims = 2 * chance_of_demon(m, cast.NO_DASHII) + chance_of_demon(m, cast.LLEECH)
+    victims += 1.0 if claimants(m, 1 << cast.PUZZLEMASTER) else 0.0
+    chance = victims / (0.8 * m.players) + 0.2 * chance_of_minion(m, cast.XAAN)
+    return min(chance + chance_of_minion(m, cast.POISONER) * 1.5 / m.players, 0.8)
+
+
+@rule
 def _hear(m: Mind, seen: Floats, speaker: int, row: int) -> None:
     topic, date, fact = part(seen, row, mind.TOPIC), whole(seen, row + mind.DATE), m.facts
     if topic == NONE:
         return
     a, b, c = part(seen, row, mind.A), part(seen, row, mind.B), part(seen, row, mind.C)
-    _interpret(m, speaker, topic, date, a, b, c)
+    _interpret(m, seen, speaker, topic, date, a, b, c)
     if m.facts > fact:
         own = topics.SOURCE[topic] == m.claim[speaker]  # or else a lot's, which is sober
-        poisoned = chance_of_minion(m, cast.POISONER) * 1.5 / m.players if own else 0.0
+        poisoned = _chance_of_poison(m) if own else 0.0
         m.date[fact] = date
         _soften(m, fact, DOUBT + poisoned)
 
 
 @rule
 def _count_outsiders(m: Mind) -> None:
-    """Honest Outsiders should number what the table deals, or two more with a Baron."""
+    """Honest Outsiders should number what the table deals, unless a character changed the deal."""
     seats, baron = claimants(m, OPEN_OUTSIDERS), chance_of_minion(m, cast.BARON)
+    xaan = chance_of_minion(m, cast.XAAN) / 3  # for each count that it might have made
+    balloonist = 0.5 if claimants(m, 1 << cast.BALLOONIST) else 0.0
+    one_fewer = 0.4 if has(m.script, cast.DRUNK) else DOUBT + xaan
     everyone = claimants(m, m.script) == all_seats(m.players)
     _fact(m, NONE, EVIL_AMONG, seats, 1.0, 1.0)
     for liars in range(MAX_EVIL + 1):
         extra = count_bits(seats) - liars - cast.USUAL_OUTSIDERS[m.players]
         if extra > 0:
-            m.ratio[m.facts - 1, liars] = DOUBT + (baron if extra <= 2 else 0.0)
+            m.ratio[m.facts - 1, liars] = DOUBT + (baron + xaan if extra <= 2 else 0.0)
+            m.ratio[m.facts - 1, liars] += balloonist if extra == 1 else 0.0
         elif extra < 0 and everyone:
-            m.ratio[m.facts - 1, liars] = 0.4 if extra == -1 else DOUBT
+            m.ratio[m.facts - 1, liars] = one_fewer if extra == -1 else DOUBT
 
 
 @rule
@@ -170,7 +278,9 @@ def _judge_claims(m: Mind) -> None:
 def gather(m: Mind, seen: Floats) -> None:
     """An evil player reasons from its own lies, and so sees the game as the town would have it."""
     m.facts = 0
-    claim = m.claim[0]
+    claim, lleech = m.claim[0], mind.survivors(m) & ~1
+    if lleech:  # as its own word, since a fact about the Demon needs a speaker
+        _fact(m, 0, DEMON_AMONG, lleech, 1e-4, 1.0)
     if not m.evil:
         m.claim[0] = m.character
         for place in range(o.CLUES):

@@ -1,6 +1,6 @@
 """An evil player's story: a claim that it keeps to, and false reports that suit the claim."""
 
-from jinx_agents.scripted.clocktower import mind
+from jinx_agents.scripted.clocktower import evidence, mind
 from jinx_agents.scripted.clocktower.mind import Mind, among, claimants, part, whole
 from jinx_agents.scripted.clocktower.weights import answer, favour, favour_character, favour_seats
 from jinx_envs.engine import Floats, all_seats, count_bits, has, nth_bit, rule
@@ -9,7 +9,10 @@ from jinx_envs.games.clocktower import observation as o
 from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.observation import place_in
 
-NIGHTLY = cast.set_of(cast.EMPATH, cast.FORTUNE_TELLER, cast.DREAMER)
+NIGHTLY = cast.set_of(cast.EMPATH, cast.FORTUNE_TELLER, cast.DREAMER) | cast.set_of(
+    cast.HIGH_PRIESTESS, cast.BALLOONIST, cast.CHAMBERMAID
+)
+FIRST_DAY = cast.ONCE | cast.set_of(cast.SEAMSTRESS, cast.FISHERMAN)  # as an honest one's dates
 TESTABLE = cast.set_of(cast.VIRGIN, cast.SLAYER)
 FRAMING = 0.35  # how often a reading of good seats is said to be bad
 
@@ -33,6 +36,8 @@ def choose_claim(m: Mind, seen: Floats, out: Floats) -> None:
         character = nth_bit(m.script, place)
         if has(cast.EVIL_CHARACTERS, character) or character == cast.DRUNK:
             continue
+        if character == cast.MAGICIAN:  # its teammates would take it for the real one
+            continue
         weight = 1000.0 if seen[m.at[o.BLUFFS] + place] or has(received, character) else 1.0
         if claimants(m, 1 << character) or has(given, character):
             weight = 0.001
@@ -48,6 +53,8 @@ def pass_on_bluff(m: Mind, seen: Floats, out: Floats) -> None:
         if part(seen, row, mind.TOPIC) == topics.BLUFF:
             townsfolk = has(cast.ALL_TOWNSFOLK, part(seen, row, mind.A))
             favour(m, out, news.SHARE, place, 1.0 if townsfolk else 0.1)
+        elif part(seen, row, mind.TOPIC) == topics.LLEECH_HOST:  # matters more than any bluff
+            favour(m, out, news.SHARE, place, 1e4)
 
 
 @rule
@@ -60,7 +67,9 @@ def _executed_yesterday(m: Mind) -> int:
 
 @rule
 def _date(m: Mind, topic: int) -> int:
-    return 1 if among(cast.ONCE, topics.SOURCE[topic]) else m.day
+    if topic == cast.PUZZLEMASTER:
+        return min(m.day, 2)
+    return 1 if among(FIRST_DAY, topics.SOURCE[topic]) else m.day
 
 
 @rule
@@ -71,8 +80,12 @@ def lie_due(m: Mind, seen: Floats) -> int:
         due = has(m.alive, 0) and _executed_yesterday(m) != 0
     elif claim == cast.RAVENKEEPER:
         due = has(m.night_dead, 0) and m.died_on[0] == m.day
+    elif claim == cast.TOWN_CRIER:
+        due = has(m.alive, 0) and m.day > 1
+    elif claim == cast.FISHERMAN or claim == cast.PUZZLEMASTER:
+        due = m.day > _date(m, claim)  # questions are asked after the day's talk
     else:
-        due = among(cast.ONCE, claim) or (among(NIGHTLY, claim) and has(m.alive, 0))
+        due = among(FIRST_DAY, claim) or (among(NIGHTLY, claim) and has(m.alive, 0))
     if not due:
         return NONE
     for place in range(o.REPORTS):
@@ -94,8 +107,10 @@ def _false_seat(m: Mind, topic: int, first: int, out: Floats) -> None:
         favour_seats(m, out, news.CHOOSE, liked & m.allies & others, 3.0)
     elif topic == cast.LIBRARIAN and first == NONE:
         liked = claimants(m, cast.OUTSIDERS)
-    elif topic == cast.INVESTIGATOR:
+    elif topic == cast.INVESTIGATOR or topic == cast.NOBLE or topic == cast.PUZZLEMASTER:
         liked = m.alive & ~m.allies
+    elif topic == cast.HIGH_PRIESTESS:
+        favour_seats(m, out, news.CHOOSE, m.allies & others, 1.0)
     elif topic == cast.UNDERTAKER:
         liked = _executed_yesterday(m)
     favour_seats(m, out, news.CHOOSE, liked & others, 1.0)
@@ -112,6 +127,9 @@ def _false_character(m: Mind, topic: int, first: int, out: Floats) -> None:
             favour(m, out, news.NAME, place, FRAMING / count_bits(m.script & cast.MINIONS))
     if topic == cast.LIBRARIAN and has(m.script, cast.DRUNK):
         favour(m, out, news.NAME, place_in(m.script, cast.DRUNK), 0.01)
+    for seat in range(1, m.players if topic == cast.PIXIE else 0):
+        if m.claim[seat] != cast.PIXIE:
+            favour_character(m, out, news.NAME, m.claim[seat], 3.0 if has(m.allies, seat) else 1.0)
     if topics.PARTS[topic, 0] == topics.SEAT:
         favour_character(m, out, news.NAME, m.claim[first], 1 - FRAMING)
 
@@ -120,6 +138,7 @@ def _false_character(m: Mind, topic: int, first: int, out: Floats) -> None:
 def go_on_lying(m: Mind, seen: Floats, prompt: int, topic: int, out: Floats) -> None:
     """The next part of a false report. What has no rule here is drawn uniformly."""
     first, second = part(seen, m.at[o.DRAFT], 0), part(seen, m.at[o.DRAFT], 1)
+    named = 1 << max(first, 0) | 1 << max(second, 0)
     if prompt == news.TO_WHEN:
         favour(m, out, news.NUMBER, _date(m, topic), 1.0)
     elif prompt == news.TO_SEAT:
@@ -127,8 +146,19 @@ def go_on_lying(m: Mind, seen: Floats, prompt: int, topic: int, out: Floats) -> 
     elif prompt == news.TO_CHARACTER:
         _false_character(m, topic, max(first, 0), out)
     elif topic == cast.FORTUNE_TELLER:
-        named = 1 << max(first, 0) | 1 << max(second, 0)
         answer(m, out, 0.0 if named & m.allies else FRAMING)
+    elif topic == cast.SEAMSTRESS:
+        answer(m, out, 1.0 if named & m.allies else 1 - FRAMING)
+    elif topic == cast.TOWN_CRIER:
+        answer(m, out, 0.0 if mind.nominators(m, seen) & m.allies else FRAMING)
+    elif topic == cast.FISHERMAN:
+        ally = has(m.allies | m.host, max(first, 0))
+        favour(m, out, news.WORD, topics.TRUST_THEM if ally else topics.EXECUTE, 1.0)
+        favour(m, out, news.WORD, topics.SPARE if ally else topics.DOUBT, 1.0)
+    elif topic == cast.CHAMBERMAID:
+        count, framing = evidence.wakers(m, named, m.day), 0.0 if named & m.allies else FRAMING
+        favour(m, out, news.NUMBER, count, 1 - framing)
+        favour(m, out, news.NUMBER, 0 if count == 1 else 1, framing)
     elif prompt == news.TO_NUMBER:
         covering = topic == cast.EMPATH and mind.neighbours(m, 0, m.alive) & m.allies != 0
         framing = 0.0 if covering else FRAMING

@@ -35,6 +35,9 @@ class Mind:
     alive: int
     allies: int  # itself, and the teammates that it knows of
     demon: int  # the seats that it knows to be the Demon
+    unsure: int  # allies of whom one is really the Magician
+    host: int  # the seats that it knows to be a Lleech's host
+    pose: int  # a claim that it has yet to make as the Pixie, or NONE
     night_dead: int
     executed: int
     lot: int
@@ -124,6 +127,22 @@ def report_at(m: Mind, speaker: int, place: int) -> int:
 
 
 @rule
+def recall(seen: Floats, start: int, rows: int, topic: int, date: int) -> int:
+    """The first part of the newest row with this topic and date (0 for any), or NONE."""
+    for place in range(rows):
+        row = start + place * o.ROW
+        if part(seen, row, TOPIC) == topic and (not date or whole(seen, row + DATE) == date):
+            return part(seen, row, A)
+    return NONE
+
+
+@rule
+def last_night(m: Mind, seen: Floats, topic: int) -> int:
+    """The seat in its own clue of last night, or NONE."""
+    return recall(seen, clue_at(m, 0), o.CLUES, topic, m.day)
+
+
+@rule
 def _member(seen: Floats, start: int, members: int) -> int:
     place = hot(seen, start, count_bits(members))
     return NONE if place == NONE else nth_bit(members, place)
@@ -140,6 +159,21 @@ def claimants(m: Mind, characters: int) -> int:
     for seat in range(m.players):
         found |= (1 if among(characters, m.claim[seat]) else 0) << seat
     return found
+
+
+@rule
+def nominators(m: Mind, seen: Floats) -> int:
+    """The seats that have ever nominated."""
+    found = 0
+    for seat in range(m.players):
+        found |= (1 if bits(seen, m.at[o.NOMINATED] + seat * m.players, m.players) else 0) << seat
+    return found
+
+
+@rule
+def survivors(m: Mind) -> int:
+    """The seats that lived through their execution, as only a Lleech can."""
+    return m.executed & m.alive if has(m.script, cast.LLEECH) else 0
 
 
 @rule
@@ -162,8 +196,54 @@ def neighbours(m: Mind, seat: int, living: int) -> int:
 
 
 @rule
+def usual_host(m: Mind, seen: Floats) -> int:
+    """A host that follows from the bluffs, so that it is known when its clue has scrolled away."""
+    bluffs = bits(seen, m.at[o.BLUFFS], count_bits(m.script))
+    foes = all_seats(m.players) & ~1 & ~seats_in(m, seen, o.TOLD_MINION)
+    return nth_bit(foes, bluffs % 101 % count_bits(foes)) if bluffs and foes else NONE
+
+
+@rule
+def _read_host(m: Mind, seen: Floats) -> None:
+    host = NONE
+    if m.character == cast.LLEECH:
+        host = recall(seen, clue_at(m, 0), o.CLUES, topics.LLEECH_HOST, 0)
+        host = usual_host(m, seen) if host == NONE else host
+    for seat in range(1, m.players):
+        if host == NONE and has(m.demon, seat):
+            host = recall(seen, report_at(m, seat, 0), o.REPORTS, topics.LLEECH_HOST, 0)
+    m.host = 0 if host == NONE else 1 << host
+
+
+@rule
+def _find_magician(m: Mind, seen: Floats) -> None:
+    """One seat too many was shown. Evil never claims the Magician, so a lone claim settles it."""
+    demons, minions = seats_in(m, seen, o.TOLD_DEMON), seats_in(m, seen, o.TOLD_MINION)
+    if count_bits(demons) > 1:
+        m.unsure = demons
+    elif count_bits(minions) > cast.USUAL_MINIONS[m.players]:
+        m.unsure = minions
+    magician = m.unsure & claimants(m, 1 << cast.MAGICIAN)
+    if count_bits(magician) == 1:
+        m.allies, m.demon, m.unsure = m.allies & ~magician, m.demon & ~magician, 0
+
+
+@rule
+def _read_pixies(m: Mind, seen: Floats) -> None:
+    """A seat that reported a Pixie's first clue, and claims that character, means "Pixie"."""
+    for seat in range(m.players):
+        shown = recall(seen, report_at(m, seat, 0), o.REPORTS, cast.PIXIE, 1)
+        if shown == NONE:
+            continue
+        if seat == 0 and m.claim[0] != shown and (m.evil or m.character == cast.PIXIE):
+            m.pose = shown
+        if m.claim[seat] == shown or m.claim[seat] == NONE:
+            m.claim[seat] = cast.PIXIE
+
+
+@rule
 def _read_team(m: Mind, seen: Floats) -> None:
-    m.allies, m.demon = 1, 0
+    m.allies, m.demon, m.unsure, m.host = 1, 0, 0, 0
     if not m.evil:
         return
     m.demon = seats_in(m, seen, o.TOLD_DEMON)
@@ -174,10 +254,14 @@ def _read_team(m: Mind, seen: Floats) -> None:
             m.allies |= bits(seen, marks + topics.IS_EVIL_MARK, 1) << seat
             if among(cast.DEMONS, part(seen, m.at[o.GRIMOIRE], 2 * seat)):
                 m.demon |= 1 << seat
+    if has(m.script, cast.MAGICIAN):
+        _find_magician(m, seen)
     if has(cast.DEMONS, m.character):
         m.demon = 1
     elif not m.demon & m.alive:  # any teammate may be the heir
         m.demon = m.allies & ~1
+    if has(m.script, cast.LLEECH):
+        _read_host(m, seen)
 
 
 @rule
@@ -193,4 +277,7 @@ def read(m: Mind, seen: Floats) -> None:
     for seat in range(m.players):
         m.claim[seat] = _member(seen, m.at[o.CLAIMS] + seat * characters, m.script)
         m.died_on[seat] = whole(seen, m.at[o.DIED_ON] + seat)
+    m.pose = NONE
+    if has(m.script, cast.PIXIE):
+        _read_pixies(m, seen)
     _read_team(m, seen)

@@ -1,13 +1,15 @@
 """Whom to choose at night, for its own ability or for a lot."""
 
-from jinx_agents.scripted.clocktower.mind import Mind, among
+from jinx_agents.scripted.clocktower.mind import Mind, among, part, survivors, usual_host
 from jinx_agents.scripted.clocktower.weights import favour
 from jinx_envs.engine import Floats, count_bits, has, rule
-from jinx_envs.games.clocktower import cast, news
+from jinx_envs.games.clocktower import cast, news, topics
+from jinx_envs.games.clocktower import observation as o
+from jinx_envs.games.clocktower.cast import NONE
 
 THREATS = cast.set_of(
     cast.EMPATH, cast.FORTUNE_TELLER, cast.UNDERTAKER, cast.MONK, cast.SLAYER, cast.DREAMER
-) | cast.set_of(cast.SNAKE_CHARMER, cast.ARTIST)
+) | cast.set_of(cast.SNAKE_CHARMER, cast.ARTIST, cast.BALLOONIST, cast.CHAMBERMAID, cast.TOWN_CRIER)
 BAD_PREY = cast.set_of(cast.SOLDIER, cast.RAVENKEEPER, cast.MAYOR)
 SHARPNESS = 4  # the power that turns appeal into weight
 
@@ -19,9 +21,11 @@ def _threat(m: Mind, seat: int) -> float:
 
 
 @rule
-def _appeal(m: Mind, topic: int, seat: int) -> float:
+def _appeal(m: Mind, topic: int, first: int, seat: int) -> float:
     foe = 0.0 if has(m.allies, seat) else 1.0
-    if topic == cast.IMP and m.evil:
+    if has(cast.DEMONS, min(topic, cast.MAX_CHARACTERS)) and m.evil:
+        if has(m.host, seat):
+            return 0.0
         if seat and not foe and (count_bits(m.alive) == 3 or not m.alive & ~m.allies):
             return 4.0  # any death now brings the win, and a teammate is no Soldier
         return foe * _threat(m, seat) * (0.4 if among(BAD_PREY, m.claim[seat]) else 1.0)
@@ -31,14 +35,50 @@ def _appeal(m: Mind, topic: int, seat: int) -> float:
         return float(1.1 - m.p_evil[seat])
     if topic == cast.SNAKE_CHARMER:  # a swap would throw away what its team has built
         return 1.0 if seat == 0 else 0.01
+    if topic == cast.PUZZLEMASTER:  # its drunk is a Townsfolk whose clues fit badly
+        return float(0.2 + m.p_evil[seat]) if among(cast.ALL_TOWNSFOLK, m.claim[seat]) else 0.01
+    if topic == cast.FEARMONGER and not m.evil:  # a wrong pick could lose the game
+        return 1.0 if seat == 0 else 0.0
+    if m.evil and (topic == cast.FEARMONGER or (topic == cast.HARPY and first != NONE)):
+        return foe * float(0.01 + m.guilt[seat])  # whom the town is readiest to execute
     if m.evil:
         return foe * _threat(m, seat)
     return float(0.01 + m.guilt[seat])
 
 
 @rule
-def pick(m: Mind, topic: int, out: Floats) -> None:
+def _accusers(m: Mind, seen: Floats, seat: int) -> int:
+    count = m.players if has(survivors(m), seat) else 0
+    for speaker in range(m.players):
+        count += 1 if seen[m.at[o.ACCUSES] + speaker * m.players + seat] else 0
+    return count
+
+
+@rule
+def _swap(m: Mind, seen: Floats, first: int, out: Floats) -> None:
+    """Hand the Demon to a less suspected Minion, or pass: a swap would refresh good abilities."""
+    heir = 0
+    for seat in range(m.players):
+        sure = has(m.allies & m.alive & ~m.unsure, seat)
+        if sure and _accusers(m, seen, seat) < _accusers(m, seen, heir):
+            heir = seat
+    if heir:
+        favour(m, out, news.CHOOSE, heir if first == NONE else 0, 1.0)
+    else:
+        favour(m, out, news.PASS, 0, 1.0)
+
+
+@rule
+def pick(m: Mind, seen: Floats, topic: int, out: Floats) -> None:
     """By default good aims at its suspects, and evil at its threats."""
+    first = part(seen, m.at[o.DRAFT], 0)
+    if topic == cast.BARBER:
+        _swap(m, seen, first, out)
+        return
+    host = usual_host(m, seen) if topic == topics.LLEECH_HOST else NONE
+    if host != NONE and has(m.alive, host):
+        favour(m, out, news.CHOOSE, host, 1.0)
+        return
     for seat in range(m.players):
         if has(m.alive, seat):
-            favour(m, out, news.CHOOSE, seat, _appeal(m, topic, seat) ** SHARPNESS)
+            favour(m, out, news.CHOOSE, seat, _appeal(m, topic, first, seat) ** SHARPNESS)

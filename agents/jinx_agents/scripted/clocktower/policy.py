@@ -44,7 +44,7 @@ def _decide(m: Mind, seen: Floats, mask: Mask, out: Floats) -> None:
         lies.go_on_lying(m, seen, prompt, m.report[subject], out)
     else:
         weigh_worlds(m, seen)
-        night.pick(m, m.report[subject], out)
+        night.pick(m, seen, m.report[subject], out)
 
 
 @rule

@@ -5,7 +5,7 @@ from jinx_agents.scripted.clocktower.mind import Mind, part, whole
 from jinx_agents.scripted.clocktower.weights import favour, favour_character, favour_seats
 from jinx_agents.scripted.clocktower.worlds import prime_suspect, weigh_worlds
 from jinx_envs.engine import Floats, has, rule
-from jinx_envs.games.clocktower import news, topics
+from jinx_envs.games.clocktower import cast, news, topics
 from jinx_envs.games.clocktower import observation as o
 from jinx_envs.games.clocktower.cast import NONE
 
@@ -30,7 +30,7 @@ def _news(m: Mind, seen: Floats) -> int:
     for place in range(o.CLUES):
         row = mind.clue_at(m, place)
         topic = part(seen, row, mind.TOPIC)
-        if topic == NONE or topic == topics.BLUFF:
+        if topic == NONE or topic == topics.BLUFF or topic == topics.HARPY_MADNESS:
             continue
         if topics.PICKS[topic] and topics.PARTS[topic, topics.PICKS[topic]] == topics.NO_PART:
             continue
@@ -45,11 +45,13 @@ def _news(m: Mind, seen: Floats) -> int:
 @rule
 def _introduce(m: Mind, seen: Floats, out: Floats) -> None:
     opening = m.day == 1 and whole(seen, m.at[o.ROUND]) == 1 and m.talk_rounds > 1
-    if not m.evil:
+    if not m.evil and m.character == cast.PIXIE and m.day == 1 and _news(m, seen) != NONE:
+        favour(m, out, news.SHARE, _news(m, seen), 1.0)  # which explains the claim to come
+    elif not m.evil:
         cover = COVER if opening and _news(m, seen) == NONE else 0.0
         favour_character(m, out, news.CLAIM, m.character, 1 - cover)
         favour_seats(m, out, news.WHISPER, m.alive & ~1, cover / (m.players - 1))
-    elif opening and m.allies != 1:
+    elif opening and m.allies != 1 and not (m.unsure and has(m.demon, 0)):
         favour_seats(m, out, news.WHISPER, m.allies & ~1 if has(m.demon, 0) else m.alive & ~1, 1.0)
     else:
         lies.choose_claim(m, seen, out)
@@ -67,6 +69,14 @@ def whisper(m: Mind, seen: Floats, out: Floats) -> None:
 
 @rule
 def speak(m: Mind, seen: Floats, out: Floats) -> None:
+    if whole(seen, m.at[o.ROUND]) == m.talk_rounds:
+        accused = mind.last_night(m, seen, topics.HARPY_MADNESS)
+        if accused != NONE:
+            favour(m, out, news.SUSPECT, accused, 1.0)
+            return
+    if m.pose != NONE:
+        favour_character(m, out, news.CLAIM, m.pose, 1.0)
+        return
     if m.claim[0] == NONE or (not m.evil and m.claim[0] != m.character):
         _introduce(m, seen, out)
         return
@@ -75,7 +85,7 @@ def speak(m: Mind, seen: Floats, out: Floats) -> None:
         favour(m, out, news.REPORT if m.evil else news.SHARE, m.rank[due] if m.evil else due, 1.0)
         return
     weigh_worlds(m, seen)
-    suspect = prime_suspect(m, m.alive & ~m.allies)
+    suspect = prime_suspect(m, m.alive & ~m.allies & ~m.host)
     if suspect == NONE or seen[m.at[o.ACCUSES] + suspect]:
         favour(m, out, news.PASS, 0, 1.0)
     else:

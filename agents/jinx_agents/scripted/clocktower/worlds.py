@@ -2,7 +2,7 @@
 
 from jinx_agents.scripted.clocktower import evidence
 from jinx_agents.scripted.clocktower.evidence import DEMON_AMONG, EVIL_PAIRS, chance_of_minion
-from jinx_agents.scripted.clocktower.mind import Mind
+from jinx_agents.scripted.clocktower.mind import Mind, survivors
 from jinx_envs.engine import Floats, count_bits, has, lowest_bit, rule
 from jinx_envs.games.clocktower import cast
 from jinx_envs.games.clocktower.cast import NONE
@@ -65,7 +65,8 @@ def _fit_deaths(m: Mind, team: int, demon: int, takeover: float) -> float:
         weight *= SLAIN_MINION
     if has(m.alive, demon):
         return weight
-    return weight * (STAR_PASS if has(m.night_dead, demon) else takeover)
+    imp = evidence.chance_of_demon(m, cast.IMP) if has(m.night_dead, demon) else 0.0
+    return weight * (imp * STAR_PASS + (1 - imp) * takeover)
 
 
 @rule
@@ -114,6 +115,7 @@ def weigh_worlds(m: Mind, seen: Floats) -> None:
         if others << 1 & m.alive:  # or the game would be over
             total += _weigh_team(m, others << 1, stop, drunk, heir)
         others = _next_team(others)
+    lleech = survivors(m)
     for seat in range(m.players):
         m.p_evil[seat] /= total
         m.p_demon[seat] /= total
@@ -121,7 +123,9 @@ def weigh_worlds(m: Mind, seen: Floats) -> None:
         if count_bits(m.alive) > 3:
             guilt += MINION_WORTH * (m.p_evil[seat] - guilt)
             guilt *= m.p_evil[seat] if m.claim[seat] == cast.SAINT else 1.0
-        m.guilt[seat] = guilt if has(m.alive, seat) else 0.0
+        if lleech:  # only its host's death will do: a good seat, whose poisoned clues fit badly
+            guilt = (0.1 + m.p_evil[seat]) * (1 - m.p_evil[seat])
+        m.guilt[seat] = guilt if has(m.alive & ~lleech, seat) else 0.0
 
 
 @rule
