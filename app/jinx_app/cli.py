@@ -3,10 +3,12 @@
 import argparse
 import os
 import sys
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from importlib.metadata import version
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from jinx_app.commands import COMMANDS
 from jinx_envs.engine.extras import explain_missing
@@ -25,7 +27,7 @@ def _run(argv: Sequence[str]) -> None:
     for name, summary in COMMANDS.items():
         command = commands.add_parser(name, help=summary, description=summary)
         if argv and argv[0] == name:  # only this one is imported
-            chosen = import_module(f"jinx_app.commands.{name}")
+            chosen = import_module(f"jinx_app.commands.{name.replace('-', '_')}")
             chosen.add_arguments(command)
     args = parser.parse_args(argv)
     if chosen is None:
@@ -34,9 +36,26 @@ def _run(argv: Sequence[str]) -> None:
         chosen.run(args)
 
 
+@contextmanager
+def _plain_notices() -> Iterator[None]:
+    """Print our own warnings as one line each, without Python's file name and source line."""
+    usual = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *where: Any, **more: Any) -> None:
+        if category.__module__.startswith("jinx_"):  # by name, so that no game is imported
+            _say(str(message))
+        else:
+            usual(message, category, *where, **more)
+
+    with warnings.catch_warnings():
+        warnings.showwarning = show
+        yield
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     try:
-        _run(sys.argv[1:] if argv is None else argv)
+        with _plain_notices():
+            _run(sys.argv[1:] if argv is None else argv)
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except ModuleNotFoundError as error:
@@ -48,6 +67,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     return 0
 
 
-def _fail(message: str) -> int:
+def _say(message: str) -> None:
     print(f"jinx: {' '.join(message.splitlines())}", file=sys.stderr)
+
+
+def _fail(message: str) -> int:
+    _say(message)
     return 2

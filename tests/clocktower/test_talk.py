@@ -56,6 +56,20 @@ def test_a_shared_clue_looks_like_one_made_up(start):
     assert towns[0].s.beats == towns[1].s.beats
 
 
+@pytest.mark.parametrize(
+    ("speech", "words"),
+    [
+        (["report bid", "number 3", "yes"], "did my bid of 3 win? Yes (day 1)"),
+        (["report fisherman", "choose p4", "word doubt"], "to doubt p4 (Fisherman, day 1)"),
+        (["report noble", "choose p6", "choose p1", "choose p3"], "one of p1, p3 and p6 is evil"),
+        (["report harpy", "choose p6", "choose p1"], "make p6 mad that p1 is evil"),
+    ],
+)
+def test_a_report_is_heard_as_it_was_meant(speech, words):
+    (said,) = village().say(0, *speech).events(3, "said")
+    assert words in said.text
+
+
 QUESTION = ["ask artist same team", "choose p1", "choose p2"]
 SPEECH = ["whisper p2", "report dreamer", "choose p1", "name chef", "name imp", "number 2"]
 

@@ -3,6 +3,7 @@ import random
 
 import numpy as np
 import pytest
+from town import Town
 
 from jinx_app.terminal import Terminal
 from jinx_envs import Table
@@ -90,10 +91,11 @@ def test_a_topic_without_a_phrase_lists_its_parts(monkeypatch):
     assert wording.phrase(cast.DREAMER, [1, cast.CHEF], NAMES) == "dreamer: Ben, Chef, ___"
 
 
+@pytest.mark.parametrize("script", ["trouble_brewing", "buyers_remorse"])
 @pytest.mark.parametrize("players", [5, 7, 15])
-def test_a_whole_game_is_worded_and_drawn_at_one_size(players):
+def test_a_whole_game_is_worded_and_drawn_at_one_size(players, script):
     table, rng, sizes = (
-        Table("clocktower", players=players, compiled=False),
+        Table("clocktower", players=players, script=script, compiled=False),
         random.Random(0),
         set(),
     )
@@ -108,3 +110,56 @@ def test_a_whole_game_is_worded_and_drawn_at_one_size(players):
         table.play(seat, rng.choice(np.flatnonzero(table.observe(seat)[1])))
     assert len(sizes) == 1
     assert {event.kind for event in table.history(None) if not event.text} == {"asked", "chose"}
+
+
+def status(story, seat):
+    return story.table.game.status(story.table.view(seat))
+
+
+def test_every_topic_has_a_phrase():
+    assert {row.name for row in topics.TOPICS.values()} == set(wording.PHRASES)
+
+
+@pytest.mark.parametrize(
+    ("topic", "parts", "words"),
+    [
+        (topics.MY_BID, [3, 0], "did my bid of 3 win? No"),
+        (cast.FISHERMAN, [1, topics.SPARE], "I was advised to spare Ben"),
+        (cast.HARPY, [2, 0], "I chose to make Cy mad that Ada is evil"),
+        (cast.PUZZLEMASTER, [2, 1], "if Cy is my drunk then Ben is the Demon"),
+    ],
+)
+def test_parts_land_in_the_right_blanks(topic, parts, words):
+    assert wording.phrase(topic, parts, NAMES).startswith(words)
+
+
+def test_the_harpys_victim_is_reminded_until_it_complies():
+    story = Town({1: "harpy", 5: "imp"}, talk_rounds=3).choose(1, "harpy", 3, 4)
+    story.say(3, "whisper p2", "suspect p4")
+    assert "suspect p4 aloud, nominate them or vote" in status(story, 3)
+    assert "Harpy" not in status(story, 4)
+    assert "p3: mad about p4" in story.table.svg(None)
+    assert "aloud" not in status(story.say(3, "suspect p4"), 3)
+
+
+def test_everyone_hears_of_the_fearmongers_new_pick():
+    story = Town({1: "fearmonger", 5: "imp"}).choose(1, "fearmonger", 3).to_day(1)
+    assert "The Fearmonger has chosen a new seat." in story.table.text(6)
+    assert "Fearmonger" in status(story, 6)
+    assert "Fearmonger" not in status(story.choose(1, "fearmonger", 3).to_day(2), 6)
+
+
+def test_a_spy_reads_no_token_that_the_magician_hides():
+    words = Town({1: "spy", 4: "magician", 5: "imp"}).to_day(1).table.text(1)
+    assert "Grimoire: p4's token is hidden." in words
+    assert "Grimoire: p5's token is hidden." in words
+    assert "Lleech" not in words
+
+
+def test_the_demon_is_told_what_a_host_and_a_swap_are_for():
+    story = Town({2: "barber", 5: "lleech"}).to_prompt(5, "wake", "lleech host")
+    assert "Take a host." in status(story, 5)
+    story.choose(5, "lleech host", 3).execute(2).to_prompt(5, "wake", "barber")
+    assert "The Barber has died, so you may" in status(story, 5)
+    assert "You wake as" not in status(story, 5)
+    assert "s host" in story.table.svg(None)

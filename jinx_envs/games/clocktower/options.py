@@ -1,12 +1,19 @@
+import os
+import warnings
 from dataclasses import MISSING, dataclass
+from pathlib import Path
 from typing import Any
 
 from jinx_envs.engine import Options, flag, one_of, option, whole
 from jinx_envs.games.clocktower import cast
 from jinx_envs.games.clocktower.deal import outsider_pool
+from jinx_envs.games.clocktower.script_files import Script, ScriptNotice, read_entries, read_script
 from jinx_envs.games.clocktower.state import SEATS
 
 SCRIPTS = {"trouble_brewing": cast.TROUBLE_BREWING, "buyers_remorse": cast.BUYERS_REMORSE}
+_NAMES = {characters: name for name, characters in SCRIPTS.items()}
+_TITLES = {"trouble_brewing": "Trouble Brewing", "buyers_remorse": "Buyer's Remorse, by mist"}
+_SCRIPT_FORMS = f"{', '.join(SCRIPTS)}, a list of ids or a script file's path"
 
 
 def read_ids(ids: Any, where: str) -> int:
@@ -27,8 +34,23 @@ def _is_list(value: Any) -> bool:
 
 def _clean_script(value: Any) -> Any:
     if _is_list(value):
-        return ids_of(read_ids(value, "script"))
-    return value if isinstance(value, str) and value in SCRIPTS else MISSING
+        return tuple(value)
+    if isinstance(value, str) and value in SCRIPTS:
+        return value
+    if not isinstance(value, str | os.PathLike):
+        return MISSING
+    path = Path(os.path.expanduser(value))
+    bare_word = isinstance(value, str) and not path.suffix and len(path.parts) < 2
+    return MISSING if bare_word and not os.path.isfile(path) else path
+
+
+def _load(script: Any, auction: bool | None) -> Script:
+    """Only a file can say whether it has the auction; otherwise that is on by default."""
+    if isinstance(script, Path):
+        return read_script(script, auction)
+    if isinstance(script, str):
+        return Script(SCRIPTS[script], _TITLES[script], auction is not False, "")
+    return read_entries(script, "script", auction is not False)
 
 
 def _clean_lots(value: Any) -> Any:
@@ -43,11 +65,11 @@ class ClocktowerOptions(Options):
     players: int = whole(7, 5, SEATS, "seats in the circle")
     script: str | tuple[str, ...] = option(
         "trouble_brewing",
-        f"{', '.join(SCRIPTS)} or a list of ids",
+        _SCRIPT_FORMS,
         "the characters that may be dealt",
         _clean_script,
     )
-    auction: bool = flag(None, "whether the Djinn sells an ability each day; on by default")
+    auction: bool = flag(None, "whether the Djinn sells an ability each day; on, or as a file says")
     auction_timing: str = one_of(("early", "late"), "whether the lot is named before or after talk")
     lots: tuple[str, ...] = option(
         None, "a list of ids", "the abilities for sale; by default, by script", _clean_lots
@@ -55,10 +77,17 @@ class ClocktowerOptions(Options):
     talk_rounds: int = whole(2, 0, 8, "times a day that each seat may speak or whisper")
     max_days: int = whole(20, 1, 50, "the game is truncated after this day")
 
+    # For display. It is no option, so scripts with the same characters stay equal.
+    script_title = ""
+
     def check(self) -> None:
+        # What is kept never names a file, so that a stored game stands alone.
+        script = _load(self.script, self.auction)
+        name = _NAMES.get(script.characters, "")
+        self.settle("script", name or ids_of(script.characters))
+        self.settle("script_title", script.title or _TITLES.get(name, ""))
+        self.settle("auction", script.auction)
         self._check_counts()
-        if self.auction is None:
-            self.settle("auction", True)
         if self.lots is None:
             usual = (
                 cast.TROUBLE_BREWING_LOTS
@@ -68,6 +97,8 @@ class ClocktowerOptions(Options):
             self.settle("lots", ids_of(usual & cast.DEFAULT_LOTS) or None)
         if self.auction and not self.lots:
             raise ValueError("none of this script's characters suits as a lot; give lots")
+        if script.notice:
+            warnings.warn(script.notice, ScriptNotice, stacklevel=2)
 
     def _check_counts(self) -> None:
         n, script = self.players, self.characters

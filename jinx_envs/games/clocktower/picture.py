@@ -11,12 +11,20 @@ from jinx_envs.games.clocktower import cast, news
 from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.square import Square
 from jinx_envs.games.clocktower.state import LOT
-from jinx_envs.games.clocktower.text import summary
+from jinx_envs.games.clocktower.text import madness, summary
 from jinx_envs.games.clocktower.wording import TEAMS, clue, name_of
 
 RADIUS, PANEL, LINE = 42, 290, 18
 NIGHT_SKY, SHROUD, WHISPER = "#ccd2e6", "#b9b9b6", "#9a4aa8"
 COLOURS = (p.GOOD, p.EVIL)
+# What a seat is to an ability that is aimed at it, if more than a target.
+AIMS = {
+    cast.FORTUNE_TELLER: "red herring",
+    cast.LLEECH: "Lleech's host",
+    cast.PUZZLEMASTER: "Puzzlemaster's drunk",
+    cast.PIXIE: "shown to the Pixie",
+    cast.XAAN: "poisons all Townsfolk",
+}
 Note = tuple[str, str]  # words and their colour
 
 
@@ -62,6 +70,7 @@ def _own_notes(view: View, square: Square, auction: bool) -> list[Note]:
     notes = [(me, COLOURS[square.evil]), (summary(square.character), p.FAINT)]
     if auction:
         notes.append((f"{square.gold} gold{', and the lot' if square.holding else ''}", p.INK))
+    notes += [(words, p.EVIL) for words in madness(square, view.names)]
     return notes + [(f"{k}. {clue(c, view.names)}", p.INK) for k, c in enumerate(square.clues, 1)]
 
 
@@ -77,10 +86,11 @@ def _secrets(view: View, state: Any, auction: bool) -> list[Note]:
             ["holds the lot"] if state.ability[LOT] != NONE and state.owner[LOT] == seat else []
         )
         marks += [f"serves {view.names[each]}" for each in cast.members_of(state.masters[seat])]
-        for ability, target in zip(state.ability, state.target, strict=True):
-            if ability != NONE and target == seat:
-                herring = ability == cast.FORTUNE_TELLER
-                marks.append("red herring" if herring else f"{name_of(ability)}'s target")
+        for use, (ability, target) in enumerate(zip(state.ability, state.target, strict=True)):
+            if ability == cast.HARPY and target == seat:
+                marks.append(f"mad about {view.names[state.memory[use]]}")
+            elif ability != NONE and target == seat:
+                marks.append(AIMS.get(ability, f"{name_of(ability)}'s target"))
         if marks:
             notes.append(
                 (f"{shorten(name, 12)}: {', '.join(marks)}", COLOURS[state.evil >> seat & 1])
@@ -102,6 +112,8 @@ def _panel(picture: Picture, view: View, square: Square, auction: bool) -> None:
         notes.append((f"Votes: {sum(square.votes.values())} of {square.needed} needed", p.EVIL))
     if square.lot != NONE:
         notes.append((f"Lot: {name_of(square.lot)}", p.INK))
+    if square.feared:
+        notes.append(("The Fearmonger chose a new seat", p.INK))
     if view.state is None:
         notes += _own_notes(view, square, auction)
     else:

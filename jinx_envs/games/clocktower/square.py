@@ -13,7 +13,7 @@ class Square:
         self.players = len(view.names)
         self.day, self.phase, self.round, self.winner = 1, news.NIGHT, 0, NONE
         self.lot = self.block = self.nominator = self.nominee = NONE
-        self.top = 0
+        self.top, self.feared = 0, False
         self.dead: set[int] = set()
         self.votes_spent: set[int] = set()
         self.votes: dict[int, int] = {}
@@ -24,18 +24,22 @@ class Square:
         self.clues: list[Event] = []  # newest first, as `share` numbers them
         self.allies: dict[int, str] = {}
         self.bluffs: list[int] = []
+        self.mad_about: list[int] = []  # the seats that a Harpy has it accuse, and it has not yet
         self.asked: Event | None = None
         self.parts: list[int] = []
         self.listener, self.verb = NONE, news.PASS
         for event in view.events:
             self._hear_public(event)
             self._hear_private(event, view.seat)
+            self._follow_madness(event, view.seat)
 
     def _hear_public(self, event: Event) -> None:
         match event.kind:
             case "night":
                 self.day, self.phase, self.block = event["night"], news.NIGHT, NONE
-                self.whispers, self.nominee = [], NONE
+                self.whispers, self.nominee, self.feared = [], NONE, False
+            case "feared":
+                self.feared = True
             case "dawn":
                 self.phase, self.round, self.lot, self.top = news.TALKING, 0, NONE, 0
                 self.holding = False
@@ -87,6 +91,22 @@ class Square:
                 self.parts.append(event["value"])
             case "chose":
                 self.verb = event["verb"]
+
+    def _follow_madness(self, event: Event, me: int | None) -> None:
+        accused = NONE
+        match event.kind:
+            case "night":
+                self.mad_about = []
+            case "learnt" if event["topic"] == topics.HARPY_MADNESS:
+                self.mad_about.append(event["a"])
+            case "said" if event["topic"] == topics.SUSPECT:
+                accused = event["a"]
+            case "nominated":
+                accused = event["nominee"]
+            case "voted" if event["yes"]:
+                accused = event["nominee"]
+        if accused != NONE and event["seat"] == me:
+            self.mad_about = [seat for seat in self.mad_about if seat != accused]
 
     @property
     def living(self) -> int:

@@ -38,9 +38,21 @@ _NEXT_PART = {
     news.TO_CHARACTER: "Name a character for the next blank.",
     news.TO_NUMBER: "Give the number.",
     news.TO_ANSWER: "Give the answer, yes or no.",
-    news.TO_WORD: "Give the mark.",
+    news.TO_WORD: "Give the word for the next blank.",
     news.TO_WHEN: "Give the number of the night or day on which you say that you learnt it.",
 }
+
+# What a choice is for, where the blanks alone would not say.
+_WAKINGS = {
+    cast.BARBER: "The Barber has died, so you may have two seats trade characters, but not teams.",
+    topics.LLEECH_HOST: "Take a host. It is poisoned, and you live for just as long as it does.",
+    cast.HARPY: "The first seat that you choose must accuse the second tomorrow, or risk a death.",
+    cast.SEAMSTRESS: "You can use this once; a pass keeps it, unless it is the lot.",
+}
+_ADVICE = (
+    "Execute names a living seat whose death would help your team, and spare any other. Trust "
+    "names an ally and doubt an enemy, but good is also told to doubt the drunk and the poisoned."
+)
 
 
 def summary(character: int) -> str:
@@ -58,6 +70,7 @@ def how_to_play(options: ClocktowerOptions) -> str:
     counts = (n - 1 - minions - outsiders, outsiders, minions, 1)
     known = "Evil seats know each other." if n >= 7 else "Evil seats do not know each other."
     lines = [f"{RULES} {known}", ""]
+    lines += [f"The script is {options.script_title}.", ""] if options.script_title else []
     lines += [TALK, ""] if options.talk_rounds else []
     lines += [AUCTION, ""] if lots else []
     for kind, count, members in zip(cast.TYPE_NAMES, counts, cast.OF_TYPE.tolist(), strict=True):
@@ -65,6 +78,8 @@ def how_to_play(options: ClocktowerOptions) -> str:
             lines += [f"{kind} characters (usually {count} in play):", *_entries(script & members)]
     if lots & ~script:
         lines += ["Sold as lots, but never dealt:", *_entries(lots & ~script)]
+    if (script | lots) >> cast.FISHERMAN & 1:
+        lines.append(f"The Fisherman's words: {_ADVICE}")
     if lots:
         lines.append(f"The lots: {', '.join(map(name_of, cast.members_of(lots)))}.")
     return "\n".join(lines)
@@ -83,11 +98,22 @@ def _town(square: Square, names: Sequence[str]) -> list[str]:
         lines.append(f"Dead: {', '.join(map(label, sorted(square.dead)))}.")
     if square.lot != NONE:
         lines.append(f"Lot: {name_of(square.lot)}. {summary(square.lot)}")
+    if square.feared:
+        lines.append("The Fearmonger chose a new seat last night.")
     if square.block != NONE:
         lines.append(
             f"On the block: {names[square.block]}, with {square.top} votes; a tie spares them."
         )
     return lines
+
+
+def madness(square: Square, names: Sequence[str]) -> list[str]:
+    """What a Harpy still asks of this seat today."""
+    return [
+        f"Harpy: before nominations close, suspect {names[seat]} aloud, nominate them or vote to "
+        "execute them. If you do not, either or both of you may die."
+        for seat in square.mad_about
+    ]
 
 
 def _self(square: Square, seat: int, names: Sequence[str], auction: bool) -> list[str]:
@@ -101,7 +127,10 @@ def _self(square: Square, seat: int, names: Sequence[str], auction: bool) -> lis
     if auction:
         held = ", and hold the lot until dawn" if square.holding else ""
         lines.append(f"You have {square.gold} gold{held}.")
-    return lines + [f"  Clue {k}: {clue(each, names)}" for k, each in enumerate(square.clues, 1)]
+    lines += [f"  Clue {k}: {clue(each, names)}" for k, each in enumerate(square.clues, 1)]
+    if any(each["topic"] == cast.FISHERMAN for each in square.clues):
+        lines.append(_ADVICE)
+    return lines + madness(square, names)
 
 
 def _vote(square: Square, view: View, free: bool) -> str:
@@ -134,7 +163,9 @@ def _request(square: Square, view: View) -> str:
     draft = f'"{phrase(topic, square.parts, view.names)}"'
     if prompt == news.TO_WAKE:
         source = name_of(topics.TOPICS[topic].source) + (" lot" if square.asked["by_lot"] else "")
-        return f"You wake as the {source}: {draft}. Choose a seat{', or pass' if limit else ''}."
+        opening = "You are woken" if topic == cast.BARBER else f"You wake as the {source}"
+        purpose = f" {_WAKINGS[topic]}" if topic in _WAKINGS else ""
+        return f"{opening}: {draft}.{purpose} Choose a seat{', or pass' if limit else ''}."
     what = {news.REPORT: "report", news.ASK: "question"}.get(square.verb, "choice")
     return f"Your {what} so far: {draft}. {_NEXT_PART.get(prompt, 'Choose.')}"
 

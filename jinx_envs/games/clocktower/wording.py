@@ -22,10 +22,25 @@ PHRASES = {
     "butler": "my master is {0}",
     "poisoner": "I chose to poison {0}",
     "spy": "{0} is the {1}, marked {2}",
-    "imp": "I attacked {0}",
+    **dict.fromkeys(("imp", "no dashii", "lleech"), "I attacked {0}"),
     "snake charmer": "I tried to charm {0}",
     "dreamer": "{0} is the {1} or the {2}",
     "witch": "I chose to curse {0}",
+    "noble": "exactly one of {0}, {1} and {2} is evil",
+    "pixie": "the {0} is in play",
+    "high priestess": "I should talk to {0}",
+    "balloonist": "I was shown {0}, whose type differs from the last seat shown, if any",
+    "chambermaid": "of {0} and {1}, the number who woke: {2}",
+    "town crier": "did a Minion nominate the day before? {0}",
+    "seamstress": "are {0} and {1} on one team? {2}",
+    "fisherman": "I was advised to {1} {0}",
+    "barber": "I had {0} and {1} trade characters",
+    "puzzlemaster": "if {0} is my drunk then {1} is the Demon, and otherwise is not",
+    "harpy": "I chose to make {0} mad that {1} is evil",
+    "harpy madness": "the Harpy has made me mad that {0} is evil",
+    "fearmonger": "I chose {0} as my prey",
+    "lleech host": "I chose {0} as my host",
+    "spy hidden": "{0}'s token is hidden, so is the Magician or a Demon",
     "claim": "I am the {0}",
     "suspect": "I suspect {0}",
     "trust": "I trust {0}",
@@ -44,6 +59,12 @@ PHRASES = {
     "artist in play": "is the {0} in play? {1}",
     "artist demon in": "is a living Demon in the seats from {0} clockwise to {1}? {2}",
     **{f"artist evil alive {n}": f"are {n} or more of the living evil? {{0}}" for n in range(1, 5)},
+}
+
+_DEATHS = {
+    "own attack": "its own attack",
+    "madness": "the Harpy, for breaking madness",
+    "host lost": "the death of its host",
 }
 
 
@@ -141,15 +162,23 @@ def describe(event: Event, names: Sequence[str]) -> str:
         case "learnt" | "learnt_by_lot":
             return f"{who} notes in secret: {clue(event, names)}."
         case "grimoire":
-            role = f"{names[event['about']]} is the {_role(event)}"
-            return f"{who} reads the Grimoire: {role} ({', '.join(marks_of(event['marks']))})."
+            return f"{who} reads the Grimoire: {_entry(event, names[event['about']])}."
+        case "feared":
+            return "The Fearmonger has chosen a new seat."
         case "sale":
             return _sale(event, who)
         case "became":
             return f"Storyteller: {who} is the {TEAMS[event['evil']]} {_role(event)}."
         case "killed":
-            return f"Storyteller: {who} is killed by {CAUSES[event['cause']]}."
+            cause = CAUSES[event["cause"]]
+            return f"Storyteller: {who} is killed by {_DEATHS.get(cause, cause)}."
     return ""
+
+
+def _entry(event: Event, name: str) -> str:
+    marks, hidden = ", ".join(marks_of(event["marks"])), event["character"] == cast.NONE
+    token = f"{name}'s token is hidden" if hidden else f"{name} is the {_role(event)}"
+    return f"{token} ({marks})" if marks else token
 
 
 def _role(event: Event) -> str:
