@@ -7,7 +7,10 @@ import pytest
 import jinx_envs
 from jinx_envs.engine.registry import game_type
 from jinx_envs.games import GAMES
+from jinx_envs.games.clocktower import cast
 from jinx_envs.testing import check_env, check_parity, check_secrecy
+
+EVERYONE = tuple(cast.NUMBERS)
 
 # Option sets that reach rules which the defaults do not.
 EXTRA_OPTIONS = {
@@ -16,7 +19,9 @@ EXTRA_OPTIONS = {
     "dice": [{"size": 3, "pieces": 3, "max_turns": 30}],
     "dice_choice": [{"size": 3, "pieces": 36, "rounds_to_win": 1}],
     "clocktower": [
-        {"auction_timing": "late", "lots": ("artist", "butler", "snakecharmer", "spy", "witch")}
+        {"auction_timing": "late", "lots": ("artist", "butler", "snakecharmer", "spy", "witch")},
+        {"script": "buyers_remorse"},
+        {"script": EVERYONE, "lots": EVERYONE, "talk_rounds": 1},
     ],
 }
 # A game with long episodes lowers a check's effort here, as `game: {check: keywords}`.
@@ -34,7 +39,7 @@ def cases():
         sizes = sorted(set(limits) - {jinx_envs.make_game(game).players})
         for options in [{}, *({"players": n} for n in sizes), *EXTRA_OPTIONS.get(game, [])]:
             label = "-".join([game, *(f"{key}={value}" for key, value in options.items())])
-            yield pytest.param(game, options, id=label)
+            yield pytest.param(game, options, id=label.replace(str(EVERYONE), "all"))
 
 
 every_case = pytest.mark.parametrize(("game", "options"), list(cases()))

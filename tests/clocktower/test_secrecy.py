@@ -11,7 +11,18 @@ import jinx_envs
 from jinx_envs import Table
 from jinx_envs.engine import EVERYONE, kernels, rule
 from jinx_envs.engine.state import configure, new_states
-from jinx_envs.games.clocktower import cast, hearing, hooks, news, night, sale, telling, turns
+from jinx_envs.games.clocktower import (
+    cast,
+    hearing,
+    hooks,
+    news,
+    night,
+    sale,
+    telling,
+    topics,
+    turns,
+)
+from jinx_envs.games.clocktower.characters import magician
 from jinx_envs.games.clocktower.state import LOT
 from jinx_envs.testing import BrokenPromiseError, check_secrecy
 from jinx_envs.testing.promises import freeze
@@ -59,6 +70,7 @@ def noticing(one, other):
 def life_of(townsfolk):
     """Seat 0 uses what it has, sees an execution, is nominated, and dies on the third night."""
     first = {"artist": ["ask artist is evil", "choose p5"], "slayer": ["shoot p2"]}
+    first |= {"fisherman": ["ask fisherman"], "seamstress": ["choose p5", "choose p6"]}
     moves = {(seat, 1): ["yes"] for seat in (2, 4, 5, 6)}
     moves |= {(0, 1): first.get(townsfolk, []), (3, 1): ["nominate p1"], (3, 2): ["nominate p0"]}
     return moves | {(5, 2): ["choose p2"], (5, 3): [f"choose p{2 * (townsfolk == 'soldier')}"]}
@@ -79,14 +91,22 @@ def same_clues(table):
         if topic in (cast.WASHERWOMAN, cast.LIBRARIAN, cast.INVESTIGATOR):
             presets["impaired_clue"] += [ALL[c]]
             presets["impaired_clue_seats"] += [a, b]
-        elif topic in (cast.CHEF, cast.EMPATH):
-            presets["impaired_number"] += [a]
+        elif topic in (cast.CHEF, cast.EMPATH, cast.CHAMBERMAID):
+            presets["impaired_number"] += [c if topic == cast.CHAMBERMAID else a]
+        elif topic == cast.NOBLE:
+            presets["noble_triple"] += [a, b, c]
+        elif topic == cast.PIXIE:
+            presets["pixie_character"] += [ALL[a]]
+        elif topic in (cast.HIGH_PRIESTESS, cast.BALLOONIST):
+            presets["balloonist_seat" if topic == cast.BALLOONIST else "priestess_seat"] += [a]
+        elif topic == cast.FISHERMAN:
+            presets["fisherman_advice"] += [topics.WORDS[b], a]
         elif topic in (cast.UNDERTAKER, cast.RAVENKEEPER):
             presets["impaired_character"] += [ALL[b]]
         elif topic == cast.DREAMER:
             presets["impaired_dream"] += [ALL[b], ALL[c]]
         else:
-            presets["impaired_yes_no"] += [bool(c if topic == cast.FORTUNE_TELLER else b)]
+            presets["impaired_yes_no"] += [bool((a, b, c)[topics.PICKS[topic]])]
     return presets
 
 
@@ -133,6 +153,60 @@ def whisper_shows():
     return noticing(*pair)
 
 
+def magician_shows(minion, other):
+    """The Magician, in seat 0, changes places with the Minion in seat 2 or the Demon in 5."""
+    one = ["magician", "saint", "baron", "saint", "saint", "imp", minion]
+    two = [one[other], *one[1:other], "magician", *one[other + 1 :]]
+    presets = {"bluffs": ["chef", "monk", "mayor"]}
+    return noticing(*(film(each, {}, [2, 5, 6], presets, max_days=1) for each in (one, two)))
+
+
+def hidden_poison_shows(healthy, impaired, choices=(None, None)):
+    """Seat 0, an Empath, is told 0 in both games, and is impaired only in the second."""
+    pair = [
+        film(["empath", *others], {}, [0, 1, 2], presets, max_days=1)
+        for others, presets in (
+            (healthy, choices[0]),
+            (impaired, {"impaired_number": [0], **(choices[1] or {})}),
+        )
+    ]
+    marks = [next(e for e in table.history(3) if e.kind == "grimoire") for _, table in pair]
+    impairing = 1 << topics.IS_DRUNK | 1 << topics.IS_POISONED
+    assert [bool(event["marks"] & impairing) for event in marks] == [False, True]
+    return noticing(*pair)
+
+
+@pytest.mark.parametrize("minion", ["baron", "spy"])
+def test_no_minion_can_tell_the_magician_from_the_demon(minion):
+    assert magician_shows(minion, 5) == {5}
+
+
+def test_the_demon_cannot_tell_the_magician_from_a_minion():
+    assert magician_shows("baron", 2) == {2, 6}
+
+
+def test_neither_the_xaan_nor_its_victim_sees_which_night_is_poisoned():
+    pair = (["saint", "xaan", "spy", "imp", fifth, "mayor"] for fifth in ("saint", "virgin"))
+    assert hidden_poison_shows(*pair) == set()
+
+
+def test_neither_a_neighbour_nor_a_minion_sees_that_the_demon_is_a_no_dashii():
+    pair = (["saint", "baron", "spy", demon, "virgin", "mayor"] for demon in ("imp", "nodashii"))
+    assert hidden_poison_shows(*pair) == set()
+
+
+def test_neither_the_puzzlemaster_nor_its_drunk_sees_who_that_is():
+    others = ["puzzlemaster", "baron", "spy", "imp", "virgin", "mayor"]
+    choices = [{"puzzlemaster_drunk": seat} for seat in (6, 0)]
+    assert hidden_poison_shows(others, others, choices) == set()
+
+
+def test_only_the_lleech_sees_who_its_host_is():
+    seating = ["mayor", "saint", "baron", "saint", "virgin", "lleech", "saint"]
+    pair = (film(seating, {(5, 1): [f"choose p{host}"]}, range(7), max_days=1) for host in (0, 4))
+    assert noticing(*pair) == {5}
+
+
 @pytest.mark.parametrize("townsfolk", TOWNSFOLK)
 def test_a_drunk_sees_what_its_townsfolk_would(townsfolk):
     assert drunk_shows(townsfolk) == set()
@@ -167,10 +241,19 @@ def test_only_the_listener_sees_what_was_whispered():
 
 
 @pytest.mark.parametrize("talk_rounds", [0, 1])
-def test_nobody_sees_that_the_artist_asked(talk_rounds):
-    question = ["ask artist same team", "choose p5", "choose p6"]
+@pytest.mark.parametrize(
+    "question",
+    [
+        ["ask artist same team", "choose p5", "choose p6"],
+        ["ask fisherman"],
+        ["ask puzzlemaster", "choose p5"],
+    ],
+    ids=lambda question: question[0],
+)
+def test_nobody_sees_that_a_seat_asked(question, talk_rounds):
+    asker = question[0].split()[1]
     pair = (
-        film(["artist", *OTHERS], moves, range(7), max_days=1, talk_rounds=talk_rounds)
+        film([asker, *OTHERS], moves, [0, 1, 5], max_days=1, talk_rounds=talk_rounds)
         for moves in ({}, {(0, 1): question})
     )
     assert noticing(*pair) == {0}
@@ -273,6 +356,11 @@ def test_the_pairs_catch_an_impaired_seat_left_asleep(plant):
 def test_the_pairs_catch_a_night_that_waits_only_for_the_woken(plant):
     plant(night, "_could_act", waits_only_for_the_woken)
     assert waking_shows() == {1, 3, 6}
+
+
+def test_the_pairs_catch_a_spy_that_reads_the_magician(plant):
+    plant(magician, "hidden_from_spy", lambda s: 0)
+    assert magician_shows("spy", 5) == {5, 6}
 
 
 def test_the_pairs_catch_a_mask_that_shows_the_holder(plant):

@@ -7,7 +7,9 @@ from jinx_envs.games.clocktower import (
     cast,
     clues,
     day,
+    deal,
     grimoire,
+    hooks,
     news,
     registration,
     sale,
@@ -18,8 +20,33 @@ from jinx_envs.games.clocktower import (
     turns,
 )
 from jinx_envs.games.clocktower import state as g
-from jinx_envs.games.clocktower.characters import artist, dreamer, empath, fortuneteller
+from jinx_envs.games.clocktower.characters import (
+    artist,
+    balloonist,
+    barber,
+    dreamer,
+    empath,
+    fearmonger,
+    fisherman,
+    fortuneteller,
+    harpy,
+    lleech,
+    magician,
+    noble,
+    nodashii,
+    politician,
+    towncrier,
+    xaan,
+)
 from jinx_envs.games.clocktower.soak import Soak, SoakError
+
+TOWN = ["chef", "empath", "mayor", "virgin", "monk"]
+SMALL = [  # by type: scripts that lack little but a character of that type
+    [*TOWN, "saint", "baron", "imp"],
+    [*TOWN, "baron", "imp"],
+    [*TOWN, "saint", "imp"],
+    [*TOWN, "saint", "baron"],
+]
 
 
 def test_random_games_of_every_size_keep_the_invariants():
@@ -28,7 +55,19 @@ def test_random_games_of_every_size_keep_the_invariants():
     assert sum(totals.outcomes) == 100
     assert all(totals.outcomes)
     assert totals.clues > 1000
-    assert all(totals.fired[: len(cast.CHARACTERS)].sum(axis=1))
+    assert len(totals.scripts) > 20
+
+
+def test_every_ability_is_seen_to_fire():
+    checker = Soak(compiled=False)
+    for number, character in enumerate(cast.CHARACTERS):
+        script = sorted({character.id, *SMALL[character.type]})
+        options = {"players": 7 if number == cast.MAGICIAN else 6, "talk_rounds": 0}
+        for seed in range(300):
+            checker.play(seed, script=script, lots=[character.id, "chef"], **options)
+            if checker.totals.fired[number].any():
+                break
+        assert checker.totals.fired[number].any(), character.name
 
 
 def forgets_dead_votes(s, seat, yes):
@@ -81,6 +120,38 @@ def forgets_the_herring(s, use, topic, a, b, _):
     telling.learn(s, use, topic, a, b, int(cast.IMP in (s.character[a], s.character[b])))
 
 
+def nobody(*_):
+    return 0
+
+
+def poisons_every_night(s, use):
+    s.target[use], s.unsettled = s.owner[use], 1
+
+
+def adds_an_outsider(s, wanted, good, outsiders, fitting):
+    return deal._fill_good(s, wanted, good, outsiders + 1)
+
+
+def forgets_who_complied(s, ability):
+    for seat in range(s.players):
+        s.pressed[seat] = 0
+    return grimoire.working_uses(s, ability)
+
+
+def calls_all_townsfolk(s, own, types):
+    return cast.TOWNSFOLK
+
+
+def shows_three_good_seats(s, use, topic, *_):
+    telling.learn(s, use, topic, *cast.members_of(~s.evil & (1 << s.players) - 1)[:3])
+
+
+def small(character, **options):
+    """Options under which a character is dealt often."""
+    script = [character, *SMALL[cast.CHARACTERS[cast.NUMBERS[character]].type]]
+    return {"script": script, "players": 6, "auction": False, **options}
+
+
 CLUE = "information is not legal"
 FAULTS = [
     (day, "vote", forgets_dead_votes, "voted twice", {}),
@@ -97,10 +168,25 @@ FAULTS = [
     (registration, "_may_bend", always, CLUE, {"lots": ["chef"]}),
     (artist, "_holds", always, CLUE, {"lots": ["artist"]}),
     (fortuneteller, "learn", forgets_the_herring, CLUE, {"lots": ["fortuneteller"]}),
+    (noble, "learn", shows_three_good_seats, CLUE, small("noble")),
+    (balloonist, "counts_as_type", calls_all_townsfolk, CLUE, small("balloonist")),
+    (towncrier, "on_nomination", never, CLUE, small("towncrier")),
+    (fisherman, "team_of", always, CLUE, small("fisherman")),
+    (magician, "seats", nobody, CLUE, small("magician", players=7)),
+    (hooks, "undying", nobody, "Lleech's life", small("lleech")),
+    (hooks, "dragged_down", nobody, "Lleech's life", small("lleech")),
+    (lleech, "victims", nobody, "drunk or poisoned", small("lleech")),
+    (nodashii, "victims", nobody, "drunk or poisoned", small("nodashii")),
+    (xaan, "act", poisons_every_night, "drunk or poisoned", small("xaan")),
+    (deal, "_deal_good", adds_an_outsider, "counts", {"script": "buyers_remorse"}),
+    (politician, "at_end", never, "reward", small("politician")),
+    (barber, "on_death", never, "swap", small("barber")),
+    (fearmonger, "on_execution", never, "wrong team", small("fearmonger")),
+    (harpy, "working_uses", forgets_who_complied, "madness", small("harpy")),
 ]
 
 
-@pytest.mark.parametrize("fault", FAULTS, ids=[fault[1] for fault in FAULTS])
+@pytest.mark.parametrize("fault", FAULTS, ids=lambda f: f"{f[0].__name__.split('.')[-1]}.{f[1]}")
 def test_a_planted_fault_is_caught(monkeypatch, fault):
     module, name, faulty, words, options = fault
     monkeypatch.setattr(module, name, rule(faulty))
@@ -128,7 +214,7 @@ def learns_a_claim(s, use, _, a, b, c):
 
 
 def test_the_command_reports_and_refuses_a_bad_script(capsys):
-    soak.main(["--games", "2", "--uncompiled", "--script", "trouble_brewing"])
+    soak.main(["--games", "2", "--uncompiled", "--script", "buyers_remorse", "mix"])
     assert capsys.readouterr().out.startswith("2 games and ")
     with pytest.raises(SystemExit, match="characters that Jinx lacks: nobody"):
         soak.main(["--script", "imp,nobody"])

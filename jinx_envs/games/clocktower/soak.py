@@ -6,6 +6,7 @@ python -m jinx_envs.games.clocktower.soak --games 20000
 import argparse
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from random import Random
 from types import FunctionType
@@ -22,12 +23,15 @@ from jinx_envs.engine.registry import make_game
 from jinx_envs.engine.sampling import draw_legal, pack_mask, packed_masks
 from jinx_envs.engine.state import PLAYING, TRUNCATED, configure, new_states, record_type
 from jinx_envs.games.clocktower import cast, news, rules
-from jinx_envs.games.clocktower.audit import ledger
+from jinx_envs.games.clocktower.audit import fates, ledger
 from jinx_envs.games.clocktower.audit.invariants import check_latest_event
 from jinx_envs.games.clocktower.audit.ledger import Audited, require
 from jinx_envs.games.clocktower.game import Clocktower
+from jinx_envs.games.clocktower.options import ClocktowerOptions
+from jinx_envs.games.clocktower.state import EXECUTE
 
 EVERYONE = [character.id for character in cast.CHARACTERS]
+MIX = "mix"  # in place of a script: a new random one with each draw of options
 SIZES = {5: 4, 6: 4, 7: 6, 8: 3, 9: 3, 10: 2, 11: 1, 12: 1, 13: 1, 14: 1, 15: 1}  # weights
 _BURST = Clocktower.burst
 _LONGEST_DAY = 2000  # steps; a day of 15 seats with every vote and eight rounds takes about half
@@ -60,6 +64,7 @@ def _checked_tell(
 @rule
 def _checked_stage(s: Audited) -> None:
     require(s, s.asked == 0, ledger.OVERRUN)
+    s.closed |= 1 if s.stage == EXECUTE and not s.on_trial else 0
     _plain_stage(s)
 
 
@@ -86,6 +91,8 @@ def _play_games(states: Any, seed: int, count: int, mask: Mask, words: Any) -> i
             s.most_told = max(s.most_told, s.told)
             timely = step < _LONGEST_DAY * (s.day + 1) and s.day <= s.plan.max_days
             require(s, timely, ledger.STUCK)
+            if s.status != PLAYING and s.status != TRUNCATED:
+                fates.check_payout(s)
             if s.broken:
                 return game
             if s.status != PLAYING:
@@ -102,6 +109,16 @@ def _play_games(states: Any, seed: int, count: int, mask: Mask, words: Any) -> i
     return count
 
 
+def draw_mix(rng: Random, players: int) -> list[str]:
+    """A script of any size that seats `players`. Small ones make rare meetings common."""
+    pools = [[each.id for each in cast.CHARACTERS if each.type == kind] for kind in range(4)]
+    while True:
+        script = [each for pool in pools for each in rng.sample(pool, rng.randint(0, len(pool)))]
+        with suppress(ValueError):
+            ClocktowerOptions(players=players, script=tuple(script))
+            return script
+
+
 def draw_options(rng: Random, scripts: Sequence[Any]) -> dict[str, Any]:
     options: dict[str, Any] = {
         "players": rng.choices(list(SIZES), list(SIZES.values()))[0],
@@ -111,6 +128,8 @@ def draw_options(rng: Random, scripts: Sequence[Any]) -> dict[str, Any]:
         "talk_rounds": rng.choices((0, 1, 2), (3, 2, 1))[0],
         "max_days": rng.choices((20, 3), (9, 1))[0],
     }
+    if options["script"] == MIX:
+        options["script"] = draw_mix(rng, options["players"])
     if rng.random() < 0.7:
         options["lots"] = rng.sample(EVERYONE, rng.choice((1, 4, len(EVERYONE))))
     return options
@@ -120,6 +139,7 @@ def draw_options(rng: Random, scripts: Sequence[Any]) -> dict[str, Any]:
 class Totals:
     games: dict[int, int] = field(default_factory=dict)
     """By number of players."""
+    scripts: set[int] = field(default_factory=set)
     decisions: int = 0
     clues: int = 0
     most_told: int = 0
@@ -158,6 +178,7 @@ class Soak:
                 f"Soak(compiled=False).play({seed + sound}, **{options})"
             )
         totals.games[game.players] = totals.games.get(game.players, 0) + count
+        totals.scripts.add(int(s.plan.script))
         totals.decisions += int(s.decisions)
         totals.clues += int(s.clues_checked)
         totals.most_told = max(totals.most_told, int(s.most_told))
@@ -169,7 +190,9 @@ class Soak:
         rng, left = Random(check_seed(seed)), check_whole("games", games, 1, 10**9)
         block = min(max(games // 1000, 1), 200)
         while left:
-            options = draw_options(rng, scripts or ("trouble_brewing", EVERYONE))
+            options = draw_options(
+                rng, scripts or ("trouble_brewing", "buyers_remorse", EVERYONE, MIX)
+            )
             self.play(rng.getrandbits(48), min(block, left), **options)
             left -= min(block, left)
         return self.totals
@@ -180,6 +203,7 @@ def report(totals: Totals) -> str:
     lines = [
         f"{sum(totals.games.values()):,} games and {totals.decisions:,} decisions, with no fault",
         f"games by players: {sizes}",
+        f"different scripts: {len(totals.scripts):,}",
         "good won {:,}, evil won {:,}, truncated {:,}".format(*totals.outcomes),
         f"sober clues and choices checked: {totals.clues:,}",
         f"most events between two decisions: {totals.most_told} of {_BURST}",
@@ -198,7 +222,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         "--script",
         nargs="+",
         default=[],
-        help="scripts to draw from: names, or ids joined by commas; each must seat 5 to 15",
+        help=f"scripts to draw from: names, ids joined by commas, or {MIX} at random",
     )
     parser.add_argument("--uncompiled", action="store_true", help="slow, but checks array bounds")
     given = parser.parse_args(arguments)
@@ -206,7 +230,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         check_whole("games", given.games, 1, 10**9)
         for script in scripts:
-            make_game("clocktower", script=script, players=max(SIZES))
+            if script != MIX:
+                make_game("clocktower", script=script, players=max(SIZES))
         soak, start = Soak(not given.uncompiled), time.process_time()
         print(report(soak.run(given.games, given.seed, scripts)))
     except (SoakError, ValueError) as error:

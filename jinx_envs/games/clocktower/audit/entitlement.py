@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 
 from jinx_envs.engine import Event
-from jinx_envs.games.clocktower import news
+from jinx_envs.games.clocktower import cast, news, topics
 
 _STATEMENT = ("seat", "topic", "date", "a", "b", "c")
 
@@ -21,6 +21,7 @@ PUBLIC = {
     "voted": ("seat", "yes"),
     "tallied": (),  # the count and the block follow from the votes
     "executed": ("seat",),
+    "feared": (),
     "ended": ("winner",),
 }
 PRIVATE = {
@@ -32,14 +33,19 @@ PRIVATE = {
     "whispered": _STATEMENT,
 }
 
+# The night choices whose masks show more: tonight's dead, or the other seats with a Demon's token.
+TELLING_MASKS = (cast.CHAMBERMAID, topics.LLEECH_HOST, cast.BARBER)
+
 
 def entitled(events: Sequence[Event], seat: int) -> Hashable:
-    """Of a seat's prompts this keeps only that it was woken: the rest must follow unaided."""
+    """Of a seat's prompts this keeps little but that it was woken: the rest must follow."""
     known: list[Hashable] = []
     listener = token = None
+    pixie = over = False
     for event in events:
         kind, values = event.kind, event.values
         own = values.get("seat") == seat
+        over = over or kind == "ended"
         if kind == "huddled":
             listener = values["listener"]
         if kind in PUBLIC:
@@ -49,7 +55,12 @@ def entitled(events: Sequence[Event], seat: int) -> Hashable:
         elif own and kind == "became":
             token = (values["shown"], values["evil"])
         elif own and kind == "token":
-            known.append((kind, token))  # what it ought to be shown, whatever it was
+            # What it ought to be shown, whatever it was; or a Politician's change of team.
+            known.append((kind, token, over))
+            pixie = values["character"] == cast.PIXIE
         elif own and kind == "asked" and values["prompt"] == news.TO_WAKE:
-            known.append((kind, values["topic"], values["by_lot"]))
+            seats = values["seats"] if values["topic"] in TELLING_MASKS else None
+            known.append((kind, values["topic"], values["by_lot"], seats))
+        elif own and kind == "asked" and pixie and values["prompt"] <= news.TO_FLOOR:
+            known.append((kind, values["limit"] & ~news.MAY_SHOOT))  # a gained question shows
     return tuple(known)

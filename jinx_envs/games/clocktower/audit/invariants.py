@@ -3,7 +3,7 @@
 from jinx_envs.engine import count_bits, has, lowest_bit, rule
 from jinx_envs.games.clocktower import cast, news, topics
 from jinx_envs.games.clocktower import state as g
-from jinx_envs.games.clocktower.audit import ledger, legality
+from jinx_envs.games.clocktower.audit import fates, ledger, legality, poison
 from jinx_envs.games.clocktower.audit.ledger import Audited, require
 
 
@@ -17,21 +17,38 @@ def _credit(s: Audited, seats: int, ability: int) -> None:
 
 
 @rule
-def _check_clue(s: Audited, seat: int, by_lot: int, topic: int, a: int, b: int, c: int) -> None:
-    source, use = topics.SOURCE[topic], g.LOT if by_lot else seat + 0
-    if source != cast.NONE and not by_lot and legality.is_impaired(s, seat):
-        return
+def _judge_clue(s: Audited, seat: int, use: int, topic: int, a: int, b: int, c: int) -> None:
     s.clues_checked += 1
     s.recluse_counts = 0
     if not legality.is_legal(s, seat, use, topic, a, b, c):
         s.recluse_counts = 1
         require(s, legality.is_legal(s, seat, use, topic, a, b, c), ledger.BAD_CLUE)
         _credit(s, -1, cast.RECLUSE)
-    if source != cast.NONE:
+
+
+@rule
+def _check_clue(s: Audited, seat: int, by_lot: int, topic: int, a: int, b: int, c: int) -> None:
+    source, use = topics.SOURCE[topic], g.LOT if by_lot else seat + 0
+    if source == cast.NONE or topic == topics.HARPY_MADNESS or topic == cast.BARBER:
+        # Not by the seat's own ability, so being impaired changes nothing.
+        s.introductions -= 1 if topic == topics.MY_DEMON or topic == topics.MY_MINION else 0
+        _judge_clue(s, seat, use, topic, a, b, c)
+        return
+    use = use if s.ability[use] == source else g.GAINED
+    require(s, s.ability[use] == source and s.owner[use] == seat, ledger.UNEARNED)
+    s.woken |= s.night << seat
+    if by_lot or not poison.is_impaired(s, seat):
+        _judge_clue(s, seat, use, topic, a, b, c)
         s.fired[source, by_lot] += 1
-    if source == cast.IMP:
-        _credit(s, 1 << a & s.alive, cast.SOLDIER)
-        _credit(s, 1 << a & s.alive, cast.MAYOR)
+        if topic == cast.HARPY:
+            s.pairs[by_lot, 0], s.pairs[by_lot, 1] = a + 1, b + 1
+        elif topic == cast.PIXIE and not by_lot:
+            s.pixie_shown |= 1 << a
+        elif topic == source and has(cast.DEMONS, source):
+            _credit(s, 1 << a & s.alive, cast.SOLDIER)
+            _credit(s, 1 << a & s.alive, cast.MAYOR)
+    if topic == cast.BALLOONIST:
+        legality.note_balloon(s, use, a)
 
 
 @rule
@@ -56,7 +73,13 @@ def _check_sale(s: Audited, seat: int, gold: int, won: int) -> None:
 
 @rule
 def _note_death(s: Audited, seat: int, cause: int) -> None:
+    fates.check_death(s, seat, cause)
     _credit(s, 1 << seat, cast.SWEETHEART)
+    _credit(s, 1 << seat, cast.BARBER)
+    earned = 1 if legality.holds_lot(s, seat, cast.BARBER) else 0
+    earned += 1 if s.character[seat] == cast.BARBER and not has(s.impaired, seat) else 0
+    s.swaps += earned
+    s.swap_due |= 1 if earned and not s.night else 0
     if cause == g.EXECUTION:
         s.hanged = 1 << seat
         _credit(s, 1 << seat, cast.SAINT)
@@ -64,6 +87,7 @@ def _note_death(s: Audited, seat: int, cause: int) -> None:
         _credit(s, 1 << s.shooter, cast.SLAYER)
     if has(cast.DEMONS, s.character[seat]) and count_bits(s.alive) >= 4:
         _credit(s, s.alive, cast.SCARLET_WOMAN)
+        s.in_line = poison.seats_holding(s, cast.SCARLET_WOMAN) & s.alive
 
 
 @rule
@@ -75,33 +99,84 @@ def _demon_lives(s: Audited) -> bool:
 
 
 @rule
+def _check_nightfall(s: Audited) -> None:
+    require(s, not s.must_win, ledger.WRONG_END)
+    s.woken = s.changed = s.in_line = s.pairs[0, 0] = s.pairs[0, 1] = 0
+    s.pairs[1, 0] = s.pairs[1, 1] = 0
+    if s.day > 1:
+        return
+    fates.check_deal(s)
+    if s.players >= 7:
+        minions, magicians = count_bits(s.evil) - 1, count_bits(legality.magicians(s))
+        s.introductions = (minions + 1) * (minions + magicians)
+        s.fired[cast.MAGICIAN, 0] += magicians
+
+
+@rule
+def _check_dawn(s: Audited) -> None:
+    require(s, s.introductions == 0, ledger.BAD_CLUE)
+    require(s, not s.swap_due, ledger.WRONG_SWAP)
+    s.executions = s.hanged = s.accusers = s.accused = s.on_trial = s.closed = 0
+    for seat in range(s.players):
+        s.urged[seat] = s.ayes[seat] = 0
+    for bent in range(2):
+        s.minion_spoke[bent, 0] = s.minion_spoke[bent, 1] = 0
+
+
+@rule
+def _check_standing_effects(s: Audited) -> None:
+    poison.check_poison(s)
+    fates.check_hosts(s)
+    if s.ability[g.GAINED] != cast.NONE:
+        pixie = s.character[s.owner[g.GAINED]] == cast.PIXIE
+        require(s, pixie and has(s.pixie_shown, s.ability[g.GAINED]), ledger.UNEARNED)
+    for use in range(g.USES if s.day == s.x else 0):
+        if s.ability[use] == cast.XAAN and s.target[use] != cast.NONE:
+            holders = poison.seats_holding(s, cast.XAAN)
+            s.fired[cast.XAAN, 1 if use >= g.LOT else 0] += holders >> s.owner[use] & 1
+
+
+@rule
 def _check_day(s: Audited, kind: int, a: int, b: int, c: int) -> None:
-    if kind == news.VOTED and c and has(s.corpses, a):
+    if kind == news.VOTED and c:
         require(s, not has(s.ghost_votes, a), ledger.SECOND_VOTE)
-        s.ghost_votes |= 1 << a
+        s.ghost_votes |= 1 << a & s.corpses
+        s.urged[a] |= 1 << b
+        s.ayes[b] |= 1 << a
     elif kind == news.NOMINATED:
         barred = has(s.corpses | s.accusers, a) or has(s.accused, b) or s.executions > 0
         require(s, not barred, ledger.BAD_NOMINATION)
+        s.docket[min(count_bits(s.accused), g.SEATS - 1)], s.accuser_of[b] = b, a
+        s.urged[a] |= 1 << b
+        legality.note_nominator(s, a)
         s.accusers, s.accused, s.on_trial = s.accusers | 1 << a, s.accused | 1 << b, 1 << b
     elif kind == news.TALLIED:
-        s.on_trial = 0
+        s.on_trial, s.electors[a] = 0, s.players - count_bits(s.corpses)
     elif kind == news.EXECUTED:
         s.executions += 1
         require(s, s.executions == 1, ledger.SECOND_EXECUTION)
         _credit(s, s.on_trial, cast.VIRGIN)
+        fates.note_execution(s, a)
     elif kind == news.SHOT:
         s.shooter = a
     elif kind == news.DIED:
         s.corpses |= 1 << a
     elif kind == news.DAWN:
-        s.executions = s.hanged = s.accusers = s.accused = s.on_trial = 0
+        _check_dawn(s)
+    elif kind == news.NIGHTFALL:
+        _check_nightfall(s)
     elif kind == news.PHASE:
+        if a == news.NOMINATING:
+            _check_standing_effects(s)
         require(s, _demon_lives(s) and count_bits(s.alive) > 2, ledger.WRONG_END)
         for seat in range(s.players):
             require(s, s.gold[seat] == s.purses[seat], ledger.WRONG_GOLD)
             s.offers[seat] = 0
     elif kind == news.ENDED:
         require(s, a == g.GOOD or _demon_lives(s), ledger.WRONG_END)
+        require(s, not s.must_win or has(s.must_win, a), ledger.WRONG_END)
+        fates.check_hosts(s)
+        fates.note_winners(s, a)
 
 
 @rule
@@ -110,6 +185,11 @@ def check_latest_event(s: Audited) -> None:
     # Adding 0 widens the values, so that each check compiles for one type.
     kind, a, b, c = box[row, 1] + 0, box[row, 2] + 0, box[row, 3] + 0, box[row, 4] + 0
     if kind == news.ASKED:
+        if b == news.TO_WAKE and c == cast.BARBER:
+            require(s, s.swaps > 0, ledger.WRONG_SWAP)
+            s.swaps, s.swap_due = s.swaps - 1, 0
+        elif b == news.TO_WAKE:
+            s.woken |= 1 << a
         return
     d, e, f = box[row, 5] + 0, box[row, 6] + 0, box[row, 7] + 0
     if kind == news.CHOSE:
@@ -117,8 +197,14 @@ def check_latest_event(s: Audited) -> None:
             s.offers[a] = c
     elif kind == news.LEARNT or kind == news.LEARNT_BY_LOT:
         _check_clue(s, a, 1 if kind == news.LEARNT_BY_LOT else 0, b, d, e, f)
+    elif kind == news.SAID:
+        s.urged[a] |= 1 << d if b == topics.SUSPECT else 0
+    elif kind == news.TOKEN:
+        s.woken |= s.heirs & s.night << a
+        s.heirs &= ~(1 << a)
     elif kind == news.GRIMOIRE:
-        if s.character[a] != cast.SPY or not legality.is_impaired(s, a):
+        s.woken |= 1 << a
+        if s.character[a] != cast.SPY or not poison.is_impaired(s, a):
             require(s, legality.is_true_page(s, b, c, e), ledger.BAD_CLUE)
             by_lot = 1 if s.character[a] != cast.SPY else 0
             s.fired[cast.SPY, by_lot] += 1 if b == lowest_bit(s.alive) else 0
@@ -129,5 +215,8 @@ def check_latest_event(s: Audited) -> None:
     elif kind == news.BECAME and s.day == 0:
         s.purses[a] = g.GOLD if s.plan.lots else 0
         s.fired[b, 0] += 1 if b == cast.BARON or b == cast.DRUNK else 0
+    elif kind == news.BECAME:
+        s.changed |= 1 << a
+        s.heirs, s.in_line = s.heirs & ~(1 << a) | s.in_line & 1 << a, 0
     else:
         _check_day(s, kind, a, b, c)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from jinx_envs.engine import SETTING, Ints, rule
 from jinx_envs.games.clocktower.cast import MAX_CHARACTERS
-from jinx_envs.games.clocktower.state import Seats, State
+from jinx_envs.games.clocktower.state import SEATS, USES, Seats, State
 
 FAULTS = (
     "",
@@ -20,10 +20,18 @@ FAULTS = (
     "a nomination was not allowed",
     "a sober player's information is not legal",
     "the wrong team won, or the game outlived its end",
+    "the deal does not meet the counts",
+    "the wrong seats are drunk or poisoned",
+    "a Lleech's life did not follow its host's",
+    "madness killed without a breach",
+    "the Barber's swap was not due, or not offered",
+    "a seat has an ability that it did not earn",
+    "a seat's reward is wrong",
 )
 (
     SOUND, STUCK, EMPTY_MASK, OVERRUN, OVERFLOW, WRONG_GOLD, WRONG_BUYER, SECOND_VOTE,
-    SECOND_EXECUTION, BAD_NOMINATION, BAD_CLUE, WRONG_END,
+    SECOND_EXECUTION, BAD_NOMINATION, BAD_CLUE, WRONG_END, BAD_DEAL, WRONG_POISON, WRONG_LLEECH,
+    WRONG_MADNESS, WRONG_SWAP, UNEARNED, WRONG_PAY,
 ) = range(len(FAULTS))  # fmt: skip
 
 
@@ -49,6 +57,27 @@ class Audited(State):
     on_trial: int  # the nominee of an unfinished vote, as a set
     shooter: int
     recluse_counts: int  # whether a clue may rest on a Recluse's disguise
+    x: int  # the number of Outsiders dealt
+    changed: int  # seats whose character changed tonight or in the day after
+    introductions: int  # that evil is still owed
+    woken: int  # tonight, for an ability of their own
+    in_line: int  # Scarlet Women who could follow the Demon that has just died
+    heirs: int  # those who did, until they are told
+    swaps: int  # earned by a Barber's death, and not yet offered
+    swap_due: int  # 1 after such a death by day; one by night may come after the Barber's slot
+    pixie_shown: int  # as a set of characters
+    minion_spoke: Annotated[Ints, 2, 2]  # by `recluse_counts`: whether one must have, and may have
+    last_types: Annotated[Ints, USES]  # that the seat last shown to a Balloonist could count as
+    last_copy: Annotated[Ints, USES]  # which copy of the ability that was, by `since`
+    pairs: Annotated[Ints, 2, 2]  # the Harpy's and the lot's, each seat plus 1
+    urged: Annotated[Ints, SEATS]  # whom each seat suspected, nominated or voted for today
+    docket: Seats  # today's nominees, in order
+    accuser_of: Seats  # this and the next two are by nominee
+    electors: Seats
+    ayes: Annotated[Ints, SEATS]
+    closed: int  # whether today's votes settled the day
+    must_win: int  # the team that a Fearmonger has made the winner, as a set
+    winners: int
 
 
 @rule

@@ -1,23 +1,15 @@
 """Which clues a sober player may get. It reads the Grimoire, and calls none of the game's rules."""
 
-from jinx_envs.engine import has, rule
+from jinx_envs.engine import count_bits, has, rule
 from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.audit.ledger import Audited
+from jinx_envs.games.clocktower.audit.poison import is_impaired, lasts
 from jinx_envs.games.clocktower.state import LOT, USES
 
 _NOTES = cast.set_of(
-    cast.MONK, cast.BUTLER, cast.POISONER, cast.IMP, cast.SNAKE_CHARMER, cast.WITCH
+    *(cast.MONK, cast.BUTLER, cast.POISONER, cast.IMP, cast.SNAKE_CHARMER, cast.WITCH),
+    *(cast.FEARMONGER, cast.NO_DASHII, cast.LLEECH),
 )
-
-
-@rule
-def is_impaired(s: Audited, seat: int) -> bool:
-    """The game's word counts only if there is a cause, so stale poison excuses no false clue."""
-    cause = s.character[seat] == cast.DRUNK or has(s.drunk_for_good | s.poisoned_for_good, seat)
-    for use in range(USES):
-        if s.ability[use] == cast.POISONER and s.target[use] == seat:
-            cause = cause or use >= LOT or has(s.alive, s.owner[use])
-    return cause and has(s.impaired, seat)
 
 
 @rule
@@ -122,6 +114,102 @@ def _run_of_seats(s: Audited, a: int, b: int) -> int:
 
 
 @rule
+def magicians(s: Audited) -> int:
+    """Those at work. The lot does nothing."""
+    seats = 0
+    for use in range(LOT):
+        if s.ability[use] == cast.MAGICIAN and lasts(s, use):
+            seats |= 0 if is_impaired(s, s.owner[use] + 0) else 1 << s.owner[use]
+    return seats
+
+
+@rule
+def note_nominator(s: Audited, seat: int) -> None:
+    for bent in range(2):
+        s.recluse_counts = bent
+        must, may = _among(s, 1 << seat, cast.MINIONS)
+        s.minion_spoke[bent, 0] |= must
+        s.minion_spoke[bent, 1] |= may
+
+
+@rule
+def _types(s: Audited, seat: int) -> int:
+    faces, types = _faces(s, seat), 0
+    for kind in range(4):
+        types |= 1 << kind if faces & cast.OF_TYPE[kind] else 0
+    return types
+
+
+@rule
+def note_balloon(s: Audited, use: int, seat: int) -> None:
+    s.recluse_counts = 1
+    s.last_types[use], s.last_copy[use] = _types(s, seat), s.since[use]
+
+
+@rule
+def _teams_match(s: Audited, a: int, b: int, answer: int) -> bool:
+    least, most = _evil_count(s, 1 << a | 1 << b)
+    return least < most or answer == (0 if least == 1 else 1)
+
+
+@rule
+def _is_good_advice(s: Audited, seat: int, about: int, verb: int) -> bool:
+    evil, for_evil = has(s.evil, about), has(s.evil, seat)
+    if verb == topics.EXECUTE or verb == topics.SPARE:
+        harmful = evil
+        for use in range(USES):
+            hosted = s.ability[use] == cast.LLEECH and s.target[use] == about
+            harmful = harmful or (hosted and lasts(s, use))
+        return has(s.alive, about) and (harmful != for_evil) == (verb == topics.EXECUTE)
+    friend = evil if for_evil else not (evil or is_impaired(s, about))
+    return verb == (topics.TRUST_THEM if friend else topics.DOUBT)
+
+
+@rule
+def _is_legal_remorse(s: Audited, seat: int, use: int, topic: int, a: int, b: int, c: int) -> bool:
+    """The topics that Buyer's Remorse adds."""
+    if topic == cast.NOBLE:
+        return 0 <= a < b < c and _within(1, _evil_count(s, 1 << a | 1 << b | 1 << c))
+    if topic == cast.PIXIE:
+        seen = _among(s, (1 << s.players) - 1, 1 << a)[1] == 1
+        return has(cast.ALL_TOWNSFOLK, a) and (seen or _nobody_is(s, cast.ALL_TOWNSFOLK))
+    if topic == cast.HIGH_PRIESTESS:
+        return 0 <= a < s.players and a != seat
+    if topic == cast.BALLOONIST:
+        first = s.last_copy[use] != s.since[use]
+        return first or count_bits(s.last_types[use] | _types(s, a)) > 1
+    if topic == cast.CHAMBERMAID:
+        woken, pair = s.woken, (1 << a | 1 << b) & s.alive & ~(1 << seat)
+        for other in range(USES):  # one that is still to wake counts too
+            if s.ability[other] == cast.CHAMBERMAID and lasts(s, other):
+                woken |= 1 << s.owner[other]
+        return count_bits(pair) == 2 and c == count_bits(pair & woken)
+    if topic == cast.TOWN_CRIER:
+        return s.minion_spoke[s.recluse_counts, 0] <= a <= s.minion_spoke[s.recluse_counts, 1]
+    if topic == cast.SEAMSTRESS:
+        return a < b and a != seat and b != seat and _teams_match(s, a, b, c)
+    if topic == cast.FISHERMAN:
+        return a != seat and _is_good_advice(s, seat, a, b)
+    if topic == cast.PUZZLEMASTER:
+        return (s.target[use] == a) == (has(s.alive, b) and has(cast.DEMONS, s.character[b]))
+    if topic == cast.HARPY:
+        return a != b and min(a, b) >= 0
+    if topic == topics.HARPY_MADNESS:
+        told = False
+        for by_lot in range(2):
+            told = told or (s.pairs[by_lot, 0] == seat + 1 and s.pairs[by_lot, 1] == a + 1)
+        return told
+    if topic == topics.LLEECH_HOST:
+        return a != seat and has(s.alive, a)
+    if topic == cast.BARBER:
+        rivals = 0
+        for other in (a, b):
+            rivals += 1 if other != seat and has(cast.DEMONS, s.character[other]) else 0
+        return a < b and not rivals and has(cast.DEMONS, s.character[seat])
+    return False
+
+
+@rule
 def is_legal(s: Audited, seat: int, use: int, topic: int, a: int, b: int, c: int) -> bool:
     """One line a topic. A topic without one is never legal, so a new clue cannot go unchecked."""
     everyone = (1 << s.players) - 1
@@ -155,9 +243,10 @@ def is_legal(s: Audited, seat: int, use: int, topic: int, a: int, b: int, c: int
         paired = has(cast.GOOD_CHARACTERS, b) and has(cast.EVIL_CHARACTERS, c)
         return a != seat and paired and _faces(s, a) & (1 << b | 1 << c) != 0
     if topic == topics.MY_DEMON:
-        return has(cast.DEMONS, s.character[a])
+        return has(cast.DEMONS, s.character[a]) or has(magicians(s), a)
     if topic == topics.MY_MINION:
-        return has(cast.MINIONS, s.character[a])
+        fooled = has(cast.DEMONS, s.character[seat]) and has(magicians(s), a)
+        return has(cast.MINIONS, s.character[a]) or fooled
     if topic == topics.BLUFF:
         return has(s.plan.script & cast.GOOD_CHARACTERS, a) and _nobody_is(s, 1 << a)
     if topic == topics.IS_CHARACTER:
@@ -167,8 +256,7 @@ def is_legal(s: Audited, seat: int, use: int, topic: int, a: int, b: int, c: int
     if topic == topics.IS_EVIL:
         return _within(b, _evil(s, a))
     if topic == topics.SAME_TEAM:
-        least, most = _evil_count(s, 1 << a | 1 << b)
-        return least < most or c == (0 if least == 1 else 1)
+        return _teams_match(s, a, b, c)
     if topic == topics.IN_PLAY:
         return _within(b, _among(s, everyone, 1 << a))
     if topic == topics.DEMON_IN:
@@ -177,13 +265,17 @@ def is_legal(s: Audited, seat: int, use: int, topic: int, a: int, b: int, c: int
         least, most = _evil_count(s, s.alive)
         asked = topic - topics.EVIL_ALIVE_1 + 1
         return most >= asked if a else least < asked
-    return False
+    return _is_legal_remorse(s, seat, use, topic, a, b, c)
 
 
 @rule
 def is_true_page(s: Audited, about: int, character: int, marks: int) -> bool:
     """Whether a Spy's view of one seat has its character, team and life right."""
     evil, dead = has(marks, topics.IS_EVIL_MARK), has(marks, topics.IS_DEAD)
+    hiding = magicians(s)
+    if has(hiding, about) or (hiding and has(cast.DEMONS, s.character[about])):
+        telling = marks & ~(1 << topics.IS_DEAD | 1 << topics.IS_HOLDER)
+        return character == cast.NONE and not telling and dead != has(s.alive, about)
     return (
         character == s.character[about]
         and evil == has(s.evil, about)
