@@ -42,7 +42,7 @@ def test_a_drunk_slayer_misses_but_its_lot_works():
 
 def test_the_drunks_token_is_a_townsfolk_not_in_play():
     (legal,) = Town({0: "chef", 2: "drunk", 5: "imp"}).offered("drunk_token")
-    assert len(legal) == 14
+    assert len(legal) == 23  # of the 25 Townsfolk
     assert not legal & {"chef", "soldier", "saint", "drunk"}
 
 

@@ -34,6 +34,8 @@ def _check_clue(s: Audited, seat: int, by_lot: int, topic: int, a: int, b: int, 
         s.introductions -= 1 if topic == topics.MY_DEMON or topic == topics.MY_MINION else 0
         _judge_clue(s, seat, use, topic, a, b, c)
         return
+    if not by_lot and has(s.untold, seat) and s.shown[seat] == source:
+        return  # it became the Demon today and has not been told, so it asks with no ability
     use = use if s.ability[use] == source else g.GAINED
     require(s, s.ability[use] == source and s.owner[use] == seat, ledger.UNEARNED)
     s.woken |= s.night << seat
