@@ -1,5 +1,6 @@
 """95% intervals."""
 
+from collections.abc import Sequence
 from math import sqrt
 from statistics import NormalDist
 
@@ -12,3 +13,14 @@ def wilson(rate: float, games: int) -> tuple[float, float]:
     centre = (rate + Z**2 / (2 * games)) / scale
     reach = Z * sqrt(max(rate * (1 - rate), 0) / games + Z**2 / (4 * games**2)) / scale
     return max(min(centre - reach, rate), 0.0), min(max(centre + reach, rate), 1.0)
+
+
+def paired(differences: Sequence[float]) -> tuple[float, float]:
+    """Agresti and Min's interval for a difference of win rates, from each pair's difference.
+
+    It adds half a pair to each of the four outcomes, so that few games never look certain.
+    """
+    pairs = len(differences) + 2
+    centre = sum(differences) / pairs
+    reach = Z * sqrt(((sum(each**2 for each in differences) + 1) / pairs - centre**2) / pairs)
+    return max(centre - reach, -1.0), min(centre + reach, 1.0)

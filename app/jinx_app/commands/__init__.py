@@ -7,6 +7,7 @@ COMMANDS = {
     "demo": "train briefly, compare with the baselines and write a report",
     "train": "train an agent with MaskablePPO",
     "evaluate": "measure one agent's win rate among others",
+    "auction-effect": "measure what the auction does to a Clocktower script, among bots",
     "speed": "measure decisions a second, beside the peers",
     "referee": "settle a game that people played, from a table of entries",
 }
