@@ -310,8 +310,12 @@ def test_observation_and_mask_follow_from_a_seats_history(players, seed):
 @pytest.fixture
 def plant(monkeypatch):
     """Replaces a rule for one test. The engine keeps its own copies, so those are set aside."""
-    monkeypatch.setattr(kernels, "_LOADED", {})
-    return lambda module, name, leaky: monkeypatch.setattr(module, name, rule(leaky))
+
+    def replace(module, name, leaky):
+        monkeypatch.setattr(kernels, "_LOADED", {})
+        monkeypatch.setattr(module, name, rule(leaky))
+
+    return replace
 
 
 def sleeps_if_impaired(s, step, use):
