@@ -9,6 +9,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
+from jinx_agents.neural import load_policy
 from jinx_envs import Game, make_game
 from jinx_envs.engine.policy import Agent, has_memory, uniform
 
@@ -21,9 +22,14 @@ def _module(family: str, game: str) -> str | None:
     return name if game.isidentifier() and find_spec(name) else None
 
 
+def _shipped(game: str) -> Path:
+    return Path(__file__).with_name("ppo") / f"{game}.safetensors"
+
+
 def agent_names(game: str) -> list[str]:
     """The agents that come with a game."""
-    return ["random", *(family for family in _FAMILIES if _module(family, game))]
+    trained = ["ppo"] if _shipped(game).is_file() else []
+    return ["random", *(family for family in _FAMILIES if _module(family, game)), *trained]
 
 
 def load(game: str | Game[Any], agent: str | os.PathLike[str], /, **options: Any) -> Any:
@@ -41,10 +47,10 @@ def load(game: str | Game[Any], agent: str | os.PathLike[str], /, **options: Any
         return _imported(agent)
     if not isinstance(agent, str | os.PathLike):
         raise ValueError(f"an agent must be a name, a path or module:callable, not {agent!r}")
+    if agent == "ppo" and _shipped(rules.name).is_file():
+        return load_policy(rules, _shipped(rules.name), " --config baseline")
     path = Path(agent)
     if path.exists() or path.suffix or len(path.parts) > 1:
-        from jinx_agents.neural import load_policy
-
         return load_policy(rules, path)
     raise ValueError(
         f"{rules.name} has no agent {agent!r}; use {', '.join(agent_names(rules.name))}, "

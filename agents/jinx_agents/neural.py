@@ -1,10 +1,11 @@
 """Plays trained weights with NumPy alone."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from jinx_agents.weights import Weights, train_command
+from jinx_agents.weights import Layer, Weights, train_command
 from jinx_envs import Game
 from jinx_envs.engine import Floats, Mask
 from jinx_envs.engine.files import PathLike
@@ -29,20 +30,26 @@ class NeuralPolicy:
             )
         if not legal.any(axis=-1).all():
             raise ValueError("an action mask allows nothing")
-        *hidden, (last_weight, last_bias) = self.weights.layers
-        for weight, bias in hidden:
-            values = np.tanh(values @ weight.T + bias)
-        logits = np.where(legal, values @ last_weight.T + last_bias, np.float32(-np.inf))
-        odds = np.exp(logits - logits.max(axis=-1, keepdims=True))
-        probabilities: Floats = odds / odds.sum(axis=-1, keepdims=True)
-        return probabilities
+        return forward(self.weights.layers, values, legal)
 
 
-def load_policy(game: Game[Any], path: PathLike) -> Policy:
+def forward(layers: Sequence[Layer], values: Floats, legal: Any) -> Floats:
+    *hidden, (last_weight, last_bias) = layers
+    for weight, bias in hidden:
+        values = np.tanh(values @ weight.T + bias)
+    logits = np.where(legal, values @ last_weight.T + last_bias, np.float32(-np.inf))
+    logits -= logits.max(axis=-1, keepdims=True)
+    odds: Floats = np.exp(logits, out=logits)
+    odds /= odds.sum(axis=-1, keepdims=True)
+    return odds
+
+
+def load_policy(game: Game[Any], path: PathLike, recipe: str = "") -> Policy:
     """The policy stored at `path`, which must have been trained on this game and these options."""
     weights = Weights.load(path)
     if cause := weights.misfit(game):
         raise ValueError(
-            f"the weights {path} do not fit: {cause}. Make new ones with: {train_command(game)}"
+            f"the weights {path} do not fit: {cause}. Make new ones with: "
+            f"{train_command(game)}{recipe}"
         )
     return NeuralPolicy(weights)

@@ -74,7 +74,7 @@ class Weights:
         }
         about = {key: getattr(self, key) for key in (*_DESCRIPTION, "architecture")}
         about = stamp("weights", FORMAT_VERSION, about)
-        about["checksum"] = _checksum(about, tensors)
+        about["checksum"] = checksum(about, tensors)
         data = safetensors.numpy.save(tensors, metadata={_KEY: json.dumps(about)})
         if len(data) > MAX_BYTES:
             raise ValueError(f"these weights are larger than the limit of {MAX_BYTES >> 20} MiB")
@@ -90,9 +90,9 @@ class Weights:
 
     @classmethod
     def _decode(cls, data: bytes) -> Self:
-        about, tensors = _unpack(data)
+        about, tensors = unpack(data)
         check_stamp(about, "weights", FORMAT_VERSION)
-        if about.pop("checksum", None) != _checksum(about, tensors):
+        if about.pop("checksum", None) != checksum(about, tensors):
             raise ValueError("the file is damaged: its contents do not match its checksum")
         for key, kind in _DESCRIPTION.items():
             if key not in about or not isinstance(about[key], kind):
@@ -162,7 +162,7 @@ def _names(layer: int) -> tuple[str, str]:
     return f"layers.{layer}.weight", f"layers.{layer}.bias"
 
 
-def _checksum(about: Mapping[str, Any], tensors: Mapping[str, Floats]) -> str:
+def checksum(about: Mapping[str, Any], tensors: Mapping[str, Floats]) -> str:
     digest = hashlib.sha256(json.dumps(about, sort_keys=True).encode())
     for name, array in sorted(tensors.items()):
         digest.update(f"{name} {array.dtype.name} {list(array.shape)}".encode())
@@ -170,7 +170,7 @@ def _checksum(about: Mapping[str, Any], tensors: Mapping[str, Floats]) -> str:
     return f"sha256:{digest.hexdigest()}"
 
 
-def _unpack(data: bytes) -> tuple[Any, dict[str, Floats]]:
+def unpack(data: bytes) -> tuple[Any, dict[str, Floats]]:
     if data.startswith(b"version https://git-lfs"):
         raise ValueError("the file is a Git LFS pointer; run `git lfs pull`")
     if data.startswith(b"PK\x03\x04"):

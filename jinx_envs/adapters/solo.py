@@ -30,7 +30,8 @@ class Outcome(NamedTuple):
 class Solo:
     """The core of the vector envs. A game that ends is replaced within the same step.
 
-    The learner keeps `seat`, or by default moves one seat on with each new game.
+    The learner keeps `seat`, or by default moves one seat on with each new game. With
+    `whole_team` it also plays that seat's teammates, and is paid their mean reward.
     """
 
     def __init__(
@@ -41,6 +42,7 @@ class Solo:
         *,
         opponents: Any = "random",
         seat: int | None = None,
+        whole_team: bool = False,
         illegal: str = "replace",
         **options: Any,
     ) -> None:
@@ -49,6 +51,11 @@ class Solo:
         self.opponents: Policy = find_policy(self.game, opponents)
         self._seat = None if seat is None else check_whole("seat", seat, 0, self.game.players - 1)
         self._strict = is_strict(illegal)
+        if whole_team and not self.game.teams:
+            raise ValueError(f"{self.game.name} has no teams with these options")
+        self._whole_team = whole_team
+        self.held = np.zeros((games, self.game.players), bool)
+        """The seats that the learner plays in each game."""
         self._all = np.arange(games, dtype=np.int64)
         self.seats = np.zeros(games, np.int64)
         self.observation: Floats = np.zeros((games, self.game.layout.size), np.float32)
@@ -60,6 +67,7 @@ class Solo:
         step = self.batch.reset(seed)
         self.seats[:] = self._all % self.game.players if self._seat is None else self._seat
         self.illegal_actions[:] = self._early[:] = 0
+        self._sit(self._all)
         self._catch_up(self._all, step, self._outcome(), np.ones(len(self._all), bool))
 
     def step(self, actions: Any, games: Indices | None = None) -> Outcome:
@@ -85,6 +93,18 @@ class Solo:
         self._catch_up(games, step, outcome, np.zeros(len(self._all), bool))
         return outcome
 
+    def _sit(self, games: Indices) -> None:
+        """Take the learner's seats in games that have just been dealt."""
+        if self._whole_team:
+            teams = self.batch.teams()
+            self.held[games] = teams[games] == teams[games, self.seats[games], None]
+        else:
+            self.held[games] = np.arange(self.game.players) == self.seats[games, None]
+
+    def choose(self, games: Indices, observations: Floats, masks: Mask) -> Indices:
+        """The opponents' actions in some games."""
+        return choose_many(self.opponents, self.batch, games, observations, masks)
+
     def _outcome(self) -> Outcome:
         count = len(self._all)
         return Outcome(
@@ -100,7 +120,8 @@ class Solo:
         missed = np.zeros(len(self._all), np.int64)
         while True:
             if step.rewards.any():
-                paid = step.rewards[np.arange(len(games)), self.seats[games]]
+                held = self.held[games]
+                paid = (step.rewards * held).sum(axis=1) / held.sum(axis=1)
                 self._early[games] += paid * new[games]
                 outcome.reward[games] += paid * ~new[games]
             if step.ended.any():
@@ -108,7 +129,7 @@ class Solo:
                 if missed.max() > MAX_MISSED_GAMES:
                     raise ValueError(NO_TURN)
                 self._finish(games, step, outcome, new)
-            turn = step.seat == self.seats[games]
+            turn = self.held[games, step.seat]
             observations, masks = step.observation, step.action_mask
             if turn.any():
                 self.observation[games[turn]] = observations[turn]
@@ -117,8 +138,7 @@ class Solo:
                 games, observations, masks = games[rest], observations[rest], masks[rest]
             if not len(games):
                 return
-            actions = choose_many(self.opponents, self.batch, games, observations, masks)
-            step = self.batch.step_games(games, actions)
+            step = self.batch.step_games(games, self.choose(games, observations, masks))
 
     def _finish(self, games: Indices, step: Step, outcome: Outcome, new: Any) -> None:
         ended = games[step.ended]
@@ -131,3 +151,4 @@ class Solo:
         self.illegal_actions[ended] = self._early[ended] = 0
         if self._seat is None:
             self.seats[ended] = (self.seats[ended] + 1) % self.game.players
+        self._sit(ended)

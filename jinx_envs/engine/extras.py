@@ -1,7 +1,15 @@
 """Names the extra that brings a missing library."""
 
 _EXTRAS = {
-    "train": ("torch", "stable_baselines3", "sb3_contrib", "tensorboard", "tqdm", "matplotlib"),
+    "train": (
+        "torch",
+        "stable_baselines3",
+        "sb3_contrib",
+        "tensorboard",
+        "tqdm",
+        "threadpoolctl",
+        "matplotlib",
+    ),
     "peers": ("pgx", "jax", "pyspiel", "open_spiel", "pygame"),
 }
 

@@ -6,6 +6,8 @@ from typing import Any
 
 from jinx_envs.engine.options import check_seed, check_whole
 
+SELF = "self"
+"""The opponents' name that asks for self-play."""
 MAX_ROLLOUT = 1 << 20
 MAX_LAYERS = 8
 MAX_WIDTH = 2048
@@ -26,11 +28,21 @@ class PPOConfig:
     epochs: int = _setting(2, 1, 100, "passes over each rollout")
     learning_rate: float = _setting(3e-3, 1e-9, 1, "Adam's first step size; it falls to 0")
     entropy: float = _setting(0.01, 0, 10, "the weight of the entropy bonus")
+    entropy_decay: float = _setting(1.0, 1e-3, 1, "the share of that weight left at the end")
     clip: float = _setting(0.2, 1e-3, 1, "PPO's clip range")
     gamma: float = _setting(1.0, 0, 1, "the discount")
     gae_lambda: float = _setting(0.95, 0, 1, "the decay of the advantage estimate")
     threads: int = _setting(1, 1, 256, "torch's CPU threads")
+    leg: int = _setting(128, 1, 10**6, "rollouts between checkpoints and snapshots")
+    pool: int = _setting(8, 1, 64, "in self-play, how many past snapshots are kept")
+    past_share: float = _setting(0.2, 0, 1, "in self-play, the share of games against them")
+    sparring_share: float = _setting(0.0, 0, 1, "in self-play, the share against `sparring`")
+    imitation_steps: int = _setting(0, 0, 10**10, "decisions of `scripted` to imitate first")
     hidden: tuple[int, ...] = (64, 64)
+    sparring: tuple[str, ...] = ()
+    """Agents that self-play also meets, in equal parts."""
+    whole_team: bool = False
+    """Whether the learner plays every seat of its team."""
     seed: int = 0
 
     def __post_init__(self) -> None:
@@ -43,6 +55,17 @@ class PPOConfig:
             raise ValueError(f"hidden must be 1 to {MAX_LAYERS} widths, not {self.hidden!r}")
         widths = (check_whole("a hidden width", width, 1, MAX_WIDTH) for width in self.hidden)
         self._keep("hidden", tuple(widths))
+        if not isinstance(self.sparring, tuple | list) or not all(
+            isinstance(name, str) for name in self.sparring
+        ):
+            raise ValueError(f"sparring must be a list of agents' names, not {self.sparring!r}")
+        self._keep("sparring", tuple(self.sparring))
+        if bool(self.sparring) != bool(self.sparring_share):
+            raise ValueError("give sparring and sparring_share together, or neither")
+        if self.past_share + self.sparring_share > 1 + 1e-9:
+            raise ValueError("past_share and sparring_share must add up to at most 1")
+        if not isinstance(self.whole_team, bool):
+            raise ValueError(f"whole_team must be true or false, not {self.whole_team!r}")
         check_whole("games times horizon", self.rollout, 2, MAX_ROLLOUT)
         # Advantages are normalised within a minibatch, which takes two steps or more.
         if self.rollout % self.minibatches or self.rollout < 2 * self.minibatches:
@@ -63,7 +86,7 @@ class PPOConfig:
         return -(-self.steps // self.rollout) * self.rollout
 
     def as_dict(self) -> dict[str, Any]:
-        return {**asdict(self), "hidden": list(self.hidden)}
+        return {**asdict(self), "hidden": list(self.hidden), "sparring": list(self.sparring)}
 
 
 def _check_number(name: str, value: Any, low: float, high: float) -> float:

@@ -1,4 +1,4 @@
-"""MaskablePPO on any game: one seat learns, and a fixed agent plays the others."""
+"""MaskablePPO on any game: one seat or team learns, against a fixed agent or against itself."""
 
 import os
 import time
@@ -12,14 +12,20 @@ import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import KVWriter, Logger, TensorBoardOutputFormat
-from stable_baselines3.common.utils import LinearSchedule
+from stable_baselines3.common.utils import ConstantSchedule, LinearSchedule
 from stable_baselines3.common.vec_env import VecEnv
+from threadpoolctl import threadpool_limits
+from torch.distributions import Distribution
 from tqdm import tqdm
 
 from jinx_agents.weights import Layer, Weights
 from jinx_envs import Game, make_game
 from jinx_envs.engine.files import PathLike
-from jinx_training.config import PPOConfig
+from jinx_training.checkpoints import Checkpoint
+from jinx_training.config import SELF, PPOConfig
+from jinx_training.imitation import imitate
+from jinx_training.league import League, LeagueVecEnv
+from jinx_training.progress import progress_bar
 from jinx_training.runs import LOGS, Point, Run, check_folder, current_commit
 from jinx_training.vec_env import JinxVecEnv
 
@@ -34,38 +40,78 @@ def train(
     progress: bool = True,
     **options: Any,
 ) -> Run:
-    """Train an agent. With a `folder`, save its weights, curve and TensorBoard logs there."""
+    """Train an agent against `opponents`: any agent, or "self" for self-play.
+
+    With a `folder`, save its weights, curve and TensorBoard logs there. If the folder holds the
+    checkpoint of an unfinished run with the same settings, go on from it.
+    """
     game = make_game(game, **options)
     config = config or PPOConfig()
-    if folder is not None:
-        check_folder(folder, overwrite)
-    commit = current_commit()
-    env = JinxVecEnv(game, games=config.games, seed=config.seed, opponents=opponents)
-    with closing(env), _threads(config.threads), _logging(folder) as logger:
-        model = make_model(env, config)
-        model.set_logger(logger)
-        started = time.perf_counter()
-        with tqdm(
-            total=config.total_steps,
-            desc=f"training {game.name}",
-            unit="step",
-            unit_scale=True,
-            mininterval=0.2 if os.isatty(2) else 10,
-            disable=not progress,
-        ) as bar:
-            tracker = Tracker(config.games, bar)
-            model.learn(config.total_steps, callback=tracker)
-        logger.dump(model.num_timesteps)  # the last update's losses
-        seconds = time.perf_counter() - started
     named = isinstance(opponents, str | os.PathLike)
     against = str(opponents) if named else getattr(opponents, "__name__", type(opponents).__name__)
     settings = {"algorithm": "MaskablePPO", "opponents": against, **config.as_dict()}
     trained_on = (game.name, game.version, game.options.as_dict())
+    checkpoint = Checkpoint(folder, [*trained_on, settings])
+    if folder is not None:
+        check_folder(folder, overwrite)
+    resumed = checkpoint.read(overwrite)
+    commit = current_commit()
+    env, league = _make_env(game, config, opponents)
+    with closing(env), _torch(config.threads), _logging(folder, bool(resumed)) as logger:
+        model = make_model(env, config)
+        model.set_logger(logger)
+        started = time.perf_counter()
+        tracker = Tracker(config, league)
+        if resumed:
+            tracker.curve, seconds = checkpoint.restore(model, league.past)
+            started -= seconds
+        elif config.imitation_steps:
+            imitate(model, game, config, progress)
+        tracker.bar = progress_bar(f"training {game.name}", config.total_steps, progress)
+        with tracker.bar:
+            tracker.bar.update(model.num_timesteps)
+            while model.num_timesteps < config.total_steps:
+                league.latest = policy_layers(model)
+                _run_leg(model, config, tracker)
+                league.remember(policy_layers(model))
+                checkpoint.write(model, league.past, tracker.curve, time.perf_counter() - started)
+        logger.dump(model.num_timesteps)  # the last update's losses
+        seconds = time.perf_counter() - started
     weights = Weights(policy_layers(model), *trained_on, settings, config.seed, commit)
     run = Run(weights, tracker.curve, seconds)
     if folder is not None:
         run.save(folder)
+        checkpoint.remove()
     return run
+
+
+def _make_env(game: Game[Any], config: PPOConfig, opponents: Any) -> tuple[JinxVecEnv, League]:
+    self_play = isinstance(opponents, str) and opponents == SELF
+    if config.sparring and not self_play:
+        raise ValueError(f"sparring is for self-play; set the opponents to {SELF}")
+    league, table = League(game, config), (game, config.games, config.seed)
+    if self_play:
+        return LeagueVecEnv(*table, league=league, whole_team=config.whole_team), league
+    return JinxVecEnv(*table, opponents=opponents, whole_team=config.whole_team), league
+
+
+def _run_leg(model: MaskablePPO, config: PPOConfig, tracker: "Tracker") -> None:
+    """Train up to the next checkpoint.
+
+    Each leg deals fresh games and reseeds everything. A checkpoint then needs no game in progress
+    and no generator, and a resumed run is the same as an unbroken one.
+    """
+    done = model.num_timesteps
+    if done:
+        model.set_random_seed(_small_seed(config.seed, done))
+    model.set_env(model.get_env(), force_reset=True)  # type: ignore[arg-type]
+    steps = min(config.leg * config.rollout, config.total_steps - done)
+    model.learn(steps, callback=tracker, reset_num_timesteps=False)
+
+
+def _small_seed(*entropy: int) -> int:
+    # SB3 takes 32 bits. Hashing keeps seeds apart that differ only in their high bits.
+    return int(np.random.SeedSequence(entropy).generate_state(1)[0])
 
 
 def make_model(env: VecEnv, config: PPOConfig) -> MaskablePPO:
@@ -81,8 +127,7 @@ def make_model(env: VecEnv, config: PPOConfig) -> MaskablePPO:
         clip_range=config.clip,
         ent_coef=config.entropy,
         policy_kwargs={"net_arch": list(config.hidden), "activation_fn": torch.nn.Tanh},
-        # SB3 takes 32 bits. Hashing keeps seeds apart that differ only in their high bits.
-        seed=int(np.random.SeedSequence(config.seed).generate_state(1)[0]),
+        seed=_small_seed(config.seed),
         device="cpu",
     )
 
@@ -98,14 +143,23 @@ def policy_layers(model: MaskablePPO) -> tuple[Layer, ...]:
 
 
 class Tracker(BaseCallback):
-    """Keeps the learning curve and moves the progress bar."""
+    """Runs the schedules, keeps the league and the curve up to date, and moves the bar."""
 
-    def __init__(self, games: int, bar: "tqdm[Any]") -> None:
+    bar: "tqdm[Any]"
+    model: MaskablePPO
+
+    def __init__(self, config: PPOConfig, league: League) -> None:
         super().__init__()
         self.curve: list[Point] = []
-        self._bar = bar
-        self._running = np.zeros(games)
+        self._config, self._league = config, league
+        self._running = np.zeros(config.games)
         self._finished: list[float] = []
+
+    def _on_training_start(self) -> None:
+        self._running[:] = 0
+
+    def _on_rollout_start(self) -> None:
+        self._league.latest = policy_layers(self.model)
 
     def _on_step(self) -> bool:
         ended = self.locals["dones"]
@@ -115,33 +169,41 @@ class Tracker(BaseCallback):
         return True
 
     def _on_rollout_end(self) -> None:
+        # Over the whole run: SB3's own progress would start again with each leg.
+        config = self._config
+        done = self.num_timesteps / config.total_steps
+        self.model.lr_schedule = ConstantSchedule(config.learning_rate * (1 - done))
+        self.model.ent_coef = config.entropy * config.entropy_decay**done
         if self._finished:
             mean = float(np.mean(self._finished))
             self.curve.append(Point(self.num_timesteps, len(self._finished), mean))
             self.logger.record("rollout/mean_return", mean)
-            self._bar.set_postfix_str(f"return {mean:+.3f}", refresh=False)
+            self.bar.set_postfix_str(f"return {mean:+.3f}", refresh=False)
             self._finished.clear()
-        self._bar.update(self.num_timesteps - self._bar.n)
+        self.bar.update(self.num_timesteps - self.bar.n)
 
 
 @contextmanager
-def _threads(count: int) -> Iterator[None]:
+def _torch(threads: int) -> Iterator[None]:
     """Sums round differently on another number of threads, so a run fixes its own."""
-    before = torch.get_num_threads()
-    torch.set_num_threads(count)
+    before, validating = torch.get_num_threads(), Distribution._validate_args
+    torch.set_num_threads(threads)
+    Distribution.set_default_validate_args(False)  # it rechecks every logit at every step
     try:
-        yield
+        with threadpool_limits(1, "blas"):  # NumPy's, which plays the opponents
+            yield
     finally:
         torch.set_num_threads(before)
+        Distribution.set_default_validate_args(validating)
 
 
 @contextmanager
-def _logging(folder: PathLike | None) -> Iterator[Logger]:
+def _logging(folder: PathLike | None, resumed: bool) -> Iterator[Logger]:
     """Logs for one run. An earlier run's logs go only once this one has finished."""
     formats: list[KVWriter] = []
     earlier: list[Path] = []
     if folder is not None:
-        earlier = list(Path(folder, LOGS).glob("events.out.tfevents.*"))
+        earlier = [] if resumed else list(Path(folder, LOGS).glob("events.out.tfevents.*"))
         formats.append(TensorBoardOutputFormat(str(Path(folder, LOGS))))
     with closing(Logger(None, formats)) as logger:
         yield logger

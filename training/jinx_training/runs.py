@@ -13,6 +13,7 @@ from jinx_envs.engine.files import PathLike, stamp, write_atomically
 
 WEIGHTS = "weights.safetensors"
 CURVE = "curve.json"
+CHECKPOINT = "checkpoint.safetensors"
 LOGS = "tensorboard"
 CURVE_VERSION = 1
 

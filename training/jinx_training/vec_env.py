@@ -17,11 +17,12 @@ from jinx_envs.engine.state import Mask
 class JinxVecEnv(VecEnv):
     """The learner holds one seat in each of `games` games. MaskablePPO takes it as it is.
 
-    `opponents` (a policy, a name or a path), `seat`, `illegal`, `max_cycles` and the game's
-    options are as for the Gymnasium env.
+    `opponents` (a policy, a name or a path), `seat`, `whole_team`, `illegal`, `max_cycles` and
+    the game's options are as for the Gymnasium vector env.
     """
 
     render_mode: str | None = None
+    solo_type = Solo
 
     def __init__(
         self,
@@ -33,7 +34,7 @@ class JinxVecEnv(VecEnv):
         **options: Any,
     ) -> None:
         self._packer = Packer(layout)
-        self.solo = Solo(game, games, seed, **options)
+        self.solo = self.solo_type(game, games, seed, **options)
         self.game = self.solo.game
         self.num_envs = games
         fields, actions = self.game.layout, self.game.actions

@@ -1,33 +1,47 @@
-"""`jinx train`: MaskablePPO against fixed opponents."""
+"""`jinx train`: MaskablePPO against fixed opponents, or in self-play."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import fields
 from pathlib import Path
 
-from jinx_app.arguments import add_game, add_json, add_seed, positive, read_game
+from jinx_app.arguments import add_game, add_json, natural, positive, read_options
 from jinx_app.output import print_json
+from jinx_envs import make_game
 from jinx_envs.engine.policy import find_agent
-from jinx_training.config import PPOConfig
+from jinx_training.config import SELF, PPOConfig
+from jinx_training.recipes import Recipe, read_recipe
 from jinx_training.runs import CURVE, LOGS, WEIGHTS, check_folder, fresh_folder
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_game(parser)
     parser.add_argument(
-        "--against", default="random", metavar="AGENT", help="the other seats (default: random)"
+        "--against",
+        metavar="AGENT",
+        help="the other seats, or self for self-play (default: random)",
     )
-    parser.add_argument("--out", type=Path, metavar="FOLDER", help="default: a new runs/GAME-N")
+    parser.add_argument(
+        "--config",
+        metavar="FILE",
+        help="a TOML file of settings, or baseline for the shipped ppo's; flags override it",
+    )
+    parser.add_argument(
+        "--out",
+        type=Path,
+        metavar="FOLDER",
+        help="default: a new runs/GAME-N. An unfinished run there is resumed",
+    )
     parser.add_argument("--overwrite", action="store_true", help="replace a run in that folder")
     parser.add_argument("--quiet", action="store_true", help="show no progress bar")
-    add_seed(parser)
+    parser.add_argument("--seed", type=natural, help="default: 0")
     add_json(parser)
     group = parser.add_argument_group("PPO")
     for setting in fields(PPOConfig):
         if "meaning" in setting.metadata:
             group.add_argument(
                 f"--{setting.name.replace('_', '-')}",
-                type=positive if setting.type is int else float,
-                default=setting.default,
+                type=natural if setting.type is int else float,
                 metavar="N" if setting.type is int else "X",
                 help=f"{setting.metadata['meaning']} (default: {setting.default:,})",
             )
@@ -35,29 +49,34 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--hidden",
         type=positive,
         nargs="+",
-        default=PPOConfig.hidden,
         metavar="WIDTH",
         help=f"the hidden layers (default: {' '.join(map(str, PPOConfig.hidden))})",
+    )
+    group.add_argument(
+        "--sparring", nargs="+", metavar="AGENT", help="others for self-play to meet"
+    )
+    group.add_argument(
+        "--whole-team", action="store_true", default=None, help="learn in every seat of a team"
     )
 
 
 def run(args: Namespace) -> None:
-    game = read_game(args)
-    config = PPOConfig(**{each.name: getattr(args, each.name) for each in fields(PPOConfig)})
+    recipe = read_recipe(args.config, args.game) if args.config else Recipe()
+    game = make_game(args.game, **recipe.options | read_options(args.set))
+    given = {each.name: getattr(args, each.name) for each in fields(PPOConfig)}
+    config = PPOConfig(**recipe.ppo | {name: v for name, v in given.items() if v is not None})
+    against = args.against or recipe.opponents
     folder = args.out or fresh_folder(game.name)
     check_folder(folder, args.overwrite)
-    find_agent(game, args.against)  # fail before torch, which takes seconds to import
+    for agent in config.sparring if against == SELF else [against]:
+        find_agent(game, agent)  # fail before torch, which takes seconds to import
 
     from jinx_training.ppo import train
 
-    done = train(
-        game,
-        config,
-        opponents=args.against,
-        folder=folder,
-        overwrite=args.overwrite,
-        progress=not args.quiet,
-    )
+    if not args.quiet:
+        print(f"If this stops early, run it again with --out {folder} to resume.", file=sys.stderr)
+    saving = {"folder": folder, "overwrite": args.overwrite}
+    done = train(game, config, opponents=against, progress=not args.quiet, **saving)
     last = done.curve[-1] if done.curve else None
     files = {"weights": folder / WEIGHTS, "curve": folder / CURVE, "logs": folder / LOGS}
     if args.json:

@@ -1,0 +1,46 @@
+"""A start for PPO in a long game, where random play finds nothing to learn from."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from sb3_contrib import MaskablePPO
+
+from jinx_envs import Batch, Game
+from jinx_envs.engine.policy import find_policy
+from jinx_training.config import PPOConfig
+from jinx_training.progress import progress_bar
+
+GAMES = 512
+LEARNING_RATE = 3e-3
+OWN_MOVES = 0.25  # how often the pupil's own choice is played, so that it sees its mistakes
+SMOOTHING = 0.02  # leaves every legal action possible, for PPO to explore
+
+
+def imitate(model: MaskablePPO, game: Game[Any], config: PPOConfig, progress: bool) -> None:
+    """Fit the policy to the probabilities of `scripted`, on fresh games at every update."""
+    teacher = find_policy(game, "scripted")
+    pupil = torch.nn.Sequential(model.policy.mlp_extractor.policy_net, model.policy.action_net)
+    updates = -(-config.imitation_steps // GAMES)
+    optimizer = torch.optim.Adam(pupil.parameters(), LEARNING_RATE)
+    schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, updates)
+    batch, rng = Batch(game, GAMES, config.seed), np.random.default_rng(config.seed)
+    step = batch.reset()
+    with progress_bar("imitating scripted", updates * GAMES, progress) as bar:
+        for _ in range(updates):
+            mask = step.action_mask
+            taught = teacher(step.observation, mask)
+            spread = mask / mask.sum(axis=1, keepdims=True, dtype=np.float32)
+            target = torch.from_numpy((1 - SMOOTHING) * taught + SMOOTHING * spread)
+            logits = pupil(torch.from_numpy(step.observation))
+            logs = logits.masked_fill(torch.from_numpy(mask == 0), -1e8).log_softmax(dim=1)
+            loss = -(target * logs).sum(dim=1).mean()
+            optimizer.zero_grad()
+            loss.backward()  # type: ignore[no-untyped-call]
+            optimizer.step()
+            schedule.step()
+            own = rng.random((GAMES, 1)) < OWN_MOVES
+            played = np.where(own, logs.detach().exp().numpy(), taught)
+            step = batch.step(batch.sampler.weighted(played, mask))
+            bar.set_postfix_str(f"loss {loss.item():.3f}", refresh=False)
+            bar.update(GAMES)
