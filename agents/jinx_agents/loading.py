@@ -1,4 +1,4 @@
-"""Finds an agent from its name, its weights file or its place in a module."""
+"""Finds an agent from its name, its file or its place in a module."""
 
 import os
 import re
@@ -10,11 +10,12 @@ from pkgutil import resolve_name
 from typing import Any
 
 from jinx_agents.neural import load_policy
+from jinx_agents.solver.solutions import Solution, is_solution
 from jinx_envs import Game, make_game
-from jinx_envs.engine.policy import Agent, has_memory, uniform
+from jinx_envs.engine.policy import Agent, Policy, has_memory, uniform
 
 _IMPORT_PATH = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_][\w.]*")
-_FAMILIES = ("scripted",)  # packages with a module for each game that they can play
+_FAMILIES = ("scripted", "solver")  # packages with a module for each game that they can play
 
 
 def _module(family: str, game: str) -> str | None:
@@ -51,11 +52,28 @@ def load(game: str | Game[Any], agent: str | os.PathLike[str], /, **options: Any
         return load_policy(rules, _shipped(rules.name), " --config baseline")
     path = Path(agent)
     if path.exists() or path.suffix or len(path.parts) > 1:
+        if is_solution(path):
+            return solved_policy(rules, Solution.load(path, rules))
         return load_policy(rules, path)
     raise ValueError(
         f"{rules.name} has no agent {agent!r}; use {', '.join(agent_names(rules.name))}, "
         "a weights file or module:callable"
     )
+
+
+def solved_policy(game: Game[Any], solution: Solution) -> Policy:
+    """The policy that plays a solution of this game."""
+    module = _module("solver", game.name)
+    if module is None:
+        raise no_solver(game)
+    return import_module(module).from_tables(game, solution.tables)
+
+
+def no_solver(game: Game[Any], covered: str = "") -> ValueError:
+    """The error for a game without a solver, or with options other than those `covered`."""
+    limit = f" for these options, only for {covered}" if covered else ""
+    others = ", ".join(name for name in agent_names(game.name) if name != "solver")
+    return ValueError(f"{game.name} has no solver{limit}; its other agents are {others}")
 
 
 def import_object(name: str) -> Any:
