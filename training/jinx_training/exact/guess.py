@@ -1,0 +1,72 @@
+"""The exact best reply in one sealed round of the number game."""
+
+from typing import Any
+
+import numpy as np
+
+from jinx_envs import Game
+from jinx_envs.engine.batch import Batch, Step
+from jinx_envs.engine.policy import Policy
+from jinx_envs.games.guess import Guess
+from jinx_training.exact import probabilities
+from jinx_training.exact.guess_payoffs import (
+    MAX_PLAYERS,
+    Chances,
+    forfeiting,
+    steal_table,
+    win_chances,
+)
+
+COVERS = f"one sealed round with 2 to {MAX_PLAYERS} players"
+_ROWS = 1024  # decisions put to a policy at once
+
+
+def covers(game: Game[Any]) -> bool:
+    if not isinstance(game, Guess):
+        return False
+    o = game.options
+    return o.players <= MAX_PLAYERS and o.submission == "sealed" and o.rounds == 1
+
+
+def _check(game: Game[Any]) -> None:
+    if not covers(game):
+        raise ValueError(f"guess is solved exactly only for {COVERS}")
+
+
+def _ask(policy: Policy, step: Step) -> Chances:
+    """The chance of each legal action, as play would sample it."""
+    mask = step.action_mask
+    return probabilities(policy, step.observation, mask)[mask != 0].reshape(len(mask), -1)
+
+
+def read_strategy(game: Guess, policy: Policy) -> Chances:
+    """A policy's chance of each (number, choice of move). Every seat sees the same, so asks one."""
+    _check(game)
+    o = game.options
+    first = _ask(policy, Batch(game, 1, seed=0).reset())[0]
+    if not o.tiers:
+        return first[:, None]
+    played = np.flatnonzero(first)
+    strategy = np.zeros((o.numbers, len(forfeiting(o.players, o.tiers))))
+    for start in range(0, len(played), _ROWS):
+        numbers = played[start : start + _ROWS]
+        batch = Batch(game, len(numbers), seed=0)
+        step = batch.reset()
+        for _ in range(o.players):
+            step = batch.step(1 + numbers)
+        strategy[numbers] = first[numbers, None] * _ask(policy, step)
+    return strategy
+
+
+def reply_chances(game: Guess, strategy: Chances) -> Chances:
+    """The win chance of each (number, choice of move) against rivals who all play `strategy`."""
+    _check(game)
+    size = game.options.players, game.options.tiers
+    return win_chances(steal_table(*size), forfeiting(*size), strategy)
+
+
+def exploit(game: Guess, policy: Policy) -> tuple[Chances, Chances]:
+    """Each seat's win chance when all play the policy, and when it alone plays a best reply."""
+    strategy = read_strategy(game, policy)
+    chances = reply_chances(game, strategy)
+    return np.full(game.players, (strategy * chances).sum()), np.full(game.players, chances.max())
