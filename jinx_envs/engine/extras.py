@@ -10,7 +10,8 @@ _EXTRAS = {
         "threadpoolctl",
         "matplotlib",
     ),
-    "peers": ("pgx", "jax", "pyspiel", "open_spiel", "pygame"),
+    "openspiel": ("pyspiel", "open_spiel"),
+    "peers": ("pgx", "jax", "pygame"),
 }
 
 
