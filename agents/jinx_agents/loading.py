@@ -50,6 +50,8 @@ def load(game: str | Game[Any], agent: str | os.PathLike[str], /, **options: Any
         raise ValueError(f"an agent must be a name, a path or module:callable, not {agent!r}")
     if agent == "ppo" and _shipped(rules.name).is_file():
         return load_policy(rules, _shipped(rules.name), " --config baseline")
+    if agent == "solver":
+        raise no_solver(rules)
     path = Path(agent)
     if path.exists() or path.suffix or len(path.parts) > 1:
         if is_solution(path):
@@ -73,7 +75,7 @@ def no_solver(game: Game[Any], covered: str = "") -> ValueError:
     """The error for a game without a solver, or with options other than those `covered`."""
     limit = f" for these options, only for {covered}" if covered else ""
     others = ", ".join(name for name in agent_names(game.name) if name != "solver")
-    return ValueError(f"{game.name} has no solver{limit}; its other agents are {others}")
+    return ValueError(f"{game.name} has no solver{limit}; use {others}")
 
 
 def import_object(name: str) -> Any:

@@ -17,7 +17,10 @@ Values = NDArray[np.float64]
 
 
 class Method(Protocol):
-    """What a game's module offers. It may also say in `COVERS`, in words, what it covers."""
+    """What a game's module offers.
+
+    Values are chances to win, unless the module also has an `in_reward(game)` that is true.
+    """
 
     def covers(self, game: Any) -> bool:
         """Whether `exploit` can handle these options."""
