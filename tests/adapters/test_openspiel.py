@@ -14,6 +14,7 @@ from open_spiel.python.algorithms.expected_game_score import policy_value  # noq
 
 from jinx_envs import Table  # noqa: E402
 from jinx_envs.openspiel import from_openspiel, load, to_openspiel  # noqa: E402
+from jinx_training.exploit import exploit  # noqa: E402
 
 Utility = pyspiel.GameType.Utility
 
@@ -201,3 +202,42 @@ def test_openspiel_is_needed_only_by_the_bridge():
     code = "import sys; sys.modules['pyspiel'] = None; import jinx_envs; import jinx_envs.openspiel"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.stderr.strip().endswith('pip install ".[openspiel]"')
+
+
+def lopsided(observation, mask):
+    """Uneven odds that change with the observation, so that a move depends on the number."""
+    lean = observation @ np.linspace(1, 3, observation.shape[-1])
+    weights = mask * np.exp(2 * np.sin(np.arange(mask.shape[-1]) * (1.7 + lean[..., None])))
+    return weights / weights.sum(axis=-1, keepdims=True)
+
+
+@pytest.fixture(
+    scope="module",
+    params=[
+        "jinx_guess(players=2,high=3,returns=win_chance)",
+        "jinx_guess(players=3,high=1,returns=win_chance)",
+        "jinx_guess(players=3,high=4,tiers=0,returns=win_chance)",
+        "jinx_guess(players=4,high=2,tiers=0,returns=win_chance)",
+        "jinx_auction(players=2,values=[3 10])",
+        "jinx_auction(players=3)",
+        "jinx_auction(players=4,gold=3)",
+    ],
+)
+def small_game(request):
+    return pyspiel.load_game(request.param)
+
+
+@pytest.mark.parametrize("agent", ["random", "scripted", lopsided])
+def test_our_exact_gains_are_openspiels(small_game, agent):
+    ours = exploit(small_game.rules, agent)
+    theirs = exploitability.nash_conv(small_game, to_openspiel(small_game, agent), False)
+    assert ours.exact
+    assert ours.gain == pytest.approx(theirs.player_improvements, abs=1e-6, rel=0)
+    assert ours.nash_conv == pytest.approx(theirs.nash_conv, abs=1e-6, rel=0)
+
+
+def test_the_comparison_notices_a_slightly_different_policy():
+    game = load("auction")
+    nudged = to_openspiel(game, lambda seen, mask: lopsided(seen, mask) + 1e-4 * mask)
+    gap = exploitability.nash_conv(game, nudged) - exploit(game.rules, lopsided).nash_conv
+    assert abs(gap) > 1e-4
