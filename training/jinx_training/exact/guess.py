@@ -1,36 +1,25 @@
-"""The exact best reply in one sealed round of the number game."""
-
-from typing import Any
+"""The exact best reply, and a near-equilibrium, in one sealed round of the number game."""
 
 import numpy as np
 
-from jinx_envs import Game
+from jinx_agents.loading import no_solver
+from jinx_agents.solver.guess import COVERS, covers
+from jinx_agents.solver.solutions import Tables
 from jinx_envs.engine.batch import Batch, Step
 from jinx_envs.engine.policy import Policy
 from jinx_envs.games.guess import Guess
 from jinx_training.exact import probabilities
-from jinx_training.exact.guess_payoffs import (
-    MAX_PLAYERS,
-    Chances,
-    forfeiting,
-    steal_table,
-    win_chances,
-)
+from jinx_training.exact.guess_hedge import equilibrium
+from jinx_training.exact.guess_payoffs import Chances, forfeiting, steal_table, win_chances
 
-COVERS = f"one sealed round with 2 to {MAX_PLAYERS} players"
+__all__ = ["COVERS", "covers", "exploit", "read_strategy", "reply_chances", "solve"]
+
 _ROWS = 1024  # decisions put to a policy at once
 
 
-def covers(game: Game[Any]) -> bool:
-    if not isinstance(game, Guess):
-        return False
-    o = game.options
-    return o.players <= MAX_PLAYERS and o.submission == "sealed" and o.rounds == 1
-
-
-def _check(game: Game[Any]) -> None:
+def _check(game: Guess) -> None:
     if not covers(game):
-        raise ValueError(f"guess is solved exactly only for {COVERS}")
+        raise ValueError(f"guess has an exact best reply only for {COVERS}")
 
 
 def _ask(policy: Policy, step: Step) -> Chances:
@@ -70,3 +59,9 @@ def exploit(game: Guess, policy: Policy) -> tuple[Chances, Chances]:
     strategy = read_strategy(game, policy)
     chances = reply_chances(game, strategy)
     return np.full(game.players, (strategy * chances).sum()), np.full(game.players, chances.max())
+
+
+def solve(game: Guess, progress: bool = False) -> Tables:
+    if not covers(game):
+        raise no_solver(game, COVERS)
+    return {"entries": equilibrium(game.options, progress).astype(np.float32)}

@@ -4,7 +4,8 @@ Given the secret, the winner depends only on the moves in order of closeness. `s
 that dependence, and running sums over the distance from the secret give each order's chance.
 
 A tie is broken as if each player drew a uniform `u` in 0..1 and stood at distance + u. Every chance
-is then a polynomial in `u` of degree 3 at most, which two Gauss nodes average exactly.
+is then a polynomial in `u`, of degree 3 at most with four players, which two Gauss nodes average
+exactly. More players would need more nodes and longer queues.
 """
 
 from functools import cache
@@ -15,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jinx_envs.games.guess.steals import (
+    MAX_CHAIN,
     NO_MOVE,
     NO_SEAT,
     forfeits,
@@ -25,7 +27,6 @@ from jinx_envs.games.guess.steals import (
 
 Chances = NDArray[np.float64]
 
-MAX_PLAYERS = 4  # more would need more nodes, and tables that are ten times larger for each
 _NODES = (0.5 - 12**-0.5, 0.5 + 12**-0.5)
 _BLOCK = 1 << 16  # numbers in a working array, to stay in the processor's cache
 
@@ -51,12 +52,12 @@ def steal_table(players: int, tiers: int) -> Chances:
     """
     moves = moves_of(players, tiers)
     table = np.zeros((players, len(moves) ** players))
-    rank: Any  # plain Python runs the rules faster on lists than on arrays
-    scratch: Any = [[0] * players for _ in range(3)] + [[0] * (2 * players + tiers) for _ in "hw"]
+    # Plain Python runs the rules faster on lists than on arrays.
+    scratch: Any = [[0] * max(players, MAX_CHAIN) for _ in range(5)]
     immune, move, target, holders, wins = scratch
     for others in permutations(range(1, players)):
         seats = (0, *others)
-        rank = [seats.index(seat) for seat in range(players)]
+        rank: Any = [seats.index(seat) for seat in range(players)]
         for index, profile in enumerate(product(moves, repeat=players)):
             for seat, (made, steps) in zip(seats, profile, strict=True):
                 move[seat] = made
