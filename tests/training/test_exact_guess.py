@@ -149,7 +149,7 @@ def test_options_beyond_the_exact_method_are_refused(options):
     for refused in (guess.solve, lambda g: guess.exploit(g, uniform)):
         with pytest.raises(ValueError, match="one sealed round with 2 to 4 players"):
             refused(game)
-    with pytest.raises(ValueError, match="no solver.*random, scripted"):
+    with pytest.raises(ValueError, match=r"no solver.*random, scripted"):
         jinx_agents.load(game, "solver")
 
 
@@ -171,3 +171,10 @@ def test_the_pictures_of_the_solutions_can_be_drawn():
     from jinx_benchmarks.equilibrium_figure import draw_entries
 
     assert draw_entries().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("jinx", [0, 0.25])
+def test_two_players_have_more_than_one_equilibrium(jinx):
+    game, entries = make_game("guess", players=2), np.zeros((300, 4))
+    entries[149:151] = [0, jinx / 2, 0, (1 - jinx) / 2]
+    assert gain(game, from_tables(game, {"entries": entries})) == pytest.approx(0, abs=1e-7)
