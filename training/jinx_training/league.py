@@ -61,4 +61,4 @@ class _LeagueSolo(Solo):
 class LeagueVecEnv(JinxVecEnv):
     """A `JinxVecEnv` that takes a `league` in place of `opponents`."""
 
-    solo_type = _LeagueSolo
+    solo_type: type[Solo] = _LeagueSolo

@@ -22,7 +22,7 @@ class JinxVecEnv(VecEnv):
     """
 
     render_mode: str | None = None
-    solo_type = Solo
+    solo_type: type[Solo] = Solo
 
     def __init__(
         self,
