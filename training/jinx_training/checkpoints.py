@@ -4,13 +4,11 @@ import json
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import safetensors.numpy
 import torch
 from sb3_contrib import MaskablePPO
 
-from jinx_agents.weights import checksum, unpack
-from jinx_envs.engine.files import PathLike, check_stamp, read_bytes, stamp, write_atomically
+from jinx_agents.tensor_files import decode, encode
+from jinx_envs.engine.files import PathLike, read_bytes, write_atomically
 from jinx_training.league import Network
 from jinx_training.runs import CHECKPOINT, Point
 
@@ -30,10 +28,8 @@ class Checkpoint:
         if self._path is None or not self._path.exists():
             return False
         try:
-            about, self._tensors = unpack(read_bytes(self._path, MAX_BYTES))
-            check_stamp(about, "checkpoint", FORMAT_VERSION)
-            if about.pop("checksum", None) != checksum(about, self._tensors):
-                raise ValueError("it is damaged")
+            data = read_bytes(self._path, MAX_BYTES)
+            about, self._tensors = decode(data, "checkpoint", FORMAT_VERSION, {"settings": list})
             if about["settings"] != self._settings:
                 raise ValueError("it belongs to a run with other settings")
         except ValueError as error:
@@ -75,14 +71,10 @@ class Checkpoint:
         for age, network in enumerate(past):
             for layer, (weight, bias) in enumerate(network):
                 tensors |= {f"past.{age}.{layer}.weight": weight, f"past.{age}.{layer}.bias": bias}
-        tensors = {name: np.array(array, order="C") for name, array in tensors.items()}
         progress = {"steps": model.num_timesteps, "seconds": seconds, "curve": curve}
         shapes = {"past": len(past), "layers": len(past[0])}
-        about = stamp(
-            "checkpoint", FORMAT_VERSION, {"settings": self._settings} | progress | shapes
-        )
-        about["checksum"] = checksum(about, tensors)
-        write_atomically(self._path, safetensors.numpy.save(tensors, {"jinx": json.dumps(about)}))
+        about = {"settings": self._settings} | progress | shapes
+        write_atomically(self._path, encode("checkpoint", FORMAT_VERSION, about, tensors))
 
     def remove(self) -> None:
         if self._path is not None:

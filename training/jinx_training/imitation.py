@@ -36,7 +36,7 @@ def imitate(model: MaskablePPO, game: Game[Any], config: PPOConfig, progress: bo
             logs = logits.masked_fill(torch.from_numpy(mask == 0), -1e8).log_softmax(dim=1)
             loss = -(target * logs).sum(dim=1).mean()
             optimizer.zero_grad()
-            loss.backward()  # type: ignore[no-untyped-call]
+            loss.backward()
             optimizer.step()
             schedule.step()
             own = rng.random((GAMES, 1)) < OWN_MOVES

@@ -1,16 +1,16 @@
 """A solved game on disk: named tables in one safetensors file, described in its metadata."""
 
-import json
 from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
-import safetensors.numpy
 from numpy.typing import NDArray
 
-from jinx_agents.weights import _KEY, MAX_BYTES, _setting, checksum, train_command, unpack
+from jinx_agents.fit import command, mismatch
+from jinx_agents.tensor_files import decode, encode, unpack
+from jinx_agents.weights import MAX_BYTES
 from jinx_envs import Game
-from jinx_envs.engine.files import PathLike, check_stamp, read_bytes, stamp, write_atomically
+from jinx_envs.engine.files import PathLike, read_bytes, write_atomically
 
 FORMAT_VERSION = 1
 _DESCRIPTION: dict[str, Any] = {"game": str, "rules_version": int, "options": dict}
@@ -39,10 +39,8 @@ class Solution:
         return cls(game.name, game.version, game.options.as_dict(), tables)
 
     def save(self, path: PathLike) -> None:
-        tensors = {name: np.asarray(table, order="C") for name, table in self.tables.items()}
-        about = stamp("solution", FORMAT_VERSION, {key: getattr(self, key) for key in _DESCRIPTION})
-        about["checksum"] = checksum(about, tensors)
-        data = safetensors.numpy.save(tensors, metadata={_KEY: json.dumps(about)})
+        about = {key: getattr(self, key) for key in _DESCRIPTION}
+        data = encode("solution", FORMAT_VERSION, about, self.tables)
         if len(data) > MAX_BYTES:
             raise ValueError(f"this solution is larger than the limit of {MAX_BYTES >> 20} MiB")
         write_atomically(path, data)
@@ -64,31 +62,13 @@ class Solution:
 
     @classmethod
     def _decode(cls, data: bytes) -> Self:
-        about, tables = unpack(data)
-        check_stamp(about, "solution", FORMAT_VERSION)
-        if about.pop("checksum", None) != checksum(about, tables):
-            raise ValueError("the file is damaged: its contents do not match its checksum")
-        for key, kind in _DESCRIPTION.items():
-            if not isinstance(about.get(key), kind):
-                raise ValueError(f"its {key!r} is missing or of the wrong type")
+        about, tables = decode(data, "solution", FORMAT_VERSION, _DESCRIPTION)
         return cls(tables=tables, **{key: about[key] for key in _DESCRIPTION})
 
     def misfit(self, game: Game[Any]) -> str:
         """Why this solution cannot play `game`, or "" if it can."""
-        if self.game != game.name:
-            return f"it solves {self.game}, not {game.name}"
-        if self.rules_version != game.version:
-            return f"it solves version {self.rules_version}, not {game.version}"
-        try:  # an option that is newer than the file takes its default
-            solved = type(game)(**self.options).options.as_dict()
-        except ValueError as error:
-            return f"its options are not valid here ({error})"
-        changes = [
-            f"{_setting(name, solved[name])}, not {_setting(name, value)}"
-            for name, value in game.options.as_dict().items()
-            if solved[name] != value
-        ]
-        return f"it solves {'; '.join(changes)}" if changes else ""
+        cause, _ = mismatch(game, self.game, self.rules_version, self.options)
+        return cause and f"it solves {cause}"
 
 
 def is_solution(path: PathLike) -> bool:
@@ -102,4 +82,4 @@ def is_solution(path: PathLike) -> bool:
 
 def solve_command(game: Game[Any]) -> str:
     """The shell command that solves this game with these options."""
-    return "jinx solve" + train_command(game).removeprefix("jinx train")
+    return command("solve", game)
