@@ -1,4 +1,4 @@
-"""Fits the evaluation of the `dice_choice` search to who wins two-player rounds."""
+"""Fits the evaluation of the `dice_choice` search to its own two-player rounds."""
 
 from collections.abc import Callable
 from functools import cache
@@ -8,16 +8,15 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from jinx_agents.scripted.dice_choice import Scripted
 from jinx_agents.solver.dice_evaluation import FEATURES, features
 from jinx_agents.solver.dice_search import Expectimax, read_boards
 from jinx_envs.engine import rule
 from jinx_envs.engine.batch import Batch
 from jinx_envs.engine.compiling import Program
-from jinx_envs.engine.policy import Policy, choose_many
 from jinx_envs.games.dice.state import REROLL
 
-_RIDGE, _NEWTON_STEPS = 1.0, 6
+_PASSES, _NEWTON_STEPS, _RIDGE = 5, 6, 0.1
+_TRACE = 0.5  # the lambda of TD(lambda): who won is too noisy a target alone
 _PIECES = (9, 5)  # the shorter supply shows what running out costs
 
 
@@ -37,25 +36,28 @@ def _describer() -> Callable[..., None]:
     return Program("dice_fit", {"describe": _describe}).compile({"describe": signature})["describe"]
 
 
-def _turns(batch: Batch, policy: Policy) -> tuple[NDArray[Any], NDArray[Any]]:
-    """The features at the start of each turn of a round in every game, and if the mover won."""
+def _turns(batch: Batch, weights: NDArray[np.float64]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """The features at the start of each turn of a round in every game, and the mover's return."""
     game: Any = batch.game
-    step, playing = batch.reset(), np.arange(batch.games)
-    seat, seen, masks = step.seat, step.observation, step.action_mask
-    starting, winners = np.ones(batch.games, bool), np.zeros(batch.games, int)
-    turns = []
+    search, step, playing = Expectimax(game, weights), batch.reset(), np.arange(batch.games)
+    on, starting, steps = ~step.ended, ~step.ended, []
     while len(playing):
+        seen = step.observation[on]
         boards, rerolls, _ = read_boards(game, seen[starting])
         rows = np.empty((len(boards), 2 * FEATURES))
         _describer()(boards, rerolls, game.options.size, game.options.pieces, rows)
-        turns.append((rows, playing[starting], seat[starting]))
-        actions = choose_many(policy, batch, playing, seen, masks)
+        chances = np.where(step.action_mask[on], search.chances(seen), -1)
+        steps.append((rows, playing[starting], chances.max(axis=1)[starting]))
+        actions = chances.argmax(axis=1)
         step = batch.step_games(playing, actions)
-        winners[playing], on = step.rewards.argmax(axis=1), ~step.ended
+        on = ~step.ended
         playing, starting = playing[on], actions[on] != REROLL
-        seat, seen, masks = step.seat[on], step.observation[on], step.action_mask[on]
-    rows, games, seats = map(np.concatenate, zip(*turns, strict=True))
-    return rows, winners[games] == seats
+    returns, turns = np.zeros(batch.games), []  # whoever makes a round's last move wins it
+    for rows, games, chance in reversed(steps):
+        returns[games] = (1 - _TRACE) * chance + _TRACE * (1 - returns[games])
+        turns.append((rows, returns[games]))
+    described, targets = map(np.concatenate, zip(*turns, strict=True))
+    return described, targets
 
 
 def _regress(rows: NDArray[Any], won: NDArray[Any]) -> NDArray[np.float64]:
@@ -68,19 +70,17 @@ def _regress(rows: NDArray[Any], won: NDArray[Any]) -> NDArray[np.float64]:
     return weights.reshape(2, FEATURES)
 
 
-def fit(size: int, rounds: int = 20_000, seed: int = 0) -> NDArray[np.float64]:
-    """Weights from rounds of `scripted`, fitted again to the search's own play with them."""
+def fit(size: int, rounds: int = 3000, seed: int = 0) -> NDArray[np.float64]:
+    """Starts from zeros, and fits each pass to new rounds played with the last one's weights."""
     batches = [
         Batch("dice_choice", rounds, seed + pieces, size=size, pieces=pieces, rounds_to_win=1)
         for pieces in _PIECES
     ]
-
-    def learn(make: Callable[[Any], Policy]) -> NDArray[np.float64]:
-        turns = [_turns(batch, make(batch.game)) for batch in batches]
-        return _regress(*map(np.concatenate, zip(*turns, strict=True)))
-
-    first = learn(Scripted)
-    return learn(lambda game: Expectimax(game, first))
+    weights = np.zeros((2, FEATURES))
+    for _ in range(_PASSES):
+        turns = [_turns(batch, weights) for batch in batches]
+        weights = _regress(*map(np.concatenate, zip(*turns, strict=True)))
+    return weights
 
 
 if __name__ == "__main__":
