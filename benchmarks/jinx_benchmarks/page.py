@@ -1,12 +1,13 @@
-"""A report as one HTML file that needs no other file, script or network."""
+"""A report as one HTML file that needs no other file and no network."""
 
 import base64
 from collections.abc import Sequence
 from html import escape
 from io import BytesIO
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from jinx_envs.engine.files import PathLike, write_atomically
+from jinx_envs.engine.picture import Picture
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -21,7 +22,58 @@ th, td { padding: .3rem 1.5rem .3rem 0; text-align: left; border-bottom: 1px sol
 figure { margin: 1rem 0 }
 img { width: 100% }
 figcaption { color: #4d5868; font-size: .9rem }
+.warning { padding: .6rem .9rem; background: #fdf3dc; border-left: 4px solid #d19a12 }
+.heat th, .heat td { padding: .45rem .6rem; text-align: center; border: 2px solid #fff }
+.heat th { min-width: 4rem; max-width: 12rem; overflow-wrap: anywhere }
+.heat tbody th { text-align: right }
+.heat small { display: block; font-size: .75rem }
+details { border-top: 1px solid #d5dae1; padding: .5rem 0 }
+summary { cursor: pointer }
+.controls { display: flex; gap: .6rem; margin: .7rem 0 }
+.controls input { flex: 1; min-width: 0 }
+button { font: inherit; padding: .5rem .9rem }
+.frame svg { display: block; max-width: 100%; height: auto; margin: .4rem 0 }
+.frame p { white-space: pre-line; margin: .4rem 0; min-height: 4.5em }
+@media (max-width: 30rem) {
+  table { font-size: .85rem }
+  th, td { padding-right: .7rem }
+  .heat th, .heat td { padding: .4rem .25rem }
+}
 """
+_SCRIPT = """
+for (const game of document.querySelectorAll(".stepper")) {
+  const frames = game.querySelectorAll(".frame"), slider = game.querySelector("input");
+  const [back, next] = game.querySelectorAll("button");
+  const move = by => {
+    slider.valueAsNumber += by;
+    frames.forEach((frame, at) => { frame.hidden = at !== slider.valueAsNumber; });
+  };
+  back.onclick = () => move(-1);
+  next.onclick = () => move(1);
+  slider.oninput = () => move(0);
+  game.onkeydown = event => {
+    const far = frames.length;
+    const by = { ArrowLeft: -1, ArrowRight: 1, Home: -far, End: far }[event.key];
+    if (by && !event.altKey && !event.metaKey) { event.preventDefault(); move(by); }
+  };
+  move(0);
+}
+"""
+_ABOVE, _BELOW = "70 140 220", "235 130 50"  # light enough for dark text
+
+
+class Shade(NamedTuple):
+    """A heat map's cell. Its `level` runs from -1, orange, through white to 1, blue."""
+
+    text: str
+    note: str
+    level: float
+
+
+class Frame(NamedTuple):
+    label: str
+    picture: Picture
+    text: str
 
 
 class Page:
@@ -30,6 +82,7 @@ class Page:
     def __init__(self, title: str) -> None:
         self.title = title
         self._parts = [_tag("h1", title)]
+        self._steps = False
 
     def heading(self, text: str) -> None:
         self._parts.append(_tag("h2", text))
@@ -37,11 +90,33 @@ class Page:
     def paragraph(self, text: str) -> None:
         self._parts.append(_tag("p", text))
 
+    def warning(self, text: str) -> None:
+        self._parts.append(f'<p class="warning">{escape(text)}</p>')
+
     def table(self, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
         body = "\n".join(_row("td", row) for row in rows)
+        self._parts.append(_table("table", header, body))
+
+    def heat_map(self, names: Sequence[str], cells: Sequence[Sequence[Shade | None]]) -> None:
+        """A square table, with the same names along both sides."""
+        body = "\n".join(
+            f'<tr><th scope="row">{escape(name)}</th>{"".join(map(_shaded, row))}</tr>'
+            for name, row in zip(names, cells, strict=True)
+        )
+        self._parts.append(_table("table heat", ["", *names], body))
+
+    def stepper(self, title: str, frames: Sequence[Frame], unfolded: bool = False) -> None:
+        """Frames shown one at a time. Without scripts, they all show."""
+        self._steps = True
+        shown = "\n".join(
+            f'<div class="frame">{_tag("strong", label)}{picture.svg()}{_tag("p", text)}</div>'
+            for label, picture, text in frames
+        )
         self._parts.append(
-            f'<div class="table"><table><thead>{_row("th", header)}</thead>\n'
-            f"<tbody>{body}</tbody></table></div>"
+            f'<details class="stepper"{" open" * unfolded}>{_tag("summary", title)}'
+            '<div class="controls"><button>Back</button>'
+            f'<input type="range" aria-label="Step" max="{len(frames) - 1}" value="0">'
+            f'<button>Next</button></div><div aria-live="polite">{shown}</div></details>'
         )
 
     def figure(self, figure: "Figure", alt: str, caption: str) -> None:
@@ -60,9 +135,10 @@ class Page:
             f"{_tag('title', self.title)}<style>{_STYLE}</style>"
         )
         body = "\n".join(self._parts)
+        script = f"<script>{_SCRIPT}</script>" if self._steps else ""
         return (
             f'<!doctype html>\n<html lang="en"><head>{head}</head>\n'
-            f"<body><main>\n{body}\n</main></body></html>\n"
+            f"<body><main>\n{body}\n</main>{script}</body></html>\n"
         )
 
     def save(self, path: PathLike) -> None:
@@ -71,6 +147,20 @@ class Page:
 
 def _tag(name: str, content: object) -> str:
     return f"<{name}>{escape(str(content))}</{name}>"
+
+
+def _table(kind: str, header: Sequence[str], body: str) -> str:
+    return (
+        f'<div class="{kind}"><table><thead>{_row("th", header)}</thead>\n'
+        f"<tbody>{body}</tbody></table></div>"
+    )
+
+
+def _shaded(cell: Shade | None) -> str:
+    if cell is None:
+        return "<td></td>"
+    colour = f"rgb({_ABOVE if cell.level > 0 else _BELOW} / {abs(cell.level) ** 0.7:.2f})"
+    return f'<td style="background: {colour}">{escape(cell.text)}{_tag("small", cell.note)}</td>'
 
 
 def _row(tag: str, cells: Sequence[object]) -> str:

@@ -10,6 +10,7 @@ _EXTRAS = {
         "threadpoolctl",
         "matplotlib",
     ),
+    "tournament": ("choix",),
     "openspiel": ("pyspiel", "open_spiel"),
     "peers": ("pgx", "jax", "pygame"),
 }

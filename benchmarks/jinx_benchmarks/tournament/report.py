@@ -1,0 +1,164 @@
+"""A tournament's report: one page, and the same numbers as JSON and CSV."""
+
+import csv
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import astuple
+from io import StringIO
+from math import ceil
+from pathlib import Path
+from typing import Any
+
+from jinx_benchmarks.page import Frame, Page, Shade
+from jinx_benchmarks.tournament.standings import Rate, Standings, printable
+from jinx_envs.engine.files import PathLike, write_atomically
+from jinx_envs.engine.records import Record
+
+PAGE, JSON, CSV = "report.html", "standings.json", "standings.csv"
+MAX_FRAMES = 80
+"""A longer game moves several decisions a step, to keep the page small."""
+_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+# What a spreadsheet may read as a formula, a number, a truth value or a date.
+_NOT_TEXT = re.compile(
+    rf"\s*([-=+@#$€£('\d\uff01-\uff20]|[.,]\d|(true|false)\s*$|{_MONTH}\W*\d)", re.I
+)
+
+
+def write_report(standings: Standings, folder: PathLike, page: Page | None = None) -> Path:
+    """Write the page, the JSON and the CSV, and return the page's path.
+
+    `page` replaces the usual one, for a report with sections of its own.
+    """
+    folder = Path(folder)
+    write_atomically(folder / JSON, json.dumps(standings.as_dict(), indent=2) + "\n")
+    write_atomically(folder / CSV, spreadsheet(standings))
+    if page is None:
+        page = Page(f"Tournament: {standings.tally.rules().title}")
+        for section in (*RESULTS, add_samples, add_settings):
+            section(page, standings)
+    page.save(folder / PAGE)
+    return folder / PAGE
+
+
+def add_leaderboard(page: Page, standings: Standings) -> None:
+    page.heading("Leaderboard")
+    for warning in standings.warnings():
+        page.warning(warning)
+    page.table(*standings.leaderboard_grid())
+    page.paragraph(
+        f"{standings.method()} Ratings average 0, and a lead of 400 points means winning ten "
+        "times as often. Win rates are averaged over the opponents."
+    )
+
+
+def add_pairings(page: Page, standings: Standings) -> None:
+    fair, names = standings.tally.fair_share, list(standings.pairings)
+
+    def shade(rate: Rate) -> Shade:
+        lead = rate.win_rate - fair
+        return Shade(f"{rate.win_rate:.1%}", rate.span(), lead / (1 - fair if lead > 0 else fair))
+
+    cells = [
+        [shade(rates[other]) if other in rates else None for other in names]
+        for rates in standings.pairings.values()
+    ]
+    page.heading("Pairings")
+    page.heat_map([printable(name) for name in names], cells)
+    page.paragraph(
+        f"The win rate of the row's agent, as one {'team' if standings.tally.teams else 'seat'}, "
+        "when the column's agent plays every other seat. Blue is above the fair share, and "
+        "orange below."
+    )
+
+
+def add_roles(page: Page, standings: Standings) -> None:
+    if standings.tally.teams:
+        page.heading("Win rates by team")
+        page.table(*standings.team_grid())
+    page.heading("Win rates by seat")
+    page.table(*standings.seat_grid())
+
+
+def add_exploitability(page: Page, standings: Standings) -> None:
+    if standings.exploitability:
+        page.heading("Exploitability")
+        page.table(*standings.exploitability_grid())
+        page.paragraph(
+            "What a seat gains by a best reply while every other seat plays the agent. NashConv "
+            "sums the seats' gains, and is 0 at an equilibrium. These figures are exact."
+        )
+
+
+RESULTS = (add_leaderboard, add_pairings, add_roles, add_exploitability)
+
+
+def add_samples(page: Page, standings: Standings) -> None:
+    tally = standings.tally
+    if not tally.samples:
+        return
+    page.heading("Sample games")
+    page.paragraph("As a spectator sees them. Step with the buttons, the slider or the arrow keys.")
+    games = zip(tally.samples, tally.sample_agents, strict=True)
+    for number, (record, seated) in enumerate(games, 1):
+        seats: dict[str, list[str]] = {}
+        for name, agent in zip(record.names, seated, strict=True):
+            seats.setdefault(printable(tally.agents[agent]), []).append(printable(name))
+        cast = "; ".join(f"{agent} as {', '.join(names)}" for agent, names in seats.items())
+        page.stepper(f"Game {number}: {cast}", list(_frames(record)), unfolded=number == 1)
+
+
+def add_settings(page: Page, standings: Standings) -> None:
+    page.heading("Settings")
+    page.table(("what", "value"), settings(standings))
+
+
+def settings(standings: Standings) -> list[tuple[str, str]]:
+    tally = standings.tally
+    return [
+        ("game", f"{tally.game}-v{tally.rules_version}"),
+        ("options", listed(tally.options)),
+        ("seed", str(tally.seed)),
+    ]
+
+
+def listed(values: dict[str, Any]) -> str:
+    return ", ".join(f"{name}={value}" for name, value in values.items())
+
+
+def _frames(record: Record) -> Iterator[Frame]:
+    last, told = len(record.actions), 0
+    stride = max(ceil(last / MAX_FRAMES), 1)
+    for made, table in enumerate(record.steps()):
+        if made % stride and made < last:
+            continue
+        view = table.view(None)
+        lines = [*(event.text for event in view.events[told:]), table.game.status(view)]
+        told = len(view.events)
+        label = f"Decision {made} of {last}" if made else "The deal"
+        yield Frame(label, table.game.picture(view), "\n".join(filter(None, lines)))
+
+
+def spreadsheet(standings: Standings) -> bytes:
+    """A row for each figure. The byte-order mark tells a spreadsheet that it is UTF-8."""
+    text = StringIO()
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(("measure", "agent", "against", "team", "seat", "value", "low", "high"))
+    for name, rating in standings.ratings.items():
+        agent = _as_text(name)
+        writer.writerow(("rating", agent, "", "", "", *astuple(rating)))
+        rates: list[tuple[str, str, int | str, Rate]] = [("", "", "", standings.win_rates[name])]
+        rates += [(_as_text(b), "", "", rate) for b, rate in standings.pairings[name].items()]
+        rates += [("", team, "", rate) for team, rate in standings.by_team[name].items()]
+        rates += [("", "", seat, rate) for seat, rate in enumerate(standings.by_seat[name])]
+        writer.writerows(("win_rate", agent, *where, *astuple(rate)) for *where, rate in rates)
+        if exact := standings.exploitability.get(name):
+            gains = enumerate(exact.gain)
+            writer.writerows(("gain", agent, "", "", seat, gain, "", "") for seat, gain in gains)
+            writer.writerow(("nash_conv", agent, "", "", "", exact.nash_conv, "", ""))
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _as_text(name: str) -> str:
+    name = printable(name)
+    return f"'{name}" if _NOT_TEXT.match(name) else name
