@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 
 from jinx_benchmarks.intervals import wilson
-from jinx_benchmarks.playing import play_games
+from jinx_benchmarks.playing import load_agent, play_games
 from jinx_envs import Game, make_game
 from jinx_envs.engine.batch import game_seeds
 from jinx_envs.engine.files import stamp
 from jinx_envs.engine.options import check_choice, check_seed, check_whole
-from jinx_envs.engine.policy import find_agent
 from jinx_envs.engine.sampling import Indices
 
 FORMAT_VERSION = 1
@@ -78,7 +77,7 @@ def evaluate(
             raise ValueError(f"{rules.name} has no teams with these options, so give no team")
         check_choice("team", team, rules.teams)
     side = None if team is None else rules.teams.index(team)
-    agents = [find_agent(rules, agent), find_agent(rules, against)]
+    agents = [load_agent(rules, agent), load_agent(rules, against)]
     wins = returns = 0.0
     truncated = decisions = 0
     for first in range(0, games, CHUNK):

@@ -1,17 +1,23 @@
 """Plays given deals to their end, with any agents in the seats."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from os import PathLike
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from jinx_envs import Batch, Game, Table
-from jinx_envs.engine.policy import Agent, choose, choose_many, has_memory, seated
-from jinx_envs.engine.sampling import Indices, Sampler
+from jinx_envs.engine.policy import Agent, choose, choose_many, find_agent, has_memory, seated
+from jinx_envs.engine.records import Record
+from jinx_envs.engine.sampling import Indices, PolicyError, Sampler
+from jinx_training.sb3_checkpoints import load_checkpoint
 
 Seating = Callable[[Indices], Indices]
 """From the dealt teams, the number of the agent in each seat. Both are (games, players)."""
+_Moves = list[tuple[Indices, Indices]]  # for each step, the games still going and their actions
+_FAILURES = (Exception, SystemExit)
 
 
 class Played(NamedTuple):
@@ -22,26 +28,54 @@ class Played(NamedTuple):
     returns: NDArray[np.float64]
     truncated: NDArray[np.bool_]
     decisions: Indices
+    replaced: Indices
+    """The rise in the attribute `replaced` of an agent with memory."""
+    records: dict[int, Record]
+    """The games that were asked for, by row."""
+
+
+class AgentError(PolicyError):
+    """Agent number `agent` failed in `seat`, at the point where `record` stops."""
+
+    def __init__(self, message: str, agent: int, seat: int, record: Record) -> None:
+        super().__init__(message)
+        self.agent, self.seat, self.record = agent, seat, record
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (str(self), self.agent, self.seat, self.record)
+
+
+def load_agent(game: Game[Any], agent: Any) -> Agent:
+    """`find_agent`, which also takes the path of a Stable-Baselines3 checkpoint."""
+    if isinstance(agent, str | PathLike) and Path(agent).suffix.lower() == ".zip":
+        return load_checkpoint(game, agent)
+    return find_agent(game, agent)
 
 
 def play_games(
-    game: Game[Any], agents: Sequence[Agent], seeds: Indices, seating: Seating
+    game: Game[Any],
+    agents: Sequence[Agent],
+    seeds: Indices,
+    seating: Seating,
+    keep: Collection[int] = (),
 ) -> Played:
-    """Each game's result depends on its own seed alone, whichever games it is played beside."""
+    """Each game's result depends on its own seed alone, whichever games it is played beside.
+
+    `keep` lists the rows whose records are wanted.
+    """
     batch = Batch(game, len(seeds))
     step = batch.reset(seeds=seeds)
     teams = batch.teams()
     count = len(seeds)
+    counts = np.zeros_like(teams), np.zeros_like(teams)
     played = Played(
-        seating(teams), teams, np.zeros(teams.shape), np.zeros(count, bool), np.zeros_like(teams)
+        seating(teams), teams, np.zeros(teams.shape), np.zeros(count, bool), *counts, {}
     )
-    if any(map(has_memory, agents)):
-        for row, seed in enumerate(seeds.tolist()):
-            table = play_table(game, [agents[number] for number in played.agents[row]], seed)
-            played.returns[row], played.truncated[row] = table.returns, table.truncated
-            np.add.at(played.decisions[row], [seat for seat, _ in table.decisions], 1)
+    if any(has_memory(agents[number]) for number in np.unique(played.agents)):
+        _play_singly(game, agents, seeds, played, keep)
         return played
     games = np.arange(count)
+    moves: _Moves = []
     seats, observations, masks = step.seat, step.observation, step.action_mask
     while len(games):
         actions = np.empty(len(games), np.int64)
@@ -49,7 +83,14 @@ def play_games(
         for number in np.unique(acting):
             rows = np.flatnonzero(acting == number)
             policy: Any = agents[number]
-            actions[rows] = choose_many(policy, batch, games[rows], observations[rows], masks[rows])
+            try:
+                chosen = choose_many(policy, batch, games[rows], observations[rows], masks[rows])
+            except _FAILURES as error:
+                at, cause = _culprit(policy, observations[rows], masks[rows], error)
+                record = _recorded(game, seeds, moves, games[rows[at]])
+                raise AgentError(cause, int(number), int(seats[rows[at]]), record) from error
+            actions[rows] = chosen
+        moves.append((games, actions))
         played.decisions[games, seats] += 1
         step = batch.step_games(games, actions)
         played.returns[games] += step.rewards
@@ -59,14 +100,76 @@ def play_games(
             going = ~step.ended
             games, seats = games[going], seats[going]
             observations, masks = observations[going], masks[going]
+    played.records.update({row: _recorded(game, seeds, moves, row) for row in keep})
     return played
 
 
-def play_table(game: Game[Any], agents: Sequence[Agent], seed: int) -> Table:
+def play_table(
+    game: Game[Any], agents: Sequence[Agent], seed: int, replaced: Indices | None = None
+) -> Table:
     """One game with its history, given an agent for each seat. It matches `play_games`."""
     table, sampler = Table(game), Sampler([seed])
     table.reset(seed)
-    players = [seated(agent, game, seat) for seat, agent in enumerate(agents)]
+
+    def attempt(seat: int, call: Callable[..., Any], *arguments: Any) -> Any:
+        try:
+            return call(*arguments)
+        except _FAILURES as error:
+            raise AgentError(_cause(error), seat, seat, Record.of(table)) from error
+
+    players = [attempt(seat, seated, agent, game, seat) for seat, agent in enumerate(agents)]
     while not table.over:
-        table.play(table.seat, choose(players[table.seat], table, table.seat, sampler))
+        seat = table.seat
+        before = _replacements(players[seat])
+        table.play(seat, attempt(seat, choose, players[seat], table, seat, sampler))
+        if replaced is not None:
+            replaced[seat] += _replacements(players[seat]) - before
     return table
+
+
+def _replacements(agent: Agent) -> int:
+    count = getattr(agent, "replaced", 0)
+    return count if isinstance(count, int) else 0
+
+
+def _play_singly(
+    game: Game[Any], agents: Sequence[Agent], seeds: Indices, played: Played, keep: Collection[int]
+) -> None:
+    for row, seed in enumerate(seeds.tolist()):
+        numbers = played.agents[row].tolist()
+        try:
+            table = play_table(game, [agents[n] for n in numbers], seed, played.replaced[row])
+        except AgentError as error:
+            error.agent = numbers[error.seat]
+            raise
+        played.returns[row], played.truncated[row] = table.returns, table.truncated
+        np.add.at(played.decisions[row], [seat for seat, _ in table.decisions], 1)
+        if row in keep:
+            played.records[row] = Record.of(table)
+
+
+def _recorded(game: Game[Any], seeds: Indices, moves: _Moves, row: int) -> Record:
+    table = Table(game)
+    table.reset(int(seeds[row]))
+    for games, actions in moves:
+        if not table.over:
+            table.play(table.seat, int(actions[np.searchsorted(games, row)]))
+    return Record.of(table)
+
+
+def _cause(error: BaseException) -> str:
+    if isinstance(error, PolicyError):
+        return str(error)
+    return f"the policy raised {type(error).__name__}: {error}"
+
+
+def _culprit(policy: Any, observations: Any, masks: Any, error: BaseException) -> tuple[int, str]:
+    """The first row of a failed batch on which the policy fails alone, and how."""
+    for row in range(len(masks)):
+        mask = masks[row : row + 1]
+        try:
+            Sampler([0]).weighted(policy(observations[row : row + 1], mask.copy()), mask)
+        except _FAILURES as alone:
+            return row, _cause(alone)
+    row = error.row if isinstance(error, PolicyError) else 0
+    return row, f"{_cause(error)} (in a batch of {len(masks)}; no row fails when asked again alone)"

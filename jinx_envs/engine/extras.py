@@ -6,11 +6,10 @@ _EXTRAS = {
         "stable_baselines3",
         "sb3_contrib",
         "tensorboard",
-        "tqdm",
-        "threadpoolctl",
         "matplotlib",
     ),
     "tournament": ("choix",),
+    "ray": ("ray",),
     "openspiel": ("pyspiel", "open_spiel"),
     "peers": ("pgx", "jax", "pygame"),
 }

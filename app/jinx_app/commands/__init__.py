@@ -7,6 +7,8 @@ COMMANDS = {
     "demo": "train briefly, compare with the baselines and write a report",
     "train": "train an agent with MaskablePPO",
     "evaluate": "measure one agent's win rate among others",
+    "tournament": "play every agent against every other, and rate them",
+    "leaderboard": "rank the agents that come with each game, as a Markdown page",
     "exploit": "measure what a best reply gains against an agent",
     "solve": "find a near-equilibrium of a small game, and save it",
     "auction-effect": "measure what the auction does to a Clocktower script, among bots",

@@ -1,0 +1,53 @@
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from jinx_app.arguments import add_game, add_json, add_seed, positive, read_game
+from jinx_app.output import print_json
+from jinx_benchmarks.tournament import GAMES
+from jinx_benchmarks.tournament.report import write_report
+from jinx_benchmarks.tournament.running import Tournament
+from jinx_benchmarks.tournament.standings import standings
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_game(parser)
+    parser.add_argument(
+        "agents",
+        nargs="+",
+        metavar="AGENT",
+        help="a name, a weights file, an SB3 checkpoint (.zip) or module:callable",
+    )
+    parser.add_argument(
+        "--games", type=positive, default=GAMES, metavar="N", help=f"a pairing (default: {GAMES})"
+    )
+    parser.add_argument("--workers", type=positive, metavar="K", help="default: one for each core")
+    parser.add_argument(
+        "--ray",
+        nargs="?",
+        const=True,
+        default=False,
+        metavar="ADDRESS",
+        help="play on Ray: on this machine, or on the cluster at ADDRESS",
+    )
+    parser.add_argument(
+        "--out",
+        type=Path,
+        metavar="FOLDER",
+        help="for the progress and the report (default: under runs/tournaments)",
+    )
+    add_seed(parser)
+    add_json(parser)
+
+
+def run(args: Namespace) -> None:
+    contest = Tournament(read_game(args), args.agents, args.games, args.seed)
+    folder = args.out or Path("runs", "tournaments", contest.name)
+    tally = contest.play(folder, args.workers, args.ray, progress=True)
+    result = standings(tally, contest.schedule.agents)
+    write_report(result, folder)
+    if args.json:
+        print_json(result.as_dict())
+    else:
+        print("\n".join(result.lines()))
+    print(f"The report is in {folder}", file=sys.stderr)

@@ -1,0 +1,63 @@
+"""The agents of a tournament: their labels, and what tells one version from the next."""
+
+import inspect
+from collections.abc import Mapping, Sequence
+from hashlib import sha256
+from os import PathLike
+from os.path import isfile
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from jinx_agents.neural import NeuralPolicy
+from jinx_benchmarks.matches import agent_label
+from jinx_benchmarks.playing import load_agent
+from jinx_benchmarks.tournament.tally import MAX_AGENTS
+from jinx_envs import Game
+from jinx_envs.engine.policy import Agent
+from jinx_training.sb3_checkpoints import CheckpointPolicy
+
+Agents = Sequence[Any] | Mapping[str, Any]
+
+
+class Entrant(NamedTuple):
+    label: str
+    agent: Agent
+    portable: Any
+    """What a worker loads. Networks travel whole, so that it needs neither the file nor torch."""
+    fingerprint: str
+    """A hash of the agent's weights, its file or its module's source."""
+
+
+def enter(game: Game[Any], agents: Agents) -> list[Entrant]:
+    """Load the agents. A mapping gives their labels; a label that repeats is numbered."""
+    if isinstance(agents, str) or not isinstance(agents, Sequence | Mapping):
+        raise ValueError(f"agents must be a list, or a dict by label, not {agents!r}")
+    if not 2 <= len(agents) <= MAX_AGENTS:
+        raise ValueError(f"a tournament takes from 2 to {MAX_AGENTS} agents, not {len(agents)}")
+    named = agents.items() if isinstance(agents, Mapping) else [(agent_label(a), a) for a in agents]
+    entrants: list[Entrant] = []
+    for name, given in named:
+        label, copies = str(name), 1
+        while any(label == entrant.label for entrant in entrants):
+            copies += 1
+            label = f"{name} #{copies}"
+        agent = load_agent(game, given)
+        portable = agent if isinstance(agent, NeuralPolicy | CheckpointPolicy) else given
+        entrants.append(Entrant(label, agent, portable, _fingerprint(given, agent)))
+    return entrants
+
+
+def _fingerprint(given: Any, agent: Any) -> str:
+    if isinstance(agent, NeuralPolicy | CheckpointPolicy):
+        layers = agent.weights.layers if isinstance(agent, NeuralPolicy) else agent.layers
+        return sha256(b"".join(array.tobytes() for layer in layers for array in layer)).hexdigest()
+    is_file = isinstance(given, str | PathLike) and isfile(given)
+    path = given if is_file else _source(agent)
+    return sha256(Path(path).read_bytes()).hexdigest() if path and isfile(path) else ""
+
+
+def _source(agent: Any) -> str | None:
+    try:
+        return inspect.getsourcefile(agent if inspect.isroutine(agent) else type(agent))
+    except (TypeError, OSError):  # built in, or typed at a prompt
+        return None

@@ -1,0 +1,136 @@
+"""Runs a tournament: hands out its chunks, adds them up in order and saves as it goes."""
+
+import json
+import time
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from copy import deepcopy
+from hashlib import sha256
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+from loky import cpu_count
+from threadpoolctl import threadpool_limits
+
+from jinx_benchmarks.playing import AgentError
+from jinx_benchmarks.tournament import store
+from jinx_benchmarks.tournament.entrants import Agents, enter
+from jinx_benchmarks.tournament.schedule import Schedule
+from jinx_benchmarks.tournament.tally import Tally
+from jinx_benchmarks.tournament.workers import on_cores, pack
+from jinx_envs import Game
+from jinx_envs.engine.files import PathLike
+from jinx_envs.engine.options import check_seed, check_whole
+from jinx_training.progress import progress_bar
+
+MAX_WORKERS = 4096
+SAVE_SECONDS = 1.0
+FAULT_FILE = "fault.json"
+
+
+class Tournament:
+    """Loaded agents and checked settings. Each pairing plays `games`, in whole deals."""
+
+    def __init__(self, game: Game[Any], agents: Agents, games: int, seed: int = 0) -> None:
+        games, seed = check_whole("games", games, 1, store.MAX_DEALS), check_seed(seed)
+        self._entrants = enter(game, agents)
+        labels = tuple(entrant.label for entrant in self._entrants)
+        self.schedule = Schedule(game, labels, [each.agent for each in self._entrants], seed)
+        self.deals = -(-games // self.schedule.empty().roles)
+
+    @property
+    def name(self) -> str:
+        """A folder name that only the same tournament, of the same agents, shares."""
+        about = [store.settings(self.schedule.empty()), self._fingerprints(), self.deals]
+        return f"{self.schedule.game.name}-{sha256(json.dumps(about).encode()).hexdigest()[:10]}"
+
+    def play(
+        self,
+        out: PathLike | None = None,
+        workers: int | None = None,
+        ray: bool | str = False,
+        progress: bool = False,
+    ) -> Tally:
+        """Play the deals that the folder `out` does not hold yet, and return the whole tally."""
+        if workers is not None:
+            workers = check_whole("workers", workers, 1, MAX_WORKERS)
+        folder = None if out is None else Path(out)
+        tally = self._resume(folder)
+        parts = self._parts(self.schedule.chunks(tally.deals, self.deals), workers, ray)
+        per_deal, failed = len(self.schedule.line_ups()[0]), None
+        self._save(folder, tally)  # a folder that cannot be written should fail before any play
+        due = 0.0
+        try:
+            left = (self.deals - tally.deals) * per_deal
+            with closing(parts), progress_bar("playing", left, progress and left > 0) as bar:
+                bar.unit = "game"
+                for part in parts:
+                    merged = deepcopy(tally)  # an interrupt must not leave a chunk half added
+                    merged.merge(part)
+                    tally = merged
+                    bar.update(part.deals * per_deal)
+                    if time.monotonic() >= due:
+                        self._save(folder, tally)
+                        due = time.monotonic() + SAVE_SECONDS
+        except AgentError as error:
+            failed = error.agent
+            raise self._named(error, folder, tally) from error
+        except ChildProcessError as error:
+            raise ChildProcessError(f"{error}.{_kept(folder, tally)}") from error
+        finally:
+            self._save(folder, tally, failed)
+        return tally
+
+    def _fingerprints(self, failed: int | None = None) -> list[str | None]:
+        return [None if n == failed else each.fingerprint for n, each in enumerate(self._entrants)]
+
+    def _save(self, folder: Path | None, tally: Tally, failed: int | None = None) -> None:
+        if folder is not None:
+            store.save(folder / store.FILE, store.Saved(tally, self._fingerprints(failed)))
+
+    def _resume(self, folder: Path | None) -> Tally:
+        fresh = store.Saved(self.schedule.empty(), self._fingerprints())
+        if folder is None:
+            return fresh.tally
+        tally = store.resume(folder / store.FILE, self.schedule.game, fresh)
+        if tally.deals > self.deals:
+            raise ValueError(
+                f"{folder} already holds {tally.games:,} games a pairing; "
+                "ask for at least as many, or use another folder"
+            )
+        return tally
+
+    def _parts(
+        self, chunks: Iterator[range], workers: int | None, ray: bool | str
+    ) -> Generator[Tally, None, None]:
+        if ray:
+            from jinx_benchmarks.tournament.ray_workers import on_ray
+        cores = workers or cpu_count()
+        alone = cores == 1 and not ray
+        parcel = b"" if alone else pack(self.schedule, [each.portable for each in self._entrants])
+        # The first chunk is played here, so that workers find everything compiled.
+        with threadpool_limits(1):
+            yield from map(self.schedule.play, chunks if alone else islice(chunks, 1))
+        ahead = list(islice(chunks, cores))
+        if ahead and ray:
+            yield from on_ray(parcel, chain(ahead, chunks), workers, None if ray is True else ray)
+        elif ahead:
+            yield from on_cores(parcel, chain(ahead, chunks), len(ahead))
+
+    def _named(self, error: AgentError, folder: Path | None, tally: Tally) -> AgentError:
+        record = error.record
+        message = (
+            f"{self.schedule.labels[error.agent]} failed as player_{error.seat}, after "
+            f"{len(record.actions)} decisions of the game with seed {record.seed}: {error}."
+        )
+        if folder is not None:
+            record.save(folder / FAULT_FILE)
+            message += f" The game up to that point is in {folder / FAULT_FILE}."
+        return AgentError(message + _kept(folder, tally), error.agent, error.seat, record)
+
+
+def _kept(folder: Path | None, tally: Tally) -> str:
+    if folder is None:
+        return ""
+    return f" {tally.games:,} finished games a pairing are kept in {folder}, and play can resume."
