@@ -10,6 +10,7 @@ from jinx_envs.engine.batch import Batch, Step
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.records import Record
 from jinx_envs.engine.registry import game_names, make_game
+from jinx_envs.engine.rollouts import rollouts
 from jinx_envs.engine.table import IllegalActionError, Table
 from jinx_envs.games import GAMES
 
@@ -28,6 +29,7 @@ __all__ = [
     "make_game",
     "parallel_env",
     "register",
+    "rollouts",
     "with_jinx",
 ]
 

@@ -5,6 +5,7 @@ from typing import Any
 from pettingzoo import AECEnv
 
 from jinx_envs.adapters.hosting import MultiAgentHost
+from jinx_envs.engine.game import Game
 from jinx_envs.engine.table import IllegalActionError
 
 
@@ -15,13 +16,20 @@ class JinxAECEnv(MultiAgentHost, AECEnv):
     _quiet: bool
     agent_selection: str
 
+    def __init__(self, game: str | Game[Any], **options: Any) -> None:
+        super().__init__(game, **options)
+        # Copying a dict is several times quicker than building one.
+        agents = self.possible_agents
+        self._zeros = dict.fromkeys(agents, 0.0)
+        self._nobody, self._everyone = dict.fromkeys(agents, False), dict.fromkeys(agents, True)
+        self._direct = self._packer.usual and type(self).observe is MultiAgentHost.observe
+
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Deal a game. `options={"presets": {kind: answers}}` fixes chance."""
         self._deal(seed, options)
-        agents = self.agents = self.possible_agents[:]
-        self._cumulative_rewards = dict.fromkeys(agents, 0.0)
-        self.terminations = dict.fromkeys(agents, False)
-        self.truncations = self.terminations.copy()
+        self.agents = self.possible_agents[:]
+        self._cumulative_rewards = self._zeros.copy()
+        self.terminations, self.truncations = self._nobody.copy(), self._nobody.copy()
         self.infos: dict[str, Any] = {agent: self._info(at) for agent, at in self._seats.items()}
         self._move_on(self.table.returns if self.table.over or any(self.table.returns) else None)
 
@@ -46,16 +54,18 @@ class JinxAECEnv(MultiAgentHost, AECEnv):
 
     def _move_on(self, paid: list[float] | None) -> None:
         table, agents = self.table, self.possible_agents
-        if paid is None:
-            self.rewards = dict.fromkeys(agents, 0.0)
-        else:
-            self.rewards = dict(zip(agents, paid, strict=True))
-            for agent, reward in self.rewards.items():
-                self._cumulative_rewards[agent] += reward
-        if table.over:
-            ending = self.truncations if table.truncated else self.terminations
-            ending.update(dict.fromkeys(agents, True))
-        self.agent_selection = agents[table.seat if table.owed else 0]
+        rewards = self.rewards = self._zeros.copy()
+        if paid is not None:
+            totals = self._cumulative_rewards
+            for agent, seat in self._seats.items():
+                rewards[agent] = paid[seat]
+                totals[agent] += paid[seat]
+        if table.truncated:
+            self.truncations = self._everyone.copy()
+        elif table.over:
+            self.terminations = self._everyone.copy()
+        owed = table.owed
+        self.agent_selection = agents[(owed & -owed).bit_length() - 1 if owed else 0]
         if self._packer.flat:
             self.infos = {agent: self._info(seat) for agent, seat in self._seats.items()}
         if self.render_mode == "human":
@@ -68,19 +78,26 @@ class JinxAECEnv(MultiAgentHost, AECEnv):
             raise RuntimeError("no game is in progress: call reset()")
         if action is not None:
             raise ValueError(f"the game is over, so the only action is None, not {action!r}")
-        agent = self.agents.pop(0)
+        agents = self.agents
+        agent = agents.pop(0)
         del self.terminations[agent], self.truncations[agent]
         del self._cumulative_rewards[agent], self.infos[agent]
-        self.rewards = dict.fromkeys(self.agents, 0.0)
-        if self.agents:
-            self.agent_selection = self.agents[0]
+        if len(self.rewards) == len(self._zeros):
+            self.rewards = self._zeros.copy()
+        del self.rewards[agent]
+        if agents:
+            self.agent_selection = agents[0]
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         if not self.agents:
             raise RuntimeError("no game is in progress: call reset()")
         agent = self.agent_selection
+        if observe and self._direct:  # `observe`, less two calls that cost as much as it does
+            seen = self.table.glance(self._seats[agent])
+        else:
+            seen = self.observe(agent) if observe else None
         return (
-            self.observe(agent) if observe else None,
+            seen,
             self._cumulative_rewards[agent],
             self.terminations[agent],
             self.truncations[agent],

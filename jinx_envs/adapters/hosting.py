@@ -177,8 +177,6 @@ class MultiAgentHost(Host):
     def observe(self, agent: str) -> Any:
         seat = self._seats.get(agent)
         observation, mask = self.table.observe(self._seat(agent) if seat is None else seat)
-        if self._packer.usual:  # spares the commonest layout a call
-            return {"observation": observation, "action_mask": mask}
         return self._packer.pack(observation, mask)
 
     def action_masks(self, agent: str | None = None) -> Any:

@@ -9,7 +9,7 @@ from jinx_envs.adapters.hosting import is_strict
 from jinx_envs.engine.batch import Batch, Step
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.options import check_whole
-from jinx_envs.engine.policy import Policy, choose_many, find_policy
+from jinx_envs.engine.policy import Policy, choose_many, find_policy, uniform
 from jinx_envs.engine.sampling import Indices
 from jinx_envs.engine.state import Floats, Mask
 
@@ -87,7 +87,7 @@ class Solo:
             if masked.any():
                 actions[masked] = self.batch.random_actions(games[masked])
                 self.illegal_actions[games[masked]] += 1
-        step = self.batch.step_games(games, actions)
+        step = self._play(games, actions)
         outcome = self._outcome()
         outcome.reward[games], self._early[games] = self._early[games], 0
         self._catch_up(games, step, outcome, np.zeros(len(self._all), bool))
@@ -100,6 +100,12 @@ class Solo:
             self.held[games] = teams[games] == teams[games, self.seats[games], None]
         else:
             self.held[games] = np.arange(self.game.players) == self.seats[games, None]
+
+    def _play(self, games: Indices, actions: Indices) -> Step:
+        """Random opponents need no observations, so compiled code plays their turns too."""
+        quick = self.opponents is uniform and type(self).choose is Solo.choose
+        until = self.held @ (1 << np.arange(self.game.players)) if quick else None
+        return self.batch.step_games(games, actions, until)
 
     def choose(self, games: Indices, observations: Floats, masks: Mask) -> Indices:
         """The opponents' actions in some games."""
@@ -138,7 +144,7 @@ class Solo:
                 games, observations, masks = games[rest], observations[rest], masks[rest]
             if not len(games):
                 return
-            step = self.batch.step_games(games, self.choose(games, observations, masks))
+            step = self._play(games, self.choose(games, observations, masks))
 
     def _finish(self, games: Indices, step: Step, outcome: Outcome, new: Any) -> None:
         ended = games[step.ended]

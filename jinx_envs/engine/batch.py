@@ -3,17 +3,25 @@
 import secrets
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from jinx_envs.engine.crew import Crew
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.kernels import ILLEGAL, LOOK, START, kernels_for
 from jinx_envs.engine.options import MAX_SEED, check_seed, check_whole
 from jinx_envs.engine.primitives import random_bits
 from jinx_envs.engine.registry import make_game
-from jinx_envs.engine.sampling import Indices, Sampler, first_illegal, packed_masks
+from jinx_envs.engine.sampling import (
+    Indices,
+    Sampler,
+    first_illegal,
+    many_random_bits,
+    packed_masks,
+)
 from jinx_envs.engine.state import (
     TERMINATED,
     TRUNCATED,
@@ -26,13 +34,16 @@ from jinx_envs.engine.state import (
 from jinx_envs.engine.table import prepare_states
 
 MAX_GAMES = 1 << 20
+_NOBODY = np.zeros(0, np.int64)
 _SIBLINGS = 3 << 40  # an index that neither a game's luck nor its choices reach
 
 
 def game_seeds(seed: int, count: int, first: int = 0) -> Indices:
     """The seeds of games `first` and up in a run. Game 0 has the run's own seed, as an env does."""
-    numbers = range(first, first + count)
-    return np.array([random_bits(seed, _SIBLINGS + i) if i else seed for i in numbers], np.int64)
+    seeds = many_random_bits(seed, _SIBLINGS + np.arange(first, first + count))
+    if count and not first:
+        seeds[0] = seed
+    return seeds
 
 
 @dataclass
@@ -99,7 +110,8 @@ class Batch:
     """`games` independent games. A step takes one decision in each, and restarts any that ends.
 
     `max_cycles` truncates a game after that many steps of the Parallel API. `compiled=False` runs
-    the same rules as plain Python. Other keywords are the game's options.
+    the same rules as plain Python. `threads` shares each step among that many, with the same
+    results. Other keywords are the game's options.
     """
 
     def __init__(
@@ -110,13 +122,14 @@ class Batch:
         *,
         max_cycles: int | None = None,
         compiled: bool = True,
+        threads: int = 1,
         **options: Any,
     ) -> None:
         self.game = make_game(game, **options)
         self.games = check_whole("games", games, 1, MAX_GAMES)
         self.players = self.game.players
         self._seed = secrets.randbits(63) if seed is None else check_seed(seed)
-        self._compiled = compiled
+        self._compiled, self._crew = compiled, Crew(threads)
         self._states = prepare_states(self.game, self.games, compiled, max_cycles)
         self._all = np.arange(self.games, dtype=np.int64)
         self._masks = packed_masks(self.games, self.game.actions)
@@ -165,7 +178,7 @@ class Batch:
         else:
             for state, each in zip(self._states, seeds.tolist(), strict=True):
                 state.seed = each
-        self._sampler = Sampler(seeds)
+        self._sampler = Sampler(seeds, self._crew)
         return self._order(self._all, np.full(self.games, START, np.int64))
 
     def step(self, actions: Any, where: Any = None) -> Step:
@@ -185,14 +198,19 @@ class Batch:
         self._check(self._all[where], actions[where])
         return self._order(self._all, np.where(where, actions, LOOK))
 
-    def step_games(self, games: Any, actions: Any) -> Step:
-        """Like `step`, for the games with these ascending numbers. Returns only their rows."""
+    def step_games(self, games: Any, actions: Any, until: Any = None) -> Step:
+        """Like `step`, for the games with these ascending numbers. Returns only their rows.
+
+        `until` is a bit set of seats for every game of the batch. Each game then goes on, as with
+        `random_actions`, until one of those seats is to act or it ends; rewards add up.
+        """
         games = _integers("games", games, np.size(games))
         if len(games) and (games[0] < 0 or games[-1] >= self.games or (np.diff(games) < 1).any()):
             raise ValueError(f"games must be ascending numbers from 0 to {self.games - 1}")
         actions = _integers("actions", actions, len(games))
         self._check(games, actions)
-        return self._order(games, actions)
+        awaited = _NOBODY if until is None else _integers("until", until, self.games)
+        return self._order(games, actions, awaited)
 
     def random_actions(self, games: Any = None) -> Indices:
         """A uniform legal action for every game, or for those with the given numbers."""
@@ -237,7 +255,7 @@ class Batch:
                 f"action {actions[row]} in game {games[row]} is {cause}; no game was changed"
             )
 
-    def _order(self, games: Indices, orders: Indices) -> Step:
+    def _order(self, games: Indices, orders: Indices, awaited: Indices = _NOBODY) -> Step:
         rows = len(games)
         seats = np.empty(rows, np.int64)
         observations = np.empty((rows, self.game.layout.size), np.float32)
@@ -245,10 +263,29 @@ class Batch:
         rewards = np.zeros((rows, self.players), np.float32)
         status = np.zeros(rows, np.int8)
         outputs = (seats, observations, masks, rewards, status, self._finals)
-        ended = self._kernels.step_many(self._states, games, orders, self._masks, *outputs)
+        shared = (self._masks, awaited, self.started().streams)
+        if self._crew.threads == 1:
+            ended = self._kernels.step_many(self._states, games, orders, *shared, *outputs)
+            finals = self._finals[:ended].copy()
+        else:
+            ended, finals = self._share(games, orders, shared, outputs)
         if ended == ILLEGAL:
             self._sampler = None
             raise ValueError("these games end before anyone decides anything; raise max_cycles")
-        endings = (status == TERMINATED, status == TRUNCATED)
-        finals = self._finals[:ended].copy()
-        return Step(seats, observations, masks, rewards, *endings, self.game, finals)
+        terminated = status == TERMINATED if ended else status.view(bool)
+        truncated = status == TRUNCATED if ended else terminated.copy()
+        return Step(seats, observations, masks, rewards, terminated, truncated, self.game, finals)
+
+    def _share(
+        self, games: Indices, orders: Indices, shared: tuple[Any, ...], outputs: tuple[Any, ...]
+    ) -> tuple[int, Any]:
+        def work(part: slice) -> tuple[int, Any]:
+            own = [output[part] for output in outputs]
+            ended = self._kernels.step_many(self._states, games[part], orders[part], *shared, *own)
+            return ended, own[-1][:ended]
+
+        counts, stashed = zip(
+            *(done for _, done in self._crew.share(work, len(games))), strict=True
+        )
+        finals = np.concatenate(stashed) if self._compiled else list(chain(*stashed))
+        return ILLEGAL if ILLEGAL in counts else sum(counts), finals

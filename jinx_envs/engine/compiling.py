@@ -112,18 +112,26 @@ class Program:
                 vars(bound[name]).update(self._bind(vars(value), names, (*within, value)))
         return bound
 
-    def compile(self, signatures: Mapping[str, tuple[Any, ...]]) -> dict[str, Callable[..., Any]]:
-        """Machine code for each entry point. It trusts its caller to match the signature."""
+    def compile(
+        self, signatures: Mapping[str, tuple[Any, ...]], brief: tuple[str, ...] = ()
+    ) -> dict[str, Callable[..., Any]]:
+        """Machine code for each entry point. It trusts its caller to match the signature.
+
+        Other threads may run meanwhile, but for `brief` entries, which are over too soon to gain.
+        """
         tag = "".join(c if c.isalnum() else "_" for c in self.name)
         for copy in self._copies.values():
             copy.__qualname__ = f"{copy.__name__}_{tag}_{self.fingerprint}"
             register_jitable(forceinline=self._inline, **_FLAGS, **link_only_options())(copy)
-        return {key: _machine_code(entry, signatures[key]) for key, entry in self.entries.items()}
+        return {
+            key: _machine_code(entry, signatures[key], nogil=key not in brief)
+            for key, entry in self.entries.items()
+        }
 
 
-def _machine_code(entry: FunctionType, signature: tuple[Any, ...]) -> Any:
+def _machine_code(entry: FunctionType, signature: tuple[Any, ...], nogil: bool) -> Any:
     # The compiled entry point skips Numba's type dispatch, which costs more than a move.
-    flags = {"nogil": True, "no_cfunc_wrapper": True, **_FLAGS}
+    flags = {"nogil": nogil, "no_cfunc_wrapper": True, **_FLAGS}
     try:
         dispatcher = njit(cache=True, **flags)(entry)
     except RuntimeError:  # no folder is writable

@@ -10,7 +10,7 @@ from numba import from_dtype, types
 from jinx_envs.engine.compiling import Program, announcing, rule
 from jinx_envs.engine.game import Game, Rules
 from jinx_envs.engine.primitives import lowest_bit, next_seed, prefetch, prefetch_at, stash, wipe
-from jinx_envs.engine.sampling import pack_mask
+from jinx_envs.engine.sampling import draw_packed, pack_mask
 from jinx_envs.engine.seats import WAIT, has, truncate
 from jinx_envs.engine.state import OUTBOX_SLACK, PLAYING, Core, Floats, Mask, record_type
 
@@ -30,7 +30,7 @@ reset, legal, apply, advance, observe, redeal, expose, blank = HOOKS
 
 
 @rule
-def _run(s: Core, seat: int, action: int, paced: bool) -> None:
+def run(s: Core, seat: int, action: int, paced: bool) -> None:
     """Take a decision, START from the seed `action`, or pass an IDLE beat; then move play on.
 
     The one place that changes a game, which keeps a large game from compiling several times.
@@ -54,7 +54,7 @@ def _run(s: Core, seat: int, action: int, paced: bool) -> None:
 
 
 @rule
-def _fill_mask(s: Core, seat: int, mask: Mask) -> None:
+def fill_mask(s: Core, seat: int, mask: Mask) -> None:
     for i in range(len(mask)):
         mask[i] = 0
     if has(s.owed, seat):
@@ -73,10 +73,10 @@ def _fill_observation(s: Core, seat: int, out: Floats) -> int:
 def play(states: Any, seat: int, action: int, paced: bool, mask: Mask) -> int:
     s = states[0]
     if seat >= 0:
-        _fill_mask(s, seat, mask)
+        fill_mask(s, seat, mask)
         if not mask[action]:
             return ILLEGAL
-    _run(s, seat, action, paced)
+    run(s, seat, action, paced)
     news: int = s.owed
     news |= OVER if s.status != PLAYING else 0
     news |= PAID if s.paid else 0
@@ -97,14 +97,14 @@ def collect(states: Any, rewards: Any) -> int:
 
 @rule
 def look(states: Any, seat: int, observation: Floats, mask: Mask) -> int:
-    _fill_mask(states[0], seat, mask)
+    fill_mask(states[0], seat, mask)
     return _fill_observation(states[0], seat, observation)
 
 
 @rule
 def look_many(states: Any, seats: Any, observations: Floats, masks: Mask) -> None:
     for i in range(len(states)):
-        _fill_mask(states[i], seats[i], masks[i])
+        fill_mask(states[i], seats[i], masks[i])
         _fill_observation(states[i], seats[i], observations[i])
 
 
@@ -132,6 +132,8 @@ def step_many(
     games: Any,
     orders: Any,
     kept_masks: Any,
+    awaited: Any,
+    streams: Any,
     seats: Any,
     observations: Floats,
     masks: Mask,
@@ -139,7 +141,11 @@ def step_many(
     statuses: Any,
     finals: Any,
 ) -> int:
-    """Give each of `games` its order. Returns how many ended; they are stashed in `finals`."""
+    """Give each of `games` its order. Returns how many ended; they are stashed in `finals`.
+
+    If `awaited` is not empty, each game then goes on at random until one of its set of seats is to
+    act, or it ends.
+    """
     ended = 0
     # A large observation's memory is fetched while the rules run.
     ahead = observations.shape[1] if observations.shape[1] > 256 else 0
@@ -148,10 +154,16 @@ def step_many(
         prefetch(states[games[min(row + 2, len(games) - 1)]])
         for line in range(0, ahead, 16):
             prefetch_at(observations[row], line)
-        if orders[row] == START:
-            _run(s, START, s.seed, False)
-        elif orders[row] != LOOK:
-            _run(s, lowest_bit(s.owed), orders[row], False)
+        order = orders[row]
+        if order == START:
+            run(s, START, s.seed, False)
+        while order >= 0:
+            run(s, lowest_bit(s.owed), order, False)
+            order = LOOK
+            if len(awaited) and s.owed and not has(awaited[games[row]], lowest_bit(s.owed)):
+                fill_mask(s, lowest_bit(s.owed), masks[row])
+                pack_mask(masks[row], kept_masks[games[row]])
+                order = draw_packed(streams, games[row], masks.shape[1], kept_masks[games[row]])
         if s.paid and orders[row] >= 0:
             for seat in range(s.players):
                 rewards[row, seat] = s.reward[seat]
@@ -162,7 +174,7 @@ def step_many(
             stash(finals, ended, s)
             ended += 1
             for _ in range(1000):
-                _run(s, START, next_seed(s.seed), False)
+                run(s, START, next_seed(s.seed), False)
                 if s.status == PLAYING:
                     break
             else:
@@ -170,7 +182,7 @@ def step_many(
         seat = lowest_bit(s.owed)
         seats[row] = seat
         _fill_observation(s, seat, observations[row])
-        _fill_mask(s, seat, masks[row])
+        fill_mask(s, seat, masks[row])
         pack_mask(masks[row], kept_masks[games[row]])
     return ended
 
@@ -197,10 +209,11 @@ def _signatures(record: np.dtype[np.void]) -> dict[str, tuple[Any, ...]]:
         "look_many": (states, ints, floats, masks),
         "expose_many": (states, i64, floats),
         "redeal_one": (states, i64, i64),
-        "step_many": (states, ints, ints, types.uint32[:, ::1], *outputs),
+        "step_many": (states, ints, ints, types.uint32[:, ::1], ints, i64[:, ::1], *outputs),
     }
 
 
+_BRIEF = ("play", "collect", "look")
 _LOADED: dict[tuple[Any, ...], Kernels] = {}
 _LOADING = Lock()
 
@@ -217,6 +230,6 @@ def kernels_for(game: Game[Any], compiled: bool) -> Kernels:
     with _LOADING, announcing(f"the rules of {game.name}"):
         if key not in _LOADED:
             program = Program(name, entries, hooks, salt=str(record), inline=game.inline)
-            built = program.compile(_signatures(record)) if compiled else program.entries
+            built = program.compile(_signatures(record), _BRIEF) if compiled else program.entries
             _LOADED[key] = Kernels(**built)
     return _LOADED[key]

@@ -12,11 +12,16 @@ from numba import types
 from numpy.typing import NDArray
 
 from jinx_envs.engine.compiling import Program, rule
+from jinx_envs.engine.crew import Crew
 from jinx_envs.engine.primitives import count_bits, mask_bits, random_bits
 from jinx_envs.engine.seats import nth_bit
 from jinx_envs.engine.state import Mask
 
 Indices = NDArray[np.int64]
+_NARROW = 9
+_NTH_BIT = np.zeros((1 << _NARROW, 16), np.int8)
+for _bits in range(1 << _NARROW):
+    _NTH_BIT[_bits, : _bits.bit_count()] = [i for i in range(_NARROW) if _bits >> i & 1]
 _CHOICES = 1 << 40  # far beyond any index that a game's own luck reaches
 
 
@@ -63,22 +68,44 @@ def draw_legal(words: Any, luck: int) -> int:
     return 32 * first + nth_bit(np.int64(words[first]).item(), left) if count else 0
 
 
+@rule
+def _draw_narrow(bits: int, luck: int) -> int:
+    """`draw_legal` by a table, which gives the same action sooner."""
+    return int(_NTH_BIT[bits, ((luck & 0xFFFFFFFF) * count_bits(bits)) >> 32])
+
+
 # A blind try settles most draws from a full mask. Either way each legal action is equally likely.
+
+
+@rule
+def draw_packed(streams: Any, game: int, width: int, words: Any) -> int:
+    """A uniform action of a packed mask, from the game's stream of choices."""
+    luck = _next_bits(streams, game)
+    if width <= _NARROW:
+        return _draw_narrow(words[0], luck)
+    action = ((luck >> 32) * width) >> 31
+    if width <= 32 or not words[action >> 5] >> (action & 31) & 1:
+        return draw_legal(words, luck & 0xFFFFFFFF)
+    return action
 
 
 @rule
 def _uniform_packed(streams: Any, games: Any, width: int, packed: Any, out: Any) -> None:
     for row in range(len(games)):
-        words, luck = packed[games[row]], _next_bits(streams, games[row])
-        action = ((luck >> 32) * width) >> 31
-        if width <= 32 or not words[action >> 5] >> (action & 31) & 1:
-            action = draw_legal(words, luck & 0xFFFFFFFF)
-        out[row] = action
+        out[row] = draw_packed(streams, games[row], width, packed[games[row]])
 
 
 @rule
 def _uniform_rows(streams: Any, games: Any, masks: Mask, packed: Any, out: Any) -> None:
     width, words = masks.shape[1], packed[0]
+    if width <= _NARROW:
+        for row in range(len(games)):
+            mask, luck = masks[games[row]], _next_bits(streams, games[row])
+            bits = 0
+            for i in range(width):
+                bits |= (1 if mask[i] else 0) << i
+            out[row] = _draw_narrow(bits, luck)
+        return
     for row in range(len(games)):
         mask, luck = masks[games[row]], _next_bits(streams, games[row])
         action = ((luck >> 32) * width) >> 31
@@ -117,6 +144,12 @@ def _first_illegal(packed: Any, games: Any, actions: Any) -> int:
     return -1
 
 
+@rule
+def _many_bits(keys: Any, indices: Any, out: Any) -> None:
+    for i in range(len(out)):
+        out[i] = random_bits(keys[i], indices[i])
+
+
 @cache
 def _compiled() -> dict[str, Callable[..., Any]]:
     ints, streams, masks = types.int64[::1], types.int64[:, ::1], types.int8[:, ::1]
@@ -125,10 +158,19 @@ def _compiled() -> dict[str, Callable[..., Any]]:
         "uniform": (_uniform_rows, (streams, ints, masks, packed, ints)),
         "packed": (_uniform_packed, (streams, ints, types.int64, packed, ints)),
         "weighted": (_weighted_rows, (streams, ints, types.float32[:, ::1], masks, ints)),
+        "bits": (_many_bits, (ints, ints, ints)),
         "illegal": (_first_illegal, (packed, ints, ints)),
     }
     program = Program("sampling", {name: entry for name, (entry, _) in table.items()})
     return program.compile({name: signature for name, (_, signature) in table.items()})
+
+
+def many_random_bits(keys: Any, indices: Any) -> Indices:
+    """`random_bits` for arrays, either of which may be a single number."""
+    keys, indices = (np.array(each, np.int64) for each in np.broadcast_arrays(keys, indices))
+    out = np.empty(len(keys), np.int64)
+    _compiled()["bits"](keys, indices, out)
+    return out
 
 
 def first_illegal(packed: NDArray[np.uint32], games: Indices, actions: Indices) -> int:
@@ -147,10 +189,11 @@ class PolicyError(ValueError):
 class Sampler:
     """One stream of choices for each seed, apart from the luck of the game with that seed."""
 
-    def __init__(self, seeds: Any) -> None:
-        keys = [random_bits(seed, _CHOICES) for seed in np.asarray(seeds).tolist()]
-        self._streams = np.zeros((len(keys), 2), np.int64)
-        self._streams[:, 0] = keys
+    def __init__(self, seeds: Any, crew: Crew | None = None) -> None:
+        keys = many_random_bits(seeds, _CHOICES)
+        self._crew = crew if crew and crew.threads > 1 else None
+        self.streams = np.zeros((len(keys), 2), np.int64)
+        self.streams[:, 0] = keys
         self._all = np.arange(len(keys), dtype=np.int64)
 
     def _games(self, games: Any) -> Indices:
@@ -163,15 +206,21 @@ class Sampler:
         if masks.ndim != 2 or len(masks) != len(self._all):
             raise ValueError(f"expected {len(self._all)} masks, got the shape {masks.shape}")
         actions = np.empty(len(games), np.int64)
-        scratch = packed_masks(1, masks.shape[1])
-        _compiled()["uniform"](self._streams, games, masks, scratch, actions)
+        scratch = np.empty((1, masks.shape[1] // 32 + 1), np.uint32)
+        _compiled()["uniform"](self.streams, games, masks, scratch, actions)
         return actions
 
     def uniform_packed(self, packed: NDArray[np.uint32], width: int, games: Any = None) -> Indices:
         """`uniform`, for a batch's own `packed_masks`."""
         games = self._games(games)
         actions = np.empty(len(games), np.int64)
-        _compiled()["packed"](self._streams, games, width, packed, actions)
+        draw, streams = _compiled()["packed"], self.streams
+        if self._crew and games is self._all:  # other lists might name a game twice
+            self._crew.share(
+                lambda k: draw(streams, games[k], width, packed, actions[k]), len(games)
+            )
+        else:
+            draw(streams, games, width, packed, actions)
         return actions
 
     def weighted(self, probabilities: Any, masks: Any, games: Any = None) -> Indices:
@@ -189,7 +238,7 @@ class Sampler:
                 "one probability for each action of each row"
             )
         actions = np.empty(len(games), np.int64)
-        row = _compiled()["weighted"](self._streams, games, weights, masks, actions)
+        row = _compiled()["weighted"](self.streams, games, weights, masks, actions)
         if row < 0:
             return actions
         if not np.isfinite(weights[row]).all():

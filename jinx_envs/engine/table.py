@@ -294,6 +294,12 @@ class Table:
         self._look(self._states, seat, observation, mask)
         return observation, mask
 
+    def glance(self, seat: int) -> dict[str, Any]:
+        """`observe` as PettingZoo's dict, for a caller that has checked the seat and the deal."""
+        observation, mask = empty(self._size, _FLOAT32), empty(self._actions, _INT8)
+        self._look(self._states, seat, observation, mask)
+        return {"observation": observation, "action_mask": mask}
+
     def state(self) -> Floats:
         """The true state for critics, laid out as `game.state_layout`."""
         self._started()

@@ -66,7 +66,9 @@ class Scouted:
                 self._places.setdefault(name, []).append(self._other(fork, kind, outcomes, answer))
             kept.append((kind, answer))
 
-    def _other(self, fork: Fork, kind: int, outcomes: Sequence[int], answer: int) -> Callable[[], Fork]:
+    def _other(
+        self, fork: Fork, kind: int, outcomes: Sequence[int], answer: int
+    ) -> Callable[[], Fork]:
         def pick() -> Fork:
             changed = outcomes[outcomes.index(answer) - self.rng.randrange(1, len(outcomes))]
             return fork._replace(presets=(*fork.presets, (kind, changed)))

@@ -12,6 +12,7 @@ import pytest
 import jinx_envs
 from jinx_app.cli import main
 from jinx_benchmarks.speed import drivers, memory, peers, startup, tables, throughput
+from jinx_benchmarks.speed.chart import chart
 from jinx_benchmarks.speed.isolation import run_script
 from jinx_envs.engine.files import check_stamp
 
@@ -200,3 +201,23 @@ def test_bad_input_gets_one_line(words, cause, capsys):
     assert main(["speed", *words.split()]) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line
+
+
+def test_scaling_compares_threads_and_sizes(capsys):
+    words = "speed guess --scaling --games 8 --seconds 0.01 --repeats 2 --set high=3 --json"
+    assert main(words.split()) == 0
+    (row,) = json.loads(capsys.readouterr().out)["rows"]
+    for figure in ("two_threads", "thread_gain", "tenfold_time"):
+        assert 0 < row[figure]["min"] <= row[figure]["median"] <= row[figure]["max"]
+
+
+def test_the_envs_share_of_training_is_a_share(capsys):
+    assert main(["speed", "auction", "--training", "--repeats", "1", "--json"]) == 0
+    (row,) = json.loads(capsys.readouterr().out)["rows"]
+    assert 0 < row["env_share"]["median"] < 1
+
+
+def test_the_chart_names_every_contender():
+    result = json.loads((Path(__file__).parents[1] / "samples/speed-v1.json").read_text())
+    svg = chart(result).svg()
+    assert all(f"{row['library']} {row['game']}" in svg for row in result["rows"])

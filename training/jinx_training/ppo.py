@@ -57,7 +57,7 @@ def train(
     resumed = checkpoint.read(overwrite)
     commit = current_commit()
     env, league = _make_env(game, config, opponents)
-    with closing(env), _torch(config.threads), _logging(folder, bool(resumed)) as logger:
+    with closing(env), torch_settings(config.threads), _logging(folder, bool(resumed)) as logger:
         model = make_model(env, config)
         model.set_logger(logger)
         started = time.perf_counter()
@@ -184,7 +184,7 @@ class Tracker(BaseCallback):
 
 
 @contextmanager
-def _torch(threads: int) -> Iterator[None]:
+def torch_settings(threads: int) -> Iterator[None]:
     """Sums round differently on another number of threads, so a run fixes its own."""
     before, validating = torch.get_num_threads(), Distribution._validate_args
     torch.set_num_threads(threads)

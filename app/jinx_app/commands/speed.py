@@ -1,13 +1,21 @@
-"""`jinx speed`: decisions a second beside the peers, memory over a long run, or start-up time."""
+"""`jinx speed`: decisions a second beside the peers; or memory, start-up, scaling or training."""
 
 from argparse import ArgumentParser, Namespace
 
 from jinx_app.arguments import add_json, add_seed, add_set, positive, read_options
 from jinx_app.output import print_json, print_table
-from jinx_benchmarks.speed import measure_memory, measure_startup, measure_throughput
+from jinx_benchmarks.speed import (
+    measure_memory,
+    measure_scaling,
+    measure_startup,
+    measure_throughput,
+    measure_training,
+)
+from jinx_benchmarks.speed.chart import chart
 from jinx_benchmarks.speed.tables import markdown, notes, table
 from jinx_benchmarks.speed.throughput import CLOCKS
 from jinx_envs import game_names
+from jinx_envs.engine.files import write_atomically
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,6 +33,9 @@ def add_arguments(parser: ArgumentParser) -> None:
     instead = parser.add_mutually_exclusive_group().add_argument
     instead("--memory", action="store_true", help="measure memory over a long run instead")
     instead("--startup", action="store_true", help="measure import to first step instead")
+    instead("--scaling", action="store_true", help="measure two threads, and ten times the games")
+    instead("--training", action="store_true", help="measure the VecEnv's share of a PPO run")
+    instead("--chart", metavar="FILE", help="also draw the decisions a second, as SVG")
     add("--decisions", type=positive, default=10**8, help="for --memory; default: 100,000,000")
 
 
@@ -37,6 +48,12 @@ def run(args: Namespace) -> None:
         result = measure_memory(names, options, decisions=args.decisions, **shared)
     elif args.startup:
         result = measure_startup(names, options, repeats=args.repeats, **shared)
+    elif args.scaling:
+        result = measure_scaling(
+            names, options, seconds=args.seconds, repeats=args.repeats, **shared
+        )
+    elif args.training:
+        result = measure_training(names, options, seed=args.seed, repeats=args.repeats)
     else:
         timing = {"seconds": args.seconds, "repeats": args.repeats, "clock": args.clock}
         result = measure_throughput(names, options, peers=not args.no_peers, **timing, **shared)
@@ -47,3 +64,5 @@ def run(args: Namespace) -> None:
     else:
         print_table(*table(result))
         print("", *notes(result), sep="\n")
+    if args.chart:
+        write_atomically(args.chart, chart(result).svg())

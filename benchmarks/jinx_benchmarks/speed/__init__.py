@@ -1,7 +1,15 @@
 """Decisions a second beside other libraries, memory over a long run, and start-up time."""
 
 from jinx_benchmarks.speed.memory import measure_memory
+from jinx_benchmarks.speed.scaling import measure_scaling
 from jinx_benchmarks.speed.startup import measure_startup
 from jinx_benchmarks.speed.throughput import measure_throughput
+from jinx_benchmarks.speed.training import measure_training
 
-__all__ = ["measure_memory", "measure_startup", "measure_throughput"]
+__all__ = [
+    "measure_memory",
+    "measure_scaling",
+    "measure_startup",
+    "measure_throughput",
+    "measure_training",
+]

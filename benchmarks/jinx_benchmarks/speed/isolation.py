@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from pkgutil import resolve_name
 from typing import Any
 
@@ -27,9 +27,9 @@ def _one_core() -> Iterator[None]:
         os.sched_setaffinity(0, cores)
 
 
-def run_script(script: str, request: Any, **environment: str) -> Any:
+def run_script(script: str, request: Any, pinned: bool = True, /, **environment: str) -> Any:
     """Run Python source with `request`, as JSON, for its argument. Its last line is the reply."""
-    with _one_core():
+    with _one_core() if pinned else nullcontext():
         done = subprocess.run(
             [sys.executable, "-P", "-c", script, json.dumps(request)],
             env={**os.environ, **_SETTINGS, **environment},
@@ -41,10 +41,10 @@ def run_script(script: str, request: Any, **environment: str) -> Any:
     return json.loads(done.stdout.splitlines()[-1])
 
 
-def isolated(function: Callable[..., Any], **arguments: Any) -> Any:
+def isolated(function: Callable[..., Any], pinned: bool = True, /, **arguments: Any) -> Any:
     """`function(**arguments)` in a fresh process. Arguments and result travel as JSON."""
     name = f"{function.__module__}:{function.__name__}"
-    return run_script(f"from {__name__} import serve; serve()", [name, arguments])
+    return run_script(f"from {__name__} import serve; serve()", [name, arguments], pinned)
 
 
 def serve() -> None:

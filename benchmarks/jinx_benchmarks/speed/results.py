@@ -11,10 +11,13 @@ from statistics import median
 from typing import Any
 
 from jinx_envs import game_names, make_game
+from jinx_envs.engine.batch import MAX_GAMES
 from jinx_envs.engine.files import stamp
+from jinx_envs.engine.options import check_seed, check_whole
 
 FORMAT_VERSION = 1
 MAX_REPEATS = 1000
+MAX_SECONDS = 3600
 _LIBRARIES = ("jinx-envs", "numpy", "numba", "pettingzoo", "pgx", "jax", "open_spiel")
 
 
@@ -24,6 +27,20 @@ def checked_games(names: Sequence[str], options: Mapping[str, Any]) -> list[str]
     for name in chosen:
         make_game(name, **options)
     return chosen
+
+
+def checked_timing(
+    options: dict[str, Any], games: int, seed: int, seconds: float, repeats: int
+) -> dict[str, Any]:
+    if not 0.001 <= seconds <= MAX_SECONDS:
+        raise ValueError(f"seconds must be from 0.001 to {MAX_SECONDS:,}, not {seconds!r}")
+    return {
+        "options": options,
+        "games": check_whole("games", games, 1, MAX_GAMES),
+        "seed": check_seed(seed),
+        "seconds": seconds,
+        "repeats": check_whole("repeats", repeats, 1, MAX_REPEATS),
+    }
 
 
 def spread(values: Sequence[float]) -> dict[str, float]:
@@ -38,7 +55,9 @@ def _processor() -> str:
     return platform.processor() or platform.machine()
 
 
-def result(kind: str, settings: Mapping[str, Any], **findings: Any) -> dict[str, Any]:
+def result(
+    kind: str, settings: Mapping[str, Any], pinned: bool = True, **findings: Any
+) -> dict[str, Any]:
     versions = {"python": platform.python_version()}
     for library in _LIBRARIES:
         with suppress(PackageNotFoundError):
@@ -47,7 +66,7 @@ def result(kind: str, settings: Mapping[str, Any], **findings: Any) -> dict[str,
         "processor": _processor(),
         "cores": os.cpu_count(),
         "system": f"{platform.system()} {platform.machine()}",
-        "pinned": sys.platform == "linux",
+        "pinned": pinned and sys.platform == "linux",
     }
     content = {"settings": dict(settings), "machine": machine, "versions": versions, **findings}
     return stamp(kind, FORMAT_VERSION, content)

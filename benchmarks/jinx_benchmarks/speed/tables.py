@@ -52,16 +52,46 @@ def _startup(rows: list[dict[str, Any]]) -> Table:
     ]
 
 
+def _scaling(rows: list[dict[str, Any]]) -> Table:
+    header = [
+        "Game",
+        "Two threads, decisions a second",
+        "x one thread",
+        "Ten times the games, x time",
+    ]
+    return header, [
+        [
+            row["game"],
+            _rate(row["two_threads"]["median"]),
+            *(_ranged(row[key], ".2f") for key in ("thread_gain", "tenfold_time")),
+        ]
+        for row in rows
+    ]
+
+
+def _training(rows: list[dict[str, Any]]) -> Table:
+    return ["Game", "Learner's steps a second", "The VecEnv's share"], [
+        [r["game"], _rate(r["steps_per_second"]["median"]), _ranged(r["env_share"], ".1%")]
+        for r in rows
+    ]
+
+
 def table(result: Mapping[str, Any]) -> Table:
-    """The header and rows for a result of any of the three measurements."""
-    tables = {"jinx-speed": _throughput, "jinx-memory": _memory, "jinx-startup": _startup}
+    """The header and rows for a result of any of the measurements."""
+    tables = {
+        "jinx-speed": _throughput,
+        "jinx-memory": _memory,
+        "jinx-startup": _startup,
+        "jinx-scaling": _scaling,
+        "jinx-training": _training,
+    }
     return tables[result["format"]](result["rows"])
 
 
 def notes(result: Mapping[str, Any]) -> list[str]:
     machine, settings = result["machine"], dict(result["settings"])
     settings = {**settings.pop("options"), **settings}
-    held = "pinned to one" if machine["pinned"] else "not pinned, so a peer may have used several"
+    held = "pinned to one" if machine["pinned"] else "not pinned"
     lines = [
         f"Settings: {', '.join(f'{key}={value}' for key, value in settings.items())}.",
         f"Machine: {machine['processor']}, {machine['system']}, {machine['cores']} cores, {held}.",

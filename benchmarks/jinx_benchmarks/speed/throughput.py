@@ -8,11 +8,9 @@ import jinx_envs
 from jinx_benchmarks.speed.drivers import Play, play_aec, play_batch
 from jinx_benchmarks.speed.isolation import isolated
 from jinx_benchmarks.speed.peers import PEERS
-from jinx_benchmarks.speed.results import MAX_REPEATS, checked_games, result, spread
-from jinx_envs.engine.batch import MAX_GAMES
-from jinx_envs.engine.options import check_choice, check_seed, check_whole
+from jinx_benchmarks.speed.results import checked_games, checked_timing, result, spread
+from jinx_envs.engine.options import check_choice
 
-MAX_SECONDS = 3600
 CLOCKS = {"wall": "wall_seconds", "cpu": "cpu_seconds"}
 Run = dict[str, float]
 
@@ -106,15 +104,7 @@ def measure_throughput(
     options = dict(options or {})
     names = checked_games(names, options)
     check_choice("clock", clock, tuple(CLOCKS))
-    if not 0.001 <= seconds <= MAX_SECONDS:
-        raise ValueError(f"seconds must be from 0.001 to {MAX_SECONDS:,}, not {seconds!r}")
-    settings = {
-        "options": options,
-        "games": check_whole("games", games, 1, MAX_GAMES),
-        "seed": check_seed(seed),
-        "seconds": seconds,
-        "repeats": check_whole("repeats", repeats, 1, MAX_REPEATS),
-    }
+    settings = checked_timing(options, games, seed, seconds, repeats)
     wanted = PEERS if peers else {}
     present = [label for label, peer in wanted.items() if peer.installed]
     missing = {f"{peer.library} {peer.game}" for peer in wanted.values() if not peer.installed}

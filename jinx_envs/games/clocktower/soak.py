@@ -71,7 +71,7 @@ def _checked_stage(s: Audited) -> None:
 @rule
 def _pick(s: Audited, seat: int, step: int, mask: Mask, words: Any) -> int:
     """A uniform legal action, or 0. Uniform players seldom hold back, so some games are calmer."""
-    kernels._fill_mask(s, seat, mask)
+    kernels.fill_mask(s, seat, mask)
     pack_mask(mask, words)
     luck, prompt = random_bits(s.seed, _CHOICES + step), s.views.asking[seat, news.PROMPT]
     calm = 3 * below(random_bits(s.seed, _CHOICES), 3)  # in eighths
@@ -86,7 +86,7 @@ def _play_games(states: Any, seed: int, count: int, mask: Mask, words: Any) -> i
     for game in range(count):
         seat, action, step = kernels.START, seed + game, 0
         while True:
-            kernels._run(s, seat, action, True)
+            kernels.run(s, seat, action, True)
             step += 1
             s.most_told = max(s.most_told, s.told)
             timely = step < _LONGEST_DAY * (s.day + 1) and s.day <= s.plan.max_days

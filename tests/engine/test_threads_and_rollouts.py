@@ -1,0 +1,105 @@
+import copy
+import os
+
+import numpy as np
+import pytest
+
+from jinx_envs import Batch, Table, rollouts
+from jinx_envs.adapters.solo import Solo
+from jinx_envs.engine.batch import game_seeds
+from jinx_envs.engine.primitives import random_bits
+
+
+def trace(batch, steps=40):
+    step, seen = batch.reset(3), []
+    for turn in range(steps):
+        where = np.arange(batch.games) % 5 != turn % 7
+        step = batch.step(batch.random_actions(), where if turn % 2 else None)
+        arrays = (step.seat, step.observation, step.action_mask, step.rewards, step.terminated)
+        seen.append([array.tobytes() for array in (*arrays, step.final_observation)])
+    return seen
+
+
+@pytest.mark.parametrize("game", ["guess", "auction"])
+@pytest.mark.parametrize("threads", [2, 3])
+def test_any_number_of_threads_gives_the_same_games(game, threads):
+    assert trace(Batch(game, 1000, threads=threads)) == trace(Batch(game, 1000))
+
+
+@pytest.mark.filterwarnings("ignore:.*fork.*")
+def test_a_threaded_batch_can_be_copied_and_forked():
+    batch = Batch("guess", 600, threads=2)
+    expected = trace(batch, 9)
+    assert trace(copy.deepcopy(batch), 9) == expected
+    if not (child := os.fork()):
+        os._exit(trace(batch, 9) != expected)
+    assert os.waitpid(child, 0)[1] == 0
+
+
+def test_a_runs_seeds_are_the_same_in_any_stretch():
+    seeds = game_seeds(2**63 - 1, 5).tolist()
+    assert seeds[:2] == [2**63 - 1, random_bits(2**63 - 1, (3 << 40) + 1)]
+    assert game_seeds(2**63 - 1, 2, first=3).tolist() == seeds[3:]
+
+
+def dealt(secret, **options):
+    table = Table("guess", players=2, tiers=0, **options)
+    table.reset(1, {"secret": secret})
+    return table
+
+
+def test_rollouts_find_the_worth_of_a_guess_and_leave_the_table_alone():
+    table = dealt(7)
+    before = table.snapshot()
+    result = rollouts(table, 0, 40_000, seed=0, action=150)
+    assert result.redealt
+    assert (result.rewards[:, 0] > 0).mean() == pytest.approx(0.624994, abs=0.008)
+    assert table.snapshot() == before
+
+
+def test_rollouts_show_a_seat_nothing_that_it_cannot_know():
+    one, other = dealt(7), dealt(290)
+    one.play(0, 7)
+    other.play(0, 123)
+    results = [rollouts(table, 1, 300, seed=5).rewards for table in (one, other)]
+    assert np.array_equal(*results)
+    assert not np.array_equal(results[0], rollouts(one, 1, 300, seed=6).rewards)
+
+
+def test_compiled_and_plain_rollouts_agree():
+    results = [rollouts(dealt(7, compiled=flag), 0, 200, 2).rewards for flag in (True, False)]
+    assert np.array_equal(*results)
+
+
+def test_a_game_that_cannot_redeal_says_so():
+    table = Table("clocktower", players=5, talk_rounds=0, compiled=False)
+    table.reset(0)
+    result = rollouts(table, 0, 3, 0)
+    assert not result.redealt
+    assert set(result.rewards.ravel()) == {-1, 1}
+
+
+def test_a_masked_first_action_is_refused():
+    table = Table("guess")
+    table.reset(0)
+    with pytest.raises(ValueError, match="cannot play 'shield'"):
+        rollouts(table, 0, 1, 0, action=302)
+
+
+@pytest.mark.parametrize(
+    ("game", "options"),
+    [("guess", {"rounds": 3}), ("auction", {"payoff": "individual"}), ("dice_choice", {})],
+)
+def test_random_opponents_play_the_same_in_compiled_code_as_turn_by_turn(game, options):
+    class TurnByTurn(Solo):
+        def choose(self, games, observations, masks):
+            return self.batch.random_actions(games)
+
+    quick, slow = (kind(game, 16, 0, **options) for kind in (Solo, TurnByTurn))
+    quick.reset()
+    slow.reset()
+    for _ in range(120):
+        actions = quick.action_mask.argmax(axis=1)
+        for one, other in zip(quick.step(actions), slow.step(actions), strict=True):
+            assert np.allclose(one, other, atol=1e-6)
+        assert np.array_equal(quick.observation, slow.observation)
