@@ -1,7 +1,7 @@
 """The demo's report: an agent for the number game, beside the baselines."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,49 +10,14 @@ from matplotlib.ticker import EngFormatter, PercentFormatter
 from numpy.typing import NDArray
 
 from jinx_agents.neural import NeuralPolicy
-from jinx_benchmarks.matches import evaluate
 from jinx_benchmarks.page import Page
+from jinx_benchmarks.tournament.report import RESULTS, add_samples, listed, settings
+from jinx_benchmarks.tournament.standings import Standings
 from jinx_envs import Batch, Game
 from jinx_envs.engine.policy import Policy
 from jinx_training.runs import Point, Run
 
-HEADER = ("agent", "against", "win rate", "95% interval")
-PAIRINGS = (
-    ("trained", "random"),
-    ("scripted", "random"),
-    ("random", "random"),
-    ("trained", "scripted"),
-)
 _INK, _GREY = "#2457a6", "#6b7686"
-
-
-class Score(NamedTuple):
-    agent: str
-    against: str
-    win_rate: float
-    low: float
-    high: float
-    games: int
-
-    def cells(self) -> tuple[str, ...]:
-        interval = f"{self.low:.1%} to {self.high:.1%}"
-        return self.agent, self.against, f"{self.win_rate:.1%}", interval
-
-
-def compare(game: Game[Any], trained: Policy, games: int, seed: int) -> list[Score]:
-    scores = []
-    for name, against in PAIRINGS:
-        agent = trained if name == "trained" else name
-        result = evaluate(game, agent, against=against, games=games, seed=seed)
-        scores.append(Score(name, against, result.win_rate, result.low, result.high, result.games))
-    return scores
-
-
-def method(game: Game[Any], games: int) -> str:
-    return (
-        f"One seat of the agent among {game.players - 1} others, {games:,} games a row. "
-        f"A fair share is {1 / game.players:.0%}."
-    )
 
 
 def habits(game: Game[Any], policy: Policy, games: int = 2048) -> NDArray[np.float64]:
@@ -69,15 +34,15 @@ def habits(game: Game[Any], policy: Policy, games: int = 2048) -> NDArray[np.flo
     return taken / (games * game.players)
 
 
-def report(game: Game[Any], run: Run, scores: Sequence[Score]) -> Page:
+def report(game: Game[Any], run: Run, standings: Standings) -> Page:
     page = Page("Jinx demo: learning the number game")
     page.paragraph(game.how_to_play())
-    page.heading("Win rates")
-    page.table(HEADER, [score.cells() for score in scores])
     page.paragraph(
-        f"{method(game, scores[0].games)} The trained agent met only random seats in training, "
-        "so it learns a reply to them, not an equilibrium."
+        "The trained agent met only random seats in training, so it learns a reply to them, "
+        "not an equilibrium."
     )
+    for section in RESULTS:
+        section(page, standings)
     page.heading("Learning curve")
     page.figure(
         _curve_figure(run.curve),
@@ -92,19 +57,14 @@ def report(game: Game[Any], run: Run, scores: Sequence[Score]) -> Page:
         "How often the agent picks each number, and each move whatever its number. "
         "A target counts seats clockwise from the agent.",
     )
+    add_samples(page, standings)
     page.heading("Settings")
-    weights = run.weights
-    rows = [
-        ("game", f"{weights.game}-v{weights.rules_version}: {_listed(weights.options)}"),
-        ("training", _listed(weights.config)),
-        ("commit", weights.commit or "unknown"),
+    training = [
+        ("training", listed(run.weights.config)),
+        ("commit", run.weights.commit or "unknown"),
     ]
-    page.table(("what", "value"), rows)
+    page.table(("what", "value"), [*settings(standings), *training])
     return page
-
-
-def _listed(settings: Mapping[str, Any]) -> str:
-    return ", ".join(f"{name}={value}" for name, value in settings.items())
 
 
 def _plain(axes: Axes, x: str, y: str) -> None:

@@ -1,6 +1,7 @@
 """A report as one HTML file that needs no other file and no network."""
 
 import base64
+import re
 from collections.abc import Sequence
 from html import escape
 from io import BytesIO
@@ -19,12 +20,14 @@ h2 { margin-top: 2rem; font-size: 1.2rem }
 .table { overflow-x: auto }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .3rem 1.5rem .3rem 0; text-align: left; border-bottom: 1px solid #d5dae1 }
+td span { display: inline-block; white-space: nowrap; color: #4d5868 }
+td:nth-child(2):last-child { overflow-wrap: anywhere }
 figure { margin: 1rem 0 }
 img { width: 100% }
 figcaption { color: #4d5868; font-size: .9rem }
 .warning { padding: .6rem .9rem; background: #fdf3dc; border-left: 4px solid #d19a12 }
 .heat th, .heat td { padding: .45rem .6rem; text-align: center; border: 2px solid #fff }
-.heat th { min-width: 4rem; max-width: 12rem; overflow-wrap: anywhere }
+.heat th { min-width: 4.4rem; max-width: 9rem; overflow-wrap: anywhere }
 .heat tbody th { text-align: right }
 .heat small { display: block; font-size: .75rem }
 details { border-top: 1px solid #d5dae1; padding: .5rem 0 }
@@ -37,6 +40,7 @@ button { font: inherit; padding: .5rem .9rem }
 @media (max-width: 30rem) {
   table { font-size: .85rem }
   th, td { padding-right: .7rem }
+  td:first-child { min-width: 4rem; overflow-wrap: anywhere }
   .heat th, .heat td { padding: .4rem .25rem }
 }
 """
@@ -59,6 +63,7 @@ for (const game of document.querySelectorAll(".stepper")) {
   move(0);
 }
 """
+_INTERVAL = re.compile(r"\([-+\d.%]+ to [-+\d.%]+\)")
 _ABOVE, _BELOW = "70 140 220", "235 130 50"  # light enough for dark text
 
 
@@ -95,6 +100,7 @@ class Page:
 
     def table(self, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
         body = "\n".join(_row("td", row) for row in rows)
+        body = _INTERVAL.sub(r"<span>\g<0></span>", body)  # so that it stays on one line
         self._parts.append(_table("table", header, body))
 
     def heat_map(self, names: Sequence[str], cells: Sequence[Sequence[Shade | None]]) -> None:

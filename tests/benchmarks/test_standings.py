@@ -126,6 +126,9 @@ def test_exploitability_is_given_only_where_it_is_exact():
     game = make_game("auction", players=3, days=1, evil=0, payoff="individual")
     result = standings(steady(game, ("a", "b"), [0.3, 0.3]), ["random", uniform]).as_dict()
     assert round(result["exploitability"]["b"]["gain"][0], 2) == 1.84
+    broken = standings(steady(game, ("a", "b"), [0.3, 0.3]), ["random", lambda *seen: 1 / 0])
+    assert list(broken.exploitability) == ["a"]
+    assert "No exploitability for b, which failed" in broken.warnings()[0]
     longer = steady(make_game("auction"), ("a", "b"), [0.5, 0.5])
     assert standings(longer, ["random", uniform]).exploitability == {}
 
@@ -136,7 +139,7 @@ def test_the_three_files_agree_and_names_stay_text(tmp_path):
     result = standings(tally)
     page = write_report(result, tmp_path).read_text()
     assert "<img" not in page
-    assert f"<td>&lt;img src=&quot;x&quot;&gt;</td><td>{result.ratings[names[1]]}</td>" in page
+    assert f"&quot;x&quot;&gt;</td><td>{result.ratings[names[1]].rating:+.0f} " in page
     assert "\x1b" not in "".join(result.lines())
     stored = json.loads((tmp_path / "standings.json").read_text())
     with (tmp_path / "standings.csv").open(encoding="utf-8-sig", newline="") as file:

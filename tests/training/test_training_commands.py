@@ -54,11 +54,13 @@ def test_bad_input_gets_one_line_and_writes_nothing(capsys, words, cause):
 
 def test_the_demo_prints_its_table_and_writes_the_same_in_a_page(capsys):
     assert main(["demo", "--steps", "1", "--games", "400"]) == 0
-    rows = [line.split() for line in capsys.readouterr().out.splitlines()[2:6]]
-    assert [row[0] for row in rows] == ["trained", "scripted", "random", "trained"]
+    rows = [line.split() for line in capsys.readouterr().out.splitlines()[2:5]]
+    assert {row[0] for row in rows} == {"trained", "scripted", "random"}
     page = Path("runs/demo/report.html").read_text()
-    for agent, against, rate, *_ in rows:
-        assert f"<td>{agent}</td><td>{against}</td><td>{rate}</td>" in page
+    for agent, rating, *_ in rows:
+        assert f"<td>{agent}</td><td>{rating} " in page
+    for section in ("Pairings", "Exploitability", "Learning curve", "Sample games"):
+        assert f"<h2>{section}</h2>" in page
     assert page.count("src=") == page.count('src="data:image/png') == 2
 
 

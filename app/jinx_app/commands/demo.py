@@ -3,9 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from jinx_agents.neural import load_policy
 from jinx_app.arguments import add_json, add_seed, positive
-from jinx_app.output import print_json, print_table
+from jinx_app.output import print_json
 from jinx_envs import make_game
 from jinx_envs.engine.options import MAX_SEED, check_whole
 from jinx_training.config import PPOConfig
@@ -22,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--steps", type=positive, default=STEPS, metavar="N", help=f"to train (default: {STEPS:,})"
     )
     parser.add_argument(
-        "--games", type=positive, default=GAMES, metavar="N", help=f"a row (default: {GAMES:,})"
+        "--games", type=positive, default=GAMES, metavar="N", help=f"a pairing (default: {GAMES:,})"
     )
     parser.add_argument(
         "--out", type=Path, metavar="FOLDER", help=f"default: {FOLDER}, which each demo replaces"
@@ -41,16 +40,20 @@ def run(args: Namespace) -> None:
     check_folder(folder, overwrite=True)
 
     from jinx_benchmarks import demo
+    from jinx_benchmarks.tournament.report import write_report
+    from jinx_benchmarks.tournament.running import Tournament
+    from jinx_benchmarks.tournament.standings import standings
     from jinx_training.ppo import train
 
     done = train(game, config, folder=folder, overwrite=True)
-    weights, report = folder / WEIGHTS, folder / "report.html"
+    weights = folder / WEIGHTS
     # The saved file is what gets measured, and on deals that training did not see.
-    scores = demo.compare(game, load_policy(game, weights), games, MAX_SEED - args.seed)
-    demo.report(game, done, scores).save(report)
+    agents = {"trained": weights, "scripted": "scripted", "random": "random"}
+    contest = Tournament(game, agents, games, MAX_SEED - args.seed)
+    result = standings(contest.play(workers=1), contest.schedule.agents)
+    report = write_report(result, folder, demo.report(game, done, result))
     if args.json:
-        results = [score._asdict() for score in scores]
-        print_json({"results": results, "weights": str(weights), "report": str(report)})
+        print_json({**result.as_dict(), "weights": str(weights), "report": str(report)})
         return
-    print_table(demo.HEADER, [score.cells() for score in scores])
-    print(f"\n{demo.method(game, games)}\nweights: {weights}\nreport:  {report}")
+    print("\n".join(result.lines()))
+    print(f"\nweights: {weights}\nreport:  {report}")

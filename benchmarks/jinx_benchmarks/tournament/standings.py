@@ -74,6 +74,8 @@ class Standings:
     """Agents that each beat the next, and the last the first."""
     exploitability: dict[str, Exploitability]
     """Only where it is exact."""
+    not_exploited: dict[str, str]
+    """The error of each agent that failed while its best reply was worked out."""
 
     def as_dict(self) -> dict[str, Any]:
         tally = self.tally
@@ -115,6 +117,8 @@ class Standings:
         for name, count in zip(tally.agents, tally.replaced, strict=True):
             if count:
                 found.append(f"Unusable replies of {printable(name)} replaced: {int(count):,}.")
+        for name, error in self.not_exploited.items():
+            found.append(printable(f"No exploitability for {name}, which failed: {error}"))
         return found
 
     def leaderboard_grid(self) -> Grid:
@@ -176,7 +180,7 @@ def standings(tally: Tally, agents: Sequence[Any] | None = None) -> Standings:
     overall = rates(own @ tally.scores, np.diag(own @ tally.products @ own.T))
     paired = dict(zip(tally.pairings, rates(tally.scores, np.diag(tally.products)), strict=True))
     teams = list(map(rates, tally.by_team, tally.by_team_squares))
-    exact = {} if agents is None else _exploitability(tally, agents)
+    exact, failed = _exploitability(tally, [(names[a], agents[a]) for a in order] if agents else [])
     return Standings(
         tally,
         {names[a]: Rating(points[a], points[a] - reach[a], points[a] + reach[a]) for a in order},
@@ -185,20 +189,23 @@ def standings(tally: Tally, agents: Sequence[Any] | None = None) -> Standings:
         {names[a]: dict(zip(tally.teams, teams[a], strict=True)) for a in order},
         {names[a]: {names[b]: paired[a, b] for b in order if b != a} for a in order},
         [names[a] for a in cycle(tally)],
-        {names[a]: exact[a] for a in order if a in exact},
+        exact,
+        failed,
     )
 
 
-def _exploitability(tally: Tally, agents: Sequence[Any]) -> dict[int, Exploitability]:
-    game = tally.rules()
-    method = method_for(game)
-    if method is None or not method.covers(game):
-        return {}
-    return {
-        number: exploit(game, agent)
-        for number, agent in enumerate(agents)
-        if not has_memory(find_agent(game, agent))
-    }
+def _exploitability(
+    tally: Tally, agents: Sequence[tuple[str, Any]]
+) -> tuple[dict[str, Exploitability], dict[str, str]]:
+    exact, failed = {}, {}
+    if agents and (method := method_for(game := tally.rules())) and method.covers(game):
+        for name, agent in agents:
+            try:
+                if not has_memory(find_agent(game, agent)):
+                    exact[name] = exploit(game, agent)
+            except Exception as error:  # it meets positions that play never reached
+                failed[name] = f"{type(error).__name__}: {error}"
+    return exact, failed
 
 
 def _plain(value: Any) -> Any:
