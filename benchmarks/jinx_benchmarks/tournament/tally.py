@@ -65,8 +65,9 @@ class Tally:
     def empty(cls, game: Game[Any], agents: tuple[str, ...], seed: int) -> Self:
         count, pairings = len(agents), len(agents) * (len(agents) - 1)
         seats, teams = (count, game.players), (count, len(game.teams))
-        shapes = (pairings, (pairings, pairings), seats, seats, teams, teams, pairings, count)
-        sums: dict[str, Any] = dict(zip(SUMS, map(np.zeros, shapes), strict=True))
+        pairs = (pairings,)
+        shapes = (pairs, pairs * 2, seats, seats, teams, teams, pairs, (count,))
+        sums: dict[str, Any] = {n: np.zeros(shape) for n, shape in zip(SUMS, shapes, strict=True)}
         options = game.options.as_dict()
         return cls(
             game.name, game.version, options, agents, seed, game.players, game.teams, 0, **sums
