@@ -32,6 +32,11 @@ def _nothing_to_expose(s: Core, out: Floats) -> int:
 
 
 @rule
+def _nothing_to_fetch(s: Core) -> None:
+    pass
+
+
+@rule
 def _zero(out: Floats) -> None:
     for i in range(len(out)):
         out[i] = 0
@@ -61,6 +66,8 @@ class Rules(NamedTuple):
     """Write what no seat's observation may hold, for `state()`, and return its length."""
     blank: Callable[[Floats], None] = _zero
     """Zero an observation before `observe`. A game that writes every number can spare this."""
+    anticipate: Callable[[Any], None] = _nothing_to_fetch
+    """Prefetch the far parts of a large state that its next step is likely to touch."""
 
 
 class Field(NamedTuple):

@@ -26,7 +26,7 @@ def _hook() -> Callable[..., Any]:
 
 
 HOOKS = [_hook() for _ in Rules._fields]
-reset, legal, apply, advance, observe, redeal, expose, blank = HOOKS
+reset, legal, apply, advance, observe, redeal, expose, blank, anticipate = HOOKS
 
 
 @rule
@@ -179,6 +179,7 @@ def step_many(
                     break
             else:
                 return ILLEGAL
+        anticipate(states[games[min(row + 1, len(games) - 1)]])
         seat = lowest_bit(s.owed)
         seats[row] = seat
         _fill_observation(s, seat, observations[row])

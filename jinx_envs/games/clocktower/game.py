@@ -44,6 +44,7 @@ class Clocktower(Game[ClocktowerOptions]):
         rules.redeal,
         observation.expose,
         observation.blank,
+        rules.anticipate,
     )
 
     @cached_property

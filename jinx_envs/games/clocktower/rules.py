@@ -1,6 +1,7 @@
 """The game as a chain of stages, each followed by whatever it set off."""
 
-from jinx_envs.engine import rule, truncate
+from jinx_envs.engine import lowest_bit, rule, seat_after, truncate
+from jinx_envs.engine.primitives import prefetch_at
 from jinx_envs.engine.state import PLAYING
 from jinx_envs.games.clocktower import day, news, night, sale, turns
 from jinx_envs.games.clocktower import state as g
@@ -86,3 +87,17 @@ def advance(s: State) -> None:
 def redeal(s: State, seat: int) -> bool:
     """Drawing a world that fits all that a seat has heard is the game's whole puzzle."""
     return False
+
+
+@rule
+def anticipate(s: State) -> None:
+    views, plan, rest = s.views, s.plan, s.owed & (s.owed - 1)
+    for line in range(0, 6 * s.players + 15, 16):
+        prefetch_at(views.asking, line)
+    for line in range(0, s.players * plan.words + 15, 16):
+        prefetch_at(views.bits, line)
+    # Whoever still owes a decision is next; else the next voter, or the first seat.
+    seat = seat_after(lowest_bit(s.owed | 1 << g.SEATS), 1, s.players) if s.stage == g.VOTE else 0
+    seat = lowest_bit(rest) if rest else seat
+    for line in range(0, plan.number_count + 63, 64):
+        prefetch_at(views.numbers, seat * plan.number_count + line)
