@@ -100,12 +100,12 @@ class Solo:
             self.held[games] = teams[games] == teams[games, self.seats[games], None]
         else:
             self.held[games] = np.arange(self.game.players) == self.seats[games, None]
+        self._awaited = self.held @ (1 << np.arange(self.game.players))
 
     def _play(self, games: Indices, actions: Indices) -> Step:
         """Random opponents need no observations, so compiled code plays their turns too."""
         quick = self.opponents is uniform and type(self).choose is Solo.choose
-        until = self.held @ (1 << np.arange(self.game.players)) if quick else None
-        return self.batch.step_games(games, actions, until)
+        return self.batch.step_games(games, actions, self._awaited if quick else None)
 
     def choose(self, games: Indices, observations: Floats, masks: Mask) -> Indices:
         """The opponents' actions in some games."""
@@ -126,8 +126,7 @@ class Solo:
         missed = np.zeros(len(self._all), np.int64)
         while True:
             if step.rewards.any():
-                held = self.held[games]
-                paid = (step.rewards * held).sum(axis=1) / held.sum(axis=1)
+                paid = self._paid(games, step.rewards)
                 self._early[games] += paid * new[games]
                 outcome.reward[games] += paid * ~new[games]
             if step.ended.any():
@@ -137,14 +136,21 @@ class Solo:
                 self._finish(games, step, outcome, new)
             turn = self.held[games, step.seat]
             observations, masks = step.observation, step.action_mask
+            if turn.all():
+                self.observation[games], self.action_mask[games] = observations, masks
+                return
             if turn.any():
                 self.observation[games[turn]] = observations[turn]
                 self.action_mask[games[turn]] = masks[turn]
                 rest = ~turn
                 games, observations, masks = games[rest], observations[rest], masks[rest]
-            if not len(games):
-                return
             step = self._play(games, self.choose(games, observations, masks))
+
+    def _paid(self, games: Indices, rewards: Floats) -> Floats:
+        if not self._whole_team:
+            return rewards[self._all[: len(games)], self.seats[games]]
+        held = self.held[games]
+        return (rewards * held).sum(axis=1) / held.sum(axis=1)
 
     def _finish(self, games: Indices, step: Step, outcome: Outcome, new: Any) -> None:
         ended = games[step.ended]

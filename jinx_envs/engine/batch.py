@@ -3,12 +3,12 @@
 import secrets
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from jinx_envs.engine.buffers import Recycler
 from jinx_envs.engine.crew import Crew
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.kernels import ILLEGAL, LOOK, START, kernels_for
@@ -59,7 +59,9 @@ class Step:
     terminated: NDArray[np.bool_]
     truncated: NDArray[np.bool_]
     _game: Game[Any] = field(repr=False)
-    _finals: Any = field(repr=False)  # the games that ended, observed only if someone asks
+    _finals: list[Any] = field(
+        repr=False
+    )  # each thread's ended games, observed only if someone asks
 
     @cached_property
     def ended(self) -> NDArray[np.bool_]:
@@ -69,7 +71,7 @@ class Step:
     def final_observation(self) -> Floats:
         """Each seat's last view of a game that just ended, else zeros: (games, players, size)."""
         final = np.zeros((len(self.seat), self._game.players, self._game.layout.size), np.float32)
-        for seat in range(self._game.players if len(self._finals) else 0):
+        for seat in range(self._game.players if self.ended.any() else 0):
             final[self.ended, seat] = self.observe_ended(seat)
         return final
 
@@ -142,9 +144,15 @@ class Batch:
         np.empty(31 << 20, np.uint8)
         self._kernels = kernels_for(self.game, self._compiled)
         self._finals = new_stash(self._states)
+        self._floats = Recycler(np.float32, self.game.layout.size)
+        self._flags = Recycler(np.int8, self.game.actions)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {k: v for k, v in vars(self).items() if k not in ("_kernels", "_finals")}
+        return {
+            k: v
+            for k, v in vars(self).items()
+            if k not in ("_kernels", "_finals", "_floats", "_flags")
+        }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -205,7 +213,9 @@ class Batch:
         `random_actions`, until one of those seats is to act or it ends; rewards add up.
         """
         games = _integers("games", games, np.size(games))
-        if len(games) and (games[0] < 0 or games[-1] >= self.games or (np.diff(games) < 1).any()):
+        if len(games) and (
+            games[0] < 0 or games[-1] >= self.games or (games[1:] <= games[:-1]).any()
+        ):
             raise ValueError(f"games must be ascending numbers from 0 to {self.games - 1}")
         actions = _integers("actions", actions, len(games))
         self._check(games, actions)
@@ -258,15 +268,14 @@ class Batch:
     def _order(self, games: Indices, orders: Indices, awaited: Indices = _NOBODY) -> Step:
         rows = len(games)
         seats = np.empty(rows, np.int64)
-        observations = np.empty((rows, self.game.layout.size), np.float32)
-        masks = np.empty((rows, self.game.actions), np.int8)
+        observations, masks = self._floats.empty(rows), self._flags.empty(rows)
         rewards = np.zeros((rows, self.players), np.float32)
         status = np.zeros(rows, np.int8)
         outputs = (seats, observations, masks, rewards, status, self._finals)
         shared = (self._masks, awaited, self.started().streams)
         if self._crew.threads == 1:
             ended = self._kernels.step_many(self._states, games, orders, *shared, *outputs)
-            finals = self._finals[:ended].copy()
+            finals = [self._finals[:ended].copy()]
         else:
             ended, finals = self._share(games, orders, shared, outputs)
         if ended == ILLEGAL:
@@ -282,10 +291,9 @@ class Batch:
         def work(part: slice) -> tuple[int, Any]:
             own = [output[part] for output in outputs]
             ended = self._kernels.step_many(self._states, games[part], orders[part], *shared, *own)
-            return ended, own[-1][:ended]
+            return ended, own[-1][:ended].copy()
 
         counts, stashed = zip(
             *(done for _, done in self._crew.share(work, len(games))), strict=True
         )
-        finals = np.concatenate(stashed) if self._compiled else list(chain(*stashed))
-        return ILLEGAL if ILLEGAL in counts else sum(counts), finals
+        return ILLEGAL if ILLEGAL in counts else sum(counts), list(stashed)

@@ -172,9 +172,10 @@ def new_stash(states: Any) -> Any:
     return [None] * len(states)
 
 
-def unstash(kept: Any, record: np.dtype[np.void]) -> Any:
-    if not isinstance(kept, np.ndarray):
-        return kept
+def unstash(parts: list[Any], record: np.dtype[np.void]) -> Any:
+    if not isinstance(parts[0], np.ndarray):
+        return [state for part in parts for state in part]
+    kept = np.concatenate(parts) if len(parts) > 1 else parts[0]
     states = np.empty((len(kept), record.itemsize), np.uint8)
     states[:, : kept.shape[1]] = kept
     return states.reshape(-1).view(record)

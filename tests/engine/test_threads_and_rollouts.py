@@ -103,3 +103,16 @@ def test_random_opponents_play_the_same_in_compiled_code_as_turn_by_turn(game, o
         for one, other in zip(quick.step(actions), slow.step(actions), strict=True):
             assert np.allclose(one, other, atol=1e-6)
         assert np.array_equal(quick.observation, slow.observation)
+
+
+def test_a_large_batch_never_overwrites_what_the_caller_still_holds():
+    batch = Batch("guess", 10_000, 0)
+    batch.reset()
+    held = []
+    for _ in range(12):
+        step = batch.step(batch.random_actions())
+        part = memoryview(step.action_mask[5:][::2][7])  # all that is left of that step
+        held.append((part, bytes(part), step.observation[9], step.observation[9].copy()))
+    for part, was, row, copied in held:
+        assert bytes(part) == was
+        assert np.array_equal(row, copied)
