@@ -9,12 +9,14 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
+from jinx_agents.language import LanguageAgent, OpenAIChat
 from jinx_agents.neural import load_policy
 from jinx_agents.solver.solutions import Solution, is_solution
 from jinx_envs import Game, make_game
 from jinx_envs.engine.policy import Agent, Policy, has_memory, uniform
 
 _IMPORT_PATH = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_][\w.]*")
+_LANGUAGE = ("llm:", "openai:")
 _FAMILIES = ("scripted", "solver")  # packages with a module for each game that they can play
 
 
@@ -37,11 +39,14 @@ def load(game: str | Game[Any], agent: str | os.PathLike[str], /, **options: Any
     """An agent for a game with these options, from a name, a path or "module:callable".
 
     Call a policy as `policy(observation, action_mask)`, on one decision or a batch of them, and
-    sample from the probabilities that it returns.
+    sample from the probabilities that it returns. "llm:module:callable" and "openai:MODEL@URL"
+    give a `LanguageAgent`.
     """
     rules = make_game(game, **options)
     if agent == "random":
         return uniform
+    if _is_language(agent):
+        return with_transcripts(agent, None)
     if agent in _FAMILIES and (module := _module(str(agent), rules.name)):
         return import_module(module).make(rules)
     if isinstance(agent, str) and _IMPORT_PATH.fullmatch(agent) and not Path(agent).exists():
@@ -59,7 +64,7 @@ def load(game: str | Game[Any], agent: str | os.PathLike[str], /, **options: Any
         return load_policy(rules, path)
     raise ValueError(
         f"{rules.name} has no agent {agent!r}; use {', '.join(agent_names(rules.name))}, "
-        "a weights file or module:callable"
+        "a weights file, module:callable, llm:module:callable or openai:MODEL@URL"
     )
 
 
@@ -88,6 +93,42 @@ def import_object(name: str) -> Any:
         raise ValueError(f"cannot import the agent {name}: {error}") from error
     finally:
         sys.path.pop(len(sys.path) - 1 - sys.path[::-1].index(here))
+
+
+class _ImportedModel:
+    """Pickles as its name, so that each worker imports the model for itself."""
+
+    def __init__(self, name: str) -> None:
+        if not _IMPORT_PATH.fullmatch(name):
+            raise ValueError(f"write a language agent as llm:module:callable, not llm:{name}")
+        found = import_object(name)
+        self.name, self.__wrapped__ = name, found() if isinstance(found, type) else found
+        if not callable(self.__wrapped__):
+            raise ValueError(f"{name} is not a callable(prompt) -> str")
+
+    def __call__(self, prompt: str) -> str:
+        return self.__wrapped__(prompt)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.name,)
+
+
+def _is_language(agent: Any) -> bool:
+    # "llm:act" is the policy `act` of a module that happens to be called llm.
+    if not isinstance(agent, str) or not agent.startswith(_LANGUAGE):
+        return False
+    return not (agent.startswith("llm:") and _IMPORT_PATH.fullmatch(agent))
+
+
+def with_transcripts(agent: Any, folder: str | os.PathLike[str] | None) -> Any:
+    """The language agent of this name, saving its calls in `folder`. Others pass through."""
+    if not _is_language(agent):
+        return agent
+    kind, _, rest = agent.partition(":")
+    if kind == "llm":
+        return LanguageAgent(_ImportedModel(rest), transcripts=folder, name=agent)
+    model, *base_url = re.split(r"@(?=\w+://)", rest, maxsplit=1)  # a model's name may hold "@"
+    return LanguageAgent(OpenAIChat(model, *base_url), transcripts=folder, name=agent)
 
 
 def _imported(name: str) -> Agent:

@@ -3,6 +3,7 @@
 import json
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from jinx_envs import Game, game_names, make_game
@@ -50,6 +51,17 @@ def add_seed(parser: ArgumentParser, default: int | None = 0) -> None:
 
 def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def add_transcripts(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--transcripts",
+        type=Path,
+        default=Path("runs", "transcripts"),
+        metavar="FOLDER",
+        help="for the prompts and replies of llm:module:callable and openai:MODEL@URL agents "
+        "(default: runs/transcripts)",
+    )
 
 
 def _value(text: str) -> Any:

@@ -38,6 +38,9 @@ class Evaluation:
     mean_return: float
     truncated: int
     decisions_per_game: float
+    replaced: int
+    """The decisions of `agent` that were made at random, for want of a usable reply."""
+    replaced_against: int
 
     def as_dict(self) -> dict[str, Any]:
         return stamp("evaluation", FORMAT_VERSION, asdict(self))
@@ -79,7 +82,7 @@ def evaluate(
     side = None if team is None else rules.teams.index(team)
     agents = [load_agent(rules, agent), load_agent(rules, against)]
     wins = returns = 0.0
-    truncated = decisions = 0
+    truncated = decisions = replaced = replaced_against = 0
     for first in range(0, games, CHUNK):
         seeds = game_seeds(seed, min(CHUNK, games - first), first)
         played = play_games(rules, agents, seeds, partial(_seating, first, side))
@@ -89,6 +92,8 @@ def evaluate(
         returns += played.returns.mean(axis=1, where=mine).sum()
         truncated += int(played.truncated.sum())
         decisions += int(played.decisions.sum())
+        replaced += int(played.replaced[mine].sum())
+        replaced_against += int(played.replaced[~mine].sum())
     rate = float(wins / games)
     return Evaluation(
         rules.name,
@@ -105,4 +110,6 @@ def evaluate(
         float(returns / games),
         truncated,
         decisions / games,
+        replaced,
+        replaced_against,
     )

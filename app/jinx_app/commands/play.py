@@ -7,7 +7,8 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
-from jinx_app.arguments import add_game, add_seed, read_game
+from jinx_agents.loading import with_transcripts
+from jinx_app.arguments import add_game, add_seed, add_transcripts, read_game
 from jinx_app.saved_games import ending, open_record, read_seat
 from jinx_app.terminal import Terminal, say
 from jinx_envs import Record, Table
@@ -24,6 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_seed(parser, None)
     add("--save", type=Path, metavar="FILE", help="keep the game in this new file")
     add("--resume", type=Path, metavar="FILE", help="play on from a saved game, and update it")
+    add_transcripts(parser)
 
 
 def _set_table(args: Namespace) -> Table:
@@ -53,7 +55,7 @@ def _keep(table: Table, path: Path | None) -> None:
 def run(args: Namespace) -> None:
     table = _set_table(args)
     game, seat = table.game, read_seat(table, args.seat)
-    agent = find_agent(game, args.against)
+    agent = find_agent(game, with_transcripts(args.against, args.transcripts))
     bots = {other: seated(agent, game, other) for other in range(game.players) if other != seat}
     path = args.save or args.resume
     _keep(table, args.save)  # a bad path must fail before any play
@@ -79,6 +81,9 @@ def run(args: Namespace) -> None:
         else:
             terminal.catch_up(table.view(seat))
             say(f"{ending(table, seat)} The seed was {table.seed}.")
+            # Only now, since a count during play would tell who has had decisions to make.
+            if replaced := sum(getattr(bot, "replaced", 0) for bot in bots.values()):
+                say(f"Unusable replies of {args.against} replaced: {replaced:,}.")
     finally:  # also on Ctrl-C, or a bot's error
         if not path and not table.over and any(who == seat for who, _ in table.decisions):
             path = _free_path(game.name)

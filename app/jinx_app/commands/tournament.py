@@ -2,7 +2,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from jinx_app.arguments import add_game, add_json, add_seed, positive, read_game
+from jinx_agents.loading import with_transcripts
+from jinx_app.arguments import add_game, add_json, add_seed, add_transcripts, positive, read_game
 from jinx_app.output import print_json
 from jinx_benchmarks.tournament import GAMES
 from jinx_benchmarks.tournament.report import write_report
@@ -36,12 +37,15 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="FOLDER",
         help="for the progress and the report (default: under runs/tournaments)",
     )
+    add_transcripts(parser)
     add_seed(parser)
     add_json(parser)
 
 
 def run(args: Namespace) -> None:
-    contest = Tournament(read_game(args), args.agents, args.games, args.seed)
+    game = read_game(args)
+    agents = [with_transcripts(agent, args.transcripts) for agent in args.agents]
+    contest = Tournament(game, agents, args.games, args.seed)
     folder = args.out or Path("runs", "tournaments", contest.name)
     tally = contest.play(folder, args.workers, args.ray, progress=True)
     result = standings(tally, contest.schedule.agents)
