@@ -14,6 +14,7 @@ from numba.core import event
 from numba.extending import register_jitable
 
 from jinx_envs.engine import primitives
+from jinx_envs.engine.caching import WAITING, shared_cache
 from jinx_envs.engine.linking import link_only_options
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -123,26 +124,15 @@ class Program:
         for copy in self._copies.values():
             copy.__qualname__ = f"{copy.__name__}_{tag}_{self.fingerprint}"
             register_jitable(forceinline=self._inline, **_FLAGS, **link_only_options())(copy)
-        return {
-            key: _machine_code(entry, signatures[key], nogil=key not in brief)
-            for key, entry in self.entries.items()
-        }
-
-
-def _machine_code(entry: FunctionType, signature: tuple[Any, ...], nogil: bool) -> Any:
-    # The compiled entry point skips Numba's type dispatch, which costs more than a move.
-    flags = {"nogil": nogil, "no_cfunc_wrapper": True, **_FLAGS}
-    try:
-        dispatcher = njit(cache=True, **flags)(entry)
-    except RuntimeError:  # no folder is writable
-        dispatcher = njit(**flags)(entry)
-    _ALIVE.append(dispatcher)
-    try:
-        return dispatcher.compile(signature)
-    except OSError:  # the code is ready, but saving it failed, as on a full disk
-        if signature not in dispatcher.overloads:
-            raise
-        return dispatcher.compile(signature)
+        code = {}
+        with shared_cache(f"{tag}_{self.fingerprint}") as attach_cache:
+            for key, entry in self.entries.items():
+                dispatcher = njit(nogil=key not in brief, no_cfunc_wrapper=True, **_FLAGS)(entry)
+                attach_cache(dispatcher)
+                _ALIVE.append(dispatcher)
+                # The compiled entry point skips Numba's dispatch, which costs more than a move.
+                code[key] = dispatcher.compile(signatures[key])
+        return code
 
 
 _ALIVE: list[Any] = []  # an entry point dies with its dispatcher
@@ -164,6 +154,10 @@ class _Notice(event.Listener):  # type: ignore[misc]
 @contextmanager
 def announcing(what: str) -> Iterator[None]:
     """Say so on stderr if the block has to compile, so that nobody takes the wait for a hang."""
-    message = f"jinx: compiling {what}; the result is cached for later runs"
-    with event.install_listener("numba:compile", _Notice(message)):
+    compiling = _Notice(f"jinx: compiling {what}; the result is cached for later runs")
+    waiting = _Notice(f"jinx: waiting for another process to compile {what}")
+    with (
+        event.install_listener("numba:compile", compiling),
+        event.install_listener(WAITING, waiting),
+    ):
         yield
