@@ -9,6 +9,10 @@ from jinx_envs.engine.game import Game
 from jinx_envs.engine.registry import add_game, game_names
 
 
+def gymnasium_id(name: str, version: int) -> str:
+    return f"jinx/{name.title().replace('_', '')}-v{version}"
+
+
 def register_everywhere(name: str, game: str | type[Game[Any]], version: int) -> None:
     known = name in game_names()
     add_game(name, game)
@@ -19,7 +23,7 @@ def register_everywhere(name: str, game: str | type[Game[Any]], version: int) ->
             api, f"jinx/{name}-v{version}", entry_point=entry, kwargs={"game": name}
         )
     gymnasium.register(
-        f"jinx/{name.title().replace('_', '')}-v{version}",
+        gymnasium_id(name, version),
         entry_point="jinx_envs.adapters.gym_env:JinxGymEnv",
         vector_entry_point="jinx_envs.adapters.gym_vector:JinxVectorEnv",
         kwargs={"game": name},

@@ -1,0 +1,34 @@
+"""`jinx record`: agents' play as a Minari dataset."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from jinx_app.arguments import add_game, add_json, add_seed, positive, read_game
+from jinx_app.output import print_json
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_game(parser)
+    add = parser.add_argument
+    add("agents", nargs="+", metavar="AGENT", help="names, weights files or module:callable")
+    add("--games", type=positive, default=1000, help="default: 1000")
+    add("--dataset", required=True, metavar="ID", help="a new id, such as jinx/guess/random-v0")
+    add("--layout", default="dict", help="dict (the default), flat, rllib or tianshou")
+    add_seed(parser)
+    add_json(parser)
+
+
+def run(args: Namespace) -> None:
+    from jinx_benchmarks.offline import record_agents  # here, so that --help needs no Minari
+
+    dataset = record_agents(
+        read_game(args), args.agents, args.dataset, args.games, args.seed, layout=args.layout
+    )
+    episodes, steps = int(dataset.total_episodes), int(dataset.total_steps)
+    path = str(Path(dataset.spec.data_path).parent)
+    if args.json:
+        counts = {"games": args.games, "episodes": episodes, "steps": steps}
+        print_json({"dataset": args.dataset, "path": path, **counts})
+        return
+    print(f"Recorded {episodes:,} episodes ({steps:,} steps) from {args.games:,} games in {path}.")
+    print(f"To load them: minari.load_dataset({args.dataset!r})")
