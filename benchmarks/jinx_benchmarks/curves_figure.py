@@ -19,7 +19,9 @@ def draw(out: str, folders: Sequence[str]) -> None:
     runs = [(Weights.load(Path(folder, WEIGHTS)), Path(folder, CURVE)) for folder in folders]
     games = list(dict.fromkeys(weights.game for weights, _ in runs))
     figure = Figure(figsize=(3.1 * len(games), 2.9), layout="constrained")
-    panels = dict(zip(games, figure.subplots(1, len(games), squeeze=False)[0], strict=True))
+    panels = dict(
+        zip(games, figure.subplots(1, len(games), sharey=True, squeeze=False)[0], strict=True)
+    )
     for weights, path in runs:
         curve = read_json(path, 64 << 20)
         check_stamp(curve, "curve", CURVE_VERSION)
