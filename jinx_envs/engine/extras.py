@@ -10,6 +10,11 @@ _EXTRAS = {
     ),
     "tournament": ("choix",),
     "ray": ("ray",),
+    "llm": ("openai",),
+    "rllib": ("tree", "lz4", "ormsgpack", "pyarrow", "tensorboardX"),
+    "torchrl": ("torchrl", "tensordict"),
+    "tianshou": ("tianshou",),
+    "minari": ("minari", "h5py"),
     "openspiel": ("pyspiel", "open_spiel"),
     "peers": ("pgx", "jax", "pygame"),
 }
