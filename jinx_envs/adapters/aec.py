@@ -93,7 +93,7 @@ class JinxAECEnv(MultiAgentHost, AECEnv):
             raise RuntimeError("no game is in progress: call reset()")
         agent = self.agent_selection
         if observe and self._direct:  # `observe`, less two calls that cost as much as it does
-            seen = self.table.glance(self._seats[agent])
+            seen: Any = self.table.glance(self._seats[agent])
         else:
             seen = self.observe(agent) if observe else None
         return (
