@@ -1,0 +1,82 @@
+site_name: Jinx
+site_description: Reinforcement-learning environments for games of bluff and hidden information
+strict: true
+use_directory_urls: false  # so that the pages also open from a folder
+hooks: [docs/hooks.py]
+exclude_docs: |
+  hooks.py
+  __pycache__/
+
+validation:
+  omitted_files: warn
+  absolute_links: warn
+  unrecognized_links: warn
+  anchors: warn
+
+theme:
+  name: material
+  font: false  # web fonts would come from another site
+  features: [navigation.sections, navigation.footer, content.code.copy]
+
+markdown_extensions:
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - toc: {permalink: true, toc_depth: 3}
+
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [., agents, training, benchmarks]
+          options:
+            heading_level: 3
+            show_root_heading: true
+            show_source: false
+            show_bases: false
+            show_if_no_docstring: true
+            show_signature_annotations: true
+            separate_signature: true
+            show_attribute_values: false
+            merge_init_into_class: true
+            members_order: source
+            filters: ["!^_"]
+
+nav:
+  - Quick start: index.md
+  - Games:
+      - The number game: games/guess.md
+      - The board game: games/dice.md
+      - The auction: games/auction.md
+      - Clocktower:
+          - The game: games/clocktower.md
+          - Characters: games/clocktower-characters.md
+          - Scripts: games/clocktower-scripts.md
+          - The scripted agent: games/clocktower-agent.md
+          - What the auction does: games/clocktower-auction.md
+          - How it is checked: games/clocktower-checks.md
+      - Jinx over any game: with-jinx.md
+  - Pipelines:
+      - Interfaces: interfaces.md
+      - Training libraries: pipelines.md
+      - RLlib: rllib.md
+      - Offline RL: offline.md
+      - Language models: language-models.md
+      - OpenSpiel: openspiel.md
+      - Training with PPO: training.md
+  - Results:
+      - Baselines: baselines.md
+      - Leaderboard: leaderboard.md
+      - Tournaments: tournaments.md
+      - Tournament statistics: statistics.md
+      - Exploitability: exploitability.md
+      - Equilibrium play: equilibrium.md
+      - Speed: speed.md
+  - With people:
+      - Playing: playing.md
+      - The referee: referee.md
+  - Reference:
+      - API: api.md
+      - Adding a game: adding-a-game.md
+      - Checking a game: testing.md
+      - Architecture: architecture.md
