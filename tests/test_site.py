@@ -52,7 +52,8 @@ def test_a_link_to_an_example_leads_to_its_code(site):
 )
 def test_the_reference_holds_every_exported_name(site, module):
     shown = set(re.findall(r'id="([\w.]+)"', (site / "api.html").read_text("utf-8")))
-    assert {f"{module}.{name}" for name in import_module(module).__all__} - shown == set()
+    for name in import_module(module).__all__:
+        assert shown & {f"{module}.{name}", f"jinx_envs.{name}"}, name  # some are exported twice
 
 
 def test_a_broken_link_out_of_the_docs_fails_the_build(tmp_path):

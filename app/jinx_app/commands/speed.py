@@ -1,5 +1,6 @@
 """`jinx speed`: decisions a second beside the peers; or memory, start-up, scaling or training."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 
 from jinx_app.arguments import add_json, add_seed, add_set, positive, read_options
@@ -12,9 +13,11 @@ from jinx_benchmarks.speed import (
     measure_training,
 )
 from jinx_benchmarks.speed.chart import chart
+from jinx_benchmarks.speed.peers import PEERS
 from jinx_benchmarks.speed.tables import markdown, notes, table
 from jinx_benchmarks.speed.throughput import CLOCKS
 from jinx_envs import game_names
+from jinx_envs.engine.extras import install_line
 from jinx_envs.engine.files import write_atomically
 
 
@@ -55,6 +58,9 @@ def run(args: Namespace) -> None:
     elif args.training:
         result = measure_training(names, options, seed=args.seed, repeats=args.repeats)
     else:
+        if not args.no_peers and not all(peer.installed for peer in PEERS.values()):
+            hint = f"in your clone of Jinx, run: {install_line('peers')}"
+            print(f"jinx: peers that are not installed are left out; {hint}", file=sys.stderr)
         timing = {"seconds": args.seconds, "repeats": args.repeats, "clock": args.clock}
         result = measure_throughput(names, options, peers=not args.no_peers, **timing, **shared)
     if args.json:
