@@ -10,12 +10,16 @@ from gymnasium.vector.utils import batch_space
 from jinx_envs.adapters.layouts import Packer
 from jinx_envs.adapters.solo import Solo
 from jinx_envs.engine.game import Game
+from jinx_envs.engine.options import check_choice
 from jinx_envs.engine.seats import WAIT
 from jinx_envs.engine.state import Floats, Mask
 
 
 class JinxVectorEnv(VectorEnv[Any, Any, Any]):
-    """Resets in `NEXT_STEP` mode: the step after a game's end ignores its action and deals anew."""
+    """Resets in `NEXT_STEP` mode: the step after a game's end ignores its action and deals anew.
+
+    In `DISABLED` mode, which TorchRL wants, `reset(options={"reset_mask": ended})` deals instead.
+    """
 
     metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}  # noqa: RUF012
 
@@ -26,10 +30,16 @@ class JinxVectorEnv(VectorEnv[Any, Any, Any]):
         *,
         layout: str = "flat",
         render_mode: None = None,
+        autoreset_mode: str | AutoresetMode = AutoresetMode.NEXT_STEP,
         **options: Any,
     ) -> None:
         if render_mode is not None:
             raise ValueError("a vector env does not render; use gymnasium.make for that")
+        mode = getattr(autoreset_mode, "value", autoreset_mode)
+        check_choice("autoreset_mode", mode, ("NextStep", "Disabled"))
+        self.autoreset_mode = AutoresetMode(mode)
+        self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
+        self._manual = self.autoreset_mode is AutoresetMode.DISABLED
         self._packer = Packer(layout)
         self.solo = Solo(game, num_envs, **options)
         self.game = self.solo.game
@@ -46,15 +56,31 @@ class JinxVectorEnv(VectorEnv[Any, Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        for key in {"presets", "reset_mask"} & set(options or ()):
-            raise ValueError(f"a vector env takes no {key}; it resets all its games by chance")
-        self.solo.reset(seed)
-        super().reset(seed=seed)
-        self._ended[:] = False
-        solo = self.solo
+        options, solo = options or {}, self.solo
+        if "presets" in options:
+            raise ValueError("a vector env takes no presets; it resets all its games by chance")
+        if "reset_mask" not in options or self._redeals(options["reset_mask"], seed):
+            solo.reset(seed)
+            super().reset(seed=seed)
+        self._ended = np.zeros(self.num_envs, bool)
         return self._show(solo.observation.copy(), solo.illegal_actions.copy(), solo.seats.copy())
 
+    def _redeals(self, chosen: Any, seed: int | None) -> bool:
+        """Whether a reset mask needs a deal. `Solo` has already replaced the games that ended."""
+        if not self._manual:
+            raise ValueError('a vector env takes no reset_mask unless autoreset_mode="Disabled"')
+        if seed is None and self._ended.any() and np.array_equal(chosen, self._ended):
+            return False
+        if np.array_equal(chosen, np.ones(self.num_envs, bool)):
+            return True
+        raise ValueError(
+            "reset_mask must mark every game or, with no seed, just those that ended; "
+            "to cut games short, set max_cycles"
+        )
+
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
+        if self._manual and self._ended.any():
+            raise RuntimeError('some games are over: call reset(options={"reset_mask": ended})')
         seats = self.solo.seats.copy()
         outcome = self.solo.step(actions, np.flatnonzero(~self._ended))
         self._ended = outcome.terminated | outcome.truncated
