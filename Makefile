@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 TORCH := torch==2.13.0
 # RLlib pins the oldest Gymnasium that we support, so both live in an environment of their own.
 OLDEST := $(VENV)/oldest
-PYTEST := -m pytest -q -n auto --maxprocesses 4 --dist loadfile
+PYTEST := -m pytest -q -rfEs -n auto --maxprocesses 4 --dist loadfile
 SITE := -c 'import sysconfig; print(sysconfig.get_path("purelib"))'
 
 .PHONY: demo test test-pipelines lint

@@ -16,6 +16,7 @@ _EXTRAS = {
     "tianshou": ("tianshou",),
     "minari": ("minari", "h5py"),
     "openspiel": ("pyspiel", "open_spiel"),
+    "web": ("fastapi", "uvicorn", "starlette", "pydantic"),
     "peers": ("pgx", "jax", "pygame"),
 }
 

@@ -159,6 +159,14 @@ class Game(ABC, Generic[OptionsT]):
     def picture(self, view: View) -> Picture:
         return text_card(self.title, self.text(view).splitlines())
 
+    def scene(self, view: View) -> Any:
+        """What the web table's page needs beside the events, as JSON values."""
+        return {name: values.tolist() for name, values in view.fields.items()}
+
+    def secret_beat(self, view: View) -> bool:
+        """Whether it is a secret who acts in this beat. Every seat's view must say the same."""
+        return False
+
     @property
     def teams(self) -> tuple[str, ...]:
         """The names of the teams that `s.team` numbers, or none if each seat plays for itself."""

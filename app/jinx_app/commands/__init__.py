@@ -13,6 +13,7 @@ COMMANDS = {
     "exploit": "measure what a best reply gains against an agent",
     "solve": "find a near-equilibrium of a small game, and save it",
     "auction-effect": "measure what the auction does to a Clocktower script, among bots",
+    "serve": "open a web table where people play the bots",
     "speed": "measure decisions a second, beside the peers",
     "referee": "settle a game that people played, from a table of entries",
 }

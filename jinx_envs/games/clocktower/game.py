@@ -130,6 +130,9 @@ class Clocktower(Game[ClocktowerOptions]):
     def entitled(self, state: Any, events: Sequence[Event], seat: int) -> Hashable:
         return entitlement.entitled(events, seat)
 
+    def secret_beat(self, view: View) -> bool:
+        return bool(view.fields["phase"][news.NIGHT])
+
     def encode_answer(self, kind: str, answer: Any) -> int:
         return storyteller.encode(kind, answer)
 

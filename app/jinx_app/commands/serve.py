@@ -1,0 +1,49 @@
+"""`jinx serve`: a web table where people play each other and the bots."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from jinx_app.arguments import natural
+from jinx_app.web.bots import Timing
+from jinx_app.web.database import Database
+
+
+def add_address(parser: ArgumentParser) -> None:
+    parser.add_argument("--port", type=natural, default=8000, help="default: 8000; 0 for any")
+    parser.add_argument("--host", default="127.0.0.1", help="default: 127.0.0.1, this machine only")
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_address(parser)
+    add = parser.add_argument
+    add("--database", type=Path, default=Path("jinx.sqlite"), help="default: jinx.sqlite")
+    add(
+        "--agent",
+        action="append",
+        default=[],
+        metavar="NAME=AGENT",
+        help="offer a weights file or module:callable under this name; may be repeated",
+    )
+    add("--patience", type=float, default=Timing.patience, help="seconds before a stand-in moves")
+    add("--night-step", type=float, default=Timing.night_step, help="seconds in a step of night")
+    add("--pace", type=float, default=Timing.pace, help="scales the bots' waits; 0 for none")
+
+
+def run(args: Namespace) -> None:
+    from jinx_app.web.hall import Hall
+    from jinx_app.web.server import listen, make_app, serve
+
+    timing, agents = Timing(args.patience, args.night_step, args.pace), {}
+    for pair in args.agent:
+        name, _, agent = pair.partition("=")
+        if not name or not agent:
+            raise ValueError(f"--agent takes NAME=AGENT, not {pair!r}")
+        agents[name] = agent
+    listener, address = listen(args.host, args.port)
+    with listener:
+        hall = Hall(Database(args.database), timing, agents)
+        print(
+            f"Make tables at this private link:\n{address}/host.html#{hall.host_token}",
+            flush=True,
+        )
+        serve(make_app(hall), listener)

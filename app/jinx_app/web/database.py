@@ -1,0 +1,123 @@
+"""The table's SQLite file. A move is committed before it is acknowledged."""
+
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from jinx_envs.engine.files import PathLike
+
+FORMAT_VERSION = 1
+APPLICATION_ID = 0x4A696E78  # "Jinx"
+
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE participants (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    external_id TEXT NOT NULL UNIQUE,
+    token TEXT NOT NULL UNIQUE,
+    plan TEXT NOT NULL,        -- JSON: the opponent and seat of each game
+    consented REAL NOT NULL,   -- times are Unix seconds
+    answers TEXT,              -- JSON
+    finished REAL
+);
+CREATE TABLE tables (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    game TEXT NOT NULL,
+    rules_version INTEGER NOT NULL,
+    options TEXT NOT NULL,     -- JSON
+    seed INTEGER NOT NULL,
+    created REAL NOT NULL,
+    started REAL,
+    finished REAL,
+    flag TEXT,                 -- why a stand-in played, if one did
+    participant INTEGER REFERENCES participants ON DELETE CASCADE
+);
+CREATE INDEX tables_by_participant ON tables (participant);
+CREATE TABLE seats (
+    table_id INTEGER NOT NULL REFERENCES tables ON DELETE CASCADE,
+    seat INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    agent TEXT,                -- NULL for a person
+    token TEXT UNIQUE,         -- NULL for an agent
+    PRIMARY KEY (table_id, seat)
+);
+CREATE TABLE decisions (
+    table_id INTEGER NOT NULL REFERENCES tables ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    seat INTEGER NOT NULL,
+    action INTEGER NOT NULL,
+    made_by TEXT NOT NULL CHECK (made_by IN ('person', 'agent', 'stand-in')),
+    seconds REAL NOT NULL,     -- since the seat was asked
+    PRIMARY KEY (table_id, number)
+) WITHOUT ROWID;
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {FORMAT_VERSION};
+COMMIT;
+"""
+
+
+class Database:
+    """One connection, for one thread at a time."""
+
+    def __init__(self, path: PathLike, create: bool = True) -> None:
+        self.path = Path(path)
+        if not create and not self.path.is_file():
+            raise ValueError(f"there is no database {path}")
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        if not self.path.exists():  # it holds every seat's token
+            os.close(os.open(self.path, os.O_CREAT | os.O_WRONLY, 0o600))
+        try:
+            self._connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+            self._connection.row_factory = sqlite3.Row
+            self._prepare()
+        except (sqlite3.Error, ValueError) as error:
+            raise ValueError(f"cannot use the database {path}: {error}") from error
+
+    def _prepare(self) -> None:
+        owner, version = (
+            self.rows(f"PRAGMA {n}")[0][0] for n in ("application_id", "user_version")
+        )
+        empty = not self.rows("SELECT 1 FROM sqlite_master LIMIT 1")
+        if not empty and owner != APPLICATION_ID:
+            raise ValueError("it belongs to another program")
+        if version > FORMAT_VERSION:
+            raise ValueError(f"it has format {version}; this release reads {FORMAT_VERSION}")
+        # A commit survives a killed process at once, and a power cut from the next checkpoint.
+        for pragma in (
+            "journal_mode=WAL",
+            "synchronous=NORMAL",
+            "foreign_keys=1",
+            "secure_delete=1",
+        ):
+            self.rows(f"PRAGMA {pragma}")
+        if empty:
+            self._connection.executescript(_SCHEMA)
+
+    def rows(self, query: str, *values: Any) -> list[sqlite3.Row]:
+        return self._connection.execute(query, values).fetchall()
+
+    def run(self, query: str, *values: Any) -> int:
+        """Run a statement, and return the id of any row that it inserted."""
+        return self._connection.execute(query, values).lastrowid or 0
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        self.run("BEGIN IMMEDIATE")
+        try:
+            yield
+            self.run("COMMIT")
+        except BaseException:
+            self._connection.rollback()
+            raise
+
+    def setting(self, key: str, default: str) -> str:
+        """A stored value. The first call stores `default`."""
+        self.run("INSERT OR IGNORE INTO settings VALUES (?, ?)", key, default)
+        return str(self.rows("SELECT value FROM settings WHERE key = ?", key)[0][0])
+
+    def close(self) -> None:
+        self._connection.close()

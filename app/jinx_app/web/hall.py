@@ -1,0 +1,145 @@
+"""All the tables of one server, and the agents that its host allows."""
+
+import json
+import secrets
+import time
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import jinx_agents
+from jinx_app.web.bots import Habits, Thinkers, Timing
+from jinx_app.web.database import Database
+from jinx_app.web.room import Room, log
+from jinx_benchmarks.playing import load_agent
+from jinx_envs import Game, Table
+from jinx_envs.engine.policy import Agent, choose, has_memory
+from jinx_envs.engine.sampling import Sampler
+
+MAX_NAME = 40
+MAX_OPEN_TABLES = 5000
+_KEPT_FINISHED = 200  # finished rooms that stay in memory
+
+
+class Seat(NamedTuple):
+    name: str
+    agent: str | None = None
+    """A name on the host's list, or None for a person."""
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+class Hall:
+    """`agents` adds the host's own to the shipped ones: each name's path or module:callable."""
+
+    def __init__(
+        self, database: Database, timing: Timing, agents: Mapping[str, Any] | None = None
+    ) -> None:
+        self.database, self.timing = database, timing
+        self.host_token = database.setting("host_token", new_token())
+        self.habits, self.thinkers = Habits(), Thinkers()
+        self._own_agents = dict(agents or {})
+        self._loaded: dict[tuple[str, str, str], Agent] = {}
+        self._rooms: dict[int, Room] = {}
+
+    def agent_names(self, game: str) -> list[str]:
+        return list(dict.fromkeys([*jinx_agents.agent_names(game), *self._own_agents]))
+
+    def stand_in(self, game: Game[Any]) -> str:
+        return "scripted" if "scripted" in jinx_agents.agent_names(game.name) else "random"
+
+    def agent(self, game: Game[Any], name: str) -> Agent:
+        """An agent on the host's list. A request can give nothing but one of those names."""
+        if name not in self.agent_names(game.name):
+            raise ValueError(f"the agents are {', '.join(self.agent_names(game.name))}")
+        key = (game.name, json.dumps(game.options.as_dict()), name)
+        if key not in self._loaded:
+            self._loaded[key] = load_agent(game, self._own_agents.get(name, name))
+        return self._loaded[key]
+
+    def prepare(self, game: Game[Any], agents: Sequence[str]) -> None:
+        """Load and compile all that a table needs. It can take a minute, so use a thread."""
+        table = Table(game)
+        table.reset(0)
+        for name in {*agents, self.stand_in(game)}:
+            agent = self.agent(game, name)
+            if name not in self._own_agents and not has_memory(agent):
+                choose(agent, table, table.seat, Sampler([0]))
+
+    def create(
+        self,
+        game: Game[Any],
+        seats: Sequence[Seat],
+        participant: int | None = None,
+        seed: int | None = None,
+    ) -> int:
+        """Store a table whose game and agents are prepared, and return its id."""
+        names = [seat.name for seat in seats]
+        if len(names) != game.players:
+            raise ValueError(f"this game has {game.players} seats, not {len(names)}")
+        fitting = all(0 < len(name) <= MAX_NAME and name.isprintable() for name in names)
+        if not fitting or len({name.strip().casefold() for name in names} - {""}) < len(names):
+            raise ValueError(f"each seat needs its own name, of 1 to {MAX_NAME} characters")
+        if all(seat.agent for seat in seats):
+            raise ValueError("a table needs at least one person")
+        database = self.database
+        if (
+            database.rows("SELECT count(*) FROM tables WHERE finished IS NULL")[0][0]
+            >= MAX_OPEN_TABLES
+        ):
+            raise ValueError(f"at most {MAX_OPEN_TABLES:,} tables can be open at once")
+        with database.transaction():
+            table_id = database.run(
+                "INSERT INTO tables (game, rules_version, options, seed, created, participant) "
+                "VALUES (?, ?, ?, ?, ?, ?)",
+                *(game.name, game.version, json.dumps(game.options.as_dict())),
+                *(secrets.randbits(63) if seed is None else seed, time.time(), participant),
+            )
+            for number, seat in enumerate(seats):
+                token = None if seat.agent else new_token()
+                database.run(
+                    "INSERT INTO seats VALUES (?, ?, ?, ?, ?)", table_id, number, *seat, token
+                )
+        return table_id
+
+    def room(self, table_id: int) -> Room:
+        if table_id not in self._rooms:
+            finished = [key for key, room in self._rooms.items() if room.table.over]
+            for key in finished[:-_KEPT_FINISHED]:
+                del self._rooms[key]
+            (row,) = self.database.rows("SELECT * FROM tables WHERE id = ?", table_id)
+            self._rooms[table_id] = Room(self, row)
+        return self._rooms[table_id]
+
+    def find(self, token: str) -> tuple[Room, int] | None:
+        """The room and seat that a token opens."""
+        for row in self.database.rows("SELECT table_id, seat FROM seats WHERE token = ?", token):
+            return self.room(row["table_id"]), row["seat"]
+        return None
+
+    def resume(self) -> None:
+        """Go on with every game that was in play, on fresh clocks."""
+        query = "SELECT id FROM tables WHERE started IS NOT NULL AND finished IS NULL"
+        for (table_id,) in self.database.rows(query):
+            try:
+                room = self.room(table_id)
+                self.prepare(room.game, [name for name in room.agents if name])
+            except ValueError as error:
+                log.warning("table %d is left as it is: %s", table_id, error)
+                self._rooms.pop(table_id, None)
+                continue
+            if room.table.over:  # killed between the last move and the note of it
+                self.database.run(
+                    "UPDATE tables SET finished = ? WHERE id = ?", time.time(), table_id
+                )
+            room.run()
+
+    def forget(self, table_id: int) -> None:
+        """Stop a table, before its rows are deleted."""
+        if room := self._rooms.pop(table_id, None):
+            room.close()
+
+    def close(self) -> None:
+        for table_id in list(self._rooms):
+            self.forget(table_id)

@@ -1,0 +1,103 @@
+"""What the host's token can do: make tables, and see their links."""
+
+import asyncio
+import re
+from typing import Any
+
+from fastapi import APIRouter, Depends, HTTPException, Request
+from pydantic import BaseModel
+
+from jinx_app.web.guards import Limiter, bearer, is_token
+from jinx_app.web.hall import Hall, Seat
+from jinx_app.web.stored import rebuild, seats_of
+from jinx_envs import Record, game_names, make_game
+
+LISTED = 200
+_WORD = re.compile("[A-Za-z0-9_]*")
+
+
+class NewSeat(BaseModel):
+    name: str
+    agent: str | None = None
+
+
+class NewTable(BaseModel):
+    game: str
+    options: dict[str, Any] = {}
+    seats: list[NewSeat]
+
+
+def host_only(hall: Hall) -> Any:
+    """A dependency that lets only the host's token through."""
+    limiter = Limiter(rate=50, burst=500)
+
+    async def check(request: Request) -> None:
+        is_host = is_token(bearer(request), hall.host_token)
+        limiter.spend(is_host)
+        if not is_host:
+            raise HTTPException(403, "this needs the host's link")
+
+    return Depends(check)
+
+
+def _catalogue(hall: Hall, name: str) -> dict[str, Any]:
+    game = make_game(name)
+    specs, defaults = game.options.specs(), game.options.as_dict()
+    options = {
+        key: {"default": defaults[key], "accepts": spec.accepts, "meaning": spec.meaning}
+        for key, spec in specs.items()
+    }
+    facts = {"name": name, "title": game.title, "players": specs["players"].bounds}
+    return {**facts, "options": options, "agents": hall.agent_names(name)}
+
+
+def _listing(hall: Hall, row: Any) -> dict[str, Any]:
+    seats = [
+        {key: seat[key] for key in ("name", "agent", "token")}
+        for seat in seats_of(hall.database, row["id"])
+    ]
+    return {
+        **{key: row[key] for key in ("id", "game", "started", "finished", "flag")},
+        "seats": seats,
+    }
+
+
+def host_routes(hall: Hall) -> APIRouter:
+    router = APIRouter(prefix="/api/host", dependencies=[host_only(hall)])
+
+    def stored(table_id: int) -> Any:
+        for row in hall.database.rows(
+            "SELECT * FROM tables WHERE id = ?", min(abs(table_id), 2**62)
+        ):
+            return row
+        raise HTTPException(404, "there is no such table")
+
+    @router.get("/games")
+    async def games() -> list[dict[str, Any]]:
+        return [_catalogue(hall, name) for name in game_names()]
+
+    @router.get("/tables")
+    async def tables() -> list[dict[str, Any]]:
+        query = "SELECT * FROM tables WHERE participant IS NULL ORDER BY id DESC LIMIT ?"
+        return [_listing(hall, row) for row in hall.database.rows(query, LISTED)]
+
+    @router.post("/tables")
+    async def create(wanted: NewTable) -> dict[str, Any]:
+        for key, value in wanted.options.items():
+            # Some options can name a file, and a request must not make the server open one.
+            if isinstance(value, str) and not _WORD.fullmatch(value):
+                raise ValueError(f"{key} cannot name a file here; give a name or a list")
+        game = make_game(wanted.game, **{**wanted.options, "players": len(wanted.seats)})
+        agents = [seat.agent for seat in wanted.seats if seat.agent is not None]
+        await asyncio.to_thread(hall.prepare, game, agents)
+        seats = [Seat(seat.name.strip(), seat.agent) for seat in wanted.seats]
+        return _listing(hall, stored(hall.create(game, seats)))
+
+    @router.get("/tables/{table_id}/record")
+    async def record(table_id: int) -> dict[str, Any]:
+        row = stored(table_id)
+        if not row["finished"]:  # the host may be playing, and a record gives away every secret
+            raise HTTPException(403, "the game is not over")
+        return Record.of(rebuild(hall.database, row)).as_dict()
+
+    return router

@@ -1,0 +1,233 @@
+"""One table in play: it takes moves, runs the bots and the clocks, and shows each seat its view."""
+
+import asyncio
+import hashlib
+import json
+import logging
+import time
+from functools import partial
+from sqlite3 import Row
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from jinx_app.web.stored import rebuild, seats_of
+from jinx_envs import Table
+from jinx_envs.engine.policy import choose, seated, uniform
+from jinx_envs.engine.primitives import random_bits
+from jinx_envs.engine.sampling import Sampler
+
+if TYPE_CHECKING:
+    from jinx_app.web.hall import Hall
+
+log = logging.getLogger("jinx")
+
+
+class MoveError(ValueError):
+    """A move that does not fit the moment."""
+
+
+class Room:
+    """Everything here runs on the server's event loop, so nothing needs a lock."""
+
+    def __init__(self, hall: "Hall", row: Row) -> None:
+        self.hall, self.id, self.participant = hall, row["id"], row["participant"]
+        self.table = rebuild(hall.database, row)
+        self.game = self.table.game
+        self.agents: list[str | None] = [seat["agent"] for seat in seats_of(hall.database, self.id)]
+        self.started = row["started"] is not None
+        self._absent = {seat for seat, agent in enumerate(self.agents) if agent is None}
+        self._away: set[int] = set()  # people whose seat a stand-in is playing
+        self._minds: dict[tuple[int, str], Any] = {}
+        self._asked: dict[int, float] = {}
+        self._held: dict[int, int] = {}  # moves of a secret beat, kept back until it ends
+        self._secret = False
+        self._change = asyncio.Event()
+        self._task: asyncio.Task[None] | None = None
+        self._shown: dict[int, dict[str, Any]] = {}
+
+    def run(self) -> None:
+        if self._task is None and not self.table.over:
+            self._task = asyncio.create_task(self._play())
+
+    def close(self) -> None:
+        if self._task:
+            self._task.cancel()
+        self._notify()
+
+    def arrive(self, seat: int) -> None:
+        """A person has opened their page. The first to do so starts the wait for the others."""
+        if seat in self._absent:
+            self._absent.discard(seat)
+            self._notify()
+        self.run()
+
+    def _notify(self) -> None:
+        self._shown.clear()
+        self._change.set()
+        self._change = asyncio.Event()
+
+    async def changed(self) -> None:
+        await self._change.wait()
+
+    def turn(self, seat: int) -> int:
+        """How many decisions a seat has made. Nobody else's count is ever shown."""
+        return len(self._own(seat))
+
+    def _own(self, seat: int) -> list[int]:
+        made = [action for actor, action in self.table.decisions if actor == seat]
+        return [*made, self._held[seat]] if seat in self._held else made
+
+    def move(self, seat: int, turn: int, action: int) -> None:
+        """A person's move. Sending the same one again, as a double click does, changes nothing."""
+        own = self._own(seat)
+        if 0 <= turn < len(own) and own[turn] == action:
+            return
+        if turn != len(own) or seat not in self._asked:
+            raise MoveError("that turn has passed, or has not come")
+        if not self.table.observe(seat)[1][self.table.check_action(action)]:
+            raise MoveError("that move is not allowed now")
+        self._away.discard(seat)
+        self.hall.habits.note(self.game.name, self._commit(seat, action, "person"))
+
+    def come_back(self, seat: int) -> None:
+        self._away.discard(seat)
+        self._notify()
+
+    def _commit(self, seat: int, action: int, made_by: str) -> float:
+        seconds, number = time.monotonic() - self._asked[seat], len(self.table.decisions)
+        self.hall.database.run(
+            "INSERT INTO decisions VALUES (?, ?, ?, ?, ?, ?)",
+            *(self.id, number + len(self._held), seat, action, made_by, seconds),
+        )
+        del self._asked[seat]
+        if self._secret:
+            self._held[seat] = action
+        else:
+            self.table.play(seat, action)
+            self._note_end()
+        self._notify()
+        return seconds
+
+    def _stamp(self, column: str) -> None:
+        query = f"UPDATE tables SET {column} = coalesce({column}, ?) WHERE id = ?"
+        self.hall.database.run(query, time.time(), self.id)
+
+    def _note_end(self) -> None:
+        if self.table.over:
+            self._stamp("finished")
+
+    def _flag(self, cause: str) -> None:
+        query = "UPDATE tables SET flag = coalesce(flag, ?) WHERE id = ?"
+        self.hall.database.run(query, cause, self.id)
+
+    async def _until(self, done: Any, seconds: float) -> bool:
+        try:
+            async with asyncio.timeout(seconds):
+                while not done():
+                    await self.changed()
+        except TimeoutError:
+            return False
+        return True
+
+    async def _play(self) -> None:
+        if not self.started:
+            await self._until(lambda: not self._absent, self.hall.timing.patience)
+            self._stamp("started")
+            self.started = True
+        while not self.table.over:
+            try:
+                await self._beat()
+            except Exception:  # such as a full disk: nothing was acknowledged, so try again
+                log.exception("table %d is held up", self.id)
+                await asyncio.sleep(5)
+        self._note_end()
+        self._notify()
+
+    async def _beat(self) -> None:
+        table, timing = self.table, self.hall.timing
+        self._secret = self.game.secret_beat(table.view(0))
+        owing = [seat for seat in table.owing if seat not in self._held]
+        idle, start = not table.owed, time.monotonic()
+        self._asked = dict.fromkeys(owing, start)
+        self._notify()
+        async with asyncio.TaskGroup() as group:
+            for seat in owing:
+                group.create_task(self._serve(seat))
+        if self._secret:
+            await asyncio.sleep(start + timing.night_step - time.monotonic())
+        held, self._held = self._held, {}
+        for seat, action in held.items():
+            table.play(seat, action)
+        if idle:
+            table.idle()
+
+    async def _serve(self, seat: int) -> None:
+        """See that a seat decides: by its person, its agent, or failing them a stand-in."""
+        timing, agent, turn = self.hall.timing, self.agents[seat], self.turn(seat)
+        # In a secret beat everything must fit inside the beat's fixed length.
+        limit = timing.night_step if self._secret else timing.patience
+        moved = partial(self._has_moved, seat, turn)
+        if agent is None and seat not in self._away:
+            if await self._until(moved, 0.9 * limit if self._secret else limit):
+                return
+            self._flag("a player timed out")
+            self._away |= set() if self._secret else {seat}
+            self._notify()
+            limit, wait = 0.08 * limit if self._secret else limit, 0.0
+        else:
+            wait = (
+                0
+                if self._secret
+                else min(timing.pace * self.hall.habits.wait(self.game.name), limit)
+            )
+            limit *= 0.9
+        due = time.monotonic() + wait
+        action, own = await self._decide(seat, agent or self.hall.stand_in(self.game), limit)
+        if not await self._until(moved, due - time.monotonic()):
+            self._commit(seat, action, "agent" if agent and own else "stand-in")
+
+    def _has_moved(self, seat: int, turn: int) -> bool:
+        return self.turn(seat) > turn
+
+    async def _decide(self, seat: int, agent: str, seconds: float) -> tuple[int, bool]:
+        """An agent's action, or a random one if it fails; and whether it was the agent's own."""
+        table = self.table.copy()
+        luck = random_bits(table.seed or 0, (7 << 40) + (self.turn(seat) << 4) + seat)
+        try:
+            decide = partial(self._think, table, seat, agent, luck)
+            return await self.hall.thinkers.think(agent, decide, seconds), True
+        except (RuntimeError, TimeoutError) as error:
+            log.warning("table %d: %s failed: %s", self.id, agent, error or "it took too long")
+            self._flag("an agent failed")
+            return choose(uniform, table, seat, Sampler([luck])), False
+
+    def _think(self, table: Table, seat: int, agent: str, luck: int) -> int:
+        if (seat, agent) not in self._minds:
+            self._minds[seat, agent] = seated(self.hall.agent(self.game, agent), self.game, seat)
+        return choose(self._minds[seat, agent], table, seat, Sampler([luck]))
+
+    def show(self, seat: int) -> dict[str, Any]:
+        """All that a browser is sent of a game in play. It is built from the seat's view alone."""
+        if seat not in self._shown:
+            self._shown[seat] = self._describe(seat)
+        return self._shown[seat]
+
+    def _describe(self, seat: int) -> dict[str, Any]:
+        view, game, asked = self.table.view(seat), self.game, seat in self._asked
+        names = game.named_actions(seat, view.names) if asked else []
+        legal = np.flatnonzero(view.action_mask).tolist() if asked else []
+        shown = {
+            "started": self.started,
+            "over": view.over,
+            "away": seat in self._away,
+            "turn": self.turn(seat),
+            "legal": [{"action": action, "name": names[action]} for action in legal],
+            "seconds": self.hall.timing.night_step * 0.9 if asked and self._secret else None,
+            "status": game.status(view),
+            "scene": game.scene(view),
+            "event_count": len(view.events),
+            "reward": self.table.returns[seat],
+        }
+        tag = hashlib.blake2s(json.dumps(shown).encode(), digest_size=8).hexdigest()
+        return {**shown, "tag": tag, "events": view.events}

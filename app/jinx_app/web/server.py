@@ -1,0 +1,67 @@
+"""Puts the routes and pages together, and serves them."""
+
+import socket
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+import uvicorn
+from fastapi import APIRouter, FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+
+from jinx_app.web.guards import Guard
+from jinx_app.web.hall import Hall
+from jinx_app.web.host_api import host_routes
+from jinx_app.web.seat_api import seat_routes
+
+STATIC = Path(__file__).with_name("static")
+
+
+def make_app(hall: Hall, more: Sequence[APIRouter] = ()) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        hall.resume()
+        yield
+        hall.close()
+
+    async def refuse(_: Request, error: Exception) -> JSONResponse:
+        cause = str(error)
+        if isinstance(error, RequestValidationError):
+            first = error.errors()[0]
+            cause = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
+        return JSONResponse({"detail": cause.encode(errors="replace").decode()[:500]}, 400)
+
+    app = FastAPI(lifespan=lifespan, openapi_url=None)
+    app.add_exception_handler(ValueError, refuse)
+    app.add_exception_handler(RequestValidationError, refuse)
+    for router in (seat_routes(hall), host_routes(hall), *more):
+        app.include_router(router)
+    app.mount("/", StaticFiles(directory=STATIC, html=True))
+    app.add_middleware(Guard)
+    return app
+
+
+def listen(host: str, port: int) -> tuple[socket.socket, str]:
+    """A listening socket, and its address for a link. Port 0 takes any free one."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        listener = socket.create_server((host, port), family=family, backlog=1024)
+    except (OSError, OverflowError) as error:
+        raise ValueError(f"cannot listen on {host}, port {port}: {error}") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener, f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+
+
+def serve(app: FastAPI, listener: socket.socket) -> None:
+    # No access log, since it would keep people's addresses.
+    settings = uvicorn.Config(
+        app,
+        access_log=False,
+        log_level="warning",
+        server_header=False,
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=1,
+    )
+    uvicorn.Server(settings).run([listener])
