@@ -8,6 +8,7 @@ from os.path import isfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from jinx_agents.language import LanguageAgent
 from jinx_agents.neural import NeuralPolicy
 from jinx_benchmarks.matches import agent_label
 from jinx_benchmarks.playing import load_agent
@@ -57,6 +58,8 @@ def _fingerprint(given: Any, agent: Any) -> str:
 
 
 def _source(agent: Any) -> str | None:
+    if isinstance(agent, LanguageAgent):
+        agent = inspect.unwrap(agent.model)
     try:
         return inspect.getsourcefile(agent if inspect.isroutine(agent) else type(agent))
     except (TypeError, OSError):  # built in, or typed at a prompt
