@@ -186,7 +186,7 @@ class Batch:
         else:
             for state, each in zip(self._states, seeds.tolist(), strict=True):
                 state.seed = each
-        self._sampler = Sampler(seeds, self._crew)
+        self._sampler = Sampler(seeds, self._crew.threads)
         return self._order(self._all, np.full(self.games, START, np.int64))
 
     def step(self, actions: Any, where: Any = None) -> Step:
@@ -293,7 +293,5 @@ class Batch:
             ended = self._kernels.step_many(self._states, games[part], orders[part], *shared, *own)
             return ended, own[-1][:ended].copy()
 
-        counts, stashed = zip(
-            *(done for _, done in self._crew.share(work, len(games))), strict=True
-        )
+        counts, stashed = zip(*self._crew.share(work, len(games)), strict=True)
         return ILLEGAL if ILLEGAL in counts else sum(counts), list(stashed)

@@ -189,9 +189,9 @@ class PolicyError(ValueError):
 class Sampler:
     """One stream of choices for each seed, apart from the luck of the game with that seed."""
 
-    def __init__(self, seeds: Any, crew: Crew | None = None) -> None:
+    def __init__(self, seeds: Any, threads: int = 1) -> None:
         keys = many_random_bits(seeds, _CHOICES)
-        self._crew = crew if crew and crew.threads > 1 else None
+        self._crew = Crew(threads) if threads > 1 else None
         self.streams = np.zeros((len(keys), 2), np.int64)
         self.streams[:, 0] = keys
         self._all = np.arange(len(keys), dtype=np.int64)
