@@ -134,6 +134,7 @@ def test_a_config_file_is_read_however_it_was_saved_and_flags_win(encoding, tmp_
         ("[ppo]\nentropy = -1", "entropy must be"),
         ("steps = 3", "no use for 'steps'"),
         ("[ppo", "run.toml"),
+        ("", "it is empty"),
     ],
 )
 def test_a_bad_config_names_its_fault(text, cause, tmp_path):

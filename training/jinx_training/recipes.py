@@ -43,6 +43,8 @@ def read_recipe(path: PathLike, game: str) -> Recipe:
 
 
 def _checked(content: dict[str, Any]) -> Recipe:
+    if not content:
+        raise ValueError("it is empty")
     for key, value in content.items():
         if key not in _KEYS:
             raise ValueError(f"it has no use for {key!r}; its keys are {', '.join(_KEYS)}")
