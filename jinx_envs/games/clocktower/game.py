@@ -12,6 +12,7 @@ from jinx_envs.games.clocktower import (
     observation,
     picture,
     rules,
+    scene,
     storyteller,
     text,
     topics,
@@ -126,6 +127,9 @@ class Clocktower(Game[ClocktowerOptions]):
 
     def picture(self, view: View) -> Picture:
         return picture.draw(view, bool(self.lots))
+
+    def scene(self, view: View) -> Any:
+        return scene.build(self, view)
 
     def entitled(self, state: Any, events: Sequence[Event], seat: int) -> Hashable:
         return entitlement.entitled(events, seat)

@@ -7,7 +7,9 @@ import { showEnding } from "./ending.js";
 
 const $ = (id) => document.getElementById(id);
 const events = [];
-let about, game, view, sending = false;
+let about, game, view;
+let sending; // the turn whose move is on its way
+let clicked; // the turn in which the latest run of clicks began
 
 function notify(...content) {
   $("notice").hidden = !content.length;
@@ -28,7 +30,7 @@ function draw() {
   const focused = document.activeElement;
   const had = board.contains(focused) || focused === document.body;
   const key = focused?.dataset?.key;
-  board.replaceChildren(...[game.render({ about, view, events, play })].flat());
+  board.replaceChildren(...[game.render({ about, view, events, play })].flat().filter(Boolean));
   board.dataset.turn = view.turn;
   board.dataset.state = view.over ? "over" : view.legal.length ? "deciding" : "waiting";
   $("banner").textContent = banner();
@@ -55,15 +57,16 @@ function accept(next) {
 }
 
 async function play(action) {
-  if (sending) return;
-  sending = true;
+  const { turn } = view;
+  if (sending === turn) return;
+  sending = turn;
   try {
     // The server plays a turn once, however often it is sent. The new view arrives by `watch`.
-    await insist("seat/move", { turn: view.turn, action, since: events.length }, reconnecting);
+    await insist("seat/move", { turn, action, since: events.length }, reconnecting);
   } catch (error) {
     if (error.status !== 409) notify(error.message);
   } finally {
-    sending = false;
+    if (sending === turn) sending = undefined;
   }
 }
 
@@ -80,6 +83,19 @@ async function watch() {
   }
 }
 
+// The next decision can appear between the halves of a double click, or under a key held down.
+function ignoreRepeat(event) {
+  if (event.detail <= 1) clicked = view?.turn;
+  else if (clicked !== view?.turn) {
+    event.preventDefault();
+    event.stopPropagation();
+  }
+}
+
+$("board").addEventListener("click", ignoreRepeat, { capture: true });
+$("board").addEventListener("keydown", (event) => {
+  if (event.repeat && ["Enter", " "].includes(event.key)) event.preventDefault();
+});
 addEventListener("hashchange", () => location.reload());
 try {
   about = await insist("seat/about", undefined, reconnecting);

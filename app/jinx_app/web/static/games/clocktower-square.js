@@ -1,0 +1,98 @@
+// The town square: the seats in a ring, with what is publicly known of each.
+
+import { h, svg } from "../kit.js";
+
+export const narrow = matchMedia("(max-width: 600px)");
+
+// The square's size, the ring's radii and the room that a seat takes, in the drawing's units.
+function measure(players) {
+  const crowded = players > 10;
+  const [width, height] = narrow.matches ? [356, crowded ? 500 : 380] : [700, crowded ? 500 : 430];
+  if (narrow.matches) return { width, height, rx: crowded ? 142 : 134, ry: height / 2 - 46, room: [66, 64] };
+  return { width, height, rx: crowded ? 295 : 225, ry: height / 2 - 54, room: [92, 80] };
+}
+
+// Clockwise from the bottom. Equal angles would crowd an oval's ends, so equal room is given instead.
+function spots(players, { width, height, rx, ry, room }) {
+  const path = [{ x: width / 2, y: height / 2 + ry, far: 0 }];
+  for (let degree = 1; degree <= 360; degree++) {
+    const turn = (degree * Math.PI) / 180, last = path.at(-1);
+    const x = width / 2 - rx * Math.sin(turn), y = height / 2 + ry * Math.cos(turn);
+    const step = Math.max(Math.abs(x - last.x) / room[0], Math.abs(y - last.y) / room[1]);
+    path.push({ x, y, far: last.far + step });
+  }
+  const each = path.at(-1).far / players;
+  return Array.from({ length: players }, (_, place) => path.find((spot) => spot.far >= place * each));
+}
+
+function arrow(from, to, kind) {
+  const length = Math.hypot(to.x - from.x, to.y - from.y), gap = Math.min(narrow.matches ? 34 : 44, length / 2 - 6);
+  const angle = (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
+  return svg("g", { class: kind, transform: `translate(${from.x} ${from.y}) rotate(${angle})` },
+    svg("path", { class: "shaft", d: `M${gap} 0H${length - gap}` }),
+    svg("path", { d: `M${length - gap - 7} -5l7 5l-7 5` }));
+}
+
+function initials(name) {
+  return name.trim().split(/\s+/).slice(0, 2).map((word) => (/^\d\d$/.test(word) ? word : [...word][0])).join("");
+}
+
+function token(about, scene, seat, place, choice) {
+  const { dead, ghost_vote, claim, shown, vote } = scene.seats[seat];
+  const name = about.names[seat], mine = seat === about.seat;
+  const peril = seat === scene.vote?.nominee ? "nominee" : seat === scene.block ? "on the block" : null;
+  const known = mine ? "you" : shown;
+  const facts = [
+    name, known, peril, claim && `claims ${claim}`, vote !== null && `votes ${vote ? "yes" : "no"}`,
+    dead && (ghost_vote ? "dead, one vote left" : "dead, no vote left"),
+  ].filter(Boolean).join(", ");
+  const shared = { class: `seat${dead ? " dead" : ""}`, style: place, title: facts, "data-seat": seat };
+  const face = [
+    h("span", { class: "disc", style: { "--colour": `var(--seat-${seat})` } },
+      dead ? "†" : initials(name),
+      (peril || known) && h("span", { class: `tag${peril ? " peril" : ""}` }, peril ?? known),
+      vote !== null && h("span", { class: `ballot${vote ? " yes" : ""}` }, vote ? "yes" : "no"),
+      ghost_vote && h("span", { class: "ghost" }, "1")),
+    h("span", { class: "name" }, name),
+    h("span", { class: "claim" }, claim ? `“${claim}”` : ""),
+  ];
+  if (choice) return h("button", { ...shared, ...choice.attributes, "aria-label": `${choice.verb}: ${facts}` }, face);
+  return h("div", { ...shared, role: "img", "aria-label": facts }, face);
+}
+
+function centre(about, { scene, over }) {
+  const { vote, block, phase } = scene;
+  const time = `${phase === "night" ? "Night" : "Day"} ${scene.day}`;
+  const doing = { talk: `Talk, round ${scene.round}`, auction: "Auction", nominations: "Nominations" }[phase];
+  const result = scene.winner ? `${scene.winner} wins` : "Out of time";
+  return h("div", { class: "centre" },
+    h("span", { class: "orb" }),
+    h("strong", {}, over ? result : time),
+    !vote && h("span", {}, over ? time : doing),
+    !vote && h("span", {}, `${scene.living} of ${scene.seats.length} alive`),
+    vote && h("span", {}, `Execute ${about.names[vote.nominee]}?`),
+    vote && h("span", { class: "pips" },
+      Array.from({ length: Math.max(vote.needed, vote.yes) }, (_, k) => h("i", { class: k < vote.yes && "cast" }))),
+    vote && h("span", {}, `${vote.yes} of ${vote.needed} needed`),
+    block !== null && !over && h("span", { class: "doomed" }, `On the block: ${about.names[block]} (${scene.top})`));
+}
+
+// `choices` maps each seat that may be tapped to its verb and its button's attributes.
+export function square(about, view, choices) {
+  const { scene } = view, players = scene.seats.length, size = measure(players);
+  const { width, height, rx, ry } = size, ring = spots(players, size);
+  const at = (seat) => ring[(seat - about.seat + players) % players];
+  const place = ({ x, y }) => ({ left: `${(100 * x) / width}%`, top: `${(100 * y) / height}%` });
+  const { vote } = scene;
+  const looks = ["square", scene.phase === "night" && "night", players > 10 && "crowded", choices.size && "choosing"];
+  return h("div", { class: looks.filter(Boolean).join(" "), style: { "aspect-ratio": `${width} / ${height}` } },
+    svg("svg", { viewBox: `0 0 ${width} ${height}`, "aria-hidden": "true" },
+      svg("ellipse", { cx: width / 2, cy: height / 2, rx, ry }),
+      !vote && scene.whispers.map(([from, to]) => arrow(at(from), at(to), "whisper")),
+      vote && vote.nominator !== vote.nominee && arrow(at(vote.nominator), at(vote.nominee), "nomination")),
+    centre(about, view),
+    ring.map((spot, steps) => {
+      const seat = (about.seat + steps) % players;
+      return token(about, scene, seat, place(spot), choices.get(seat));
+    }));
+}

@@ -1,0 +1,225 @@
+"""The game pages and the host's page, played in a real browser with clicks and keys."""
+
+import pytest
+from browsing import DESKTOP, PHONE, chromium, deciding, fits, one_move, photograph, visit
+from needs import need
+from serving import QUICK, Server
+
+from jinx_envs import Record
+
+MARKUP = "<img src=x onerror=a()>"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def server(browser, tmp_path_factory):
+    need("fastapi")
+    with Server("serve", "--database", tmp_path_factory.mktemp("pages") / "db", *QUICK) as server:
+        yield server
+
+
+def look(page, name):
+    """The page must fit a phone and a desktop, and no name may have become an element."""
+    size = page.viewport_size
+    for label, other in {"phone": PHONE, "desktop": DESKTOP}.items():
+        page.set_viewport_size(other)
+        assert fits(page)
+        photograph(page, f"{name}-{label}")
+    page.set_viewport_size(size)
+    assert page.locator("img:not(.replay)").count() == 0
+
+
+def type_number(page, number):
+    """With no click: the page must have put the focus in the box."""
+    assert deciding(page)
+    with one_move(page):
+        page.keyboard.type(str(number))
+        page.keyboard.press("Enter")
+
+
+def click(page, key):
+    assert deciding(page)
+    with one_move(page):
+        page.click(f"#board [data-key='{key}']")
+
+
+def log(page):
+    return [line.strip() for line in page.locator("#log li").all_text_contents()]
+
+
+def record_of(server, table):
+    reply = server.call(server.host_token, f"host/tables/{table['id']}/record")
+    return Record.from_dict(reply.raise_for_status().json())
+
+
+def test_the_number_game_by_keyboard_with_a_reload_and_a_replay(server, browser):
+    table = server.table("guess", ["random", None, "random"], [MARKUP, "Ben", "Cleo"], rounds=2)
+    with visit(browser, server.link(table, 1), PHONE) as page:
+        assert deciding(page)
+        page.keyboard.type("301")
+        page.keyboard.press("Enter")  # out of range, so the form keeps it back
+        page.keyboard.press("Control+a")
+        type_number(page, 42)
+        assert deciding(page)
+        look(page, "guess-move")
+        with one_move(page):
+            page.keyboard.press("Tab")
+            page.keyboard.press("Enter")
+        type_number(page, 300)
+        assert deciding(page)
+        before = log(page)
+        assert {"Ben: 42, shield", "Ben guesses 300."} <= set(before)
+
+        page.reload()
+        assert deciding(page)
+        assert log(page) == before
+        assert page.inner_text("[data-key='jinx Ben']") == "Yourself (forfeit)"
+        assert page.inner_text(f"[data-key='meta jinx {MARKUP}']") == MARKUP
+        click(page, "jinx Ben")
+        assert not deciding(page)
+        assert "Ben: 300, jinx Ben (forfeits)" in log(page)
+        assert "Jinx on self: forfeits" in page.locator("#reveal .lane").nth(2).inner_text()
+
+        page.wait_for_selector("text=Step 0 of 12")
+        opening = page.get_attribute(".replay", "src")
+        page.click("#next-step")
+        page.wait_for_selector("text=Step 1 of 12")
+        page.get_by_label("Step", exact=True).press("End")
+        page.wait_for_selector("text=Step 12 of 12")
+        assert page.get_attribute(".replay", "src") != opening
+        assert page.locator("#ending li").last.inner_text() == log(page)[-1]
+        look(page, "guess-over")
+
+
+def test_the_chain_of_steals(server, browser):
+    """Whoever is closest is Jinxed by the next seat, unless the guess was exact."""
+    names = ["Ada", "Ben", "Cleo"]
+    table = server.table("guess", [None] * 3, names, high=10_000)
+    tokens = [seat["token"] for seat in table["seats"]]
+    for token in tokens[1:]:
+        server.call(token, "seat/view")
+
+    def others(*moves):
+        for token, move in zip(tokens[1:], moves, strict=True):
+            view = server.turn(token)
+            (action,) = (each["action"] for each in view["legal"] if each["name"] == move)
+            server.call(token, "seat/move", {"turn": view["turn"], "action": action})
+
+    with visit(browser, server.link(table, 0)) as page:
+        type_number(page, 2000)
+        others("guess 5000", "guess 8000")
+        click(page, "jinx Cleo")
+        others("jinx Ada", "jinx Ben")
+        assert not deciding(page)
+        held = [e for e in record_of(server, table).replay().history(None) if e.kind == "held"]
+        wins = ["Normal Win"] if held[0]["exact"] else ["Normal Win", "Jinx Win"]
+        assert page.locator(".chain b").all_inner_texts() == wins
+        assert page.locator(".chain bdi").all_inner_texts() == [names[e["seat"]] for e in held]
+        pins = page.locator(".pin:not(.secret)")
+        assert pins.all_inner_texts() == ["2000", "5000", "8000"]
+        left, middle, right = (pin.bounding_box()["x"] for pin in pins.all())
+        assert middle - left == pytest.approx(right - middle, abs=2)
+        assert left < middle
+
+
+@pytest.mark.parametrize("game", ["dice", "dice_choice"])
+def test_the_board_game(server, browser, game):
+    options = {"size": 3, "rounds_to_win": 1, "max_turns": 40}
+    table = server.table(game, ["random", None], [MARKUP, "Ben"], **options)
+    with visit(browser, server.link(table, 1), PHONE) as page:
+        while deciding(page):
+            turn = int(page.get_attribute("#board", "data-turn"))
+            if turn == 1:
+                look(page, game)
+            with one_move(page):
+                if game == "dice":
+                    page.keyboard.press("Enter")
+                else:
+                    page.click(".square.offered" if turn else "[data-key=reroll]")
+        view = record_of(server, table).replay().view(0)
+        marks = [" AB"[int(a + 2 * b)].strip() for a, b in view.fields["board"].reshape(2, 9).T]
+        assert page.locator(".square").all_inner_texts() == marks
+        assert log(page) == [event.text for event in view.events]
+        assert any(line.startswith("Ben rerolls") for line in log(page)) == (game != "dice")
+        assert page.inner_text(".verdict").endswith(("wins the match.", "run out of turns."))
+
+
+def test_the_auction_and_a_double_click(server, browser):
+    options = {"days": 3, "values": [5], "payoff": "individual", "evil": 0, "reveal": "bids"}
+    table = server.table("auction", [None, "random", "random"], ["Ada", MARKUP, "Cleo"], **options)
+    with visit(browser, server.link(table, 0), PHONE) as page:
+        assert deciding(page)
+        page.fill("#amount", "2")
+        click(page, "send")
+        assert deciding(page)
+        # The second half of a double click lands on the next day's button.
+        page.hover("#send")
+        page.mouse.down(click_count=2)
+        page.mouse.up(click_count=2)
+        assert page.inner_text("#gold") == "5 gold"
+        look(page, "auction")
+        page.focus("#amount")
+        type_number(page, 5)
+        click(page, "send")
+        assert not deciding(page)
+        bids = [line for line in log(page) if line.startswith(("Ada bids", "Ada passes"))]
+        assert bids == ["Ada bids 2.", "Ada bids 5.", "Ada passes."]
+        paid = page.locator(".ledger td:nth-child(4)").all_inner_texts()
+        assert (paid, page.inner_text("#gold")) == (["2", "5", "0"], "0 gold")
+
+
+def test_two_people_play_a_table_made_on_the_hosts_page(server, browser, tmp_path):
+    with visit(browser, f"{server.address}/host.html#{server.host_token}") as host:
+        host.context.grant_permissions(["clipboard-read", "clipboard-write"])
+        host.select_option("#game", "auction")
+        host.select_option("#players", "2")
+        host.get_by_label("Name of seat 1").fill(MARKUP)
+        host.get_by_label("Seat 2 is played by").select_option("")
+        host.click("summary")
+        host.fill("[name=days]", "0")
+        host.fill("[name=values]", "4, 4")
+        host.select_option("[name=payoff]", "individual")
+        host.click("#create")
+        assert "days" in host.wait_for_selector("#refusal").inner_text()
+        host.fill("[name=days]", "1")
+        with host.expect_response(lambda reply: reply.request.method == "POST") as made:
+            host.dblclick("#create")
+        table = made.value.json()
+        card = host.locator(f"[data-table='{table['id']}']")
+        links = []
+        for seat in range(2):
+            card.locator(".invitation button").nth(seat).click()
+            card.get_by_text("Copied").nth(seat).wait_for()
+            links.append(host.evaluate("navigator.clipboard.readText()"))
+        assert card.locator("b").all_inner_texts() == [MARKUP, "Ben"]
+        assert card.locator(".state").inner_text() == "waiting for players"
+
+        with visit(browser, links[0]) as first, visit(browser, links[1], PHONE) as second:
+            type_number(first, 3)
+            assert first.inner_text(".envelope") == "Your bid of 3 is sealed."
+            assert deciding(second)
+            assert log(second)[-1] == "Day 1: the lot is worth 4."
+            type_number(second, 2)
+            assert not deciding(first)
+            assert not deciding(second)
+            scores = [page.inner_text("#ending h2") for page in (first, second)]
+            assert scores == ["Your score: +1", "Your score: -2"]
+
+        with host.expect_download() as download:
+            card.get_by_text("Download the record").click()
+        download.value.save_as(tmp_path / "game.json")
+        assert Record.load(tmp_path / "game.json") == record_of(server, table)
+        assert server.call(server.host_token, "host/tables").json()[0]["id"] == table["id"]
+        look(host, "host")
+
+
+def test_a_wrong_link_says_so(server, browser):
+    with visit(browser, f"{server.address}/host.html#wrong") as page:
+        assert page.wait_for_selector("#notice").inner_text() == "this needs the host's link"
+        page.goto(f"{server.address}/play.html#wrong")
+        assert page.wait_for_selector("#notice").inner_text() == "this link opens no seat"
