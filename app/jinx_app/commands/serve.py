@@ -38,6 +38,8 @@ def run(args: Namespace) -> None:
         name, _, agent = pair.partition("=")
         if not name or not agent:
             raise ValueError(f"--agent takes NAME=AGENT, not {pair!r}")
+        if name in agents:
+            raise ValueError(f"--agent gives the name {name!r} twice")
         agents[name] = agent
     listener, address = listen(args.host, args.port)
     with listener:

@@ -34,6 +34,8 @@ CREATE TABLE tables (
     started REAL,
     finished REAL,
     flag TEXT,                 -- why a stand-in played, if one did
+    idled INTEGER NOT NULL DEFAULT 0,  -- beats that have passed without a decision
+    held_from INTEGER,         -- during a secret beat, the number of its first decision
     participant INTEGER REFERENCES participants ON DELETE CASCADE
 );
 CREATE INDEX tables_by_participant ON tables (participant);
@@ -65,6 +67,7 @@ class Database:
 
     def __init__(self, path: PathLike, create: bool = True) -> None:
         self.path = Path(path)
+        self._claim: sqlite3.Connection | None = None
         if not create and not self.path.is_file():
             raise ValueError(f"there is no database {path}")
         self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -119,5 +122,29 @@ class Database:
         self.run("INSERT OR IGNORE INTO settings VALUES (?, ?)", key, default)
         return str(self.rows("SELECT value FROM settings WHERE key = ?", key)[0][0])
 
+    def claim(self) -> None:
+        """Become the file's only server. Others can still read it.
+
+        The lock is on a file beside it, and the system lets go of it when the process dies.
+        """
+        try:
+            self._claim = self._claim or sqlite3.connect(
+                f"{self.path.resolve()}-lock", timeout=0, check_same_thread=False
+            )
+            if not self._claim.in_transaction:
+                self._claim.execute("PRAGMA journal_mode=OFF")
+                self._claim.execute("BEGIN EXCLUSIVE")
+        except sqlite3.Error as error:
+            self.release()
+            busy = error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+            cause = "another server is using it" if busy else error
+            raise ValueError(f"cannot use the database {self.path}: {cause}") from error
+
+    def release(self) -> None:
+        if self._claim:
+            self._claim.close()
+        self._claim = None
+
     def close(self) -> None:
+        self.release()
         self._connection.close()

@@ -36,12 +36,14 @@ class Hall:
     def __init__(
         self, database: Database, timing: Timing, agents: Mapping[str, Any] | None = None
     ) -> None:
+        database.claim()
         self.database, self.timing = database, timing
         self.host_token = database.setting("host_token", new_token())
         self.habits, self.thinkers = Habits(), Thinkers()
         self._own_agents = dict(agents or {})
         self._loaded: dict[tuple[str, str, str], Agent] = {}
         self._rooms: dict[int, Room] = {}
+        self._stranded: set[int] = set()  # tables that this server lacks an agent or rules for
 
     def agent_names(self, game: str) -> list[str]:
         return list(dict.fromkeys([*jinx_agents.agent_names(game), *self._own_agents]))
@@ -104,6 +106,8 @@ class Hall:
         return table_id
 
     def room(self, table_id: int) -> Room:
+        if table_id in self._stranded:
+            raise ValueError("this game cannot go on for now; please tell the host")
         if table_id not in self._rooms:
             finished = [key for key, room in self._rooms.items() if room.table.over]
             for key in finished[:-_KEPT_FINISHED]:
@@ -120,20 +124,17 @@ class Hall:
 
     def resume(self) -> None:
         """Go on with every game that was in play, on fresh clocks."""
-        query = "SELECT id FROM tables WHERE started IS NOT NULL AND finished IS NULL"
-        for (table_id,) in self.database.rows(query):
+        for (table_id,) in self.database.rows("SELECT id FROM tables WHERE finished IS NULL"):
             try:
                 room = self.room(table_id)
                 self.prepare(room.game, [name for name in room.agents if name])
-            except ValueError as error:
+            except Exception as error:  # a host's agent can raise anything as it loads
                 log.warning("table %d is left as it is: %s", table_id, error)
                 self._rooms.pop(table_id, None)
+                self._stranded.add(table_id)
                 continue
-            if room.table.over:  # killed between the last move and the note of it
-                self.database.run(
-                    "UPDATE tables SET finished = ? WHERE id = ?", time.time(), table_id
-                )
-            room.run()
+            if room.started:
+                room.run()
 
     def forget(self, table_id: int) -> None:
         """Stop a table, before its rows are deleted."""
@@ -143,3 +144,4 @@ class Hall:
     def close(self) -> None:
         for table_id in list(self._rooms):
             self.forget(table_id)
+        self.database.release()

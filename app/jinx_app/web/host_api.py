@@ -51,6 +51,18 @@ def _catalogue(hall: Hall, name: str) -> dict[str, Any]:
     return {**facts, "options": options, "agents": hall.agent_names(name)}
 
 
+def _check_plain(wanted: NewTable) -> None:
+    """Some options can name a file, and a request must not make the server open one."""
+    for key, spec in make_game(wanted.game).options.specs().items():
+        value = wanted.options.get(key)
+        if not isinstance(value, str):
+            continue
+        # Even a bare word can be a file in the working folder, so it must be a listed choice.
+        unlisted = "file" in spec.accepts and value not in spec.accepts.split(", ")
+        if unlisted or not _WORD.fullmatch(value):
+            raise ValueError(f"{key} cannot name a file here; give a known name or a list")
+
+
 def _listing(hall: Hall, row: Any) -> dict[str, Any]:
     seats = [
         {key: seat[key] for key in ("name", "agent", "token")}
@@ -67,7 +79,7 @@ def host_routes(hall: Hall) -> APIRouter:
 
     def stored(table_id: int) -> Any:
         for row in hall.database.rows(
-            "SELECT * FROM tables WHERE id = ?", min(abs(table_id), 2**62)
+            "SELECT * FROM tables WHERE id = ?", min(max(table_id, 0), 2**62)
         ):
             return row
         raise HTTPException(404, "there is no such table")
@@ -83,10 +95,7 @@ def host_routes(hall: Hall) -> APIRouter:
 
     @router.post("/tables")
     async def create(wanted: NewTable) -> dict[str, Any]:
-        for key, value in wanted.options.items():
-            # Some options can name a file, and a request must not make the server open one.
-            if isinstance(value, str) and not _WORD.fullmatch(value):
-                raise ValueError(f"{key} cannot name a file here; give a name or a list")
+        _check_plain(wanted)
         game = make_game(wanted.game, **{**wanted.options, "players": len(wanted.seats)})
         agents = [seat.agent for seat in wanted.seats if seat.agent is not None]
         await asyncio.to_thread(hall.prepare, game, agents)

@@ -5,13 +5,14 @@ import hashlib
 import json
 import logging
 import time
+from collections.abc import Callable
 from functools import partial
 from sqlite3 import Row
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from jinx_app.web.stored import rebuild, seats_of
+from jinx_app.web.stored import decisions_of, rebuild, seats_of
 from jinx_envs import Table
 from jinx_envs.engine.policy import choose, seated, uniform
 from jinx_envs.engine.primitives import random_bits
@@ -21,6 +22,11 @@ if TYPE_CHECKING:
     from jinx_app.web.hall import Hall
 
 log = logging.getLogger("jinx")
+OWN_SHARE = 0.9  # of a secret beat is a person's; the rest is for a stand-in
+
+
+def _now() -> float:
+    return asyncio.get_running_loop().time()
 
 
 class MoveError(ValueError):
@@ -40,19 +46,28 @@ class Room:
         self._away: set[int] = set()  # people whose seat a stand-in is playing
         self._minds: dict[tuple[int, str], Any] = {}
         self._asked: dict[int, float] = {}
+        self._turns: dict[int, int] = {}  # the turn that each seat was asked for in this beat
         self._held: dict[int, int] = {}  # moves of a secret beat, kept back until it ends
-        self._secret = False
+        if row["held_from"] is not None:
+            kept = decisions_of(hall.database, self.id)[row["held_from"] :]
+            self._held = {decision["seat"]: decision["action"] for decision in kept}
+        self._idled: int = row["idled"]
+        self._stored_place = row["idled"], row["held_from"]
+        self._finished = row["finished"] is not None
+        self._secret = self._opened = False
+        self._began = 0.0
         self._change = asyncio.Event()
         self._task: asyncio.Task[None] | None = None
         self._shown: dict[int, dict[str, Any]] = {}
 
     def run(self) -> None:
-        if self._task is None and not self.table.over:
+        if self._task is None and not self._finished:
             self._task = asyncio.create_task(self._play())
 
     def close(self) -> None:
         if self._task:
             self._task.cancel()
+        self._asked = {}
         self._notify()
 
     def arrive(self, seat: int) -> None:
@@ -95,7 +110,7 @@ class Room:
         self._notify()
 
     def _commit(self, seat: int, action: int, made_by: str) -> float:
-        seconds, number = time.monotonic() - self._asked[seat], len(self.table.decisions)
+        seconds, number = _now() - self._asked[seat], len(self.table.decisions)
         self.hall.database.run(
             "INSERT INTO decisions VALUES (?, ?, ?, ?, ?, ?)",
             *(self.id, number + len(self._held), seat, action, made_by, seconds),
@@ -105,29 +120,27 @@ class Room:
             self._held[seat] = action
         else:
             self.table.play(seat, action)
-            self._note_end()
         self._notify()
+        if not (self._secret or self._asked):
+            # At once: a view from between two beats could tell a bot's last move from a person's.
+            self._open()
         return seconds
 
     def _stamp(self, column: str) -> None:
         query = f"UPDATE tables SET {column} = coalesce({column}, ?) WHERE id = ?"
         self.hall.database.run(query, time.time(), self.id)
 
-    def _note_end(self) -> None:
-        if self.table.over:
-            self._stamp("finished")
-
     def _flag(self, cause: str) -> None:
         query = "UPDATE tables SET flag = coalesce(flag, ?) WHERE id = ?"
         self.hall.database.run(query, cause, self.id)
 
-    async def _until(self, done: Any, seconds: float) -> bool:
+    async def _until(self, done: Callable[[], bool], seconds: float) -> bool:
         try:
             async with asyncio.timeout(seconds):
                 while not done():
                     await self.changed()
         except TimeoutError:
-            return False
+            return done()  # a move can land in the instant of the time-out
         return True
 
     async def _play(self) -> None:
@@ -135,72 +148,113 @@ class Room:
             await self._until(lambda: not self._absent, self.hall.timing.patience)
             self._stamp("started")
             self.started = True
-        while not self.table.over:
+        while not self._finished:
             try:
+                if not self._opened:
+                    self._open()
                 await self._beat()
             except Exception:  # such as a full disk: nothing was acknowledged, so try again
                 log.exception("table %d is held up", self.id)
                 await asyncio.sleep(5)
-        self._note_end()
+
+    def _open(self) -> None:
+        """Ask the seats of the next beat, or note the end."""
+        table = self.table
+        self._asked, self._opened = {}, False
         self._notify()
+        while True:
+            self._secret = not table.over and self.game.secret_beat(table.view(0))
+            if self._secret or table.owed or table.over:
+                break
+            self._idle()
+        # A restart must come back to this very beat, or the rest of a night would tell who woke.
+        place = self._idled, len(table.decisions) if self._secret else None
+        if place != self._stored_place:
+            query = "UPDATE tables SET idled = ?, held_from = ? WHERE id = ?"
+            self.hall.database.run(query, *place, self.id)
+            self._stored_place = place
+        if table.over:
+            self._stamp("finished")
+            self._finished = True
+        self._began, self._opened = _now(), True
+        self._turns = {seat: self.turn(seat) for seat in table.owing if seat not in self._held}
+        self._asked = dict.fromkeys(self._turns, self._began)
+
+    def _idle(self) -> None:
+        self.table.idle()
+        self._idled += 1
 
     async def _beat(self) -> None:
-        table, timing = self.table, self.hall.timing
-        self._secret = self.game.secret_beat(table.view(0))
-        owing = [seat for seat in table.owing if seat not in self._held]
-        idle, start = not table.owed, time.monotonic()
-        self._asked = dict.fromkeys(owing, start)
-        self._notify()
+        """See the open beat through."""
+        self._opened = False
+        ends = self._began + self.hall.timing.night_step if self._secret else None
         async with asyncio.TaskGroup() as group:
-            for seat in owing:
-                group.create_task(self._serve(seat))
-        if self._secret:
-            await asyncio.sleep(start + timing.night_step - time.monotonic())
+            for seat, turn in self._turns.items():
+                moved = partial(self._has_moved, seat, turn)
+                if ends is None:
+                    group.create_task(self._serve(seat, moved))
+                else:
+                    group.create_task(self._serve_in_secret(seat, moved, ends))
+        if ends is None:
+            return
+        await asyncio.sleep(ends - _now())
         held, self._held = self._held, {}
         for seat, action in held.items():
-            table.play(seat, action)
-        if idle:
-            table.idle()
-
-    async def _serve(self, seat: int) -> None:
-        """See that a seat decides: by its person, its agent, or failing them a stand-in."""
-        timing, agent, turn = self.hall.timing, self.agents[seat], self.turn(seat)
-        # In a secret beat everything must fit inside the beat's fixed length.
-        limit = timing.night_step if self._secret else timing.patience
-        moved = partial(self._has_moved, seat, turn)
-        if agent is None and seat not in self._away:
-            if await self._until(moved, 0.9 * limit if self._secret else limit):
-                return
-            self._flag("a player timed out")
-            self._away |= set() if self._secret else {seat}
-            self._notify()
-            limit, wait = 0.08 * limit if self._secret else limit, 0.0
-        else:
-            wait = (
-                0
-                if self._secret
-                else min(timing.pace * self.hall.habits.wait(self.game.name), limit)
-            )
-            limit *= 0.9
-        due = time.monotonic() + wait
-        action, own = await self._decide(seat, agent or self.hall.stand_in(self.game), limit)
-        if not await self._until(moved, due - time.monotonic()):
-            self._commit(seat, action, "agent" if agent and own else "stand-in")
+            self.table.play(seat, action)
+        if not held:
+            self._idle()
+        self._open()
 
     def _has_moved(self, seat: int, turn: int) -> bool:
         return self.turn(seat) > turn
 
-    async def _decide(self, seat: int, agent: str, seconds: float) -> tuple[int, bool]:
-        """An agent's action, or a random one if it fails; and whether it was the agent's own."""
+    async def _serve(self, seat: int, moved: Callable[[], bool]) -> None:
+        """See that a seat decides: by its person, its agent, or failing them a stand-in."""
+        timing = self.hall.timing
+
+        def attended() -> bool:
+            return self.agents[seat] is None and seat not in self._away
+
+        while not moved():
+            due = _now()
+            if not attended():
+                due += min(timing.pace * self.hall.habits.wait(self.game.name), timing.patience)
+            elif await self._until(moved, timing.patience):
+                return
+            else:
+                self._flag("a player timed out")
+                self._away.add(seat)
+                self._notify()
+            action, made_by = await self._decide(seat, timing.patience)
+            if not await self._until(lambda: moved() or attended(), due - _now()):
+                self._commit(seat, action, made_by)
+
+    async def _serve_in_secret(self, seat: int, moved: Callable[[], bool], ends: float) -> None:
+        """`_serve`, where everything must fit inside the beat's fixed length."""
+        step = self.hall.timing.night_step
+        if self.agents[seat] is None and seat not in self._away:
+            if await self._until(moved, ends - (1 - OWN_SHARE) * step - _now()):
+                return
+            self._flag("a player timed out")
+        if not moved():
+            action, made_by = await self._decide(seat, ends - 0.02 * step - _now())
+            if not moved():
+                self._commit(seat, action, made_by)
+
+    async def _decide(self, seat: int, seconds: float) -> tuple[int, str]:
+        """The action of the seat's agent or stand-in, or a random one; and who made it."""
+        agent = self.agents[seat] or self.hall.stand_in(self.game)
         table = self.table.copy()
         luck = random_bits(table.seed or 0, (7 << 40) + (self.turn(seat) << 4) + seat)
         try:
             decide = partial(self._think, table, seat, agent, luck)
-            return await self.hall.thinkers.think(agent, decide, seconds), True
+            action = await self.hall.thinkers.think(agent, decide, seconds)
         except (RuntimeError, TimeoutError) as error:
-            log.warning("table %d: %s failed: %s", self.id, agent, error or "it took too long")
+            log.warning("table %d: %s failed: %s", self.id, agent, str(error) or "it took too long")
             self._flag("an agent failed")
-            return choose(uniform, table, seat, Sampler([luck])), False
+            self._minds.pop((seat, agent), None)  # an abandoned thread may still be changing it
+            return choose(uniform, table, seat, Sampler([luck])), "stand-in"
+        return action, "agent" if self.agents[seat] else "stand-in"
 
     def _think(self, table: Table, seat: int, agent: str, luck: int) -> int:
         if (seat, agent) not in self._minds:
@@ -223,7 +277,7 @@ class Room:
             "away": seat in self._away,
             "turn": self.turn(seat),
             "legal": [{"action": action, "name": names[action]} for action in legal],
-            "seconds": self.hall.timing.night_step * 0.9 if asked and self._secret else None,
+            "seconds": self.hall.timing.night_step * OWN_SHARE if asked and self._secret else None,
             "status": game.status(view),
             "scene": game.scene(view),
             "event_count": len(view.events),

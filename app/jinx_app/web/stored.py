@@ -16,20 +16,30 @@ def decisions_of(database: Database, table_id: int) -> list[Row]:
 
 
 def rebuild(database: Database, row: Row) -> Table:
-    """The paced table of a row of `tables`, just after its last decision, or at its end."""
+    """The paced table of a row of `tables`, as its seats last saw it.
+
+    The decisions of an unfinished secret beat are left out, as they have not taken effect.
+    """
     game = make_game(row["game"], **json.loads(row["options"]))
     if game.version != row["rules_version"]:
         raise ValueError(f"table {row['id']} was played on {game.name}-v{row['rules_version']}")
     table = Table(game, paced=True, names=[seat["name"] for seat in seats_of(database, row["id"])])
     table.reset(row["seed"])
-    for decision in decisions_of(database, row["id"]):
-        skip_idle_beats(table)
+    idled = 0
+    for decision in decisions_of(database, row["id"])[: row["held_from"]]:
+        idled += skip_idle_beats(table)
         table.play(decision["seat"], decision["action"])
+    for _ in range(row["idled"] - idled):
+        table.idle()
     if row["finished"]:
         skip_idle_beats(table)
     return table
 
 
-def skip_idle_beats(table: Table) -> None:
+def skip_idle_beats(table: Table) -> int:
+    """Go on to the next decision, and return the number of beats that took."""
+    beats = 0
     while not (table.owed or table.over):
         table.idle()
+        beats += 1
+    return beats
