@@ -74,6 +74,7 @@ nav:
       - Speed: speed.md
   - With people:
       - Playing: playing.md
+      - Results of a study: study-results.md
       - The referee: referee.md
   - Reference:
       - API: api.md

@@ -14,6 +14,8 @@ COMMANDS = {
     "solve": "find a near-equilibrium of a small game, and save it",
     "auction-effect": "measure what the auction does to a Clocktower script, among bots",
     "serve": "open a web table where people play the bots",
+    "study": "run a study in which people play the bots, from one config file",
+    "results": "report how people did at the web table, and export their games",
     "speed": "measure decisions a second, beside the peers",
     "referee": "settle a game that people played, from a table of entries",
 }

@@ -145,10 +145,10 @@ def spreadsheet(standings: Standings) -> bytes:
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(("measure", "agent", "against", "team", "seat", "value", "low", "high"))
     for name, rating in standings.ratings.items():
-        agent = _as_text(name)
+        agent = as_text(name)
         writer.writerow(("rating", agent, "", "", "", *astuple(rating)))
         rates: list[tuple[str, str, int | str, Rate]] = [("", "", "", standings.win_rates[name])]
-        rates += [(_as_text(b), "", "", rate) for b, rate in standings.pairings[name].items()]
+        rates += [(as_text(b), "", "", rate) for b, rate in standings.pairings[name].items()]
         rates += [("", team, "", rate) for team, rate in standings.by_team[name].items()]
         rates += [("", "", seat, rate) for seat, rate in enumerate(standings.by_seat[name])]
         writer.writerows(("win_rate", agent, *where, *astuple(rate)) for *where, rate in rates)
@@ -159,6 +159,7 @@ def spreadsheet(standings: Standings) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def _as_text(name: str) -> str:
+def as_text(name: str) -> str:
+    """A CSV cell that a spreadsheet shows as it is."""
     name = printable(name)
     return f"'{name}" if _NOT_TEXT.match(name) else name

@@ -1,0 +1,29 @@
+"""`jinx study`: people play the bots, from consent to completion code."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from jinx_app.commands.serve import add_address
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("config", type=Path, metavar="CONFIG", help="the study's TOML file")
+    add_address(parser)
+
+
+def run(args: Namespace) -> None:
+    from jinx_app.study.api import open_study
+    from jinx_app.study.config import read_study
+    from jinx_app.web.server import listen, make_app, serve
+
+    study = read_study(args.config)
+    listener, address = listen(args.host, args.port)
+    with listener:
+        hall, routes = open_study(study)
+        print(
+            f"The data is kept in {study.database}\n"
+            f"Hand out this link:\n{address}/study.html\n"
+            f"Follow the study at this private link:\n{address}/progress.html#{hall.host_token}",
+            flush=True,
+        )
+        serve(make_app(hall, routes), listener)

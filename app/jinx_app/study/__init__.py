@@ -1,0 +1,1 @@
+"""Studies in which people play the bots: their design, their pages and their results."""

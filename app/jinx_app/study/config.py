@@ -1,0 +1,208 @@
+"""A study's TOML file, and the copy of it that the study's database keeps."""
+
+import hashlib
+import json
+import tomllib
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    model_validator,
+)
+
+from jinx_agents import agent_names
+from jinx_app.web.bots import Timing
+from jinx_app.web.database import Database
+from jinx_envs import Game, make_game
+from jinx_envs.engine.files import PathLike, check_stamp, read_bytes, stamp
+from jinx_envs.engine.options import is_whole
+
+FORMAT_VERSION = 1
+MAX_BYTES = 1 << 20
+MAX_ANSWER = 1000  # characters; twenty such answers fit in one request
+_FREE = ("title", "completion_code", "debrief", "max_participants")  # these may change mid-study
+
+Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(strict=True, frozen=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, given: Any) -> Any:
+        for key in given if isinstance(given, dict) else ():
+            if key not in cls.model_fields:
+                raise ValueError(f"there is no key {key!r}; use {', '.join(cls.model_fields)}")
+        return given
+
+
+class Question(_Section):
+    id: str = Field(pattern=r"^[A-Za-z][A-Za-z0-9_]{0,39}$")
+    text: Text
+    kind: Literal["scale", "choice", "text"]
+    required: bool = True
+    choices: list[Text] = []
+    points: int = Field(5, ge=2, le=11)
+    ends: list[Text] = Field([], min_length=2, max_length=2)
+
+    @model_validator(mode="after")
+    def _fits_its_kind(self) -> Self:
+        for key, kind in (("choices", "choice"), ("points", "scale"), ("ends", "scale")):
+            if key in self.model_fields_set and self.kind != kind:
+                raise ValueError(f"only a {kind} question has {key}")
+        if self.kind == "choice" and not 2 <= len(set(self.choices)) == len(self.choices):
+            raise ValueError("a choice question needs two or more choices, all different")
+        return self
+
+    def clean(self, answer: Any) -> int | str | None:
+        """The answer to store: None if an optional question was left out."""
+        if isinstance(answer, str):
+            answer = answer.encode(errors="replace").decode().strip() or None
+        if answer is None:
+            if self.required:
+                raise ValueError(f"please answer: {self.text}")
+            return None
+        if self.kind == "scale":
+            fits, wanted = is_whole(answer) and 1 <= answer <= self.points, f"1 to {self.points}"
+        elif self.kind == "choice":
+            fits, wanted = answer in self.choices, "one of its choices"
+        else:
+            fits = isinstance(answer, str) and len(answer) <= MAX_ANSWER
+            wanted = f"text of at most {MAX_ANSWER:,} characters"
+        if not fits:
+            raise ValueError(f"the answer to {self.id} must be {wanted}")
+        return answer
+
+
+class Config(_Section):
+    title: Text = "A study of play"
+    game: Text
+    opponents: list[Text] = Field(min_length=1, max_length=50)
+    games_per_person: int = Field(ge=1, le=200)
+    max_participants: int = Field(1000, ge=1, le=5000)
+    consent: Text
+    completion_code: Text
+    debrief: str = ""
+    database: Text | None = None
+    options: dict[str, Any] = {}
+    agents: dict[str, Text] = {}
+    timing: dict[str, Any] = {}
+    questions: list[Question] = Field([], max_length=20)
+
+    @model_validator(mode="after")
+    def _names_agree(self) -> Self:
+        ids = [question.id for question in self.questions]
+        for what, names in (("opponent", self.opponents), ("question id", ids)):
+            for name in names:
+                if names.count(name) > 1:
+                    raise ValueError(f"the {what} {name!r} is there twice")
+        settings = [each.name for each in fields(Timing)]
+        for key in self.timing.keys() - set(settings):
+            raise ValueError(f"[timing] has no key {key!r}; use {', '.join(settings)}")
+        return self
+
+
+@dataclass(frozen=True)
+class Study:
+    """A config, with its game made and its paths resolved."""
+
+    config: Config
+    game: Game[Any]
+    timing: Timing
+    agents: dict[str, str | Path]
+    database: Path
+
+    def as_dict(self) -> dict[str, Any]:
+        """Defaults are filled in, and an agent's file stands as its digest, wherever it lies."""
+        agents = {name: _identity(agent) for name, agent in self.agents.items()}
+        settled = {
+            "game": self.game.name,
+            "rules_version": self.game.version,
+            "options": self.game.options.as_dict(),
+            "timing": asdict(self.timing),
+            "agents": agents,
+        }
+        written = self.config.model_dump(exclude={"database"})
+        return stamp("study", FORMAT_VERSION, {**written, **settled})
+
+    def claim(self, database: Database) -> None:
+        """Store the config, unless the database holds a study of another design."""
+        text = json.dumps(self.as_dict())
+        ours, theirs = json.loads(text), json.loads(database.setting("study", text))
+        try:
+            check_stamp(theirs, "study", FORMAT_VERSION)
+        except ValueError as error:
+            raise ValueError(f"cannot use the database {database.path}: {error}") from error
+        if changed := [key for key in ours if key not in _FREE and ours[key] != theirs.get(key)]:
+            raise ValueError(
+                f"{database.path} belongs to a study that differs in {', '.join(changed)}; "
+                "undo the change, or name another database"
+            )
+        database.run("UPDATE settings SET value = ? WHERE key = 'study'", text)
+
+
+def _identity(agent: str | Path) -> str:
+    if isinstance(agent, str):
+        return agent
+    with agent.open("rb") as file:
+        return f"sha256:{hashlib.file_digest(file, 'sha256').hexdigest()}"
+
+
+def read_study(path: PathLike) -> Study:
+    """A config file of at most 1 MiB, in UTF-8 or UTF-16. Its paths start from its own folder."""
+    data = read_bytes(path, MAX_BYTES)
+    try:
+        lines = data.decode(json.detect_encoding(data)).replace("\r\n", "\n").replace("\r", "\n")
+        return _settle(Config.model_validate(tomllib.loads(lines)), Path(path))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        cause = f"line {line} is not UTF-8 text; save the file as UTF-8"
+    except ValidationError as error:
+        cause = _first_fault(error)
+    except RecursionError:
+        cause = "it is nested too deeply"
+    except ValueError as error:
+        cause = str(error)
+    raise ValueError(f"cannot use the config {path}: {cause}")
+
+
+def _first_fault(error: ValidationError) -> str:
+    fault = error.errors()[0]
+    place = " ".join(str(part + 1) if isinstance(part, int) else part for part in fault["loc"])
+    if fault["type"] == "missing":
+        return f"{place} is missing"
+    if fault["type"] == "string_type":
+        return f"{place} must be text in quotes, not {fault['input']!r:.80}"
+    if fault["type"] == "string_pattern_mismatch":
+        return f"{place} must be a letter and then up to 39 letters, digits or underscores"
+    cause = fault["msg"].removeprefix("Value error, ").replace(" after validation", "")
+    return f"{place}: {cause[0].lower()}{cause[1:]}" if place else cause
+
+
+def _settle(config: Config, path: Path) -> Study:
+    def located(value: Any) -> Any:
+        is_name = isinstance(value, str) and Path(value).suffix
+        return path.parent / value if is_name and (path.parent / value).is_file() else value
+
+    game = make_game(config.game, **{key: located(v) for key, v in config.options.items()})
+    shipped = agent_names(game.name)
+    for name in config.agents:
+        if name in shipped:
+            raise ValueError(f"[agents] cannot reuse the name {name!r}, which comes with the game")
+        if name not in config.opponents:
+            raise ValueError(f"[agents] has {name!r}, which is not among the opponents")
+    for name in config.opponents:
+        if name not in (*shipped, *config.agents):
+            raise ValueError(
+                f"{game.name} has no agent {name!r}; use {', '.join(shipped)} or a name in [agents]"
+            )
+    agents = {name: located(agent) for name, agent in config.agents.items()}
+    database = path.parent / (config.database or f"{path.stem}.sqlite")
+    return Study(config, game, Timing(**config.timing), agents, database)
