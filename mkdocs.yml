@@ -74,6 +74,8 @@ nav:
       - Speed: speed.md
   - With people:
       - Playing: playing.md
+      - The web table: web.md
+      - Studies: studies.md
       - Results of a study: study-results.md
       - The referee: referee.md
   - Reference:
