@@ -1,4 +1,4 @@
-"""Self-play with RLlib's PPO and action masks: python examples/rllib_ppo.py GAME [steps]"""
+"""Self-play with RLlib's PPO and action masks: python rllib_ppo.py GAME [STEPS]"""
 
 import sys
 
@@ -16,21 +16,19 @@ from jinx_benchmarks.matches import evaluate
 def configure(game, batch=1000):
     register_env(game, lambda options: PettingZooEnv(jinx_envs.env(game, **options)))
     options = {"layout": "rllib", "illegal": "raise"}
-    return (
-        PPOConfig()
-        .environment(game, env_config=options, disable_env_checking=True)  # it ignores masks
-        .env_runners(num_env_runners=0, batch_mode="complete_episodes")
-        .multi_agent(policies={"shared"}, policy_mapping_fn=lambda *_, **__: "shared")
-        .rl_module(rl_module_spec=RLModuleSpec(module_class=ActionMaskingTorchRLModule))
-        .training(train_batch_size_per_learner=batch, num_epochs=4, lr=1e-3, entropy_coeff=0.01)
-        .debugging(seed=0)
-    )
+    config = PPOConfig().debugging(seed=0)
+    config.environment(game, env_config=options, disable_env_checking=True)  # it ignores masks
+    config.env_runners(num_env_runners=0, batch_mode="complete_episodes")
+    config.multi_agent(policies={"shared"}, policy_mapping_fn=lambda *_, **__: "shared")
+    config.rl_module(rl_module_spec=RLModuleSpec(module_class=ActionMaskingTorchRLModule))
+    config.training(train_batch_size_per_learner=batch, num_epochs=4, lr=1e-3, entropy_coeff=0.01)
+    return config
 
 
 if __name__ == "__main__":
-    game, steps = sys.argv[1], int(sys.argv[2]) if len(sys.argv) > 2 else 15_000
-    algorithm = configure(game).build_algo()
-    while algorithm.train()["num_env_steps_sampled_lifetime"] < steps:
+    game, *steps = sys.argv[1:] or ["guess"]
+    algorithm, total = configure(game).build_algo(), int(steps[0]) if steps else 15_000
+    while algorithm.train()["num_env_steps_sampled_lifetime"] < total:
         pass
 
     def policy(observation, mask):
@@ -38,5 +36,4 @@ if __name__ == "__main__":
         output = algorithm.get_module("shared").forward_inference({"obs": seen})
         return output["action_dist_inputs"].detach().softmax(-1).numpy()
 
-    result = evaluate(game, policy, against="random", games=2000)
-    print(f"win rate against random: {result.win_rate:.3f} ({result.low:.3f} to {result.high:.3f})")
+    print(evaluate(game, policy, against="random", games=2000))

@@ -25,5 +25,4 @@ def train(game, steps=40_960):
 
 if __name__ == "__main__":
     game, *steps = sys.argv[1:] or ["guess"]
-    result = evaluate(game, train(game, *map(int, steps)), against="random")
-    print(f"win rate {result.win_rate:.3f} ({result.low:.3f} to {result.high:.3f})")
+    print(evaluate(game, train(game, *map(int, steps)), against="random"))

@@ -29,14 +29,12 @@ def train(game, steps=15_000):
     plan |= {"batch_size": 256, "update_step_num_gradient_steps_per_sample": 0.03}
     dqn.run_training(OffPolicyTrainerParams(training_collector=collector, **plan))
 
-    def policy(observation, mask):
-        values = actor.compute_q_value(net(observation)[0], mask)
-        return np.eye(actions.n)[values.argmax(dim=1).numpy()]
+    def policy(observation, mask):  # always the legal action of the highest value
+        return np.eye(actions.n)[actor.compute_q_value(net(observation)[0], mask).argmax(1).numpy()]
 
     return policy
 
 
 if __name__ == "__main__":
     game, *steps = sys.argv[1:] or ["guess"]
-    result = evaluate(game, train(game, *map(int, steps)), against="random")
-    print(f"win rate {result.win_rate:.3f} ({result.low:.3f} to {result.high:.3f})")
+    print(evaluate(game, train(game, *map(int, steps)), against="random"))

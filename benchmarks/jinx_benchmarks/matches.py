@@ -45,6 +45,14 @@ class Evaluation:
     def as_dict(self) -> dict[str, Any]:
         return stamp("evaluation", FORMAT_VERSION, asdict(self))
 
+    def __str__(self) -> str:
+        role = f" as {self.team}" if self.team else ""
+        replaced = self.replaced + self.replaced_against
+        return (
+            f"win rate {self.win_rate:.3f} ({self.low:.3f} to {self.high:.3f}){role} "
+            f"in {self.games:,} games against {self.against}"
+        ) + (f"; unusable replies replaced: {replaced:,}" if replaced else "")
+
 
 def agent_label(agent: Any) -> str:
     if isinstance(agent, str | PathLike):

@@ -83,3 +83,9 @@ def test_a_stored_evaluation_still_reproduces():
     stored = json.loads((Path(__file__).parents[1] / "samples/evaluation-v1.json").read_text())
     again = evaluate("guess", "random", games=stored["games"], seed=stored["seed"]).as_dict()
     assert {key: again[key] for key in stored} == stored
+
+
+def test_an_evaluation_prints_as_one_line():
+    result = evaluate("auction", "scripted", games=10, team="evil")
+    figures = f"{result.win_rate:.3f} ({result.low:.3f} to {result.high:.3f})"
+    assert str(result) == f"win rate {figures} as evil in 10 games against random"
