@@ -123,6 +123,9 @@ def test_every_legal_action_of_every_game_is_read_back(game):
         "I will go with 42, unlike player_1",
         "I could guess 7 or guess 9.\n\n**Action:** guess 42\nGood luck to all 4!",
         "Action:\n```\nguess 42\n```",
+        "Action:\n```text\nguess 42\n```",
+        "Action: guess 42\nWhy this action: 150 is crowded.",
+        "In round 1 I go with 42.",
         '{"reason": "not guess 7", "action": "guess 42"}',
         "<think>Action: guess 7</think>guess 42",
         "<answer>42</answer>",
@@ -158,6 +161,22 @@ def test_a_longer_name_is_not_also_the_shorter_one_and_the_menu_is_no_choice():
     assert read(moving(), "So I Meta-Jinx Player 2 now") == "meta jinx player_2"
     with pytest.raises(ValueError, match="no legal action"):
         read(moving(), "jinx player_1 | player_2")
+
+
+@pytest.mark.parametrize("word", ["on", "against"])
+def test_a_target_may_follow_a_preposition(word):
+    assert read(moving(), f"Action: use Meta Jinx {word} player_2") == "meta jinx player_2"
+
+
+@pytest.mark.parametrize("reply", ["Action: no shield", "I don't want to shield"])
+def test_a_move_that_is_turned_down_is_not_played(reply):
+    with pytest.raises(ValueError, match="names no legal action"):
+        read(moving(), reply)
+
+
+def test_the_number_of_the_day_is_no_bid():
+    with pytest.raises(ValueError, match="names no legal action"):
+        read(dealt("auction"), "Day 1: I will sit this one out.")
 
 
 def test_a_bad_reply_is_retried_with_the_reason_and_saved(tmp_path):

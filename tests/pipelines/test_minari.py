@@ -173,3 +173,9 @@ assert dataset.recover_environment().reset(seed=0)[0] in dataset.observation_spa
 """
     done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
+
+
+def test_the_command_keeps_a_language_model_s_transcripts(tmp_path):
+    words = ["record", "guess", "llm:builtins:repr", "--games", "1", "--dataset", ID]
+    assert main([*words, "--transcripts", str(tmp_path / "calls")]) == 0
+    assert len(list((tmp_path / "calls").iterdir())) == 4

@@ -12,19 +12,26 @@ from jinx_envs.engine.game import plain_words
 MAX_CHARACTERS = 20_000
 _THOUGHT = re.compile(r"<think>.*?(</think>|\Z)|\A.*?</think>", re.S | re.I)
 _LABEL = re.compile(r"\b(?:action|answer)[\s*_\"'`]{0,4}[:=]|<(?:action|answer)>", re.I)
+# Neither a code fence's language nor a heading such as "Why this action:" is part of an answer.
+_ASIDE = re.compile(
+    r"(?<=```)(?:text|plaintext|json|python|markdown)$"
+    r"|\b(?:why|reason\w*|explanation|justification|rationale)(?: \w+){0,3} (?:action|answer)\b",
+    re.I | re.M,
+)
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 # Neither a range, a fraction nor a copy of the menu chooses its first member.
 _UNDECIDED = re.compile(
     r"\b\d+(?:(?: ?(?:\.{2,3}|[-/\u2013\u2026]|to|or|and) ?|[.,])\d+)+|\w+(?: ?\| ?\w+)+"
 )
 _NOT = " (?:not|t|never|cannot)"  # the "t" of "won't"
-_NEGATED = re.compile(f"{_NOT}(?: to)?(?: play)? $")
+_NEGATED = re.compile(f"(?: no|{_NOT}(?: want| going| need)?(?: to)?(?: play| use)?) $")
+_DATE = re.compile(r"(?<= )(?:round|day|night|turn) \d+(?= )")
 
 
 def read_reply(game: Game[Any], view: View, reply: str) -> int:
     """The one legal action that a reply chooses. Raises `ValueError` with the reason otherwise."""
     text = _THOUSANDS.sub("", _THOUGHT.sub("", reply)[-MAX_CHARACTERS:])
-    *before, text = _LABEL.split(text)
+    *before, text = _LABEL.split(_ASIDE.sub("", text))
     lines = [line for line in text.splitlines() if plain_words(line)]
     if not lines:
         raise ValueError("It gave no action.")
@@ -35,7 +42,7 @@ def read_reply(game: Game[Any], view: View, reply: str) -> int:
     text = line if before else text
     words = f" {plain_words(_UNDECIDED.sub('several', text))} "
     names, legal = game.named_actions(view.seat or 0, view.names), legal_choices(game, view)
-    named = _named(words, names)
+    named = _named(words, names) or _named(_without_prepositions(words, view), names)
     found = [action for action in named if action in legal]
     if not named:
         found = _numbered(words, legal, view)
@@ -61,11 +68,17 @@ def _named(words: str, names: list[str]) -> list[int]:
     return sorted(found)
 
 
+def _without_prepositions(words: str, view: View) -> str:
+    """So that "jinx on Bo" is "jinx Bo"."""
+    seats = "|".join(re.escape(plain_words(seat)) for seat in view.names)
+    return re.sub(f" (?:on|at|against|targeting)(?= (?:{seats}) )", "", words)
+
+
 def _numbered(words: str, legal: dict[int, str], view: View) -> list[int]:
     """The actions that end in the reply's only number, as in "I will go with 42"."""
     for seat in view.names:
         words = words.replace(f" {plain_words(seat)} ", " _ ")
-    numbers = set(re.findall(r"(?<= )-?\d+(?= )", words))
+    numbers = set(re.findall(r"(?<= )-?\d+(?= )", _DATE.sub("_", words)))
     if len(numbers) != 1 or re.search(f"{_NOT} ", words):
         return []
     return [action for action, name in legal.items() if name.rpartition(" ")[2] in numbers]

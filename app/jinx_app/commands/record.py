@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from jinx_app.arguments import add_game, add_json, add_seed, positive, read_game
+from jinx_agents.loading import with_transcripts
+from jinx_app.arguments import add_game, add_json, add_seed, add_transcripts, positive, read_game
 from jinx_app.output import print_json
 
 
@@ -14,6 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--games", type=positive, default=1000, help="default: 1000")
     add("--dataset", required=True, metavar="ID", help="a new id, such as jinx/guess/random-v0")
     add("--layout", default="dict", help="dict (the default), flat, rllib or tianshou")
+    add_transcripts(parser)
     add_seed(parser)
     add_json(parser)
 
@@ -21,9 +23,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from jinx_benchmarks.offline import record_agents  # here, so that --help needs no Minari
 
-    dataset = record_agents(
-        read_game(args), args.agents, args.dataset, args.games, args.seed, layout=args.layout
-    )
+    game = read_game(args)
+    agents = [with_transcripts(agent, args.transcripts) for agent in args.agents]
+    dataset = record_agents(game, agents, args.dataset, args.games, args.seed, layout=args.layout)
     episodes, steps = int(dataset.total_episodes), int(dataset.total_steps)
     path = str(Path(dataset.spec.data_path).parent)
     if args.json:
