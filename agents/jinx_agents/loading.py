@@ -84,13 +84,20 @@ def no_solver(game: Game[Any], covered: str = "") -> ValueError:
 
 
 def import_object(name: str) -> Any:
-    """The object at "module:name", looking in the working folder too, as `python -m` does."""
+    """The object at "module:name", or an instance of it if it is a class.
+
+    This looks in the working folder too, as `python -m` does.
+    """
     here = os.getcwd()
     sys.path.append(here)
     try:
-        return resolve_name(name)
+        found = resolve_name(name)
+        return found() if isinstance(found, type) else found
     except (ImportError, AttributeError) as error:
         raise ValueError(f"cannot import the agent {name}: {error}") from error
+    except (Exception, SystemExit) as error:  # the module is the user's, and may do anything
+        cause = f"{type(error).__name__}: {error}"
+        raise ValueError(f"cannot load the agent {name}: {cause}") from error
     finally:
         sys.path.pop(len(sys.path) - 1 - sys.path[::-1].index(here))
 
@@ -101,8 +108,7 @@ class _ImportedModel:
     def __init__(self, name: str) -> None:
         if not _IMPORT_PATH.fullmatch(name):
             raise ValueError(f"write a language agent as llm:module:callable, not llm:{name}")
-        found = import_object(name)
-        self.name, self.__wrapped__ = name, found() if isinstance(found, type) else found
+        self.name, self.__wrapped__ = name, import_object(name)
         if not callable(self.__wrapped__):
             raise ValueError(f"{name} is not a callable(prompt) -> str")
 
@@ -132,8 +138,7 @@ def with_transcripts(agent: Any, folder: str | os.PathLike[str] | None) -> Any:
 
 
 def _imported(name: str) -> Agent:
-    found = import_object(name)
-    agent: Agent = found() if isinstance(found, type) else found
+    agent: Agent = import_object(name)
     if not callable(agent) and not has_memory(agent):
         raise ValueError(f"{name} is neither a policy nor an agent with reset and decide")
     return agent

@@ -1,23 +1,21 @@
 """Plays given deals to their end, with any agents in the seats."""
 
 from collections.abc import Callable, Collection, Sequence
-from os import PathLike
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from jinx_envs import Batch, Game, Table
-from jinx_envs.engine.policy import Agent, choose, choose_many, find_agent, has_memory, seated
+from jinx_envs.engine.policy import Agent, choose, choose_many, has_memory, seated
 from jinx_envs.engine.records import Record
 from jinx_envs.engine.sampling import Indices, PolicyError, Sampler
-from jinx_training.sb3_checkpoints import load_checkpoint
+from jinx_training.opponents import FAILURES, describe_failure
+from jinx_training.opponents import load_agent as load_agent
 
 Seating = Callable[[Indices], Indices]
 """From the dealt teams, the number of the agent in each seat. Both are (games, players)."""
 _Moves = list[tuple[Indices, Indices]]  # for each step, the games still going and their actions
-_FAILURES = (Exception, SystemExit)
 
 
 class Played(NamedTuple):
@@ -43,13 +41,6 @@ class AgentError(PolicyError):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (str(self), self.agent, self.seat, self.record)
-
-
-def load_agent(game: Game[Any], agent: Any) -> Agent:
-    """`find_agent`, which also takes the path of a Stable-Baselines3 checkpoint."""
-    if isinstance(agent, str | PathLike) and Path(agent).suffix.lower() == ".zip":
-        return load_checkpoint(game, agent)
-    return find_agent(game, agent)
 
 
 def play_games(
@@ -85,7 +76,7 @@ def play_games(
             policy: Any = agents[number]
             try:
                 chosen = choose_many(policy, batch, games[rows], observations[rows], masks[rows])
-            except _FAILURES as error:
+            except FAILURES as error:
                 at, cause = _culprit(policy, observations[rows], masks[rows], error)
                 record = _recorded(game, seeds, moves, games[rows[at]])
                 raise AgentError(cause, int(number), int(seats[rows[at]]), record) from error
@@ -114,8 +105,8 @@ def play_table(
     def attempt(seat: int, call: Callable[..., Any], *arguments: Any) -> Any:
         try:
             return call(*arguments)
-        except _FAILURES as error:
-            raise AgentError(_cause(error), seat, seat, Record.of(table)) from error
+        except FAILURES as error:
+            raise AgentError(describe_failure(error), seat, seat, Record.of(table)) from error
 
     players = [attempt(seat, seated, agent, game, seat) for seat, agent in enumerate(agents)]
     while not table.over:
@@ -157,19 +148,14 @@ def _recorded(game: Game[Any], seeds: Indices, moves: _Moves, row: int) -> Recor
     return Record.of(table)
 
 
-def _cause(error: BaseException) -> str:
-    if isinstance(error, PolicyError):
-        return str(error)
-    return f"the policy raised {type(error).__name__}: {error}"
-
-
 def _culprit(policy: Any, observations: Any, masks: Any, error: BaseException) -> tuple[int, str]:
     """The first row of a failed batch on which the policy fails alone, and how."""
     for row in range(len(masks)):
         mask = masks[row : row + 1]
         try:
             Sampler([0]).weighted(policy(observations[row : row + 1], mask.copy()), mask)
-        except _FAILURES as alone:
-            return row, _cause(alone)
+        except FAILURES as alone:
+            return row, describe_failure(alone)
     row = error.row if isinstance(error, PolicyError) else 0
-    return row, f"{_cause(error)} (in a batch of {len(masks)}; no row fails when asked again alone)"
+    cause = describe_failure(error)
+    return row, f"{cause} (in a batch of {len(masks)}; no row fails when asked again alone)"

@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 
@@ -42,3 +44,21 @@ def test_an_agent_is_found_in_the_working_folder(tmp_path, monkeypatch):
     (tmp_path / "my_bots.py").write_text("def flat(observation, mask):\n    return mask * 7\n")
     monkeypatch.chdir(tmp_path)
     assert jinx_agents.load("guess", "my_bots:flat")(None, 1) == 7
+
+
+@pytest.mark.parametrize("prefix", ["", "llm:"])
+@pytest.mark.parametrize(
+    ("source", "cause"),
+    [
+        ("def Bot(:", "SyntaxError.*line 1"),
+        ("raise RuntimeError('no GPU')", "RuntimeError: no GPU"),
+        ("raise SystemExit(0)", "SystemExit"),
+        ("class Bot:\n    def __init__(self, size): ...", "TypeError.*size"),
+    ],
+)
+def test_a_module_that_fails_to_load_is_named(tmp_path, monkeypatch, prefix, source, cause):
+    (tmp_path / "broken_bots.py").write_text(source)
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(ValueError, match=f"broken_bots:Bot: {cause}"):
+        jinx_agents.load("guess", f"{prefix}broken_bots:Bot")
+    sys.modules.pop("broken_bots", None)

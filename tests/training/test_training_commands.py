@@ -7,10 +7,12 @@ from matplotlib.figure import Figure
 
 from jinx_agents.weights import Weights
 from jinx_app.cli import main
+from jinx_app.commands import solve as solve_command
 from jinx_benchmarks.demo import habits
 from jinx_benchmarks.page import Page
 from jinx_envs import make_game
 from jinx_envs.engine.policy import uniform
+from jinx_training.runs import claim_folder, fresh_folder
 
 TRAIN = ["train", "guess", "--steps", "100", "--games", "16", "--horizon", "4", "--json"]
 
@@ -40,6 +42,7 @@ def test_one_run_can_train_against_another(capsys):
         ([*TRAIN, "--gamma", "2"], "gamma must be"),
         ([*TRAIN, "--against", "nobody"], "nobody"),
         ([*TRAIN, "--out", "notes/run"], "cannot write to notes"),
+        (["exploit", "guess", "operator:matmul"], "the policy raised ValueError"),
         (["demo", "--out", "notes"], "cannot write to notes"),
         (["demo", "--games", "1"], "--games must be"),
     ],
@@ -50,6 +53,38 @@ def test_bad_input_gets_one_line_and_writes_nothing(capsys, words, cause):
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line
     assert list(Path().iterdir()) == [Path("notes")]
+
+
+@pytest.mark.parametrize(
+    "words",
+    [["--against"], ["--against", "self", "--sparring-share", "0.5", "--sparring"]],
+    ids=["opponent", "sparring partner"],
+)
+def test_a_policy_that_raises_stops_training_with_one_line(capsys, words):
+    assert main([*TRAIN, "--quiet", *words, "operator:call"]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "the policy raised TypeError" in line
+
+
+def test_runs_that_start_together_never_share_a_folder(capsys):
+    first, second = fresh_folder("guess"), fresh_folder("guess")
+    assert (first.name, second.name) == ("guess-1", "guess-2")
+    with claim_folder(first, overwrite=False):
+        assert main([*TRAIN, "--out", str(first), "--overwrite"]) == 2
+    assert "another run is training" in capsys.readouterr().err
+    assert main([*TRAIN, "--whole-team"]) == 2
+    assert sorted(Path("runs").rglob("*")) == [first, second]
+    assert main([*TRAIN, "--out", str(first)]) == 0
+
+
+def test_a_solution_saved_meanwhile_is_not_replaced(monkeypatch, capsys):
+    solve, taken = solve_command.solve, Path("guess-solution-1.safetensors")
+    monkeypatch.setattr(
+        solve_command, "solve", lambda *a, **k: taken.write_text("other") and solve(*a, **k)
+    )
+    assert main(["solve", "guess", "--set", "players=2", "--set", "high=3", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["solution"] == "guess-solution-2.safetensors"
+    assert taken.read_text() == "other"
 
 
 def test_the_demo_prints_its_table_and_writes_the_same_in_a_page(capsys):

@@ -10,9 +10,10 @@ from jinx_agents.weights import Layer
 from jinx_envs import Game
 from jinx_envs.adapters.solo import Solo
 from jinx_envs.engine import Floats, Mask
-from jinx_envs.engine.policy import Policy, choose_many, find_policy
+from jinx_envs.engine.policy import Policy, choose_many
 from jinx_envs.engine.sampling import Indices
 from jinx_training.config import PPOConfig
+from jinx_training.opponents import load_opponent
 from jinx_training.vec_env import JinxVecEnv
 
 Network = tuple[Layer, ...]
@@ -23,7 +24,7 @@ class League:
         self.latest: Network = ()
         self.past: list[Network] = []
         self._config = config
-        self._sparring = [find_policy(game, name) for name in config.sparring]
+        self._sparring = [load_opponent(game, name) for name in config.sparring]
 
     def remember(self, network: Network) -> None:
         self.past[:] = [*self.past, network][-self._config.pool :]

@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -25,8 +25,9 @@ from jinx_training.checkpoints import Checkpoint
 from jinx_training.config import SELF, PPOConfig
 from jinx_training.imitation import imitate
 from jinx_training.league import League, LeagueVecEnv
+from jinx_training.opponents import load_opponent
 from jinx_training.progress import progress_bar
-from jinx_training.runs import LOGS, Point, Run, check_folder, current_commit
+from jinx_training.runs import LOGS, Point, Run, claim_folder, current_commit
 from jinx_training.vec_env import JinxVecEnv
 
 
@@ -47,17 +48,29 @@ def train(
     """
     game = make_game(game, **options)
     config = config or PPOConfig()
+    env, league = _make_env(game, config, opponents)
     named = isinstance(opponents, str | os.PathLike)
     against = str(opponents) if named else getattr(opponents, "__name__", type(opponents).__name__)
     settings = {"algorithm": "MaskablePPO", "opponents": against, **config.as_dict()}
+    with closing(env), nullcontext() if folder is None else claim_folder(folder, overwrite):
+        return _train(env, league, config, settings, folder, overwrite, progress)
+
+
+def _train(
+    env: JinxVecEnv,
+    league: League,
+    config: PPOConfig,
+    settings: dict[str, Any],
+    folder: PathLike | None,
+    overwrite: bool,
+    progress: bool,
+) -> Run:
+    game = env.game
     trained_on = (game.name, game.version, game.options.as_dict())
     checkpoint = Checkpoint(folder, [*trained_on, settings])
-    if folder is not None:
-        check_folder(folder, overwrite)
     resumed = checkpoint.read(overwrite)
     commit = current_commit()
-    env, league = _make_env(game, config, opponents)
-    with closing(env), torch_settings(config.threads), _logging(folder, bool(resumed)) as logger:
+    with torch_settings(config.threads), _logging(folder, bool(resumed)) as logger:
         model = make_model(env, config)
         model.set_logger(logger)
         started = time.perf_counter()
@@ -92,7 +105,8 @@ def _make_env(game: Game[Any], config: PPOConfig, opponents: Any) -> tuple[JinxV
     league, table = League(game, config), (game, config.games, config.seed)
     if self_play:
         return LeagueVecEnv(*table, league=league, whole_team=config.whole_team), league
-    return JinxVecEnv(*table, opponents=opponents, whole_team=config.whole_team), league
+    policy = load_opponent(game, opponents)
+    return JinxVecEnv(*table, opponents=policy, whole_team=config.whole_team), league
 
 
 def _run_leg(model: MaskablePPO, config: PPOConfig, tracker: "Tracker") -> None:

@@ -1,16 +1,20 @@
 """What a training run leaves behind, and where."""
 
 import json
+import os
 import subprocess
+import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from jinx_agents.weights import Weights
 from jinx_envs.engine.files import PathLike, stamp, write_atomically
 
+RUNS = Path("runs")
 WEIGHTS = "weights.safetensors"
 CURVE = "curve.json"
 CHECKPOINT = "checkpoint.safetensors"
@@ -33,15 +37,46 @@ class Run:
     seconds: float
 
     def save(self, folder: PathLike) -> None:
-        self.weights.save(Path(folder, WEIGHTS))
         points = [point._asdict() for point in self.curve]
         content = stamp("curve", CURVE_VERSION, {"game": self.weights.game, "points": points})
         write_atomically(Path(folder, CURVE), json.dumps(content) + "\n")
+        self.weights.save(Path(folder, WEIGHTS))  # last, since it marks the run as finished
 
 
 def fresh_folder(name: str) -> Path:
-    """The first of runs/NAME-1, runs/NAME-2, ... that does not exist."""
-    return next(path for n in count(1) if not (path := Path("runs", f"{name}-{n}")).exists())
+    """Make the first free one of runs/NAME-1, runs/NAME-2, ..., so that no other run takes it."""
+    RUNS.mkdir(exist_ok=True)
+    number = 1
+    while True:
+        with suppress(FileExistsError):
+            (path := RUNS / f"{name}-{number}").mkdir()
+            return path
+        number += 1
+
+
+@contextmanager
+def claim_folder(folder: PathLike, overwrite: bool) -> Iterator[None]:
+    """Keep other runs out of the folder. The system lets go of it when this process dies."""
+    check_folder(folder, overwrite)
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    if sys.platform == "win32":  # which cannot lock a folder
+        yield
+        return
+    import fcntl
+
+    handle = os.open(folder, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise ValueError(
+                f"another run is training in {folder}; choose another folder"
+            ) from None
+        except OSError:  # some network file systems have no locks
+            pass
+        yield
+    finally:
+        os.close(handle)
 
 
 def check_folder(folder: PathLike, overwrite: bool) -> None:

@@ -1,6 +1,7 @@
 """`jinx solve`: writes a solution, and reports how near to an equilibrium it is."""
 
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from pathlib import Path
 
 import jinx_agents
@@ -25,21 +26,26 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _fresh_path(game: str) -> Path:
+    """Make the first free file, so that no solver that runs beside this one takes it."""
     number = 1
-    while (path := Path(f"{game}-solution-{number}.safetensors")).exists():
+    while True:
+        with suppress(FileExistsError):
+            (path := Path(f"{game}-solution-{number}.safetensors")).touch(exist_ok=False)
+            return path
         number += 1
-    return path
 
 
 def run(args: Namespace) -> None:
     game = read_game(args)
-    path = args.out or _fresh_path(game.name)
-    if path.is_dir():
+    path = args.out
+    if path and path.is_dir():
         raise ValueError(f"{path} is a folder; --out takes the name of a file")
-    if path.exists() and not args.overwrite:
+    if path and path.exists() and not args.overwrite:
         raise ValueError(f"{path} already exists; choose another --out, or give --overwrite")
-    check_folder(path.parent, overwrite=True)
-    solve(game, progress=not args.quiet).save(path)
+    check_folder(path.parent if path else Path(), overwrite=True)
+    solution = solve(game, progress=not args.quiet)
+    path = path or _fresh_path(game.name)
+    solution.save(path)
     jinx_agents.load(game, path)  # what was written must play
     method = method_for(game)
     result = exploit(game, path) if method and method.covers(game) else None

@@ -2,16 +2,17 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 
 from jinx_app.arguments import add_game, add_json, natural, positive, read_options
 from jinx_app.output import print_json
 from jinx_envs import make_game
-from jinx_envs.engine.policy import find_agent
 from jinx_training.config import SELF, PPOConfig
+from jinx_training.opponents import load_opponent
 from jinx_training.recipes import Recipe, read_recipe
-from jinx_training.runs import CURVE, LOGS, WEIGHTS, check_folder, fresh_folder
+from jinx_training.runs import CURVE, LOGS, RUNS, WEIGHTS, check_folder, fresh_folder
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -66,17 +67,22 @@ def run(args: Namespace) -> None:
     given = {each.name: getattr(args, each.name) for each in fields(PPOConfig)}
     config = PPOConfig(**recipe.ppo | {name: v for name, v in given.items() if v is not None})
     against = args.against or recipe.opponents
-    folder = args.out or fresh_folder(game.name)
-    check_folder(folder, args.overwrite)
+    check_folder(args.out or RUNS, args.overwrite or not args.out)
     for agent in config.sparring if against == SELF else [against]:
-        find_agent(game, agent)  # fail before torch, which takes seconds to import
+        load_opponent(game, agent)  # fail before torch, which takes seconds to import
 
     from jinx_training.ppo import train
 
+    folder = args.out or fresh_folder(game.name)
     if not args.quiet:
         print(f"If this stops early, run it again with --out {folder} to resume.", file=sys.stderr)
     saving = {"folder": folder, "overwrite": args.overwrite}
-    done = train(game, config, opponents=against, progress=not args.quiet, **saving)
+    try:
+        done = train(game, config, opponents=against, progress=not args.quiet, **saving)
+    finally:
+        if not args.out:
+            with suppress(OSError):  # it goes only if the run never began
+                folder.rmdir()
     last = done.curve[-1] if done.curve else None
     files = {"weights": folder / WEIGHTS, "curve": folder / CURVE, "logs": folder / LOGS}
     if args.json:

@@ -1,0 +1,44 @@
+"""Loads the agents that a command is given, Stable-Baselines3 checkpoints included."""
+
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
+
+from jinx_envs import Game
+from jinx_envs.engine import Floats, Mask
+from jinx_envs.engine.policy import Agent, Policy, find_agent, find_policy, uniform
+from jinx_envs.engine.sampling import PolicyError
+from jinx_training.sb3_checkpoints import load_checkpoint
+
+FAILURES = (Exception, SystemExit)
+
+
+def load_agent(game: Game[Any], agent: Any) -> Agent:
+    """`find_agent`, which also takes the path of a Stable-Baselines3 checkpoint."""
+    if isinstance(agent, str | PathLike) and Path(agent).suffix.lower() == ".zip":
+        return load_checkpoint(game, agent)
+    return find_agent(game, agent)
+
+
+def load_opponent(game: Game[Any], agent: Any) -> Policy:
+    """An agent for batched play. Whatever it raises becomes a `PolicyError`."""
+    policy = find_policy(game, load_agent(game, agent))
+    return policy if policy is uniform else partial(_ask, policy)  # batches know `uniform` by sight
+
+
+def _ask(policy: Policy, observation: Floats, action_mask: Mask) -> NDArray[Any]:
+    try:
+        return policy(observation, action_mask)
+    except PolicyError:
+        raise
+    except FAILURES as error:
+        raise PolicyError(describe_failure(error)) from error
+
+
+def describe_failure(error: BaseException) -> str:
+    if isinstance(error, PolicyError):
+        return str(error)
+    return f"the policy raised {type(error).__name__}: {error}"
