@@ -13,6 +13,7 @@ from jinx_benchmarks.matches import evaluate
 from jinx_benchmarks.playing import AgentError, play_table
 from jinx_benchmarks.tournament import schedule, store
 from jinx_benchmarks.tournament.running import Tournament
+from jinx_benchmarks.tournament.standings import standings
 from jinx_benchmarks.tournament.tally import SUMS
 from jinx_envs import make_game
 from jinx_envs.engine.batch import game_seeds
@@ -177,6 +178,51 @@ def test_another_tournament_cannot_take_over_a_folder(tmp_path):
     assert (tmp_path / "tally.json").read_bytes() == before
 
 
+@pytest.mark.parametrize(
+    ("agent", "source"),
+    [
+        ("setup:bot", "from functools import partial\nbot = partial(lambda n, o, m: m * n, {})"),
+        ("llm:setup:bot", "from unittest.mock import Mock\nbot = Mock([], return_value='{}')"),
+    ],
+)
+def test_an_edit_to_the_module_that_sets_an_agent_up_is_noticed(
+    tmp_path, monkeypatch, agent, source
+):
+    monkeypatch.chdir(tmp_path)
+    Path("setup.py").write_text(source.format(1))
+    try:
+        Tournament(GUESS, ["random", agent], 3).play("cup", 1)
+        Path("setup.py").write_text(source.format(2))
+        with pytest.raises(ValueError, match="has changed"):
+            Tournament(GUESS, ["random", agent], 3).play("cup", 1)
+    finally:
+        del sys.modules["setup"]
+
+
+def test_the_command_resumes_an_unfinished_tournament_but_replays_a_finished_one(
+    tmp_path, monkeypatch, capsys
+):
+    monkeypatch.chdir(tmp_path)
+    words = ["tournament", "auction", "random", "scripted", "--games=4", "--workers=1"]
+    assert main(words) == 0
+    (report,) = tmp_path.rglob("report.html")
+    report.unlink()
+    assert main(words) == 0
+    assert "holds 4 games a pairing" in capsys.readouterr().err
+    assert list(tmp_path.rglob("report.html")) == [report]
+    assert main(words) == 0
+    assert "Resuming" not in capsys.readouterr().err
+    assert len(list(tmp_path.rglob("report.html"))) == 2
+
+
+@pytest.mark.parametrize(("players", "games"), [(2, 6), (3, 12)])
+def test_a_truncated_game_is_counted_once(players, games):
+    game = make_game("dice_choice", players=players, max_turns=1)
+    result = standings(Tournament(game, ["random", lowest], 6).play(workers=1))
+    assert result.as_dict()["truncated"] == games
+    assert result.warnings() == [f"Games cut off at their limit, and shared evenly: {games}."]
+
+
 def test_the_sample_opens_and_damage_is_refused(tmp_path):
     tally = store.load(SAMPLE).tally
     assert (tally.agents, tally.games) == (("random", "scripted"), 30)
@@ -202,6 +248,7 @@ def test_sb3_checkpoints_play_as_they_did_in_sb3(tmp_path):
     from sb3_contrib import MaskablePPO
 
     from jinx_envs import Batch
+    from jinx_training.exploit import exploit
     from jinx_training.sb3_checkpoints import load_checkpoint
 
     env, path = gymnasium.make("jinx/Guess-v0", players=3), tmp_path / "model.zip"
@@ -215,6 +262,7 @@ def test_sb3_checkpoints_play_as_they_did_in_sb3(tmp_path):
         assert ours == pytest.approx(theirs.distribution.probs.detach().numpy(), abs=1e-6)
     assert evaluate(GUESS, path, games=6).games == 6
     assert Tournament(GUESS, [path, "random"], 6).play().games == 6
+    assert exploit(GUESS, path).gain == exploit(GUESS, load_checkpoint(GUESS, path)).gain
     with pytest.raises(ValueError, match=r"they map \d+ inputs"):
         load_checkpoint(make_game("guess", players=4), path)
     MaskablePPO("MlpPolicy", env, policy_kwargs={"activation_fn": torch.nn.ELU}).save(path)

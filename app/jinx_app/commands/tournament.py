@@ -1,12 +1,13 @@
 import sys
 from argparse import ArgumentParser, Namespace
+from itertools import count
 from pathlib import Path
 
 from jinx_agents.loading import with_transcripts
 from jinx_app.arguments import add_game, add_json, add_seed, add_transcripts, positive, read_game
 from jinx_app.output import print_json
 from jinx_benchmarks.tournament import GAMES
-from jinx_benchmarks.tournament.report import write_report
+from jinx_benchmarks.tournament.report import PAGE, write_report
 from jinx_benchmarks.tournament.running import Tournament
 from jinx_benchmarks.tournament.standings import standings
 
@@ -42,11 +43,17 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_json(parser)
 
 
+def _unfinished_folder(name: str) -> Path:
+    """A finished tournament is not reused unasked: an agent may have changed unnoticed."""
+    folders = (Path("runs", "tournaments", f"{name}-{number}") for number in count(1))
+    return next(folder for folder in folders if not (folder / PAGE).exists())
+
+
 def run(args: Namespace) -> None:
     game = read_game(args)
     agents = [with_transcripts(agent, args.transcripts) for agent in args.agents]
     contest = Tournament(game, agents, args.games, args.seed)
-    folder = args.out or Path("runs", "tournaments", contest.name)
+    folder = args.out or _unfinished_folder(contest.name)
     tally = contest.play(folder, args.workers, args.ray, progress=True)
     result = standings(tally, contest.schedule.agents)
     write_report(result, folder)

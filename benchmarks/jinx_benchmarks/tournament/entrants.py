@@ -1,6 +1,7 @@
 """The agents of a tournament: their labels, and what tells one version from the next."""
 
 import inspect
+import sys
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from os import PathLike
@@ -53,8 +54,19 @@ def _fingerprint(given: Any, agent: Any) -> str:
         layers = agent.weights.layers if isinstance(agent, NeuralPolicy) else agent.layers
         return sha256(b"".join(array.tobytes() for layer in layers for array in layer)).hexdigest()
     is_file = isinstance(given, str | PathLike) and isfile(given)
-    path = given if is_file else _source(agent)
-    return sha256(Path(path).read_bytes()).hexdigest() if path and isfile(path) else ""
+    paths = [given] if is_file else [_source(agent), _named_module(given, agent)]
+    found = {
+        Path(path).resolve(): Path(path).read_bytes() for path in paths if path and isfile(path)
+    }
+    return sha256(b"".join(found.values())).hexdigest() if found else ""
+
+
+def _named_module(given: Any, agent: Any) -> str | None:
+    """The file of "module:name", which may only set up an object whose class is elsewhere."""
+    name = getattr(agent.model, "name", "") if isinstance(agent, LanguageAgent) else given
+    if not isinstance(name, str) or ":" not in name:
+        return None
+    return getattr(sys.modules.get(name.partition(":")[0]), "__file__", None)
 
 
 def _source(agent: Any) -> str | None:

@@ -1,6 +1,7 @@
 """Runs a tournament: hands out its chunks, adds them up in order and saves as it goes."""
 
 import json
+import sys
 import time
 from collections.abc import Generator, Iterator
 from contextlib import closing
@@ -57,6 +58,8 @@ class Tournament:
             workers = check_whole("workers", workers, 1, MAX_WORKERS)
         folder = None if out is None else Path(out)
         tally = self._resume(folder)
+        if progress and tally.deals:
+            print(f"Resuming: {folder} holds {tally.games:,} games a pairing.", file=sys.stderr)
         parts = self._parts(self.schedule.chunks(tally.deals, self.deals), workers, ray)
         per_deal, failed = len(self.schedule.line_ups()[0]), None
         self._save(folder, tally)  # a folder that cannot be written should fail before any play

@@ -88,7 +88,7 @@ class Standings:
             "deals": tally.deals,
             "games": tally.games,
             "fair_share": tally.fair_share,
-            "truncated": int(tally.truncated.sum()),
+            "truncated": tally.truncated_games,
             "replaced": dict(zip(tally.agents, map(int, tally.replaced), strict=True)),
             **{name: _plain(value) for name, value in vars(self).items() if name != "tally"},
             "warnings": self.warnings(),
@@ -112,7 +112,7 @@ class Standings:
                 f"The results are cyclic: {printable(self.cycle[0])} beats {ring}. "
                 "No ranking fits them, so read the pairings."
             )
-        if truncated := int(tally.truncated.sum()):
+        if truncated := tally.truncated_games:
             found.append(f"Games cut off at their limit, and shared evenly: {truncated:,}.")
         for name, count in zip(tally.agents, tally.replaced, strict=True):
             if count:

@@ -92,6 +92,11 @@ class Tally:
         return self.deals * self.roles
 
     @property
+    def truncated_games(self) -> int:
+        """With two roles, each game serves two pairings, and counts once."""
+        return int(self.truncated.sum()) // (2 if self.roles == 2 else 1)
+
+    @property
     def fair_share(self) -> float:
         """The expected score of equal agents. With teams too, since each plays every team."""
         return 1 / self.roles
