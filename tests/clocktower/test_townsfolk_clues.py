@@ -5,8 +5,9 @@ from town import EVERYONE, Town
 
 SEATS = set(range(7))
 OUTSIDERS = {"butler", "drunk", "recluse", "saint", "sweetheart"}
-MINIONS = {"poisoner", "spy", "scarletwoman", "baron", "witch"}
-EVIL = MINIONS | {"imp"}
+OUTSIDERS |= {"barber", "politician", "puzzlemaster"}
+MINIONS = {"poisoner", "spy", "scarletwoman", "baron", "witch", "harpy", "fearmonger", "xaan"}
+EVIL = MINIONS | {"imp", "nodashii", "lleech"}
 GOOD = set(EVERYONE) - EVIL
 
 
