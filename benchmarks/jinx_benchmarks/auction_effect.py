@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -94,15 +95,19 @@ def _lot_sales(lot: str, sales: Counter[Sale]) -> LotSales:
 
 
 def auction_effect(
-    players: int | Sequence[int] = tuple(GAMES),
+    players: int | Sequence[int] | None = None,
     games: int | None = None,
     seed: int = 0,
     **options: Any,
 ) -> AuctionEffect:
-    """Play `games` deals twice for each number of players. Other keywords are the game's."""
+    """Play `games` deals twice for each number of players. Other keywords are the game's.
+
+    `players` is by default every number that the script can seat.
+    """
     if "auction" in options:
         raise ValueError("every deal is played with and without the auction, so do not set auction")
-    sizes = list(players) if isinstance(players, list | tuple | range) else [players]
+    wanted = tuple(GAMES) if players is None else players
+    sizes = list(wanted) if isinstance(wanted, list | tuple | range) else [wanted]
     if not sizes:
         raise ValueError("players must name at least one number of players")
     seed = check_seed(seed)
@@ -112,7 +117,10 @@ def auction_effect(
     options = first.options.as_dict()  # a script file is read once
     del options["players"]
     # All are made first, so that a size that the script cannot seat is refused at once.
-    tables = [make_game("clocktower", players=size, **options) for size in sizes]
+    tables = []
+    for size in sizes:
+        with suppress(ValueError) if players is None else nullcontext():
+            tables.append(make_game("clocktower", players=size, **options))
     rates = []
     sales: Counter[Sale] = Counter()
     for size, table in sorted({table.players: table for table in tables}.items()):

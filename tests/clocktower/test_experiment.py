@@ -57,6 +57,11 @@ def test_a_lot_that_nobody_wants_changes_little_and_has_no_price():
     assert row.difference.low < 0 < row.difference.high
 
 
+def test_by_default_a_small_script_is_played_at_the_sizes_that_it_seats():
+    script = ["chef", "monk", "empath", "slayer", "mayor", "witch", "imp"]
+    assert [row.players for row in auction_effect(games=2, script=script).win_rates] == [5, 7]
+
+
 def test_the_paired_interval():
     assert paired([1] * 20 + [-1] * 10 + [0] * 68) == pytest.approx((-0.00735, 0.20735), abs=1e-5)
     assert paired([0] * 8) == pytest.approx((-0.196, 0.196), abs=1e-4)
@@ -83,7 +88,7 @@ def test_the_command_prints_and_draws(tmp_path, capsys):
         ("--set players=7,16", "players"),
         ("--set players=[]", "at least one"),
         ("--set seed=1", "use --seed"),
-        ("--set script=chef,monk,empath,witch,imp", "6 players need"),
+        ("--set script=chef,monk,empath,witch,imp --set players=5,6", "6 players need"),
         ("--figure effect.txt", "must end in"),
     ],
 )

@@ -8,7 +8,7 @@ from jinx_envs.engine.files import write_atomically
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.epilog = "By default: --set script=buyers_remorse, and every size from 5 to 15 players."
+    parser.epilog = "By default: --set script=buyers_remorse, and every size that the script seats."
     add_set(parser)
     parser.add_argument(
         "--games", type=positive, help="deals for each size; default: 1000, fewer from 10 players"
