@@ -64,3 +64,9 @@ def test_by_default_an_impaired_empath_is_misled_three_times_in_four():
     heard = Counter(town.clues(0)[0][1] for town in towns)
     assert 40 <= heard[0] <= 80  # the truth: 60 expected
     assert min(heard[1], heard[2]) >= 68  # 90 expected of each
+
+
+def test_the_undertaker_is_shown_a_corpse_as_the_barbers_swap_left_it():
+    town = Town({0: "undertaker", 2: "barber", 3: "saint", 5: "imp"}).execute(2)
+    town.choose(5, "barber", 2, 3).to_day(2)
+    assert town.clues(0) == [("undertaker", 2, "saint")]
