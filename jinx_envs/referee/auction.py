@@ -10,9 +10,10 @@ import numpy as np
 from jinx_envs.engine.files import PathLike
 from jinx_envs.games.auction.bids import settle_bids
 from jinx_envs.games.auction.options import MAX_GOLD, AuctionOptions
-from jinx_envs.referee.cells import BLANKS, fold, listed, quoted, read_player, read_whole
+from jinx_envs.referee.cells import fold, is_blank, listed, quoted, read_player, read_whole
+from jinx_envs.referee.headers import PLAYER, Column
 from jinx_envs.referee.rows import Faults, Row, number_rows
-from jinx_envs.referee.tables import PLAYER, Column, read_table
+from jinx_envs.referee.tables import read_table
 
 _COLUMNS = (
     PLAYER,
@@ -45,7 +46,7 @@ def _read_bid(name: str, row: int, cells: Sequence[object], gold: int) -> _Bid:
     if fold(purse):
         gold = read_whole("gold", purse, 0, MAX_GOLD)
     bounds = f"{name} has {gold} gold"
-    offer = 0 if fold(bid) in BLANKS else read_whole("bid", bid, 0, gold, bounds)
+    offer = 0 if is_blank(bid) else read_whole("bid", bid, 0, gold, bounds)
     return _Bid(name, row, side == "evil", offer, gold)
 
 

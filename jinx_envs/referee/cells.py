@@ -7,8 +7,10 @@ from decimal import Decimal
 
 MAX_CELL = 300
 MAX_LISTED = 8
-BLANKS = frozenset(("", "-", "--", "none", "no", "n/a", "nothing", "pass"))
 
+_BLANKS = frozenset(
+    ("", "none", "no", "n/a", "na", "nothing", "pass", "no move", "no bid", "nobody", "no one")
+)
 _CONTROLS = re.compile(
     r"\x1b\[[0-9;]*[A-Za-z]|"
     "[\x00-\x1f\x7f-\x9f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]"
@@ -19,6 +21,10 @@ _PLAIN = str.maketrans(
         **dict.fromkeys("\u201c\u201d\u201e\xab\xbb\u300c\u300d", '"'),
         **dict.fromkeys("\u2010\u2012\u2013\u2014\u2212", "-"),
         **dict.fromkeys("\u3001\u060c", ","),
+        "\u3002": ".",
+        # Capitals lose these differences: the Turkish dotless i, and the Greek accents.
+        "\u0131": "i",
+        **{vowel: unicodedata.normalize("NFD", vowel)[0] for vowel in "άέήίόύώ"},
         **dict.fromkeys("\u200c\u200d\ufe0f"),
     }
 )
@@ -42,6 +48,11 @@ def fold(cell: object) -> str:
     if text.isascii():
         return text.lower()
     return unicodedata.normalize("NFKC", text).casefold().translate(_PLAIN).replace("i\u0307", "i")
+
+
+def is_blank(cell: object) -> bool:
+    """Whether a cell is empty, or says that it is."""
+    return fold(cell).strip("-.!()' ") in _BLANKS
 
 
 def quoted(cell: object) -> str:

@@ -18,10 +18,11 @@ from jinx_envs.games.guess.steals import (
     shield_tier,
 )
 from jinx_envs.games.guess.text import steal_sentence, win_name
-from jinx_envs.referee.cells import fold, listed, player_key, quoted, read_player, read_whole
-from jinx_envs.referee.moves import NOTHING, SEVERAL, Move, both, is_blank, read_move
+from jinx_envs.referee.cells import is_blank, listed, player_key, quoted, read_player, read_whole
+from jinx_envs.referee.headers import PLAYER, Column
+from jinx_envs.referee.moves import NOTHING, SEVERAL, Move, both, read_move
 from jinx_envs.referee.rows import Faults, Row, number_rows
-from jinx_envs.referee.tables import PLAYER, Column, read_table
+from jinx_envs.referee.tables import read_table
 
 ORDERS = ("rows", "unknown")
 
@@ -88,7 +89,7 @@ def _toss(entries: Sequence[_Entry], secret: int, seed: int) -> list[int]:
 def _forfeit_sentence(entry: _Entry) -> str:
     if entry.move != SEVERAL:
         return f"{entry.name} forfeits by targeting themselves."
-    typed = listed([quoted(cell) for cell in entry.typed if not is_blank(fold(cell))])
+    typed = listed([quoted(cell) for cell in entry.typed if not is_blank(cell)])
     return f"{entry.name} forfeits by making two moves or naming two targets: {typed}."
 
 
@@ -205,8 +206,9 @@ def guess_file(
         Column("target", required=False),
     )
     table, notes = read_table(path, wanted, columns, sheet, encoding)
-    rows: list[Row] = [
-        (row, (player, number, move if is_blank(fold(target)) else f"{move} @{target}"))
-        for row, (player, number, move, target) in table
-    ]
+    players = {player_key(cells[0]) for _, cells in table}
+    rows: list[Row] = []
+    for row, (player, number, move, target) in table:
+        aimed = not is_blank(target) or (target and player_key(target) in players)  # such as Na
+        rows.append((row, (player, number, f"{move} @{target}" if aimed else move)))
     return _settle(secret, rows, options, order, seed, notes)

@@ -5,17 +5,17 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 
 from jinx_envs.games.guess.steals import FORFEIT, MOVES, NO_MOVE, NO_SEAT, attack_tier
-from jinx_envs.referee.cells import BLANKS, MAX_CELL, fold, quoted
+from jinx_envs.referee.cells import MAX_CELL, fold, is_blank, quoted
 
 Move = tuple[int, int]  # the move and its target
 NOTHING: Move = (NO_MOVE, NO_SEAT)
 SEVERAL: Move = (FORFEIT, NO_SEAT)
 
 _WORD = re.compile(
-    r"""["'(]?(?:(meta|mega|dragon)[ _-]*)?(jinx|shield)(?:e?s|ed|ing)?(?![a-z0-9])"""
+    r"""["'(\[*/!]*(?:(meta|mega|dragon)[ _-]*)?(jinx|shield)(?:e?s|ed|ing)?(?![a-z0-9])"""
 )
-_LEAD = re.compile(r"""(?:[ :@>=('"\u2192-]|\b(?:on|at|to|against) )*""")
-_CLOSE = re.compile(r"""[ .!)'"]*""")
+_LEAD = re.compile(r"""(?:[ :,@<>=(\[*_'"\u2192-]|\b(?:on|at|to|against) )*""")
+_CLOSE = re.compile(r"""[ .!)\]>*'"]*""")
 _JOIN = re.compile(r"(?:[ +,;&/|]|\b(?:and|then|plus|also)\b)*")
 _SELF = ("me", "myself", "self")
 
@@ -25,10 +25,6 @@ def both(first: Move, second: Move) -> Move:
     if first == NOTHING or first == second:
         return second
     return first if second == NOTHING else SEVERAL
-
-
-def is_blank(text: str) -> bool:
-    return text in BLANKS or text == "no move"
 
 
 def _skip(pattern: re.Pattern[str], text: str, start: int) -> int:

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from jinx_envs.referee.cells import quoted
+import numpy as np
+
+from jinx_envs.referee.cells import quoted, tidy
 
 MAX_ROWS = 100_000
 MAX_FAULTS = 20
@@ -28,6 +30,10 @@ class Faults:
         raise ValueError("\n".join(lines))
 
 
+def cell_at(cells: Sequence[object], place: int) -> str:
+    return tidy(cells[place]) if 0 <= place < len(cells) else ""
+
+
 def check_size(rows: Sequence[Row]) -> None:
     if len(rows) > MAX_ROWS:
         raise ValueError(f"there are more rows than the limit of {MAX_ROWS:,}")
@@ -38,6 +44,8 @@ def number_rows(entries: Iterable[Sequence[object]], columns: Sequence[str]) -> 
     rows: list[Row] = []
     faults = Faults()
     for row, entry in enumerate(islice(entries, MAX_ROWS + 1), 1):
+        if isinstance(entry, np.ndarray):  # a row of a data frame's values
+            entry = entry.tolist()
         if isinstance(entry, tuple | list) and 2 <= len(entry) <= len(columns):
             rows.append((row, [*entry, *[None] * (len(columns) - len(entry))]))
         else:

@@ -26,6 +26,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8"),
 )
+_WIDE_WORD = re.compile(rb"(?:[A-Za-z]\0){4}")
 _UNCALCULATED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^<]*</f>(?:<v ?/>|<v></v>|</c>)')
 
 
@@ -94,8 +95,9 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, list[str]]:
     """The text, and a note if its code page had to be assumed."""
     notes = []
     encoding = encoding or next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    if encoding is None and 5 * data[:200].count(0) > len(data[:200]):  # UTF-16 with no mark
-        little = data[1:200:2].count(0) > data[:200:2].count(0)
+    head = data[:4096]
+    if encoding is None and (5 * head.count(0) > len(head) or _WIDE_WORD.search(head)):
+        little = head[1::2].count(0) > head[::2].count(0)  # UTF-16 with no mark
         encoding = "utf-16-le" if little else "utf-16-be"
     if encoding is None:
         try:

@@ -1,111 +1,84 @@
-"""Finds the header in a host's file, and takes the wanted columns from the rows below it."""
+"""Takes the wanted columns from the rows below the header of a host's file."""
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from jinx_envs.engine.files import PathLike, read_bytes
 from jinx_envs.referee import sheets
 from jinx_envs.referee.cells import fold, listed, quoted, tidy
-from jinx_envs.referee.rows import Faults, Row, check_size
+from jinx_envs.referee.headers import Column, choose_places, find_header
+from jinx_envs.referee.rows import Faults, Row, cell_at, check_size
 
-# Headings with these words hold something else, such as a phone number.
-_UNRELATED = frozenset(("phone", "mobile", "email", "mail", "id", "row", "entry", "seat", "secret"))
-_FENCE = "```"  # ends a table that was pasted from a chat
-_SUMMARIES = ("total", "totals", "grand total", "sum", "average")
-
-
-class Column(NamedTuple):
-    name: str
-    words: tuple[str, ...] = ()  # other words that mark its heading
-    required: bool = True
+_FRAME = re.compile(r"```|[-:=+]*")  # the fence or the ruled line of a table pasted from a chat
+_SUMS = ("total", "totals", "grand total", "sum")
+_SUMMARIES = (*_SUMS, "average", "secret", "secret number")
+_QUOTE = "put quotation marks around a cell that holds the separator"
 
 
-PLAYER = Column("player", ("name", "players", "username", "nickname", "handle", "bidder"))
+def _swallowed(cells: Sequence[object], separator: str, width: int) -> bool:
+    """Whether two stray quotation marks, such as ditto marks, made one row of several."""
+    lines = separator.join(map(str, cells)).splitlines()
+    rows = [line.split(separator) for line in lines[1:]]
+    return any(len(row) == width and any(cell.strip().isdigit() for cell in row) for row in rows)
 
 
-class Header(NamedTuple):
-    looseness: int  # of two rows that could be the header, the plainer is
-    position: int
-    places: dict[str, list[int]]  # by column name; several places are an ambiguity
+def _check_splitting(headings: Sequence[object], body: list[Row], end: int, separator: str) -> None:
+    """Refuse rows of a text file that fell into the wrong cells, as "jinx Ana, Bo" or "2,5" do.
 
-
-def _fit(column: Column, heading: str, given: Mapping[str, str]) -> int | None:
-    """0 for the column's own name, 1 for another word, 2 for a question that holds one."""
-    if column.name in given:
-        return 0 if heading == fold(given[column.name]) else None
-    words = re.findall(r"[^\W_]+", heading)
-    if words == [column.name]:
-        return 0
-    if {column.name, *column.words}.isdisjoint(words) or _UNRELATED.intersection(words[:2]):
-        return None
-    return 1 if len(words) == 1 else 2
-
-
-def _match(
-    index: int, cells: Sequence[object], columns: Sequence[Column], given: Mapping[str, str]
-) -> Header | None:
-    headings = [fold(cell) for cell in cells[: sheets.MAX_COLUMNS]]
-    fits = {
-        c.name: {i: f for i, h in enumerate(headings) if (f := _fit(c, h, given)) is not None}
-        for c in columns
-    }
-    needed = {c.name for c in columns if c.required or c.name in given}
-    places: dict[str, list[int]] = {}
-    looseness = 0
-    # Surest first: "Jinx a player: your move?" is the move once nothing else can be.
-    while fits := {name: fit for name, fit in fits.items() if fit}:
-        best = {n: [i for i in f if f[i] == min(f.values())] for n, f in fits.items()}
-        ranks = {n: (min(fits[n].values()), n not in needed, len(best[n])) for n in fits}
-        name = min(ranks, key=ranks.__getitem__)
-        places[name] = best[name]
-        looseness += ranks[name][0] if name in needed else 0
-        del fits[name]
-        if len(places[name]) == 1:
-            for fit in fits.values():
-                fit.pop(places[name][0], None)
-    return Header(looseness, index, places) if needed <= places.keys() else None
-
-
-def _find(rows: list[Row], columns: Sequence[Column], given: Mapping[str, str]) -> Header | None:
-    top = enumerate(rows[: sheets.HEADER_ROWS])
-    found = (_match(index, cells, columns, given) for index, (_, cells) in top)
-    return min(filter(None, found), key=lambda header: header[:2], default=None)
-
-
-def _take(rows: list[Row], header: Header, columns: Sequence[Column], split: bool) -> list[Row]:
+    `end` is the place after the last required column, where the rest of such a cell lands.
+    """
+    width = len(headings)
+    if all(len(cells) == width for _, cells in body):  # a spreadsheet pads its header too
+        headed = width
+    else:
+        headed = max(place for place, heading in enumerate(headings) if tidy(heading)) + 1
+    mostly_even = 2 * sum(len(cells) <= width for _, cells in body) >= len(body)
     faults = Faults()
-    top, headings = rows[header.position]
-    for name, found in header.places.items():
-        if len(found) > 1:
-            rivals = listed([quoted(headings[place]) for place in found])
-            faults.add(top, f"{rivals} could each be the {name}; rename one or use --column")
+    for row, cells in body:
+        if stray := next(filter(tidy, cells[headed:]), None):
+            faults.add(row, f"{quoted(stray)} is under no heading; add one, or {_QUOTE}")
+        elif mostly_even and len(cells) > width and cell_at(cells, end):
+            faults.add(row, f"it has more cells than the header; drop the spare ones, or {_QUOTE}")
+        elif _swallowed(cells, separator, width):
+            faults.add(row, "a stray quotation mark joins it to the rows below")
     faults.refuse()
-    places = [header.places.get(column.name, [-1])[0] for column in columns]
 
-    def pick(cells: Sequence[object]) -> list[str]:
-        return [tidy(cells[place]) if 0 <= place < len(cells) else "" for place in places]
 
-    width = max(place for place, heading in enumerate(headings) if tidy(heading)) + 1
-    repeat = pick(headings)
+def _unheaded(headings: Sequence[object], body: list[Row]) -> list[str]:
+    headed = max(place for place, heading in enumerate(headings) if tidy(heading)) + 1
+    for row, cells in body:
+        if stray := next(filter(tidy, cells[headed:]), None):
+            return [f"Cells under no heading are left out, such as {quoted(stray)} in row {row}."]
+    return []
+
+
+def _adds_up(last: Sequence[object], above: list[Row]) -> bool:
+    def total(place: int) -> str:
+        texts = (str(cells[place]) for _, cells in above)
+        return str(sum(int(text) for text in texts if re.fullmatch(r"-?\d{1,10}", text)))
+
+    filled = [place for place in range(1, len(last)) if last[place]]
+    return len(above) > 1 and bool(filled) and all(last[at] == total(at) for at in filled)
+
+
+def _entries(
+    headings: Sequence[object], body: list[Row], places: list[int]
+) -> tuple[list[Row], list[str]]:
+    repeat = [fold(cell_at(headings, place)) for place in places]
     taken: list[Row] = []
-    for row, cells in rows[header.position + 1 :]:
-        if split and any(map(tidy, cells[width:])):  # as from an unquoted "jinx Ana, Bo" or "2,5"
-            faults.add(
-                row,
-                f"{quoted(next(filter(tidy, cells[width:])))} is under no heading; add one, "
-                "or put quotation marks around a cell that holds the separator",
-            )
-        elif "".join(picked := pick(cells)) not in ("", _FENCE) and picked != repeat:
+    for row, cells in body:
+        picked = [cell_at(cells, place) for place in places]
+        repeats = all(fold(cell) == heading for cell, heading in zip(picked, repeat, strict=True))
+        if not (repeats or _FRAME.fullmatch("".join(picked))):
             taken.append((row, picked))
-    if taken and fold(taken[-1][1][0]).rstrip(":") in _SUMMARIES:
-        name = quoted(taken[-1][1][0])
-        faults.add(taken[-1][0], f"{name} looks like a summary; delete it, or put @ before a name")
-    faults.refuse()
-    check_size(taken)
-    if not taken:
-        raise ValueError(f"there are no entries below the header in row {top}")
-    return taken
+    if not taken or (label := fold(taken[-1][1][0]).rstrip(": ")) not in _SUMMARIES:
+        return taken, []
+    *above, (row, last) = taken
+    if label in _SUMS and _adds_up(last, above):
+        return above, [f"Row {row} adds up the rows above it, and is left out."]
+    raise ValueError(
+        f"row {row}: {quoted(last[0])} looks like a summary; delete it, or put @ before a name."
+    )
 
 
 def read_table(
@@ -128,7 +101,7 @@ def read_table(
     else:
         text, notes = sheets.decode(data, encoding)
         grids = [sheets.Sheet(s, sheets.top_rows(text, s)) for s in sheets.separators(text)]
-    found = [(header, grid) for grid in grids if (header := _find(grid.rows, columns, given))]
+    found = [(header, grid) for grid in grids if (header := find_header(grid.rows, columns, given))]
     if not found:
         needed = [given.get(c.name, c.name) for c in columns if c.required or c.name in given]
         raise ValueError(
@@ -140,9 +113,13 @@ def read_table(
         raise ValueError(f"the sheets {titles} each hold entries; choose one with --sheet")
     header, grid = min(found, key=lambda pair: pair[0][:2])
     rows = grid.rows if workbook else sheets.all_rows(text, grid.name)
-    taken = _take(rows, header, columns, split=not workbook)
-    for name in names:
-        for place in header.places.get(name, ()):
-            if fold(heading := rows[header.position][1][place]) != name and name not in given:
-                notes.append(f"The column {quoted(heading)} is read as the {name}.")
-    return taken, notes
+    places, choices = choose_places(header, rows, columns, given)
+    (top, head), body = rows[header.position], rows[header.position + 1 :]
+    if not workbook:
+        last = max(place for place, c in zip(places, columns, strict=True) if c.required)
+        _check_splitting(head, body, last + 1, grid.name)
+    taken, omissions = _entries(head, body, places)
+    check_size(taken)
+    if not taken:
+        raise ValueError(f"there are no entries below the header in row {top}")
+    return taken, [*notes, *choices, *_unheaded(head, body), *omissions]

@@ -43,6 +43,13 @@ def save(tmp_path):
         "Name, number and move: Friday\n\n" + CLEAN.replace(",", " , ") + ",,\n" + CLEAN,
         "MOVE,Target,Guess,Name\nshield,,120,Ana\nmeta jinx,Ana,9,José\n",
         FORM,
+        "player,number,move,\nAna,120,shield,paid\nJosé,9,meta jinx Ana,\n",
+        "Email,Name,Name2,Number,Move\nanonymous,,Ana,120,shield\nanonymous,,José,9,meta jinx Ana",
+        "Username,Your name,Number,Move\na@x.org,Ana,120,shield\nj@x.org,José,9,meta jinx Ana",
+        "|player|number|move|\n|---|--:|---|\n|Ana|120|shield|\n|José|9|meta jinx Ana|",
+        'player,number,move,note\nAna,120,shield,"hi\nwell, er, um, bye"\nJosé,9,meta jinx Ana,',
+        CLEAN + "Player,Number,Move\nTotal,129,\n",
+        ("猜数字" * 50 + "\n" + CLEAN).encode("utf-16-le"),
         f"```csv\n{CLEAN}```\n",
         CLEAN.replace("Ana,", "\x1b[31mAna\x1b[0m,"),
         CLEAN.replace("Ana,", "Ana\0,"),
@@ -72,7 +79,11 @@ def test_code_pages_are_reported_or_asked_for(save):
         (f"Title\n\n{CLEAN}\nCy,0,\nDi,5,jinx Zed\n", r"(?s)row 7: .*'0'.*row 8: .*Zed"),
         (CLEAN + "Cy,5,jinx Ana, José\n", "row 4: 'José' is under no heading"),
         (CLEAN + 'Cy,5,"shield\nDi,6,\n', "row 4: a quotation mark"),
-        (CLEAN + "Total,129,\n", "row 4: 'Total' looks like a summary"),
+        (CLEAN + "Total,130,\n", "row 4: 'Total' looks like a summary"),
+        (CLEAN + "Secret,137,\n", "row 4: 'Secret' looks like a summary"),
+        ("Number,Name,Guess,Move\n1,A,120,\n2,B,9,\n", "row 1: 'Number' and 'Guess' could each"),
+        ("player,number,move,note\nA,1,,\nB,2,,\nC,5,jinx A, B,\n", "row 4: it has more cells"),
+        ('player,number,move,note\nA,1,,late\nB,2,,"\nC,136,,"\n', "row 3: a stray quotation"),
         ("player,number,number,move\nA,1,2,\n", "row 1: .* could each be the number"),
         ("player,number,move\n", "no entries"),
         ("", "no header"),
@@ -84,6 +95,24 @@ def test_code_pages_are_reported_or_asked_for(save):
 def test_a_faulty_file_is_refused(save, content, cause):
     with pytest.raises(ValueError, match=cause):
         guess_file(137, save(content))
+
+
+@pytest.mark.parametrize(
+    ("content", "note"),
+    [
+        ("player,number,move,move 2\nA,1,shield,jinx A\n", "the move, and 'move 2' left out."),
+        ("player,number,move,\nA,1,,B\n", "such as 'B' in row 2."),
+        ({"Round": [["player", "number", "move"], ["A", 1, "", "B"]]}, "such as 'B' in row 2."),
+        (CLEAN + "Total,129,\n", "Row 4 adds up the rows above it, and is left out."),
+    ],
+)
+def test_the_story_tells_what_was_left_out(save, content, note):
+    assert guess_file(137, save(content)).story[0].endswith(note)
+
+
+def test_a_target_column_tells_a_name_from_a_blank(save):
+    path = save("player,number,move,target\nNa,120,,n/a\nBo,9,jinx,Na\nCy,1,shield,nobody\n")
+    assert guess_file(137, path).holders == ["Na", "Bo"]
 
 
 def test_sheets_and_formulas(save):

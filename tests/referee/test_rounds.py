@@ -1,5 +1,6 @@
 import random
 
+import numpy as np
 import pytest
 
 from jinx_envs.referee import auction_day, guess_round
@@ -46,6 +47,10 @@ def test_ties_go_to_the_earlier_row_or_to_a_fair_coin():
         ("Ana", "jinx: Ana."),
         ("Ana", "Jinx on \u201cAna\u201d"),
         ("@Ana", "jinx Ana"),
+        ("Ana", "/jinx, [Ana]"),
+        ("Ana", "**Jinx** Ana"),
+        ("I\u015f\u0131k", "JINX I\u015eIK"),
+        ("Νίκος", "JINX " + "νικος".upper()),
         ("Shield", "jinx shield"),
         ("Meta Jinx", "jinx meta jinx"),
         ("Salt and Pepper", "jinx salt and pepper"),
@@ -84,6 +89,16 @@ def test_a_second_row_with_no_new_move_is_the_same_entry(second):
     result = guess_round(5, [("Ana", 9, "jinx Bo"), ("Bo", 6), ("ana", 9.0, second)])
     assert result.winner == "Ana"
     assert "Ana has 2 rows, which count as one entry." in result.story
+
+
+@pytest.mark.parametrize("blank", ["None.", "(none)", "NA", "---", "Pass!", "no bid", "No move."])
+def test_ways_of_leaving_a_cell_empty(blank):
+    assert guess_round(5, [("A", 4, blank), ("B", 9, "jinx A")]).holders == ["A", "B"]
+    assert auction_day([("A", "good", blank)]).paid == {"A": 0}
+
+
+def test_entries_may_be_the_rows_of_an_array():
+    assert guess_round(5, np.array([("A", 4, ""), ("B", 9, "jinx A")], object)).winner == "B"
 
 
 def test_a_name_that_is_also_two_targets_needs_quotation_marks():
