@@ -7,8 +7,10 @@ from pathlib import Path
 from jinx_envs import Record, Table
 from jinx_envs.engine.options import check_whole
 
-# Control codes, lone surrogates, and the marks that reorder a line.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]")
+# Colour and control codes, lone surrogates, and the marks that reorder a line.
+_UNPRINTABLE = re.compile(
+    "\x1b\\[[0-9;]*m|[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069]"
+)
 
 
 def open_record(path: Path) -> Table:
@@ -17,7 +19,7 @@ def open_record(path: Path) -> Table:
         record = Record.load(path)
     except ValueError as error:
         raise ValueError(_UNPRINTABLE.sub("", str(error))) from error
-    names = [_UNPRINTABLE.sub("", name) for name in record.names]
+    names = [_UNPRINTABLE.sub("", " ".join(name.split())).strip() for name in record.names]
     if len(set(names)) < len(names) or not all(names):
         names = [f"{name}#{seat}" for seat, name in enumerate(names)]
     return replace(record, names=names).replay()

@@ -6,6 +6,7 @@ import textwrap
 from typing import Any
 
 from jinx_app.choices import legal_choices, read_choice, split_steps, summarise
+from jinx_app.escapes import showable
 from jinx_envs import Game
 from jinx_envs.engine import View
 
@@ -17,7 +18,7 @@ HINT = (
 
 def say(text: str) -> None:
     width = shutil.get_terminal_size().columns
-    for line in text.splitlines():
+    for line in showable(text).splitlines():
         print(textwrap.fill(line, width, break_long_words=False, break_on_hyphens=False))
 
 
@@ -62,7 +63,7 @@ class Terminal:
         menu = summarise(choices, view.names, shutil.get_terminal_size().columns)
         while True:
             self.catch_up(view)
-            print(menu + ("  (Enter)" if len(choices) == 1 else ""))
+            print(showable(menu) + ("  (Enter)" if len(choices) == 1 else ""))
             try:
                 text = input("> ")
             except (EOFError, KeyboardInterrupt):

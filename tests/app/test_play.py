@@ -125,3 +125,15 @@ def test_names_in_a_record_cannot_drive_the_terminal(jinx):
     )
     assert "A[2J#0 guesses 1." in out
     assert out.replace("\n", "").isprintable()
+
+
+def test_names_are_escaped_on_a_terminal_that_lacks_their_script(jinx, monkeypatch):
+    table = Table("guess", players=2, names=["\x1b[32m李\x1b[0m\tLi", "Bo"])
+    table.reset(0)
+    table.play(0, 5)
+    Record.of(table).save("game.json")
+    for command in ("replay game.json", "play guess --resume game.json"):
+        terminal = io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True)
+        monkeypatch.setattr("sys.stdout", terminal)
+        jinx(command)
+        assert rb"\u674e Li guesses 5." in terminal.buffer.getvalue().splitlines()

@@ -1,10 +1,10 @@
 """`jinx referee`: who won a game that people played, and why."""
 
-import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
 from jinx_app.arguments import add_json, add_seed, add_set, read_options
+from jinx_app.escapes import showable
 from jinx_app.output import print_json
 from jinx_envs.referee import AuctionResult, GuessResult, auction_file, guess_file
 from jinx_envs.referee.guess import ORDERS
@@ -48,6 +48,4 @@ def run(args: Namespace) -> None:
     if args.json:
         print_json(asdict(result))
         return
-    # Escapes keep two names apart on a terminal that can show neither.
-    encoding = sys.stdout.encoding or "utf-8"
-    print("\n".join(result.story).encode(encoding, "backslashreplace").decode(encoding))
+    print(showable("\n".join(result.story)))

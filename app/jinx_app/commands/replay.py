@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from jinx_app.arguments import add_json
+from jinx_app.escapes import showable
 from jinx_app.output import print_json
 from jinx_app.saved_games import ending, open_record, read_seat, visible_returns
 from jinx_envs.engine.files import write_atomically
@@ -21,6 +22,8 @@ def run(args: Namespace) -> None:
     table = open_record(args.file)
     game, seat = table.game, None if args.seat is None else read_seat(table, args.seat)
     if args.svg:
+        if args.svg.is_dir():
+            raise ValueError(f"--svg takes a file, and {args.svg} is a folder")
         if args.svg.exists() and args.svg.samefile(args.file):
             raise ValueError("--svg would replace the record; choose another file")
         write_atomically(args.svg, table.svg(seat))
@@ -41,4 +44,5 @@ def run(args: Namespace) -> None:
         )
         return
     viewer = "a spectator" if seat is None else table.names[seat]
-    print(f"{game.title}, as {viewer} saw it.\n\n{table.text(seat)}\n{ending(table, seat)}")
+    print(showable(f"{game.title}, as {viewer} saw it.\n"))
+    print(showable(f"{table.text(seat)}\n{ending(table, seat)}"))
