@@ -49,6 +49,7 @@ def check_env(
             _check_without_knowing(make_env, driver, seed, steps)
         else:
             audit.run(make_env, games, twins, steps)
+            audit.compare_deals(make_env, 2 * games * twins)
             audit.conclude()
 
     with blaming("api", "random legal play"):

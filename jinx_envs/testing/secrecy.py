@@ -94,6 +94,33 @@ class Audit:
                 self._follow(pair, steps)
                 pair.close()
 
+    def compare_deals(self, make_env: MakeEnv, count: int) -> None:
+        """Twins that stop at the deal, watched from every seat.
+
+        They are cheap, and it takes many to find one seat's secret in one other seat's view.
+        """
+        for _ in range(count):
+            game = Scouted(make_env, self.rng.getrandbits(31), 0, self.rng)
+            for fork in game.forks(1):
+                twins = Twins(game, fork)
+                for _ in twins.play(0):
+                    self._compare_everyone(twins)
+                twins.close()
+
+    def _compare_everyone(self, twins: Twins) -> None:
+        drivers = (twins.one, twins.other)
+        tables = [table for driver in drivers if (table := driver.table) is not None]
+        present = {*twins.one.present()} & {*twins.other.present()}
+        for seat, agent in enumerate(twins.one.env.possible_agents):
+            if agent in present:
+                one, other = (_shown(driver, agent) for driver in drivers)
+                if one != other and self._bound(drivers, tables, agent, seat):
+                    raise BrokenPromiseError(
+                        "secrecy",
+                        f"the {difference(one, other)} of {agent} gives away twins of seed "
+                        f"{twins.game.seed} that differ in {twins.fork.words}",
+                    )
+
     def conclude(self) -> Comparisons:
         if self.has_secrets and not self.counts.twins:
             raise BrokenPromiseError(

@@ -100,6 +100,18 @@ def test_a_wrapper_that_spoils_observations_is_caught(base, edit, promise):
     assert broken(wrapped(base, edit)).promise == promise
 
 
+def show_one_team(env, agent, seen):
+    if agent == "player_1":
+        seen["observation"][2] = env.unwrapped.table.teams[0]
+    return seen
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_one_seat_s_secret_in_one_other_seat_s_view_is_caught(seed):
+    leaky = broken(lambda: EditedAEC(jinx_envs.env("auction"), show_one_team), seed=seed)
+    assert leaky.promise == "secrecy"
+
+
 @both_apis
 def test_sound_wrappers_and_settings_pass(base):
     assert check_env(wrapped(base, unchanged), games=1).twins > 0
