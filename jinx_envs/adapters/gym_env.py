@@ -5,7 +5,7 @@ from typing import Any
 import gymnasium
 from gymnasium import spaces
 
-from jinx_envs.adapters.hosting import RENDER_MODES, Host
+from jinx_envs.adapters.hosting import RENDER_MODES, Host, gymnasium_seed
 from jinx_envs.adapters.solo import MAX_MISSED_GAMES, NO_TURN
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.options import check_whole
@@ -49,8 +49,7 @@ class JinxGymEnv(Host, gymnasium.Env[Any, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
         """Deal a game. `options={"presets": {kind: answers}}` fixes chance."""
-        # Minari and others seed with up to 64 bits.
-        seed = None if seed is None else check_whole("seed", seed, 0, 2**64 - 1)
+        seed = gymnasium_seed(seed)
         gymnasium.Env.reset(self, seed=seed)
         seed = None if seed is None else seed % 2**63
         for _ in range(MAX_MISSED_GAMES):

@@ -7,6 +7,7 @@ from gymnasium import spaces
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
+from jinx_envs.adapters.hosting import gymnasium_seed
 from jinx_envs.adapters.layouts import Packer
 from jinx_envs.adapters.solo import Solo
 from jinx_envs.engine.game import Game
@@ -59,8 +60,9 @@ class JinxVectorEnv(VectorEnv[Any, Any, Any]):
         options, solo = options or {}, self.solo
         if "presets" in options:
             raise ValueError("a vector env takes no presets; it resets all its games by chance")
+        seed = gymnasium_seed(seed)
         if "reset_mask" not in options or self._redeals(options["reset_mask"], seed):
-            solo.reset(seed)
+            solo.reset(None if seed is None else seed % 2**63)
             super().reset(seed=seed)
         self._ended = np.zeros(self.num_envs, bool)
         return self._show(solo.observation.copy(), solo.illegal_actions.copy(), solo.seats.copy())

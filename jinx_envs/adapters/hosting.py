@@ -8,7 +8,7 @@ from gymnasium import spaces
 from jinx_envs.adapters.layouts import Packer
 from jinx_envs.engine.events import Event
 from jinx_envs.engine.game import Game
-from jinx_envs.engine.options import check_choice, is_whole
+from jinx_envs.engine.options import check_choice, check_whole, is_whole
 from jinx_envs.engine.records import Record
 from jinx_envs.engine.sampling import replacement
 from jinx_envs.engine.state import Floats
@@ -21,6 +21,11 @@ SPECTATOR = "spectator"
 def is_strict(illegal: str) -> bool:
     check_choice("illegal", illegal, ("replace", "raise"))
     return illegal == "raise"
+
+
+def gymnasium_seed(seed: Any) -> int | None:
+    """A plain `int`, which Gymnasium insists on. Minari and others seed with up to 64 bits."""
+    return None if seed is None else check_whole("seed", seed, 0, 2**64 - 1)
 
 
 class Host:
@@ -181,6 +186,5 @@ class MultiAgentHost(Host):
 
     def action_masks(self, agent: str | None = None) -> Any:
         """An agent's mask; by default, that of the first seat that owes a decision."""
-        return self.table.observe(max(self.table.seat, 0) if agent is None else self._seat(agent))[
-            1
-        ]
+        seat = max(self.table.seat, 0) if agent is None else self._seat(agent)
+        return self.table.observe(seat)[1]

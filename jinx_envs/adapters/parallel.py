@@ -31,8 +31,10 @@ class JinxParallelEnv(MultiAgentHost, ParallelEnv):
     def _read(self, actions: Mapping[str, Any]) -> tuple[dict[int, int], list[int]]:
         """The decisions to play and the seats that sent a masked action, with nothing changed."""
         table, decisions, masked = self.table, {}, []
+        if not isinstance(actions, Mapping):
+            raise ValueError(f"actions must be a dict from agents to actions, not {actions!r:.80}")
         for agent in actions:
-            self._seat(agent)
+            self._seat(str(agent))  # a seat's number would pass, and then be ignored
         for agent, seat in self._seats.items():
             owes = table.owed >> seat & 1
             if owes and agent not in actions:

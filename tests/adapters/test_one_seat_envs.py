@@ -187,3 +187,9 @@ def test_maskable_ppo_learns_not_to_forfeit_in_strict_mode():
     after, _ = evaluate_policy(model.learn(4096), env, 640, deterministic=False)
     assert before == pytest.approx(0.75, abs=0.06)
     assert after > 0.93
+
+
+@pytest.mark.parametrize("seed", [np.int64(3), 2**63 + 3])
+def test_the_vector_env_takes_the_seeds_that_the_single_one_does(seed):
+    envs = gymnasium.make_vec("jinx/Auction-v0", num_envs=8)
+    assert np.array_equal(envs.reset(seed=seed)[0], envs.reset(seed=3)[0])

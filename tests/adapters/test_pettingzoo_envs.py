@@ -155,3 +155,14 @@ def test_human_mode_prints_as_play_goes(make, capsys):
     printed = capsys.readouterr().out
     assert "player_1 guesses 222." in printed
     assert "111" not in printed
+
+
+@pytest.mark.parametrize(
+    ("actions", "cause"), [(None, "a dict"), ([0, 1], "a dict"), ({0: 1, 1: 1}, "no agent")]
+)
+def test_parallel_actions_must_be_keyed_by_agent(actions, cause):
+    base = jinx_envs.parallel_env("guess", players=2)
+    for env in (base, jinx_envs.with_jinx(base)):
+        env.reset(seed=0)
+        with pytest.raises(ValueError, match=cause):
+            env.step(actions)

@@ -182,3 +182,18 @@ def test_masked_actions_are_replaced_or_refused():
 def test_a_bad_option_is_named(options):
     with pytest.raises(ValueError, match=next(iter(options))):
         race({}, **options)
+
+
+def test_render_takes_a_positional_mode_as_rllib_passes_it():
+    env = with_jinx(jinx_envs.env("auction", render_mode="ansi"))
+    env.reset(seed=0)
+    assert env.render("ansi") == env.render() == env.base.render()
+    assert env.render(view="player_1") == env.base.render(view="player_1") != env.render()
+
+
+def test_misuse_names_its_cause():
+    env = with_jinx(jinx_envs.env("dice"))
+    with pytest.raises(RuntimeError, match="call reset"):
+        env.last()
+    with pytest.raises(ValueError, match="no agent 'Ada'; the agents are player_0, player_1"):
+        env.parse_action("Ada", "shield")

@@ -10,12 +10,16 @@ from pettingzoo import AECEnv, ParallelEnv
 from jinx_envs.engine.game import plain_words
 from jinx_envs.engine.options import check_choice, check_whole
 from jinx_envs.engine.sampling import replacement
-from jinx_envs.engine.table import IllegalActionError
+from jinx_envs.engine.table import IllegalActionError, Table
 from jinx_envs.games.guess.anywhere.moves import Moves, Outcome
 from jinx_envs.games.guess.anywhere.seat import Seat, Sight
 
 _STREAM = 0x4A494E58  # keeps the tie order apart from a base game that uses the same seed
 _NO_GAME = "no game is in progress: call reset()"
+
+
+def _checked(seed: Any) -> int | None:
+    return None if seed is None else check_whole("seed", seed, 0, 2**64 - 1)
 
 
 class _Jinxed:
@@ -41,29 +45,39 @@ class _Jinxed:
         self._rng = np.random.default_rng()
         self._sights: dict[Any, Sight] = {}
 
+    def _seat(self, agent: Any) -> Seat:
+        if agent not in self._seats:
+            known = ", ".join(map(str, self._seats))
+            raise ValueError(f"there is no agent {agent!r}; the agents are {known}")
+        return self._seats[agent]
+
     def observation_space(self, agent: Any) -> Any:
         return self.observation_spaces[agent]
 
     def action_space(self, agent: Any) -> Any:
         return self.action_spaces[agent]
 
-    def render(self) -> Any:
-        return self.base.render()
+    def render(self, mode: str | None = None, **how: Any) -> Any:
+        """The base game. RLlib passes a mode, which only our own games take."""
+        if (mode or how) and isinstance(getattr(self.base.unwrapped, "table", None), Table):
+            return self.base.unwrapped.render(mode, **how)
+        return self.base.render(**how)
 
     def close(self) -> None:
         self.base.close()
 
     def parse_action(self, agent: Any, text: str) -> int:
         """A move such as "jinx player_1", or an action that the base game can parse."""
+        first_move = self._seat(agent).first_move
         moves = [plain_words(name) for name in self._moves.names(agent)]
         if plain_words(text) in moves:
-            return self._seats[agent].first_move + moves.index(plain_words(text))
+            return first_move + moves.index(plain_words(text))
         if hasattr(self.base.unwrapped, "parse_action"):
             return self.base.unwrapped.parse_action(agent, text)
         raise ValueError(f"{text!r} is not a move; they are {', '.join(self._moves.names(agent))}")
 
     def action_name(self, agent: Any, action: int) -> str:
-        seat = self._seats[agent]
+        seat = self._seat(agent)
         action = check_whole("an action", action, 0, seat.first_move + seat.moves - 1)
         if action >= seat.first_move:
             return self._moves.names(agent)[action - seat.first_move]
@@ -96,7 +110,7 @@ class _Jinxed:
 
     def observe(self, agent: Any) -> dict[str, Any]:
         move, playing = self._moves.chosen.get(agent), agent in self.base.agents
-        return self._seats[agent].observe(move, self._sight(agent), playing)
+        return self._seat(agent).observe(move, self._sight(agent), playing)
 
     def also_tells(self, agent: Any) -> float | None:
         """What an agent learns beyond the base game, for the secrecy check: its payout."""
@@ -109,7 +123,7 @@ class _Jinxed:
 
     def _read(self, agent: Any, action: Any) -> tuple[Any, bool]:
         """The move or base action to play, and whether it replaces a masked one."""
-        seat, moving = self._seats[agent], self._moves.due
+        seat, moving = self._seat(agent), self._moves.due
         if not seat.discrete:
             if not isinstance(action, tuple | list) or len(action) != 2:
                 raise ValueError(f"an action must be (move, base action), not {action!r:.80}")
@@ -133,6 +147,7 @@ class _Jinxed:
 
 class JinxedAECEnv(_Jinxed, AECEnv):
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        seed = _checked(seed)
         self.base.reset(seed=seed, options=options)
         self._begin(seed)
         self._tally(self.base.rewards)
@@ -164,6 +179,11 @@ class JinxedAECEnv(_Jinxed, AECEnv):
         else:
             self.agent_selection = base.agent_selection
 
+    def last(self, observe: bool = True) -> Any:
+        if not self.agents:
+            raise RuntimeError(_NO_GAME)
+        return super().last(observe)
+
     def step(self, action: Any) -> None:
         if not self.agents:
             raise RuntimeError(_NO_GAME)
@@ -185,6 +205,7 @@ class JinxedParallelEnv(_Jinxed, ParallelEnv):
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[Any, Any], dict[Any, Any]]:
+        seed = _checked(seed)
         observations, infos = self.base.reset(seed=seed, options=options)
         self._begin(seed)
         self._note(observations, infos)
@@ -203,11 +224,9 @@ class JinxedParallelEnv(_Jinxed, ParallelEnv):
     def step(self, actions: Mapping[Any, Any]) -> tuple[dict[Any, Any], ...]:
         if not self.agents:
             raise RuntimeError(_NO_GAME)
-        read = {}
-        for agent, action in actions.items():
-            if agent not in self._seats:
-                raise ValueError(f"there is no agent {agent!r}")
-            read[agent] = self._read(agent, action)
+        if not isinstance(actions, Mapping):
+            raise ValueError(f"actions must be a dict from agents to actions, not {actions!r:.80}")
+        read = {agent: self._read(agent, action) for agent, action in actions.items()}
         if self._moves.due:
             for agent in self.agents:
                 if agent not in read:
