@@ -163,3 +163,32 @@ def test_the_demon_is_told_what_a_host_and_a_swap_are_for():
     assert "The Barber has died, so you may" in status(story, 5)
     assert "You wake as" not in status(story, 5)
     assert "s host" in story.table.svg(None)
+
+
+def test_a_seat_is_told_that_its_nomination_went_unheard():
+    story = Town({5: "imp"}, presets={"first_to_act": 1}).to_prompt(0, "floor")
+    story.play(0, "nominate p2").nominate(1, 3, votes=())
+    assert "p1 spoke first, so your nomination of p2 was not heard" in status(story, 0)
+    assert "not heard" not in status(story, 1) + status(story, 4)
+    assert "not heard" not in status(story.nominate(0, 2), 0)
+
+
+def test_a_whispered_claim_is_told_apart_from_a_public_one():
+    story = Town({5: "imp"}, talk_rounds=4).say(1, "whisper p0", "claim chef")
+    assert "p1 (whispered Chef)" in status(story, 0)
+    assert "p1 (claims Monk)" in status(story.say(1, "claim monk"), 0)
+    assert "p1 (claims Monk)" in status(story.say(1, "whisper p0", "claim monk"), 0)
+
+
+def test_a_spy_keeps_the_grimoire_in_sight():
+    story = Town({1: "spy", 2: "saint", 4: "magician", 5: "imp"}).to_day(1)
+    assert "p2 is the Saint (good); " in status(story, 1)
+    assert ">Saint<" in story.table.svg(1)
+    assert "Imp" not in status(story, 1) + story.table.svg(1)
+    assert "Saint" not in status(story, 5) + story.table.svg(5)
+
+
+@pytest.mark.parametrize(("lot", "told"), [("slayer", True), ("monk", False)])
+def test_the_slayers_jinx_is_explained_where_it_can_apply(lot, told):
+    game = Table("clocktower", script="buyers_remorse", lots=[lot], compiled=False).game
+    assert ("kills the Lleech's host" in game.how_to_play()) is told

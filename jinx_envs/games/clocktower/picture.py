@@ -7,7 +7,7 @@ from typing import Any
 from jinx_envs.engine import View
 from jinx_envs.engine import picture as p
 from jinx_envs.engine.picture import Picture, Point, shorten
-from jinx_envs.games.clocktower import cast, news
+from jinx_envs.games.clocktower import cast, news, topics
 from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.square import Square
 from jinx_envs.games.clocktower.state import LOT
@@ -49,11 +49,14 @@ def _token(picture: Picture, view: View, square: Square, seat: int, at: Point) -
         dead = not state.alive >> seat & 1
     elif seat == view.seat:
         role, colour = name_of(square.character), COLOURS[square.evil]
+    elif (read := square.grimoire.get(seat)) and read["character"] != NONE:
+        role, colour = name_of(read["character"]), COLOURS[read["marks"] >> topics.IS_EVIL_MARK & 1]
     picture.circle(x, y, RADIUS, SHROUD if dead else p.WHITE, colour, 3 if role else 1)
     picture.text(x, y - 16, shorten(view.names[seat], 10), 12, p.INK, "middle", bold=True)
     picture.text(x, y, role or "?", 11 if len(role) < 12 else 10, colour, "middle")
     if seat in square.claims:
-        picture.text(x, y + 15, f'"{name_of(square.claims[seat])}"', 9.5, p.INK, "middle")
+        ink = WHISPER if seat in square.confided else p.INK
+        picture.text(x, y + 15, f'"{name_of(square.claims[seat])}"', 9.5, ink, "middle")
     if dead:
         words = "dead, no vote" if seat in square.votes_spent else "dead, 1 vote"
         _tag(picture, x, y + RADIUS - 4, words, p.INK)

@@ -73,9 +73,9 @@ def _request(game: "Clocktower", view: View, square: Square) -> Json | None:
 
 def _seats(view: View, square: Square) -> list[Json]:
     shown = dict(square.allies)
-    for event in view.events:
-        if event.kind == "grimoire" and event["character"] != NONE:
-            shown[event["about"]] = name_of(event["character"])
+    for seat, read in square.grimoire.items():
+        if read["character"] != NONE:
+            shown[seat] = name_of(read["character"])
     return [
         {
             "dead": seat in square.dead,

@@ -23,6 +23,10 @@ class Square:
         self.character, self.evil, self.gold, self.holding = NONE, 0, 0, False
         self.clues: list[Event] = []  # newest first, as `share` numbers them
         self.allies: dict[int, str] = {}
+        self.grimoire: dict[int, Event] = {}  # each seat's entry in the last one that it read
+        self.confided: set[int] = set()  # the seats whose claim it heard only in a whisper
+        self.unheard = NONE  # whom it was nominating when another's nomination came first
+        self._nominating = NONE
         self.bluffs: list[int] = []
         self.mad_about: list[int] = []  # the seats that a Harpy has it accuse, and it has not yet
         self.asked: Event | None = None
@@ -32,6 +36,7 @@ class Square:
             self._hear_public(event)
             self._hear_private(event, view.seat)
             self._follow_madness(event, view.seat)
+            self._follow_nomination(event, view.seat)
 
     def _hear_public(self, event: Event) -> None:
         match event.kind:
@@ -51,6 +56,7 @@ class Square:
                 self.lot = event["ability"]
             case "said" if event["topic"] == topics.CLAIM:
                 self.claims[event["seat"]] = event["a"]
+                self.confided.discard(event["seat"])
             case "huddled":
                 self.whispers.append((event["seat"], event["listener"]))
             case "nominated":
@@ -69,7 +75,11 @@ class Square:
     def _hear_private(self, event: Event, me: int | None) -> None:
         match event.kind:
             case "whispered" if event["topic"] == topics.CLAIM and me not in (None, event["seat"]):
+                if self.claims.get(event["seat"]) != event["a"]:
+                    self.confided.add(event["seat"])
                 self.claims[event["seat"]] = event["a"]
+            case "grimoire":
+                self.grimoire[event["about"]] = event
             case "token":
                 self.character, self.evil = event["character"], event["evil"]
                 self.gold = event["gold"]
@@ -107,6 +117,16 @@ class Square:
                 accused = event["nominee"]
         if accused != NONE and event["seat"] == me:
             self.mad_about = [seat for seat in self.mad_about if seat != accused]
+
+    def _follow_nomination(self, event: Event, me: int | None) -> None:
+        match event.kind:
+            case "chose" if event["verb"] == news.NOMINATE:
+                self._nominating = event["value"]
+            case "nominated":
+                self.unheard = NONE if event["seat"] == me else self._nominating
+                self._nominating = NONE
+            case "night" | "executed" | "ended":
+                self.unheard = self._nominating = NONE
 
     @property
     def living(self) -> int:

@@ -9,17 +9,18 @@ from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.options import ClocktowerOptions
 from jinx_envs.games.clocktower.square import Square
 from jinx_envs.games.clocktower.state import GOLD
-from jinx_envs.games.clocktower.wording import TEAMS, clue, name_of, phrase
+from jinx_envs.games.clocktower.wording import TEAMS, clue, entry, name_of, phrase
 
 RULES = """\
 Each seat has a secret character. Townsfolk and Outsiders are good; Minions and the Demon are \
 evil. Good wins when no Demon lives, and evil when only two seats do. Abilities act mostly by \
 night. A drunk or poisoned seat is not told so: its ability fails, and its clues may be false.
 
-By day each living seat may nominate once, and each seat may be nominated once. A nominee with \
+By day each living seat may nominate once, and each seat may be nominated once. If several \
+nominate together, chance picks one, and the rest are asked again after its vote. A nominee with \
 votes from at least half the living, and more than anyone else today, goes on the block and is \
-executed as the day ends. A tie spares both. The dead still talk and win with their team, and \
-have one yes vote for the rest of the game."""
+executed as the day ends, which is when everyone passes. A tie spares both. The dead still talk \
+and win with their team, and have one yes vote for the rest of the game."""
 
 TALK = """\
 In each round of talk you may say one thing, true or not: claim a character, suspect or trust a \
@@ -31,7 +32,8 @@ AUCTION = f"""\
 Each day the Djinn sells an ability, the lot, by sealed bid. You have {GOLD} gold for the whole \
 game, and a bid of 0 is a pass. The highest bid that nobody matched wins in secret. Every bid is \
 paid, except that evil gets a matched bid back. The winner has the ability until dawn, beside its \
-own, and it works even for the drunk, the poisoned and the dead."""
+own, and it works even for the drunk, the poisoned and the dead. A night ability, even a \
+first night's, acts once, on the coming night."""
 
 _NEXT_PART = {
     news.TO_SEAT: "Choose a seat for the next blank.",
@@ -68,8 +70,9 @@ def how_to_play(options: ClocktowerOptions) -> str:
     n, script, lots = options.players, options.characters, options.for_sale
     minions, outsiders = cast.USUAL_MINIONS[n], cast.USUAL_OUTSIDERS[n]
     counts = (n - 1 - minions - outsiders, outsiders, minions, 1)
-    known = "Evil seats know each other." if n >= 7 else "Evil seats do not know each other."
-    lines = [f"{RULES} {known}", ""]
+    known = "know each other, and the Demon is told up to three unused characters, as bluffs"
+    evil = f"Evil seats {known if n >= 7 else 'do not know each other'}."
+    lines = [f"{RULES} {evil} Nobody wins a game that outlasts day {options.max_days}.", ""]
     lines += [f"The script is {options.script_title}.", ""] if options.script_title else []
     lines += [TALK, ""] if options.talk_rounds else []
     lines += [AUCTION, ""] if lots else []
@@ -80,6 +83,8 @@ def how_to_play(options: ClocktowerOptions) -> str:
         lines += ["Sold as lots, but never dealt:", *_entries(lots & ~script)]
     if (script | lots) >> cast.FISHERMAN & 1:
         lines.append(f"The Fisherman's words: {_ADVICE}")
+    if (script | lots) >> cast.SLAYER & (script | lots) >> cast.LLEECH & 1:
+        lines.append("A Slayer's shot also kills the Lleech's host, and so the Lleech.")
     if lots:
         lines.append(f"The lots: {', '.join(map(name_of, cast.members_of(lots)))}.")
     return "\n".join(lines)
@@ -87,7 +92,8 @@ def how_to_play(options: ClocktowerOptions) -> str:
 
 def _town(square: Square, names: Sequence[str]) -> list[str]:
     def label(seat: int) -> str:
-        notes = [f"claims {name_of(square.claims[seat])}"] if seat in square.claims else []
+        verb = "whispered" if seat in square.confided else "claims"
+        notes = [f"{verb} {name_of(square.claims[seat])}"] if seat in square.claims else []
         if seat in square.dead:
             notes.append("no vote" if seat in square.votes_spent else "one vote")
         return names[seat] + (f" ({'; '.join(notes)})" if notes else "")
@@ -124,12 +130,20 @@ def _self(square: Square, seat: int, names: Sequence[str], auction: bool) -> lis
         lines.append(f"Shown to you on night 1: {', '.join(allies)}.")
     if square.bluffs:
         lines.append(f"Your bluffs: {', '.join(map(name_of, square.bluffs))}.")
+    if square.grimoire:
+        entries = (entry(each, names) for each in square.grimoire.values())
+        lines.append(f"The last Grimoire that you read: {'; '.join(entries)}.")
     if auction:
         held = ", and hold the lot until dawn" if square.holding else ""
         lines.append(f"You have {square.gold} gold{held}.")
     lines += [f"  Clue {k}: {clue(each, names)}" for k, each in enumerate(square.clues, 1)]
     if any(each["topic"] == cast.FISHERMAN for each in square.clues):
         lines.append(_ADVICE)
+    if square.unheard != NONE and seat not in square.dead:
+        lines.append(
+            f"{names[square.nominator]} spoke first, so your nomination of "
+            f"{names[square.unheard]} was not heard. You still have one to make."
+        )
     return lines + madness(square, names)
 
 

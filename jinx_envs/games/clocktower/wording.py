@@ -162,7 +162,7 @@ def describe(event: Event, names: Sequence[str]) -> str:
         case "learnt" | "learnt_by_lot":
             return f"{who} notes in secret: {clue(event, names)}."
         case "grimoire":
-            return f"{who} reads the Grimoire: {_entry(event, names[event['about']])}."
+            return f"{who} reads the Grimoire: {entry(event, names)}."
         case "feared":
             return "The Fearmonger has chosen a new seat."
         case "sale":
@@ -175,7 +175,9 @@ def describe(event: Event, names: Sequence[str]) -> str:
     return ""
 
 
-def _entry(event: Event, name: str) -> str:
+def entry(event: Event, names: Sequence[str]) -> str:
+    """What the Grimoire says of one seat."""
+    name = names[event["about"]]
     marks, hidden = ", ".join(marks_of(event["marks"])), event["character"] == cast.NONE
     token = f"{name}'s token is hidden" if hidden else f"{name} is the {_role(event)}"
     return f"{token} ({marks})" if marks else token
