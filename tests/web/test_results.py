@@ -186,6 +186,15 @@ def test_text_stays_text(study, out):
     assert results.as_dict()["participants"][0]["answers"] == answers
 
 
+def test_a_prolific_id_is_exported_as_it_is_unless_it_looks_like_a_number(study, out):
+    ids = ["5f3a" * 6, "6" * 24, "6" * 21 + "e12", "1-2"]
+    for number, name in enumerate(ids, 1):
+        study.run("UPDATE participants SET external_id = ? WHERE id = ?", name, number)
+    export(study.path, out, agent_games=0)
+    found = [row["participant_id"] for row in sheet(out / "answers.csv")]
+    assert found == [ids[0], *(f"'{name}" for name in ids[1:])]
+
+
 def test_no_token_is_exported(study, out):
     export(study.path, out, agent_games=0)
     tokens = study.rows(

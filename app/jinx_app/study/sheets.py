@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from io import StringIO
 from typing import Any
@@ -11,12 +12,18 @@ from jinx_benchmarks.tournament.report import as_text
 
 Rows = Iterator[Sequence[Any]]
 _SEAT = ("table", "game", "status", "participant", "participant_id", "seat", "name", "agent")
+# Left as it is, to match Prolific's own files, unless it could pass for a number.
+_PROLIFIC_ID = re.compile(r"(?!\d+(e\d+)?$)[0-9a-f]{24}")
+
+
+def _cell(value: Any) -> Any:
+    return as_text(value) if isinstance(value, str) and not _PROLIFIC_ID.fullmatch(value) else value
 
 
 def spreadsheet(rows: Iterable[Sequence[Any]]) -> bytes:
     text = StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows([as_text(c) if isinstance(c, str) else c for c in row] for row in rows)
+    writer.writerows(map(_cell, row) for row in rows)
     return text.getvalue().encode("utf-8-sig")
 
 
