@@ -57,6 +57,14 @@ def test_a_bad_config_names_its_fault(tmp_path, old, new, cause):
         study(tmp_path, EXAMPLE.replace(old, new), "cp1252")
 
 
+def test_an_agents_file_is_looked_for_beside_the_config_alone(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "mine.safetensors").touch()
+    (tmp_path / "elsewhere").mkdir()
+    with pytest.raises(ValueError, match=r"mine: there is no file .*elsewhere"):
+        study(tmp_path / "elsewhere", MINE)
+
+
 def test_a_database_keeps_to_one_design(tmp_path):
     (tmp_path / "mine.safetensors").write_bytes(b"first")
     with closing(Database(tmp_path / "study.sqlite")) as database:

@@ -204,5 +204,11 @@ def _settle(config: Config, path: Path) -> Study:
                 f"{game.name} has no agent {name!r}; use {', '.join(shipped)} or a name in [agents]"
             )
     agents = {name: located(agent) for name, agent in config.agents.items()}
+    for name, agent in agents.items():
+        # It would be found in the working folder instead, and escape the digest.
+        if isinstance(agent, str) and ":" not in agent and agent not in shipped:
+            agents[name] = file = path.parent / agent
+            if not file.is_file():
+                raise ValueError(f"[agents] {name}: there is no file {file}")
     database = path.parent / (config.database or f"{path.stem}.sqlite")
     return Study(config, game, Timing(**config.timing), agents, database)
