@@ -62,4 +62,5 @@ def fits(page):
 def photograph(page, name):
     """Save a screenshot, if JINX_SCREENSHOTS names a folder."""
     if folder := os.environ.get("JINX_SCREENSHOTS"):
+        page.evaluate("scrollTo(0, 0)")  # or the banner, which follows the view, lands mid-page
         page.screenshot(path=Path(folder, f"{name}.png"), full_page=True)

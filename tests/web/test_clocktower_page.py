@@ -34,6 +34,11 @@ def seat_link(server, players, **options):
     return server.link(table, 2)
 
 
+def begin(page):
+    page.click("#ready")
+    assert deciding(page)
+
+
 def press(page, selector):
     with one_move(page):
         page.click(selector)
@@ -60,6 +65,7 @@ def click_at_random(page, luck):
 def test_a_whole_game_on_a_phone(browser, server):
     luck = random.Random(0)
     with visit(browser, seat_link(server, 5, talk_rounds=1, max_days=2), PHONE) as page:
+        page.click("#ready")
         while deciding(page):
             click_at_random(page, luck)
             assert fits(page)
@@ -73,7 +79,7 @@ def test_a_whole_game_on_a_phone(browser, server):
 
 def test_a_claim_a_whispered_report_and_a_bid(browser, server):
     with visit(browser, seat_link(server, 7, script=SLEEPERS, lots=["chef"])) as page:
-        assert deciding(page)
+        begin(page)
         page.focus("[data-menu=claim]")
         page.keyboard.press("Enter")
         page.keyboard.press("Tab")
@@ -108,7 +114,7 @@ def test_a_claim_a_whispered_report_and_a_bid(browser, server):
 @pytest.mark.parametrize("size", [PHONE, DESKTOP], ids=["phone", "desktop"])
 def test_each_of_fifteen_seats_can_be_tapped(browser, server, size):
     with visit(browser, seat_link(server, 15, script=SLEEPERS, auction=False), size) as page:
-        assert deciding(page)
+        begin(page)
         page.click("[data-menu=suspect]")
         reached = page.eval_on_selector_all(
             "button.seat .disc",
@@ -122,6 +128,20 @@ def test_each_of_fifteen_seats_can_be_tapped(browser, server, size):
         press(page, "button[data-seat='14']")
         assert 'Cyrus says: "I suspect Otto"' in page.inner_text(".today")
         photograph(page, f"clocktower-15-{size['width']}")
+
+
+def test_the_first_night_waits_until_the_rules_are_read(browser, server):
+    link = seat_link(server, 7, script=SLEEPERS)
+    with visit(browser, link, PHONE) as page:
+        page.wait_for_selector(".role")
+        page.click("summary:has-text('Demon characters')")
+        assert page.is_visible("#rules b:text('Imp:')")
+        photograph(page, "clocktower-briefing")
+        assert server.call(server.host_token, "host/tables").json()[0]["started"] is None
+        begin(page)
+        page.reload()
+        assert deciding(page)
+        assert page.is_hidden("#ready")
 
 
 def test_the_poisoner_wakes_and_taps_a_seat(browser, tmp_path):

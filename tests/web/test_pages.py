@@ -61,6 +61,11 @@ def test_the_number_game_by_keyboard_with_a_reload_and_a_replay(server, browser)
     table = server.table("guess", ["random", None, "random"], [MARKUP, "Ben", "Cleo"], rounds=2)
     with visit(browser, server.link(table, 1), PHONE) as page:
         assert deciding(page)
+        assert (page.input_value("#amount"), page.title()[:9]) == ("", "Your move")
+        page.click("#to-rules")
+        for shown in ("#banner", "#rules p:last-child"):
+            assert 0 <= page.locator(shown).bounding_box()["y"] < PHONE["height"]
+        page.focus("#amount")
         page.keyboard.type("301")
         page.keyboard.press("Enter")  # out of range, so the form keeps it back
         page.keyboard.press("Control+a")
@@ -94,6 +99,9 @@ def test_the_number_game_by_keyboard_with_a_reload_and_a_replay(server, browser)
         assert page.get_attribute(".replay", "src") != opening
         assert page.locator("#ending li").last.inner_text() == log(page)[-1]
         look(page, "guess-over")
+        page.click("#enlarge")
+        assert page.locator(".replay").bounding_box()["width"] > PHONE["width"]
+        assert fits(page)
 
 
 def test_the_chain_of_steals(server, browser):
@@ -209,6 +217,8 @@ def test_two_people_play_a_table_made_on_the_hosts_page(server, browser, tmp_pat
             assert not deciding(second)
             scores = [page.inner_text("#ending h2") for page in (first, second)]
             assert scores == ["Your score: +1", "Your score: -2"]
+            assert first.inner_text("#banner") == "The game is over. You won!"
+            assert second.inner_text("#banner") == "The game is over. You lost."
 
         with host.expect_download() as download:
             card.get_by_text("Download the record").click()
@@ -218,8 +228,23 @@ def test_two_people_play_a_table_made_on_the_hosts_page(server, browser, tmp_pat
         look(host, "host")
 
 
+def test_a_person_who_was_away_can_come_back_even_after_a_restart(browser, tmp_path):
+    with Server("serve", "--database", tmp_path / "db", "--patience", "1", "--pace", "10") as first:
+        table = first.table("guess", [None, "random"], rounds=1000)
+        with visit(browser, first.link(table, 0)) as page:
+            page.wait_for_selector("text=a stand-in is playing for you")
+            with page.expect_response("**/seat/back"):
+                page.click("text=I am back")
+            first.kill()
+            page.wait_for_selector("text=The connection dropped")
+            with Server("serve", "--database", tmp_path / "db", *QUICK, port=first.port):
+                page.wait_for_selector("#notice", state="hidden")
+                assert deciding(page)
+
+
 def test_a_wrong_link_says_so(server, browser):
     with visit(browser, f"{server.address}/host.html#wrong") as page:
-        assert page.wait_for_selector("#notice").inner_text() == "this needs the host's link"
+        assert page.wait_for_selector("#notice").inner_text().startswith("This needs the private")
         page.goto(f"{server.address}/play.html#wrong")
-        assert page.wait_for_selector("#notice").inner_text() == "this link opens no seat"
+        assert page.wait_for_selector("#notice").inner_text().startswith("This link opens no seat")
+        assert page.locator(".card:visible").count() == 0

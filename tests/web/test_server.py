@@ -8,14 +8,22 @@ import sys
 import time
 from argparse import ArgumentParser
 from contextlib import closing
+from types import SimpleNamespace
 
 import httpx
 import pytest
+from fastapi.testclient import TestClient
 from serving import QUICK, Server
 
+from jinx_app.cli import main
 from jinx_app.commands.serve import add_arguments
-from jinx_app.web import load
-from jinx_app.web.server import listen
+from jinx_app.web import guards, load
+from jinx_app.web.bots import Timing
+from jinx_app.web.database import Database
+from jinx_app.web.hall import Hall, Seat
+from jinx_app.web.server import listen, make_app
+from jinx_app.web.stored import seats_of
+from jinx_envs import Record, make_game
 
 AGENTS = """
 import pathlib, threading
@@ -155,6 +163,7 @@ def test_a_request_never_names_a_module_or_a_file(server):
     for name in ("mine", "mine.json", "path", str(server.cwd / "mine")):
         (server.cwd / name).write_text(json.dumps(script))
         assert "cannot name a file" in refusal(server, "clocktower", [None] * 5, script=name)
+    assert "file" not in server.call(server.host_token, "host/games").text
     for allowed in (script, "trouble_brewing"):
         assert server.table("clocktower", [None] * 5, script=allowed)["game"] == "clocktower"
 
@@ -165,10 +174,39 @@ def test_a_large_request_or_one_of_unstated_length_is_refused(server):
     assert server.http.post("/api/seat/move", content=iter([b"{}"])).status_code == 413
 
 
-def test_a_seat_that_asks_too_often_is_refused_and_no_other_is(server):
-    ana, bo = tokens(server.table("guess", [None, None]))
-    assert any(server.call(ana, "seat/about").status_code == 429 for _ in range(3000))
-    assert server.call(bo, "seat/about").status_code == 200
+def test_a_seat_that_asks_too_often_is_refused_and_no_other_is(tmp_path, monkeypatch):
+    monkeypatch.setattr(guards, "time", SimpleNamespace(monotonic=lambda: 0.0))
+    with closing(Database(tmp_path / "db")) as database:
+        hall = Hall(database, Timing())
+        table = hall.create(make_game("guess", players=2), [Seat("Ana"), Seat("Bo")])
+        ana, bo = ({"authorization": f"Bearer {s['token']}"} for s in seats_of(database, table))
+        http = TestClient(make_app(hall))
+        codes = [http.get("/api/seat/about", headers=ana).status_code for _ in range(125)]
+        assert (codes[:119], codes[120:]) == ([200] * 119, [429] * 5)
+        assert http.get("/api/seat/about", headers=bo).status_code == 200
+
+
+def test_the_steps_of_a_replay_tell_everything_once(server):
+    table = server.table("auction", [None] + ["random"] * 9, days=1)
+    server.finish(ana := tokens(table)[0])
+    record = server.call(server.host_token, f"host/tables/{table['id']}/record").json()
+    told = [event.text for event in Record.from_dict(record).replay().history(None) if event.text]
+    frames = [server.call(ana, f"seat/replay?step={step}").json() for step in range(11)]
+    assert [line for frame in frames for line in frame["lines"]] == told
+    assert frames[-1]["before"] + frames[-1]["lines"] == told[-len(frames[-1]["lines"]) - 4 :]
+
+
+@pytest.mark.parametrize(
+    ("agent", "cause"),
+    [
+        ("mine=missing.safetensors", "missing.safetensors"),
+        ("mine=no_such_module:act", "cannot import the agent"),
+        ("scripted=random", "cannot reuse the name"),
+    ],
+)
+def test_a_mistyped_agent_stops_the_server_at_once(tmp_path, capsys, agent, cause):
+    assert main(["serve", "--port", "0", "--database", str(tmp_path / "db"), "--agent", agent]) == 2
+    assert cause in capsys.readouterr().err
 
 
 def test_there_is_no_replay_or_record_before_the_end(server):
@@ -228,7 +266,7 @@ def test_a_second_server_on_the_same_database_is_refused(server):
 
 def test_an_absent_person_or_a_hung_agent_times_out(tmp_path):
     with start(tmp_path, "--patience", "0.4", *OFFERED) as server:
-        absent, hung = (server.table("guess", [None, agent]) for agent in ("random", "hangs"))
+        absent, hung = (server.table("guess", [None, agent]) for agent in (None, "hangs"))
         for table in (absent, hung):
             arrive(server, table)
         wait_for(lambda: rows(server, "SELECT count(finished) FROM tables") == [(2,)])

@@ -181,6 +181,7 @@ def test_a_deletion_that_a_reader_holds_up_says_so_and_ends_at_the_next_start(si
         reader.execute("SELECT * FROM participants").fetchall()
         reply = site.call(site.host_token, "progress/1", method="DELETE")
     assert (reply.json(), b"leaver" in on_disk(tmp_path)) == ({"erased": False}, True)
+    site.database.release()  # as a kill does; closing the file would tidy the log itself
     with Site(tmp_path / "study.toml"):
         assert b"leaver" not in on_disk(tmp_path)
 
@@ -210,7 +211,8 @@ def test_in_a_browser_from_consent_to_code_across_a_kill(tmp_path):
                 page.click("#go")
                 for number in (1, 2):
                     page.wait_for_selector(f"text=Game {number} of 2")
-                    look(page, "games")
+                    look(page, f"game-{number}")
+                    assert page.is_visible("text=more than 3 minutes") == (number == 1)
                     page.click("#go")
                     page.wait_for_url("**/play.html#*")
                     seat = page.url.partition("#")[2]

@@ -3,9 +3,12 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from jinx_agents import agent_names
 from jinx_app.arguments import natural
 from jinx_app.web.bots import Timing
 from jinx_app.web.database import Database
+from jinx_benchmarks.playing import load_agent
+from jinx_envs import game_names, make_game
 
 
 def add_address(parser: ArgumentParser) -> None:
@@ -29,18 +32,29 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--pace", type=float, default=Timing.pace, help="scales the bots' waits; 0 for none")
 
 
-def run(args: Namespace) -> None:
-    from jinx_app.web.hall import Hall
-    from jinx_app.web.server import listen, make_app, serve
-
-    timing, agents = Timing(args.patience, args.night_step, args.pace), {}
-    for pair in args.agent:
+def _own_agents(pairs: list[str]) -> dict[str, str]:
+    """Checked now, so that a typing mistake is not first met with players waiting."""
+    games, agents = game_names(), {}
+    shipped = {name for game in games for name in agent_names(game)}
+    for pair in pairs:
         name, _, agent = pair.partition("=")
         if not name or not agent:
             raise ValueError(f"--agent takes NAME=AGENT, not {pair!r}")
         if name in agents:
             raise ValueError(f"--agent gives the name {name!r} twice")
+        if name in shipped:
+            raise ValueError(f"--agent cannot reuse the name {name!r}, which comes with the games")
+        if agent not in shipped and not Path(agent).is_file():  # a file fits only its own game
+            load_agent(make_game(games[0]), agent)
         agents[name] = agent
+    return agents
+
+
+def run(args: Namespace) -> None:
+    from jinx_app.web.hall import Hall
+    from jinx_app.web.server import listen, make_app, serve
+
+    timing, agents = Timing(args.patience, args.night_step, args.pace), _own_agents(args.agent)
     listener, address = listen(args.host, args.port)
     with listener:
         hall = Hall(Database(args.database), timing, agents)

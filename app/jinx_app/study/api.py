@@ -166,7 +166,8 @@ def _participant_routes(hall: Hall, study: Study) -> APIRouter:
     async def about() -> dict[str, Any]:
         strangers.spend(None)
         shown = study.config.model_dump(include={"title", "consent", "games_per_person"})
-        return {**shown, "token": people.signed(new_token())}
+        rules = {"rules": study.game.how_to_play(), "patience": study.timing.patience}
+        return {**shown, **rules, "token": people.signed(new_token())}
 
     @router.post("/join")
     async def join(request: Request, joining: Joining) -> dict[str, Any]:

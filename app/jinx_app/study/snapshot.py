@@ -10,10 +10,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from jinx_app.web.database import Database
-from jinx_app.web.stored import decisions_of, rebuild, seats_of
+from jinx_app.web.stored import decisions_of, rebuild, seats_of, win_shares
 from jinx_benchmarks.people import Outcome
 from jinx_envs import Game, Record
 from jinx_envs.engine.files import PathLike
@@ -123,7 +121,7 @@ def _replay(database: Database, row: sqlite3.Row, in_study: bool) -> Played:
     played.record, played.note = Record.of(table), row["flag"] or ""
     played.teams = [game.teams[team] for team in table.teams] if game.teams else []
     if table.over:
-        played.shares = game.win_shares(np.array(table.returns), np.array(table.truncated)).tolist()
+        played.shares = win_shares(table)
     if in_study and played.participant is None:
         played.status = "outside the study"
     elif row["flag"]:

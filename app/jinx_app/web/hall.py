@@ -82,7 +82,7 @@ class Hall:
             raise ValueError(f"this game has {game.players} seats, not {len(names)}")
         fitting = all(0 < len(name) <= MAX_NAME and name.isprintable() for name in names)
         if not fitting or len({name.strip().casefold() for name in names} - {""}) < len(names):
-            raise ValueError(f"each seat needs its own name, of 1 to {MAX_NAME} characters")
+            raise ValueError(f"each seat needs its own name, of 1 to {MAX_NAME} visible characters")
         if all(seat.agent for seat in seats):
             raise ValueError("a table needs at least one person")
         database = self.database
@@ -107,7 +107,7 @@ class Hall:
 
     def room(self, table_id: int) -> Room:
         if table_id in self._stranded:
-            raise ValueError("this game cannot go on for now; please tell the host")
+            raise ValueError("This game cannot go on for now; please tell the host.")
         if table_id not in self._rooms:
             finished = [key for key, room in self._rooms.items() if room.table.over]
             for key in finished[:-_KEPT_FINISHED]:

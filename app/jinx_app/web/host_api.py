@@ -14,6 +14,7 @@ from jinx_envs import Record, game_names, make_game
 
 LISTED = 200
 _WORD = re.compile("[A-Za-z0-9_]*")
+_OR_A_FILE = re.compile(r",? or [^,]*\bfile\b.*")  # a request cannot name one
 
 
 class NewSeat(BaseModel):
@@ -35,7 +36,7 @@ def host_only(hall: Hall) -> Any:
         is_host = is_token(bearer(request), hall.host_token)
         limiter.spend(is_host)
         if not is_host:
-            raise HTTPException(403, "this needs the host's link")
+            raise HTTPException(403, "This needs the private link that the server printed.")
 
     return Depends(check)
 
@@ -44,7 +45,11 @@ def _catalogue(hall: Hall, name: str) -> dict[str, Any]:
     game = make_game(name)
     specs, defaults = game.options.specs(), game.options.as_dict()
     options = {
-        key: {"default": defaults[key], "accepts": spec.accepts, "meaning": spec.meaning}
+        key: {
+            "default": defaults[key],
+            "accepts": _OR_A_FILE.sub("", spec.accepts),
+            "meaning": _OR_A_FILE.sub("", spec.meaning),
+        }
         for key, spec in specs.items()
     }
     facts = {"name": name, "title": game.title, "players": specs["players"].bounds}

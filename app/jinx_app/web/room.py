@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from jinx_app.web.stored import decisions_of, rebuild, seats_of
+from jinx_app.web.stored import decisions_of, rebuild, seats_of, win_shares
 from jinx_envs import Table
 from jinx_envs.engine.policy import choose, seated, uniform
 from jinx_envs.engine.primitives import random_bits
@@ -71,7 +71,7 @@ class Room:
         self._notify()
 
     def arrive(self, seat: int) -> None:
-        """A person has opened their page. The first to do so starts the wait for the others."""
+        """A person is at their page and ready. The first starts the wait for the others."""
         if seat in self._absent:
             self._absent.discard(seat)
             self._notify()
@@ -282,6 +282,7 @@ class Room:
             "scene": game.scene(view),
             "event_count": len(view.events),
             "reward": self.table.returns[seat],
+            "share": win_shares(self.table)[seat] if view.over else None,
         }
         tag = hashlib.blake2s(json.dumps(shown).encode(), digest_size=8).hexdigest()
         return {**shown, "tag": tag, "events": view.events}

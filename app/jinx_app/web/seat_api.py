@@ -14,6 +14,7 @@ from jinx_app.web.room import MoveError, Room
 from jinx_envs import Record
 
 LONG_POLL = 25  # seconds, which is under what proxies usually allow
+RECALLED = 4  # earlier lines shown with a step of a replay
 
 
 class Move(BaseModel):
@@ -30,14 +31,19 @@ def _reply(room: Room, seat: int, since: int) -> JSONResponse:
 
 
 def _frame(record: Record, step: int) -> dict[str, Any]:
+    """The picture after a step, all that the step told anyone, and the lines just before it."""
+    told = 0
     for number, table in enumerate(record.steps()):
-        if number == step:
-            lines = [event.text for event in table.history(None) if event.text]
+        if number == step - 1:
+            told = len(table.history(None))
+        elif number == step:
+            events = table.history(None)
             return {
                 "step": step,
                 "last": len(record.actions),
                 "svg": table.svg(None),
-                "lines": lines,
+                "before": [event.text for event in events[:told] if event.text][-RECALLED:],
+                "lines": [event.text for event in events[told:] if event.text],
             }
     raise HTTPException(404, "there is no such step")
 
@@ -49,7 +55,7 @@ def seat_routes(hall: Hall) -> APIRouter:
         found = hall.find(bearer(request))
         limiter.spend(found and (found[0].id, found[1]))  # strangers share one allowance
         if found is None:
-            raise HTTPException(404, "this link opens no seat")
+            raise HTTPException(404, "This link opens no seat. Was all of it copied?")
         return found
 
     @router.get("/about")
@@ -58,13 +64,20 @@ def seat_routes(hall: Hall) -> APIRouter:
         game = room.game
         facts = {"game": game.name, "title": game.title, "options": game.options.as_dict()}
         table = {"seat": seat, "names": room.table.names, "study": room.participant is not None}
-        return JSONResponse({**facts, **table, "rules": game.how_to_play()})
+        rules = {"rules": game.how_to_play(), "patience": hall.timing.patience}
+        return JSONResponse({**facts, **table, **rules})
 
     @router.get("/view")
-    async def view(request: Request, tag: str = "", since: int = 0) -> JSONResponse:
-        """Answers once the view differs from the one with this `tag`, or after `LONG_POLL`."""
+    async def view(
+        request: Request, tag: str = "", since: int = 0, ready: bool = True
+    ) -> JSONResponse:
+        """Answers once the view differs from the one with this `tag`, or after `LONG_POLL`.
+
+        A person who is not `ready` can look without starting the game.
+        """
         room, seat = sitting(request)
-        room.arrive(seat)
+        if ready:
+            room.arrive(seat)
         with suppress(TimeoutError):
             async with asyncio.timeout(LONG_POLL):
                 while room.show(seat)["tag"] == tag:

@@ -3,6 +3,8 @@
 import json
 from sqlite3 import Row
 
+import numpy as np
+
 from jinx_app.web.database import Database
 from jinx_envs import Table, make_game
 
@@ -34,6 +36,11 @@ def rebuild(database: Database, row: Row) -> Table:
     if row["finished"]:
         skip_idle_beats(table)
     return table
+
+
+def win_shares(table: Table) -> list[float]:
+    shares = table.game.win_shares(np.array(table.returns), np.array(table.truncated))
+    return [float(share) for share in shares]
 
 
 def skip_idle_beats(table: Table) -> int:

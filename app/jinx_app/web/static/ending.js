@@ -1,12 +1,19 @@
-// After the game: the way on in a study, and a replay with everything revealed.
+// After the game: the score, and a replay with everything revealed.
 
 import { h, insist } from "./kit.js";
 
-export function showEnding(section, about, view) {
+// The games' text marks a new day or night with dashes.
+export function logLine(text, faint = false) {
+  const chapter = /^--- (.*) ---$/.exec(text)?.[1];
+  return h("li", { class: faint ? "faint" : chapter && "chapter" }, chapter ?? text);
+}
+
+export function showEnding(section, view) {
   const picture = h("img", { alt: "The table, with everything revealed", class: "replay" });
+  const holder = h("div", { class: "frame" }, picture);
   const lines = h("ol", { class: "lines" });
   const slider = h("input", { type: "range", min: 0, max: 0, value: 0, "aria-label": "Step" });
-  const place = h("span", { class: "faint" });
+  const place = h("span", { class: "faint", role: "status" });
   let wanted = 0;
   let loading = false;
 
@@ -19,25 +26,30 @@ export function showEnding(section, about, view) {
       const frame = await insist(`seat/replay?step=${shown}`);
       slider.max = frame.last;
       picture.src = `data:image/svg+xml,${encodeURIComponent(frame.svg)}`;
-      lines.replaceChildren(...frame.lines.slice(-8).map((line) => h("li", {}, line)));
+      lines.replaceChildren(...frame.before.map((line) => logLine(line, true)), ...frame.lines.map((line) => logLine(line)));
       place.textContent = `Step ${frame.step} of ${frame.last}`;
     }
     slider.value = wanted;
     loading = false;
   }
 
+  // At a phone's width, the picture's words are too small to read.
+  function enlarge({ target }) {
+    target.textContent = holder.classList.toggle("large") ? "Fit" : "Enlarge";
+  }
+
   slider.addEventListener("input", () => show(Number(slider.value)));
   const reward = Math.round(100 * view.reward) / 100;
   section.replaceChildren(
     h("h2", {}, `Your score: ${reward > 0 ? "+" : ""}${reward}`),
-    about.study ? h("p", {}, h("a", { class: "button primary", href: "study.html", id: "continue" }, "Continue")) : "",
-    h("h2", {}, "Step through the game"),
+    h("p", { class: "faint" }, "Step through the game, with everything revealed."),
     h("div", { class: "row" },
       h("button", { onclick: () => show(wanted - 1) }, "Back"),
       slider,
       h("button", { onclick: () => show(wanted + 1), id: "next-step" }, "Next"),
-      place),
-    picture,
+      place,
+      h("button", { class: "link", id: "enlarge", onclick: enlarge }, "Enlarge")),
+    holder,
     lines,
   );
   section.hidden = false;

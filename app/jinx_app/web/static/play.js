@@ -1,13 +1,16 @@
 // A seat's page. The game's own module, games/NAME.js, draws the board and its controls:
 //   render({about, view, events, play}) returns the nodes for #board.
 // `play(action)` sends one of `view.legal`. A control with a `data-key` keeps focus across redraws.
+// A module that exports `briefing` does not start until the person, shown those words, is ready.
 
 import { api, h, insist } from "./kit.js";
-import { showEnding } from "./ending.js";
+import { logLine, showEnding } from "./ending.js";
+import { explain } from "./rules.js";
 
 const $ = (id) => document.getElementById(id);
 const events = [];
 let about, game, view;
+let ready; // whether the server may count this person as present
 let sending; // the turn whose move is on its way
 let clicked; // the turn in which the latest run of clicks began
 
@@ -18,24 +21,42 @@ function notify(...content) {
 
 const reconnecting = () => notify("The connection dropped. Trying again…");
 
+const back = h("button", { onclick: () => insist("seat/back", {}) }, "I am back");
+
+function noteAbsence() {
+  if (!view.away || view.over) notify();
+  else if (!back.isConnected) notify("You were away, so a stand-in is playing for you. ", back);
+}
+
 function banner() {
-  if (view.over) return "The game is over.";
-  if (!view.started) return "Waiting for the other players to arrive…";
+  if (view.over) return `The game is over. ${{ 0: "You lost.", 1: "You won!" }[view.share] ?? "It is a tie."}`;
+  if (!view.started) return ready ? "Waiting for the other players to arrive…" : game.briefing;
   if (!view.legal.length) return "Waiting…";
-  return view.seconds ? `Your move, within ${Math.floor(view.seconds)} seconds.` : "Your move.";
+  return view.seconds ? `Your move: ${Math.floor(view.seconds)} seconds.` : "Your move.";
+}
+
+function drawBanner() {
+  const yours = view.legal.length > 0;
+  $("banner").textContent = banner();
+  $("bar").classList.toggle("yours", yours);
+  $("ready").hidden = ready || view.started;
+  $("continue").hidden = !(view.over && about.study);
+  $("to-rules").hidden = view.over;
+  document.title = yours ? `Your move · ${about.title}` : about.title;
 }
 
 function draw() {
   const board = $("board");
   const focused = document.activeElement;
-  const had = board.contains(focused) || focused === document.body;
+  const had = board.contains(focused) || [document.body, $("banner")].includes(focused);
   const key = focused?.dataset?.key;
   board.replaceChildren(...[game.render({ about, view, events, play })].flat().filter(Boolean));
   board.dataset.turn = view.turn;
   board.dataset.state = view.over ? "over" : view.legal.length ? "deciding" : "waiting";
-  $("banner").textContent = banner();
-  $("banner").classList.toggle("yours", view.legal.length > 0);
+  for (const id of ["bar", "board", "side"]) $(id).hidden = false;
+  drawBanner();
   if (!had) return;
+  if (view.over) return $("banner").focus({ preventScroll: true });
   const usable = [...board.querySelectorAll("[data-key]:not(:disabled)")];
   (usable.find((node) => node.dataset.key === key) ?? usable[0])?.focus({ preventScroll: true });
 }
@@ -45,15 +66,13 @@ function accept(next) {
   const log = $("log");
   for (const event of next.events.slice(events.length - next.since)) {
     events.push(event);
-    if (event.text) log.append(h("li", {}, event.text));
+    if (event.text) log.append(logLine(event.text));
   }
-  log.scrollTop = log.scrollHeight;
   view = next;
-  const back = h("button", { onclick: () => api("seat/back", {}) }, "I am back");
-  if (view.away && !view.over) notify("You were away, so a stand-in is playing for you. ", back);
-  else notify();
+  noteAbsence();
   draw();
-  if (view.over) showEnding($("ending"), about, view);
+  log.scrollTop = log.scrollHeight;
+  if (view.over) showEnding($("ending"), view);
 }
 
 async function play(action) {
@@ -73,13 +92,13 @@ async function play(action) {
 async function watch() {
   while (!view?.over) {
     let dropped = false;
-    const query = `seat/view?tag=${view?.tag ?? ""}&since=${events.length}`;
-    const next = await api(query).catch(() => {
+    const query = () => `seat/view?since=${events.length}&ready=${ready}`;
+    const next = await api(`${query()}&tag=${view?.tag ?? ""}`).catch(() => {
       dropped = true;
-      return insist(`seat/view?since=${events.length}`, undefined, reconnecting);
+      return insist(query(), undefined, reconnecting);
     });
-    if (dropped) notify();
     accept(next);
+    if (dropped) noteAbsence();
   }
 }
 
@@ -96,15 +115,27 @@ $("board").addEventListener("click", ignoreRepeat, { capture: true });
 $("board").addEventListener("keydown", (event) => {
   if (event.repeat && ["Enter", " "].includes(event.key)) event.preventDefault();
 });
+$("ready").addEventListener("click", () => {
+  ready = true;
+  drawBanner();
+  $("banner").focus({ preventScroll: true });
+  insist("seat/view", undefined, reconnecting).catch((error) => notify(error.message));
+});
+$("to-rules").addEventListener("click", () => {
+  $("help").open = true;
+  $("help").scrollIntoView();
+});
 addEventListener("hashchange", () => location.reload());
 try {
   about = await insist("seat/about", undefined, reconnecting);
   const module = about.game === "dice_choice" ? "dice" : about.game;
-  document.head.append(h("link", { rel: "stylesheet", href: `games/${module}.css` }));
-  game = await import(`./games/${module}.js`);
+  const styled = new Promise((done) =>
+    document.head.append(h("link", { rel: "stylesheet", href: `games/${module}.css`, onload: done, onerror: done })));
+  [game] = await Promise.all([import(`./games/${module}.js`), styled]);
+  ready = !game.briefing;
   document.title = $("title").textContent = about.title;
   $("who").textContent = `You are ${about.names[about.seat]}`;
-  $("rules").append(...about.rules.split("\n").map((line) => h("p", {}, line)));
+  $("rules").append(...explain(about));
   await watch();
 } catch (error) {
   notify(error.message);

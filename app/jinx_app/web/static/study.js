@@ -1,6 +1,7 @@
 // A participant's page. The server knows their place; the browser keeps only their token.
 
 import { h, insist } from "./kit.js";
+import { explain } from "./rules.js";
 
 const $ = (id) => document.getElementById(id);
 const given = (new URLSearchParams(location.search).get("PROLIFIC_PID") ?? "").trim();
@@ -73,7 +74,8 @@ function games({ played, seat }) {
   return form(seat ? "Return to the game" : "Start the game", sit,
     h("h2", {}, `Game ${played + 1} of ${about.games_per_person}`),
     h("progress", { max: about.games_per_person, value: played, "aria-label": "Games played" }),
-    h("p", {}, "The rules are on the game's page. When the game is over, press Continue to come back here."));
+    h("details", { class: "rules", open: played === 0 }, h("summary", {}, "How to play"), explain(about)),
+    h("p", {}, "The rules are also beside the game. When it is over, press Continue to come back here."));
 }
 
 function field({ id: name, text, kind, required, choices, points, ends }, maxlength) {

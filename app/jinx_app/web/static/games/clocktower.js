@@ -18,6 +18,9 @@ const MENUS = {
 };
 const NEWS = ["said", "whispered", "huddled", "shot", "died", "tallied", "executed", "feared", "sale"];
 
+// The first night can ask for a choice at once, and gives only seconds for it.
+export const briefing = "Read your token and the rules. Choices at night are timed.";
+
 const root = h("div", {
   class: "clocktower",
   // A held key must not play one decision after another.
@@ -62,7 +65,7 @@ function options(moves) {
 function question({ status }, { draft }) {
   const words = status.split("\n").at(-1), [before, after] = words.split(`"${draft}".`);
   if (after === undefined) return h("p", { class: "question" }, words);
-  return [h("p", { class: "question" }, before), h("p", { class: "draft" }, blanks(draft)), h("p", { class: "hint" }, after)];
+  return [h("p", { class: "question" }, before), h("p", { class: "draft" }, blanks(draft)), after.trim() !== "Choose a seat." && h("p", { class: "hint" }, after)];
 }
 
 function fuse(seconds) {
@@ -74,6 +77,7 @@ function fuse(seconds) {
 function controls({ about, view }, request, offered) {
   if (view.over) return null;
   if (!request) {
+    if (!view.started) return null;
     const night = view.scene.phase === "night";
     return h("div", { class: "controls idle" }, night ? "The town sleeps. You are woken if you have a choice to make." : "The others are deciding.");
   }

@@ -61,6 +61,7 @@ function moveButtons({ about, view, play }) {
       : button(choice, "Yourself (forfeit)", { class: "forfeit" });
   });
   return h("div", { class: "moves" },
+    h("p", { class: "verdict" }, "Now choose one move."),
     group("Stand by your guess", tiers > 1 ? "with or without a shield" : "",
       levels.map((level) => button(level, MOVES[2 * level]))),
     levels.map((level) => group(MOVES[2 * level + 1], attackHint(level + 1, tiers), attacks(level))));
@@ -71,8 +72,9 @@ function controls(table) {
   if (!view.legal.length) return null;
   if (view.scene.stage[1]) return moveButtons(table);
   const { low, high } = about.options;
+  // The box starts empty, since a suggested number would sway the guess.
   return numberForm({
-    label: view.status, low, high, start: Math.floor((low + high) / 2), turn: view.turn,
+    label: view.status, low, high, start: "", turn: view.turn,
     verb: () => "Guess", send: (number) => play(1 + number - low),
   });
 }
