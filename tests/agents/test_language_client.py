@@ -28,8 +28,11 @@ class Handler(BaseHTTPRequestHandler):
         body = {"error": {"message": f"refused {key}"}}
         if status == 200:
             body = {"choices": [{"message": {"content": f"You sent {key}.\nAction: guess 42"}}]}
+        if status == "parts":
+            parts = [{"type": "thinking", "thinking": "guess 7"}, {"type": "text", "text": "42"}]
+            body = {"choices": [{"message": {"content": parts}}]}
         data = json.dumps(body).encode()
-        self.send_response(200 if status == "odd" else status)
+        self.send_response(200 if status in ("odd", "parts") else status)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(data)))
         self.send_header("Retry-After-Ms", "1")
@@ -66,6 +69,11 @@ def test_a_busy_server_is_asked_again(server):
         "path": "/v1/chat/completions",
     }
     assert server.requests == [request] * 3
+
+
+def test_a_reply_in_parts_is_its_text_alone(server):
+    server.script = ["parts"]
+    assert OpenAIChat("model")("Choose.") == "42"
 
 
 def test_a_silent_server_times_out(server):

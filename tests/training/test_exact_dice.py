@@ -151,7 +151,7 @@ def test_larger_games_are_refused(options):
     assert not covers(game)
     with pytest.raises(ValueError, match="exact only with"):
         exploit(game, uniform)
-    with pytest.raises(ValueError, match="exact only with"):
+    with pytest.raises(ValueError, match=r"size=3 .* the agent solver searches"):
         solve(game)
 
 

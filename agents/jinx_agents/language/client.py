@@ -69,7 +69,10 @@ class OpenAIChat:
         )
         if not getattr(answer, "choices", None):
             raise ValueError(f"the answer is not a chat completion: {answer}")
-        return str(answer.choices[0].message.content or "")
+        content: Any = answer.choices[0].message.content
+        if isinstance(content, list):  # some servers send parts, with the model's thinking in one
+            content = "".join(part["text"] for part in content if part.get("type") == "text")
+        return str(content or "")
 
 
 @lru_cache(maxsize=32)

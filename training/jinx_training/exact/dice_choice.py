@@ -105,5 +105,9 @@ def exploit(game: DiceChoice, policy: Policy) -> tuple[Chances, Chances]:
 
 def solve(game: DiceChoice, progress: bool = False) -> dict[str, NDArray[np.float64]]:
     """The mover's win chance under perfect play. It is too quick to report any `progress`."""
-    _check(game)
+    if not covers(game):
+        raise ValueError(
+            f"dice_choice can be solved only with {COVERS}; with other options the agent solver "
+            "searches as it plays, and needs no file"
+        )
     return {"chances": solution(game.options.pieces).copy()}
