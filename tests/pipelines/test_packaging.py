@@ -174,6 +174,8 @@ def test_the_referee_settles_a_round(jinx, tmp_path):
         ("auction-effect --figure effect.png", "train"),
         ("tournament guess random scripted", "tournament"),
         ("leaderboard", "tournament"),
+        ("record guess random --dataset jinx/guess/random-v0", "minari"),
+        ("serve", "web"),
     ],
 )
 def test_a_missing_extra_is_named_before_any_work(wheel, tmp_path, line, extra):
