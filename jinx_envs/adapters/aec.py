@@ -1,4 +1,7 @@
-"""PettingZoo's turn-by-turn API."""
+"""PettingZoo's turn-by-turn API.
+
+Python's bookkeeping costs several times what the rules do, so the usual paths here make few calls.
+"""
 
 from typing import Any
 
@@ -6,7 +9,12 @@ from pettingzoo import AECEnv
 
 from jinx_envs.adapters.hosting import MultiAgentHost
 from jinx_envs.engine.game import Game
+from jinx_envs.engine.state import MAX_SEATS
 from jinx_envs.engine.table import IllegalActionError
+
+_LOWEST = bytes(1)  # the lowest seat of each bit set, and 0 for none
+for _seat in range(MAX_SEATS):
+    _LOWEST += bytes([_seat]) + _LOWEST[1:]
 
 
 class JinxAECEnv(MultiAgentHost, AECEnv):
@@ -14,6 +22,7 @@ class JinxAECEnv(MultiAgentHost, AECEnv):
 
     _paced = False
     _quiet: bool
+    """Whether a step that pays nobody has only the turn to change, as most have."""
     agent_selection: str
 
     def __init__(self, game: str | Game[Any], **options: Any) -> None:
@@ -27,73 +36,74 @@ class JinxAECEnv(MultiAgentHost, AECEnv):
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Deal a game. `options={"presets": {kind: answers}}` fixes chance."""
         self._deal(seed, options)
-        self.agents = self.possible_agents[:]
-        self._cumulative_rewards = self._zeros.copy()
-        self.terminations, self.truncations = self._nobody.copy(), self._nobody.copy()
-        self.infos: dict[str, Any] = {agent: self._info(at) for agent, at in self._seats.items()}
-        self._move_on(self.table.returns if self.table.over or any(self.table.returns) else None)
+        table, zeros, nobody = self.table, self._zeros, self._nobody
+        self.agents = self.possible_agents.copy()
+        self._cumulative_rewards, self.rewards = zeros.copy(), zeros.copy()
+        self.terminations, self.truncations = nobody.copy(), nobody.copy()
+        self.infos: dict[str, Any] = {}
+        for agent in self.agents:
+            self.infos[agent] = {"illegal_actions": 0}
+        self._move_on(table.returns if table.over or any(table.returns) else None)
 
     def step(self, action: Any) -> None:
         table = self.table
-        if not table.owed:
-            self._leave(action)
+        if table.owed:
+            agent = self.agent_selection
+            seat = self._seats[agent]
+            try:
+                paid = table.play(seat, action)
+            except IllegalActionError:
+                paid = self._play(seat, action)
+                self.infos[agent] = self._info(seat)
+            self._cumulative_rewards[agent] = 0.0
+            if paid is None and self._quiet:
+                self.agent_selection = self.possible_agents[_LOWEST[table.owed]]
+            else:
+                self.rewards = self._zeros.copy()
+                self._move_on(paid)
             return
-        agent = self.agent_selection
-        seat = self._seats[agent]
-        try:
-            paid = table.play(seat, action)
-        except IllegalActionError:
-            paid = self._play(seat, action)
-            self.infos[agent] = self._info(seat)
-        self._cumulative_rewards[agent] = 0.0
-        if paid is None and self._quiet:
-            owed = table.owed
-            self.agent_selection = self.possible_agents[(owed & -owed).bit_length() - 1]
-        else:
-            self._move_on(paid)
-
-    def _move_on(self, paid: list[float] | None) -> None:
-        table, agents = self.table, self.possible_agents
-        rewards = self.rewards = self._zeros.copy()
-        if paid is not None:
-            totals = self._cumulative_rewards
-            for agent, seat in self._seats.items():
-                rewards[agent] = paid[seat]
-                totals[agent] += paid[seat]
-        if table.truncated:
-            self.truncations = self._everyone.copy()
-        elif table.over:
-            self.terminations = self._everyone.copy()
-        owed = table.owed
-        self.agent_selection = agents[(owed & -owed).bit_length() - 1 if owed else 0]
-        if self._packer.flat:
-            self.infos = {agent: self._info(seat) for agent, seat in self._seats.items()}
-        if self.render_mode == "human":
-            self.render()
-        # Whether a step that pays nobody has only the turn to change, as most have.
-        self._quiet = paid is None and not self._packer.flat and self.render_mode != "human"
-
-    def _leave(self, action: Any) -> None:
-        if not self.agents:
+        # The game is over, and the agents leave one by one.
+        agents = self.agents
+        if not agents:
             raise RuntimeError("no game is in progress: call reset()")
         if action is not None:
             raise ValueError(f"the game is over, so the only action is None, not {action!r}")
-        agents = self.agents
+        if not self._quiet:
+            self.rewards, self._quiet = self._zeros.copy(), True
         agent = agents.pop(0)
-        del self.terminations[agent], self.truncations[agent]
+        del self.terminations[agent], self.truncations[agent], self.rewards[agent]
         del self._cumulative_rewards[agent], self.infos[agent]
-        if len(self.rewards) == len(self._zeros):
-            self.rewards = self._zeros.copy()
-        del self.rewards[agent]
         if agents:
             self.agent_selection = agents[0]
+
+    def _move_on(self, paid: list[float] | None) -> None:
+        table = self.table
+        if paid is not None:
+            rewards, totals = self.rewards, self._cumulative_rewards
+            for agent, seat in self._seats.items():
+                rewards[agent] = paid[seat]
+                totals[agent] += paid[seat]
+            if table.truncated:
+                self.truncations = self._everyone.copy()
+            elif table.over:
+                self.terminations = self._everyone.copy()
+        self.agent_selection = self.possible_agents[_LOWEST[table.owed]]
+        self._quiet = paid is None
+        if self._packer.flat:
+            self._quiet = False
+            self.infos = {agent: self._info(seat) for agent, seat in self._seats.items()}
+        if self.render_mode == "human":
+            self._quiet = False
+            self.render()
 
     def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         if not self.agents:
             raise RuntimeError("no game is in progress: call reset()")
         agent = self.agent_selection
-        if observe and self._direct:  # `observe`, less two calls that cost as much as it does
-            seen: Any = self.table.glance(self._seats[agent])
+        if observe and self._direct:  # `observe`, less three calls that cost as much as it does
+            seen: Any = {}
+            glance = self.table.glance
+            glance(self._seats[agent], seen)
         else:
             seen = self.observe(agent) if observe else None
         return (

@@ -1,8 +1,9 @@
 """Many games stepped at once, in one compiled call."""
 
 import secrets
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -23,18 +24,21 @@ from jinx_envs.engine.sampling import (
     packed_masks,
 )
 from jinx_envs.engine.state import (
-    TERMINATED,
-    TRUNCATED,
     Floats,
     Mask,
+    bare_states,
+    configure,
+    new_bare,
     new_stash,
     record_type,
     unstash,
 )
-from jinx_envs.engine.table import prepare_states
+from jinx_envs.engine.table import prepare_states, state_settings
 
 MAX_GAMES = 1 << 20
-_NOBODY = np.zeros(0, np.int64)
+_CACHED = 12 << 20  # more bytes of observations than this would only push the games out of cache
+_ATTACHED = ("_kernels", "_states", "_finals", "_floats", "_flags")
+_NOBODY, _DIRECT = np.zeros(0, np.int64), np.zeros(0, np.float32)
 _SIBLINGS = 3 << 40  # an index that neither a game's luck nor its choices reach
 
 
@@ -59,9 +63,8 @@ class Step:
     terminated: NDArray[np.bool_]
     truncated: NDArray[np.bool_]
     _game: Game[Any] = field(repr=False)
-    _finals: list[Any] = field(
-        repr=False
-    )  # each thread's ended games, observed only if someone asks
+    # Each thread's ended games, observed only if someone asks.
+    _finals: list[Any] = field(repr=False)
 
     @cached_property
     def ended(self) -> NDArray[np.bool_]:
@@ -132,27 +135,29 @@ class Batch:
         self.players = self.game.players
         self._seed = secrets.randbits(63) if seed is None else check_seed(seed)
         self._compiled, self._crew = compiled, Crew(threads)
-        self._states = prepare_states(self.game, self.games, compiled, max_cycles)
+        self._memory = prepare_states(self.game, 1 if compiled else games, compiled, max_cycles)
+        if compiled:
+            self._memory = new_bare(self._memory.dtype, self.games)
+        self._cached_rows = _CACHED // (4 * max(self.game.layout.size, 1))
         self._all = np.arange(self.games, dtype=np.int64)
         self._masks = packed_masks(self.games, self.game.actions)
         self._sampler: Sampler | None = None
         self._attach()
+        configure(self._states, state_settings(self.game, max_cycles))
 
     def _attach(self) -> None:
         # Once glibc has freed a block this large, it recycles a step's fresh arrays. Until then it
         # may return them to the system, and faulting their pages back in halves the speed.
         np.empty(31 << 20, np.uint8)
         self._kernels = kernels_for(self.game, self._compiled)
+        record = record_type(self.game.state_type, self.game.burst)
+        self._states = bare_states(record, self._memory) if self._compiled else self._memory
         self._finals = new_stash(self._states)
         self._floats = Recycler(np.float32, self.game.layout.size)
         self._flags = Recycler(np.int8, self.game.actions)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {
-            k: v
-            for k, v in vars(self).items()
-            if k not in ("_kernels", "_finals", "_floats", "_flags")
-        }
+        return {key: value for key, value in vars(self).items() if key not in _ATTACHED}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
@@ -186,7 +191,7 @@ class Batch:
         else:
             for state, each in zip(self._states, seeds.tolist(), strict=True):
                 state.seed = each
-        self._sampler = Sampler(seeds, self._crew.threads)
+        self._sampler = Sampler(seeds, self._crew)
         return self._order(self._all, np.full(self.games, START, np.int64))
 
     def step(self, actions: Any, where: Any = None) -> Step:
@@ -267,31 +272,34 @@ class Batch:
 
     def _order(self, games: Indices, orders: Indices, awaited: Indices = _NOBODY) -> Step:
         rows = len(games)
-        seats = np.empty(rows, np.int64)
-        observations, masks = self._floats.empty(rows), self._flags.empty(rows)
-        rewards = np.zeros((rows, self.players), np.float32)
-        status = np.zeros(rows, np.int8)
-        outputs = (seats, observations, masks, rewards, status, self._finals)
+        outputs = (
+            np.empty(rows, np.int64),
+            self._floats.empty(rows),
+            self._flags.empty(rows),
+            np.zeros((rows, self.players), np.float32),
+            np.zeros(rows, bool),
+            np.zeros(rows, bool),
+        )
         shared = (self._masks, awaited, self.started().streams)
-        if self._crew.threads == 1:
-            ended = self._kernels.step_many(self._states, games, orders, *shared, *outputs)
-            finals = [self._finals[:ended].copy()]
+        if self._crew.threads == 1 and rows <= self._cached_rows:
+            finals = [self._run(games, orders, *shared, _DIRECT, *outputs, self._finals)]
         else:
-            ended, finals = self._share(games, orders, shared, outputs)
+            job_for = partial(self._job, games, orders, shared, (*outputs, self._finals))
+            finals = self._crew.share("step", job_for, rows)
+        return Step(*outputs, self.game, finals)
+
+    def _job(
+        self, games: Indices, orders: Indices, shared: Any, outputs: Any, part: slice
+    ) -> Callable[[], Any]:
+        streamed = len(games) > self._cached_rows
+        staging = np.empty(self.game.layout.size, np.float32) if streamed else _DIRECT
+        own = [output[part] for output in outputs]
+        return partial(self._run, games[part], orders[part], *shared, staging, *own)
+
+    def _run(self, *arrays: Any) -> Any:
+        """Step some games, and return the final states of those that ended."""
+        ended = self._kernels.step_many(self._states, *arrays)
         if ended == ILLEGAL:
             self._sampler = None
             raise ValueError("these games end before anyone decides anything; raise max_cycles")
-        terminated = status == TERMINATED if ended else status.view(bool)
-        truncated = status == TRUNCATED if ended else terminated.copy()
-        return Step(seats, observations, masks, rewards, terminated, truncated, self.game, finals)
-
-    def _share(
-        self, games: Indices, orders: Indices, shared: tuple[Any, ...], outputs: tuple[Any, ...]
-    ) -> tuple[int, Any]:
-        def work(part: slice) -> tuple[int, Any]:
-            own = [output[part] for output in outputs]
-            ended = self._kernels.step_many(self._states, games[part], orders[part], *shared, *own)
-            return ended, own[-1][:ended].copy()
-
-        counts, stashed = zip(*self._crew.share(work, len(games)), strict=True)
-        return ILLEGAL if ILLEGAL in counts else sum(counts), list(stashed)
+        return arrays[-1][:ended].copy()

@@ -13,7 +13,7 @@ from numba import njit
 from numba.core import event
 from numba.extending import register_jitable
 
-from jinx_envs.engine import primitives
+from jinx_envs.engine import fresh, primitives
 from jinx_envs.engine.caching import WAITING, shared_cache
 from jinx_envs.engine.linking import link_only_options
 
@@ -21,6 +21,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # Without reference counting rules cannot allocate, and both compile and run much faster.
 _FLAGS = {"_nrt": False, "error_model": "numpy"}
+# Their compiled halves are out of the walk's sight, so these files are hashed whole.
+_INTRINSICS = (Path(primitives.__file__), Path(fresh.__file__))
 
 
 def rule(function: F) -> F:
@@ -77,7 +79,7 @@ class Program:
         self.name, self._inline = name, inline
         self._hooks = hooks or {}
         self._copies: dict[Any, FunctionType] = {}
-        self._hash = hashlib.sha256(Path(primitives.__file__).read_bytes())
+        self._hash = hashlib.sha256(b"".join(path.read_bytes() for path in _INTRINSICS))
         self._note(salt, inline, tuple(_FLAGS.items()))
         self.entries = {key: self._copy(entry) for key, entry in entries.items()}
         self.fingerprint = self._hash.hexdigest()[:16]

@@ -65,7 +65,7 @@ class Rules(NamedTuple):
     expose: Callable[[Any, Floats], int] = _nothing_to_expose
     """Write what no seat's observation may hold, for `state()`, and return its length."""
     blank: Callable[[Floats], None] = _zero
-    """Zero an observation before `observe`. A game that writes every number can spare this."""
+    """Zero observations before `observe`. A game that writes every number can spare this."""
     anticipate: Callable[[Any], None] = _nothing_to_fetch
     """Prefetch the far parts of a large state that its next step is likely to touch."""
 
@@ -216,6 +216,8 @@ class Game(ABC, Generic[OptionsT]):
 
     def parse_action(self, seat: int, text: str, names: Sequence[str] | None = None) -> int:
         """The action that `text` names, whatever its case, spacing and punctuation."""
+        if not isinstance(text, str):
+            raise ValueError(f"an action's name must be text, not {text!r}")
         wanted = plain_words(text)
         known = self.named_actions(seat, names)
         if text.strip() in known:

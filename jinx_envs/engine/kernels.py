@@ -8,17 +8,29 @@ import numpy as np
 from numba import from_dtype, types
 
 from jinx_envs.engine.compiling import Program, announcing, rule
+from jinx_envs.engine.fresh import BORROWED, fresh
 from jinx_envs.engine.game import Game, Rules
-from jinx_envs.engine.primitives import lowest_bit, next_seed, prefetch, prefetch_at, stash, wipe
-from jinx_envs.engine.sampling import draw_packed, pack_mask
+from jinx_envs.engine.primitives import (
+    flush,
+    lowest_bit,
+    next_seed,
+    prefetch,
+    prefetch_at,
+    stash,
+    stream,
+    wipe,
+)
+from jinx_envs.engine.sampling import draw_packed, pack_mask, short_mask
 from jinx_envs.engine.seats import WAIT, has, truncate
-from jinx_envs.engine.state import OUTBOX_SLACK, PLAYING, Core, Floats, Mask, record_type
+from jinx_envs.engine.state import OUTBOX_SLACK, PLAYING, TRUNCATED, Core, Floats, Mask, record_type
 
 # A table learns all it needs after a step from one integer: `owed`, and these bits above it.
-OVER, PAID, CROWDED, FAULT = 1 << 16, 1 << 17, 1 << 18, 1 << 19
+OVER, PAID, FAULT = 1 << 16, 1 << 17, 1 << 18
+MAIL_SHIFT = 19  # from here up: how many events to take from the outbox before the next step
 ILLEGAL = -1
 # Orders that a batch can give in place of an action, and a table in place of a seat.
 LOOK, START, IDLE = -1, -2, -3
+_STRETCH = 4  # rows that are zeroed together, since a call for each would take longer
 
 
 def _hook() -> Callable[..., Any]:
@@ -54,9 +66,14 @@ def run(s: Core, seat: int, action: int, paced: bool) -> None:
 
 
 @rule
-def fill_mask(s: Core, seat: int, mask: Mask) -> None:
+def _clear(mask: Mask) -> None:
     for i in range(len(mask)):
         mask[i] = 0
+
+
+@rule
+def fill_mask(s: Core, seat: int, mask: Mask) -> None:
+    _clear(mask)
     if has(s.owed, seat):
         legal(s, seat, mask)
     else:
@@ -74,15 +91,17 @@ def play(states: Any, seat: int, action: int, paced: bool, mask: Mask) -> int:
     s = states[0]
     if seat >= 0:
         fill_mask(s, seat, mask)
-        if not mask[action]:
+        if not (has(s.owed, seat) and mask[action]):
             return ILLEGAL
     run(s, seat, action, paced)
     news: int = s.owed
     news |= OVER if s.status != PLAYING else 0
     news |= PAID if s.paid else 0
-    news |= CROWDED if s.told > OUTBOX_SLACK else 0
     news |= FAULT if s.fault else 0
-    return news
+    if s.told > OUTBOX_SLACK and s.status == PLAYING:
+        news |= s.told << MAIL_SHIFT
+        s.told = 0
+    return int(news)
 
 
 @rule
@@ -96,8 +115,10 @@ def collect(states: Any, rewards: Any) -> int:
 
 
 @rule
-def look(states: Any, seat: int, observation: Floats, mask: Mask) -> int:
-    fill_mask(states[0], seat, mask)
+def look(states: Any, size: int, actions: int, first: str, second: str, seat: int, out: Any) -> int:
+    """Put a seat's observation and mask in the dict `out`, under the keys `first` and `second`."""
+    observation = fresh(out, first, size, np.float32)
+    fill_mask(states[0], seat, fresh(out, second, actions, np.int8))
     return _fill_observation(states[0], seat, observation)
 
 
@@ -127,6 +148,18 @@ def redeal_one(states: Any, seat: int, seed: int) -> bool:
 
 
 @rule
+def _keep_short_masks(games: Any, flags: Mask, actions: int, kept_masks: Any) -> None:
+    rows = len(games)
+    if rows and games[rows - 1] - games[0] == rows - 1:  # a stretch needs no looking up
+        stretch = kept_masks[games[0] :]
+        for row in range(rows):
+            stretch[row, 0] = short_mask(flags, row, actions)
+    else:
+        for row in range(rows):
+            kept_masks[games[row], 0] = short_mask(flags, row, actions)
+
+
+@rule
 def step_many(
     states: Any,
     games: Any,
@@ -134,43 +167,49 @@ def step_many(
     kept_masks: Any,
     awaited: Any,
     streams: Any,
+    staging: Floats,
     seats: Any,
     observations: Floats,
     masks: Mask,
     rewards: Floats,
-    statuses: Any,
+    terminated: Any,
+    truncated: Any,
     finals: Any,
 ) -> int:
     """Give each of `games` its order. Returns how many ended; they are stashed in `finals`.
 
     If `awaited` is not empty, each game then goes on at random until one of its set of seats is to
-    act, or it ends.
+    act, or it ends. If `staging` is not empty, observations are made there and then streamed out.
     """
-    ended = 0
-    # A large observation's memory is fetched while the rules run.
-    ahead = observations.shape[1] if observations.shape[1] > 256 else 0
-    for row in range(len(games)):
-        s = states[games[row]]
-        prefetch(states[games[min(row + 2, len(games) - 1)]])
-        for line in range(0, ahead, 16):
-            prefetch_at(observations[row], line)
-        order = orders[row]
+    ended, rows, size, actions = 0, len(games), observations.shape[1], masks.shape[1]
+    numbers, flags = observations.reshape(rows * size), masks.reshape(rows * actions)
+    for row in range(rows):
+        if row % _STRETCH == 0:
+            prefetch_at(seats, row + 32)
+            prefetch_at(rewards, row * rewards.shape[1] + 64)
+            _clear(flags[row * actions : (row + _STRETCH) * actions])
+            if not len(staging):
+                blank(numbers[row * size : (row + _STRETCH) * size])
+        game, order, mask = games[row], orders[row], masks[row]
+        s, kept = states[game], kept_masks[game]
+        prefetch(states[games[min(row + 2, rows - 1)]])
         if order == START:
             run(s, START, s.seed, False)
         while order >= 0:
             run(s, lowest_bit(s.owed), order, False)
             order = LOOK
-            if len(awaited) and s.owed and not has(awaited[games[row]], lowest_bit(s.owed)):
-                fill_mask(s, lowest_bit(s.owed), masks[row])
-                pack_mask(masks[row], kept_masks[games[row]])
-                order = draw_packed(streams, games[row], masks.shape[1], kept_masks[games[row]])
+            if len(awaited) and s.owed and not has(awaited[game], lowest_bit(s.owed)):
+                legal(s, lowest_bit(s.owed), mask)
+                pack_mask(mask, kept)
+                _clear(mask)
+                order = draw_packed(streams, game, actions, kept)
         if s.paid and orders[row] >= 0:
             for seat in range(s.players):
                 rewards[row, seat] = s.reward[seat]
                 s.reward[seat] = 0.0
             s.paid = 0
         if s.status != PLAYING:
-            statuses[row] = s.status
+            terminated[row], truncated[row] = s.status != TRUNCATED, s.status == TRUNCATED
             stash(finals, ended, s)
             ended += 1
             for _ in range(1000):
@@ -179,12 +218,20 @@ def step_many(
                     break
             else:
                 return ILLEGAL
-        anticipate(states[games[min(row + 1, len(games) - 1)]])
-        seat = lowest_bit(s.owed)
-        seats[row] = seat
-        _fill_observation(s, seat, observations[row])
-        fill_mask(s, seat, masks[row])
-        pack_mask(masks[row], kept_masks[games[row]])
+        anticipate(states[games[min(row + 1, rows - 1)]])
+        seat = seats[row] = lowest_bit(s.owed)
+        legal(s, seat, mask)
+        if len(staging):
+            blank(staging)
+        observe(s, seat, staging if len(staging) else observations[row])
+        if len(staging):
+            stream(observations[row], staging)
+        if actions >= 32:
+            prefetch_at(kept, 64)
+            pack_mask(mask, kept)
+    if actions < 32:
+        _keep_short_masks(games, flags, actions, kept_masks)
+    flush()
     return ended
 
 
@@ -199,18 +246,19 @@ class Kernels(NamedTuple):
 
 
 def _signatures(record: np.dtype[np.void]) -> dict[str, tuple[Any, ...]]:
-    states = types.Array(from_dtype(record), 1, "C")
+    states = types.Array(from_dtype(record), 1, "A")
     i64, i8, f32 = types.int64, types.int8, types.float32
     ints, floats, masks = i64[::1], f32[:, ::1], i8[:, ::1]
-    outputs = (ints, floats, masks, floats, i8[::1], types.uint8[:, ::1])
+    shared, flags = (types.uint32[:, ::1], ints, i64[:, ::1]), types.boolean[::1]
+    outputs = (ints, floats, masks, floats, flags, flags, types.uint8[:, ::1])
     return {
         "play": (states, i64, i64, types.boolean, i8[::1]),
         "collect": (states, types.float64[::1]),
-        "look": (states, i64, f32[::1], i8[::1]),
+        "look": (states, i64, i64, BORROWED, BORROWED, i64, BORROWED),
         "look_many": (states, ints, floats, masks),
         "expose_many": (states, i64, floats),
         "redeal_one": (states, i64, i64),
-        "step_many": (states, ints, ints, types.uint32[:, ::1], ints, i64[:, ::1], *outputs),
+        "step_many": (states, ints, ints, *shared, f32[::1], *outputs),
     }
 
 

@@ -15,7 +15,7 @@ from numba.extending import intrinsic, overload
 from jinx_envs.engine.state import Core, blank, slots
 
 LOW_63 = (1 << 63) - 1
-_INT32 = ir.IntType(32)
+_INT32, _INT64 = ir.IntType(32), ir.IntType(64)
 _LOW_64 = (1 << 64) - 1
 _GOLDEN, _MIX_A, _MIX_B = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
 _SEED_FACTOR, _SEED_STEP = 6364136223846793005, 1442695040888963407
@@ -202,17 +202,17 @@ def _fetch(builder: Any, start: Any, offset: Any) -> None:
     kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, _INT32, _INT32, _INT32])
     load = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
     address = cgutils.pointer_add(builder, start, offset, cgutils.voidptr_t)
-    builder.call(load, [address, _INT32(0), _INT32(3), _INT32(1)])
+    builder.call(load, [address, _INT32(1), _INT32(3), _INT32(1)])  # to write; keep it close
 
 
 def prefetch(s: Core) -> None:
-    """Start loading a state that is needed soon: they lie too far apart for a CPU to guess."""
+    """Start loading a state that is needed soon, if states lie too far apart for a CPU to guess."""
 
 
 @intrinsic
 def _prefetch(context: Any, s: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        for line in range(0, min(s.offset("presets"), 1280), 64):
+        for line in range(0, 1280 if s.offset("presets") > 1280 else 0, 64):
             _fetch(builder, args[0], line)
         return context.get_dummy_value()
 
@@ -237,6 +237,68 @@ def _prefetch_at(context: Any, array: Any, index: Any) -> Any:
 
 
 overload(prefetch_at)(lambda array, index: lambda array, index: _prefetch_at(array, index))
+
+
+def stream(out: Any, source: Any) -> None:
+    """Copy floats past the cache, which spares loading what they replace. End with `flush`."""
+    out[:] = source
+
+
+@intrinsic
+def _unaligned(context: Any, out: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address = builder.ptrtoint(context.make_array(out)(context, builder, args[0]).data, _INT64)
+        return builder.lshr(builder.and_(builder.neg(address), _INT64(63)), _INT64(2))
+
+    return types.int64(out), generate
+
+
+@intrinsic
+def _stream(context: Any, out: Any, source: Any, at: Any, count: Any) -> Any:
+    floats = count.literal_value if isinstance(count, types.IntegerLiteral) else None
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kind = (ir.VectorType(_INT32, floats) if floats != 1 else _INT32).as_pointer()
+        target, origin = (
+            builder.bitcast(builder.gep(view.data, [args[2]]), kind)
+            for view in (context.make_array(out)(context, builder, each) for each in args[:2])
+        )
+        store = builder.store(builder.load(origin, align=4), target, align=4 * (floats or 1))
+        store.set_metadata("nontemporal", builder.module.add_metadata([_INT32(1)]))
+        return context.get_dummy_value()
+
+    return floats and (types.none(out, source, types.int64, count), generate)
+
+
+@overload(stream)
+def _compiled_stream(out: Any, source: Any) -> Any:
+    def compiled(out: Any, source: Any) -> Any:
+        first = min(_unaligned(out), len(out))
+        last = first + ((len(out) - first) & -16)
+        for at in range(first):
+            _stream(out, source, at, 1)
+        for at in range(first, last, 16):
+            _stream(out, source, at, 16)
+        for at in range(last, len(out)):
+            _stream(out, source, at, 1)
+
+    return compiled
+
+
+def flush() -> None:
+    """Make all that `stream` wrote visible to other threads."""
+
+
+@intrinsic
+def _flush(context: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        builder.fence("seq_cst")
+        return context.get_dummy_value()
+
+    return types.none(), generate
+
+
+overload(flush)(lambda: lambda: _flush())
 
 
 def stash(kept: Any, row: int, s: Core) -> None:

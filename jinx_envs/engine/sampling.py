@@ -4,7 +4,7 @@ A game's choices then depend on its own seed alone, not on the games beside it i
 """
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from jinx_envs.engine.compiling import Program, rule
 from jinx_envs.engine.crew import Crew
-from jinx_envs.engine.primitives import count_bits, mask_bits, random_bits
+from jinx_envs.engine.primitives import count_bits, mask_bits, prefetch_at, random_bits
 from jinx_envs.engine.seats import nth_bit
 from jinx_envs.engine.state import Mask
 
@@ -22,6 +22,7 @@ _NARROW = 9
 _NTH_BIT = np.zeros((1 << _NARROW, 16), np.int8)
 for _bits in range(1 << _NARROW):
     _NTH_BIT[_bits, : _bits.bit_count()] = [i for i in range(_NARROW) if _bits >> i & 1]
+_EVERY = np.zeros(0, np.int64)
 _CHOICES = 1 << 40  # far beyond any index that a game's own luck reaches
 
 
@@ -44,6 +45,18 @@ def pack_mask(mask: Mask, words: Any) -> None:
         for i in range(rest):
             bits |= (1 if mask[i] else 0) << i
         words[0] = bits
+
+
+@rule
+def short_mask(flags: Mask, row: int, width: int) -> int:
+    """As a bit set, one of many masks of under 32 actions that lie end to end."""
+    start = row * width
+    if start + 32 <= len(flags):
+        return mask_bits(flags, start) & ((1 << width) - 1)
+    bits = 0
+    for i in range(width):
+        bits |= (1 if flags[start + i] else 0) << i
+    return bits
 
 
 def packed_masks(games: int, actions: int) -> NDArray[np.uint32]:
@@ -90,24 +103,31 @@ def draw_packed(streams: Any, game: int, width: int, words: Any) -> int:
 
 
 @rule
+def _game_of(games: Any, row: int) -> int:
+    """An empty list stands for all games, whose addresses a processor can then run ahead to."""
+    return int(games[row]) if len(games) else row
+
+
+@rule
 def _uniform_packed(streams: Any, games: Any, width: int, packed: Any, out: Any) -> None:
-    for row in range(len(games)):
-        out[row] = draw_packed(streams, games[row], width, packed[games[row]])
+    for row in range(len(out)):
+        game = _game_of(games, row)
+        prefetch_at(out, row + 128)
+        out[row] = draw_packed(streams, game, width, packed[game])
 
 
 @rule
 def _uniform_rows(streams: Any, games: Any, masks: Mask, packed: Any, out: Any) -> None:
     width, words = masks.shape[1], packed[0]
     if width <= _NARROW:
-        for row in range(len(games)):
-            mask, luck = masks[games[row]], _next_bits(streams, games[row])
-            bits = 0
-            for i in range(width):
-                bits |= (1 if mask[i] else 0) << i
-            out[row] = _draw_narrow(bits, luck)
+        flags = masks.reshape(masks.size)
+        for row in range(len(out)):
+            game = _game_of(games, row)
+            out[row] = _draw_narrow(short_mask(flags, game, width), _next_bits(streams, game))
         return
-    for row in range(len(games)):
-        mask, luck = masks[games[row]], _next_bits(streams, games[row])
+    for row in range(len(out)):
+        game = _game_of(games, row)
+        mask, luck = masks[game], _next_bits(streams, game)
         action = ((luck >> 32) * width) >> 31
         if width <= 32 or not mask[action]:
             pack_mask(mask, words)
@@ -189,9 +209,9 @@ class PolicyError(ValueError):
 class Sampler:
     """One stream of choices for each seed, apart from the luck of the game with that seed."""
 
-    def __init__(self, seeds: Any, threads: int = 1) -> None:
+    def __init__(self, seeds: Any, crew: Crew | None = None) -> None:
         keys = many_random_bits(seeds, _CHOICES)
-        self._crew = Crew(threads) if threads > 1 else None
+        self._crew = crew if crew and crew.threads > 1 else None
         self.streams = np.zeros((len(keys), 2), np.int64)
         self.streams[:, 0] = keys
         self._all = np.arange(len(keys), dtype=np.int64)
@@ -200,24 +220,32 @@ class Sampler:
         # Indexing checks the bounds, which compiled code does not.
         return self._all if games is None else np.ascontiguousarray(self._all[games])
 
+    def _room(self, games: Any) -> tuple[Indices, Indices]:
+        """The games as `_game_of` reads them, and an array for their actions."""
+        if games is None:
+            return _EVERY, np.empty(len(self._all), np.int64)
+        games = self._games(games)
+        return games, np.empty(len(games), np.int64)
+
     def uniform(self, masks: Any, games: Any = None) -> Indices:
         """A uniform legal action for each of `games` (default: all). `masks` has every game's."""
-        masks, games = np.ascontiguousarray(masks, np.int8), self._games(games)
+        masks = np.ascontiguousarray(masks, np.int8)
         if masks.ndim != 2 or len(masks) != len(self._all):
             raise ValueError(f"expected {len(self._all)} masks, got the shape {masks.shape}")
-        actions = np.empty(len(games), np.int64)
+        games, actions = self._room(games)
         scratch = np.empty((1, masks.shape[1] // 32 + 1), np.uint32)
         _compiled()["uniform"](self.streams, games, masks, scratch, actions)
         return actions
 
     def uniform_packed(self, packed: NDArray[np.uint32], width: int, games: Any = None) -> Indices:
         """`uniform`, for a batch's own `packed_masks`."""
-        games = self._games(games)
-        actions = np.empty(len(games), np.int64)
+        games, actions = self._room(games)
         draw, streams = _compiled()["packed"], self.streams
-        if self._crew and games is self._all:  # other lists might name a game twice
+        if self._crew and games is _EVERY:  # other lists might name a game twice
             self._crew.share(
-                lambda k: draw(streams, games[k], width, packed, actions[k]), len(games)
+                "draw",
+                lambda k: partial(draw, streams[k], _EVERY, width, packed[k], actions[k]),
+                len(actions),
             )
         else:
             draw(streams, games, width, packed, actions)

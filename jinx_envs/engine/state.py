@@ -43,7 +43,10 @@ SETTING = "setting"
 """Marks a field that is filled from the options once and survives every reset."""
 Setting = Annotated[int, SETTING]
 BACKSTAGE = "backstage"
-"""Marks an array that a reset leaves alone and `observe` never reads, to be stored apart."""
+"""Marks an array that a reset leaves alone and a Batch's games lack.
+
+Rules may touch it only in `redeal`, or while `s.logging` is set.
+"""
 
 
 @dataclass
@@ -140,6 +143,23 @@ def new_states(state: type, burst: int, count: int, compiled: bool) -> Any:
     return [plain_state(state, burst) for _ in range(count)]
 
 
+def _bare_size(record: np.dtype[np.void]) -> int:
+    """The bytes of a state up to its backstage arrays, in whole words."""
+    assert record.fields is not None
+    return -(-record.fields["presets"][1] // 8) * 8
+
+
+def new_bare(record: np.dtype[np.void], count: int) -> NDArray[np.uint8]:
+    """Zeroed memory for `count` states without their backstage arrays, and for `bare_states`."""
+    return np.zeros(count * _bare_size(record) + record.itemsize, np.uint8)
+
+
+def bare_states(record: np.dtype[np.void], memory: NDArray[np.uint8]) -> Any:
+    """States that lie closely packed: each one's backstage arrays overlap the states after it."""
+    count = (len(memory) - record.itemsize) // _bare_size(record)
+    return np.ndarray(count, np.dtype((np.record, record)), memory, strides=(_bare_size(record),))
+
+
 def configure(states: Any, settings: Mapping[str, Any]) -> None:
     """Write settings into every state. A list fills the start of its array, and a dict a record."""
     for name, value in settings.items():
@@ -168,17 +188,14 @@ def copy_states(states: Any) -> Any:
 def new_stash(states: Any) -> Any:
     """Room for a compact copy of each state."""
     if isinstance(states, np.ndarray):
-        return np.empty((len(states), states.dtype.fields["presets"][1]), np.uint8)
+        return np.empty((len(states), _bare_size(states.dtype)), np.uint8)
     return [None] * len(states)
 
 
 def unstash(parts: list[Any], record: np.dtype[np.void]) -> Any:
     if not isinstance(parts[0], np.ndarray):
         return [state for part in parts for state in part]
-    kept = np.concatenate(parts) if len(parts) > 1 else parts[0]
-    states = np.empty((len(kept), record.itemsize), np.uint8)
-    states[:, : kept.shape[1]] = kept
-    return states.reshape(-1).view(record)
+    return bare_states(record, np.concatenate([*parts, new_bare(record, 0)], axis=None))
 
 
 def snapshot(state: type, value: Any) -> dict[str, Any]:

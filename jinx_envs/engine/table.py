@@ -3,20 +3,31 @@
 import secrets
 from collections.abc import Mapping, Sequence
 from copy import copy
+from functools import partial
 from operator import add, index
 from typing import Any, Self
 
 import numpy as np
-from numpy import empty  # NumPy's module lookups are slow enough to show in a step
 
 from jinx_envs.engine.events import CHANCE, EVERYONE, OUTBOX_FULL, Event
 from jinx_envs.engine.game import Game
-from jinx_envs.engine.kernels import CROWDED, FAULT, IDLE, ILLEGAL, OVER, PAID, START, kernels_for
+from jinx_envs.engine.kernels import (
+    FAULT,
+    IDLE,
+    ILLEGAL,
+    MAIL_SHIFT,
+    OVER,
+    PAID,
+    START,
+    kernels_for,
+)
 from jinx_envs.engine.options import check_seed, check_whole
 from jinx_envs.engine.primitives import next_seed
 from jinx_envs.engine.registry import make_game
 from jinx_envs.engine.state import (
     MAX_PRESETS,
+    MAX_SEATS,
+    PLAYING,
     TRUNCATED,
     Floats,
     Mask,
@@ -27,10 +38,10 @@ from jinx_envs.engine.state import (
 )
 from jinx_envs.engine.view import View
 
-_EVENTFUL = OVER | PAID | CROWDED | FAULT
 _MUTABLE = ("_mask", "_paid", "returns", "decisions", "presets", "_mail", "_told", "_events")
-_ATTACHED = ("_kernels", "_play", "_look")
-_FLOAT32, _INT8 = np.dtype(np.float32), np.dtype(np.int8)
+_ATTACHED = ("_kernels", "_play", "_collect", "_outbox", "glance")
+_SPARE = 1 << 16
+_KEYS = ("observation", "action_mask")
 
 
 class IllegalActionError(ValueError):
@@ -46,15 +57,19 @@ def _check_room(presets: int) -> None:
         raise ValueError(f"at most {MAX_PRESETS} preset answers can wait at once")
 
 
+def state_settings(game: Game[Any], max_cycles: int | None) -> dict[str, Any]:
+    return {**game.settings(), "max_beats": _beat_limit(max_cycles)}
+
+
 def prepare_states(game: Game[Any], count: int, compiled: bool, max_cycles: int | None) -> Any:
     states = new_states(game.state_type, game.burst, count, compiled)
-    configure(states, {**game.settings(), "max_beats": _beat_limit(max_cycles)})
+    configure(states, state_settings(game, max_cycles))
     # Compiled code would write past a short array in silence, so try once with room to spare.
     trial, kernels = copy_states(states[:1]), kernels_for(game, compiled)
-    mask = np.zeros(game.actions + (1 << 16), np.int8)
-    kernels.play(trial, START, 0, False, mask)
-    size = kernels.look(trial, 0, np.zeros(game.layout.size + (1 << 16), np.float32), mask)
-    if size != game.layout.size or mask[game.actions :].any():
+    seen: dict[str, Any] = {}
+    kernels.play(trial, START, 0, False, np.zeros(game.actions, np.int8))
+    size = kernels.look(trial, game.layout.size + _SPARE, game.actions + _SPARE, *_KEYS, 0, seen)
+    if size != game.layout.size or seen["action_mask"][game.actions :].any():
         raise TypeError(
             f"the rules of {game.name} do not fit its description: observe wrote {size} numbers "
             f"for fields of {game.layout.size}, and {game.actions} actions have names"
@@ -86,8 +101,8 @@ class Table:
         self._compiled, self._paced = compiled, paced
         self._states = prepare_states(self.game, 1, compiled, max_cycles)
         configure(self._states, {"logging": 1})
-        self._attach()
         self._size, self._actions = self.game.layout.size, self.game.actions
+        self._attach()
         self._mask = np.zeros(self._actions, np.int8)
         self._paid = np.zeros(self.game.players)
         self.seed: int | None = None
@@ -113,12 +128,16 @@ class Table:
 
     def _attach(self) -> None:
         self._kernels = kernels_for(self.game, self._compiled)
-        self._play, self._look = self._kernels.play, self._kernels.look
+        self._play, self._collect = self._kernels.play, self._kernels.collect
+        self.glance = partial(self._kernels.look, self._states, self._size, self._actions, *_KEYS)
+        """`glance(seat, out)` is `observe` into a dict, with no check of its arguments."""
+        self._outbox: Any = None  # a view, kept because a record's fields are slow to reach
 
     def copy(self) -> Self:
         """An independent table that plays on identically, chance included."""
         twin = copy(self)
         twin._states = copy_states(self._states)
+        twin._attach()
         for name in _MUTABLE:
             setattr(twin, name, getattr(self, name).copy())
         return twin
@@ -168,8 +187,10 @@ class Table:
 
     def deal(self, seed: int, presets: Sequence[tuple[int, int]]) -> None:
         """`reset`, with presets as (kind, answer) numbers."""
-        _check_room(len(presets))
-        before = self.copy() if presets else None
+        before = None
+        if presets:
+            _check_room(len(presets))
+            before = self.copy()
         if self.presets:
             self.true_state.preset_count = 0
             self.presets = []
@@ -178,7 +199,12 @@ class Table:
         self.seed, self.over, self.truncated = seed, False, False
         self.returns = [0.0] * len(self.returns)
         self.decisions, self._mail, self._told, self._events, self._worded = [], [], [], [], 0
-        self._digest(self._play(self._states, START, seed, self._paced, self._mask), before)
+        play = self._play
+        news = play(self._states, START, seed, self._paced, self._mask)
+        if news > EVERYONE:
+            self._digest(news, before)
+        else:
+            self.owed = news
 
     def preset(self, **answers: Any) -> None:
         """Fix the next answers of each named kind of chance: one answer, or a list in order.
@@ -225,23 +251,27 @@ class Table:
         """Take a seat's decision. Returns what each seat was paid, or None if nobody was."""
         if type(action) is not int or not 0 <= action < self._actions:
             action = self.check_action(action)
-        if seat < 0 or not self.owed >> seat & 1:
-            self._started()
-            raise ValueError("the game is over" if self.over else f"seat {seat} owes no decision")
+        if not 0 <= seat < MAX_SEATS:
+            raise self._refusal(seat, action)
         before = self.copy() if self.presets and self.true_state.preset_count else None
-        news = self._play(self._states, seat, action, self._paced, self._mask)
+        play = self._play  # Python takes `self._play(...)` for a method, and finds it slowly
+        news = play(self._states, seat, action, self._paced, self._mask)
         if news == ILLEGAL:
-            raise self.illegal(seat, action)
+            raise self._refusal(seat, action)
         self.decisions.append((seat, action))
-        if news & _EVENTFUL:
+        if news > EVERYONE:
             return self._digest(news, before)
-        self.owed = int(news)
+        self.owed = news
         return None
 
     def idle(self) -> list[float] | None:
         """Let a beat pass in which nobody decides. Only a paced table has any."""
         before = self.copy() if self.presets else None
-        return self._digest(self._play(self._states, IDLE, 0, True, self._mask), before)
+        news = self._play(self._states, IDLE, 0, True, self._mask)
+        if news > EVERYONE:
+            return self._digest(news, before)
+        self.owed = news
+        return None
 
     def illegal(self, seat: int, action: int) -> IllegalActionError:
         name = self.game.named_actions(seat, self.names)[action]
@@ -250,18 +280,26 @@ class Table:
             "the action mask marks the legal actions"
         )
 
+    def _refusal(self, seat: int, action: int) -> ValueError:
+        self._started()
+        if seat in self.owing:
+            return self.illegal(seat, action)
+        return ValueError("the game is over" if self.over else f"seat {seat} owes no decision")
+
     def _digest(self, news: int, before: Self | None) -> list[float] | None:
+        """Act on news that holds more than who owes a decision."""
         if news & FAULT:
             self._raise_fault(before)
-        self.owed = int(news) & EVERYONE
-        if news & (CROWDED | OVER) == CROWDED:
-            self._empty_outbox()
-        if not news & (PAID | OVER):
-            return None
-        status = self._kernels.collect(self._states, self._paid)
-        self.over, self.truncated = bool(news & OVER), status == TRUNCATED
+        self.owed = news & EVERYONE
+        if news > FAULT:
+            self._take_mail(news >> MAIL_SHIFT)
+            if not news & (PAID | OVER):
+                return None
+        collect = self._collect
+        status = collect(self._states, self._paid)
+        self.over, self.truncated = status != PLAYING, status == TRUNCATED
         paid: list[float] = self._paid.tolist()
-        self.returns = list(map(add, self.returns, paid))
+        self.returns = list(map(add, self.returns, paid)) if any(self.returns) else paid.copy()
         return paid
 
     def _raise_fault(self, before: Self | None) -> None:
@@ -290,15 +328,9 @@ class Table:
         if self.seed is None or not 0 <= seat < len(self.names):
             self._started()
             raise ValueError(f"seat must be from 0 to {len(self.names) - 1}, not {seat!r}")
-        observation, mask = empty(self._size, _FLOAT32), empty(self._actions, _INT8)
-        self._look(self._states, seat, observation, mask)
-        return observation, mask
-
-    def glance(self, seat: int) -> dict[str, Any]:
-        """`observe` as PettingZoo's dict, for a caller that has checked the seat and the deal."""
-        observation, mask = empty(self._size, _FLOAT32), empty(self._actions, _INT8)
-        self._look(self._states, seat, observation, mask)
-        return {"observation": observation, "action_mask": mask}
+        seen: dict[str, Any] = {}
+        self.glance(seat, seen)
+        return seen["observation"], seen["action_mask"]
 
     def state(self) -> Floats:
         """The true state for critics, laid out as `game.state_layout`."""
@@ -322,14 +354,16 @@ class Table:
         twin._events, twin._worded = [], 0
         return twin
 
-    def _empty_outbox(self) -> None:
-        state = self.true_state
-        self._mail.append(state.outbox[: state.told].copy())
-        state.told = 0
+    def _take_mail(self, count: int) -> None:
+        if self._outbox is None:
+            self._outbox = self.true_state.outbox
+        self._mail.append(self._outbox[:count].copy())
 
     def _read_mail(self) -> list[list[int]]:
         """Every event so far as numbers. Unpacking waits until someone asks."""
-        self._empty_outbox()
+        state = self.true_state
+        self._take_mail(state.told)
+        state.told = 0
         for bundle in self._mail:
             self._told += bundle.tolist()
         self._mail = []

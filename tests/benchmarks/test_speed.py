@@ -39,6 +39,9 @@ def test_every_legal_action_is_equally_likely():
     mask = np.array([0, 1, 0, 0, 1, 1, 0, 0], np.int8)
     picks = Counter(drivers.choose(mask, (i + 0.5) / 240) for i in range(240))
     assert picks == {1: 80, 4: 80, 5: 80}
+    wide = np.isin(np.arange(100), (31, 32, 70, 99)).astype(np.int8)
+    picks = Counter(drivers.choose(wide, (i + 0.5) / 400) for i in range(400))
+    assert picks == {31: 100, 32: 100, 70: 100, 99: 100}
 
 
 @pytest.mark.parametrize("name", jinx_envs.game_names())

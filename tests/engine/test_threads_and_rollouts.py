@@ -1,5 +1,7 @@
 import copy
+import gc
 import os
+import threading
 
 import numpy as np
 import pytest
@@ -7,6 +9,7 @@ import pytest
 from jinx_envs import Batch, Table, rollouts
 from jinx_envs.adapters.solo import Solo
 from jinx_envs.engine.batch import game_seeds
+from jinx_envs.engine.crew import Crew
 from jinx_envs.engine.primitives import random_bits
 
 
@@ -24,6 +27,33 @@ def trace(batch, steps=40):
 @pytest.mark.parametrize("threads", [2, 3])
 def test_any_number_of_threads_gives_the_same_games(game, threads):
     assert trace(Batch(game, 1000, threads=threads)) == trace(Batch(game, 1000))
+
+
+@pytest.mark.parametrize("game", ["guess", "dice_choice", "clocktower"])
+@pytest.mark.parametrize("threads", [1, 2])
+def test_observations_streamed_past_the_cache_are_the_same(game, threads, monkeypatch):
+    expected = trace(Batch(game, 530), 12)
+    monkeypatch.setattr("jinx_envs.engine.batch._CACHED", 0)
+    assert trace(Batch(game, 530, threads=threads), 12) == expected
+
+
+def test_a_helper_threads_error_reaches_the_caller_and_the_crew_works_on():
+    crew = Crew(3)
+    with pytest.raises(ZeroDivisionError):
+        crew.share("divide", lambda part: lambda: 1 / (part.stop - 1000), 1000)
+    parts = crew.share("count", lambda part: lambda: range(1000)[part], 1000)
+    assert len(parts) == 3
+    assert [row for part in parts for row in part] == list(range(1000))
+
+
+def test_a_batchs_threads_end_with_it():
+    gc.collect()
+    before = threading.active_count()
+    batch = Batch("guess", 1000, threads=3)
+    batch.reset()
+    assert threading.active_count() == before + 2
+    del batch
+    assert threading.active_count() == before
 
 
 @pytest.mark.filterwarnings("ignore:.*fork.*")

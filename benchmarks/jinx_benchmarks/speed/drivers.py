@@ -30,7 +30,15 @@ def _choose(mask: Mask, luck: float) -> int:
     for i in range(len(mask)):
         count += mask[i]
     left = int((spot - action) * count)  # the fraction is still uniform
-    for i in range(len(mask)):
+    start = 0
+    while start + 32 < len(mask):  # whole blocks add up far quicker than single entries
+        block = 0
+        for i in range(32):
+            block += mask[start + i]
+        if left < block:
+            break
+        start, left = start + 32, left - block
+    for i in range(start, len(mask)):
         left -= mask[i]
         if left < 0:
             return i

@@ -39,6 +39,7 @@ class State(Core):
     individual: Setting
     reveal: Setting
     value_count: Setting
+    values: Annotated[Ints, MAX_VALUES, np.int32, SETTING]
     # An observation's unit of a day, a coin, a lot and summed value: dividing each time is slow.
     units: Annotated[NDArray[np.float64], 4, np.float64, SETTING]
     evil_seats: int
@@ -52,9 +53,7 @@ class State(Core):
     last_paid: Bytes
     all_bids: Annotated[Ints, MAX_SEATS, np.int16]  # summed, refunded ones too
     won: Annotated[Ints, MAX_SEATS, np.int32]
-    # The rest lies where a Batch need not load, clear or copy it at every step.
-    tally: Annotated[Ints, MAX_GOLD + 1, np.int8, BACKSTAGE]  # working space for `settle_bids`
-    values: Annotated[Ints, MAX_VALUES, np.int32, BACKSTAGE]
+    tally: Annotated[Ints, MAX_GOLD + 1, np.int8]  # working space for `settle_bids`
     # The finished days, for `redeal`. They are kept only where events are.
     past_lot: Daily
     past_winner: Daily

@@ -46,9 +46,8 @@ def blocks(
 def read_action(p: Plan, seat: int, action: int) -> tuple[int, int]:
     """An action's verb and value: a real seat, a character, a topic, or a plain number."""
     verb = 0
-    for stride in (16, 8, 4, 2, 1):
-        later = min(verb + stride, news.ASK)
-        verb = later if action >= p.first[later] else verb
+    for later in range(1, news.ASK + 1):  # counting is quicker than a search, which must wait
+        verb += 1 if action >= p.first[later] else 0
     value = action - p.first[verb]
     if has(SEAT_VERBS, verb):
         value = seat_after(seat, value, p.players)

@@ -208,9 +208,11 @@ def hear_vote(p: Plan, v: Views, seat: int, nominee: int, yes: int) -> None:
     _mark_for_all(p, v, o.VOTED_YES, seat)
     if _get(p, v, seat, o.DEAD, 0):
         _mark_for_all(p, v, o.VOTE_SPENT, seat)
+    words, voted, count, votes = p.words, p.at[o.VOTED], p.number_count, p.at[o.VOTES]
     for me in range(n):
-        _set(p, v, me, o.VOTED, steps_to(me, seat, n) * n + steps_to(me, nominee, n), 1)
-        v.numbers[number_at(p, me, o.VOTES)] += 1
+        bit = voted + steps_to(me, seat, n) * n + steps_to(me, nominee, n)
+        v.bits[me * words + (bit >> 5)] |= 1 << (bit & 31)
+        v.numbers[me * count + votes] += 1
 
 
 @rule

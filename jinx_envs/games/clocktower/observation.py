@@ -1,7 +1,7 @@
 """The observation: a seat's stored view, unpacked. It is given no part of the truth."""
 
 from jinx_envs.engine import Field, Floats, count_bits, has, rule
-from jinx_envs.engine.primitives import sixteenths, spread_bits
+from jinx_envs.engine.primitives import prefetch_at, sixteenths, spread_bits
 from jinx_envs.games.clocktower import cast, news
 from jinx_envs.games.clocktower.state import GOLD, LOT, Plan, State, Views
 from jinx_envs.games.clocktower.topics import MARK_COUNT, MAX_TOPICS
@@ -92,11 +92,16 @@ def place_in(members: int, member: int) -> int:
 @rule
 def _unpack(plan: Plan, views: Views, seat: int, out: Floats) -> int:
     words, bits, count = plan.words, plan.bit_count, plan.number_count
+    # In a batch the next observation follows this one, and its memory is fetched meanwhile.
+    following = bits + count
     for word in range(words):
+        prefetch_at(out, following + 32 * word)
+        prefetch_at(out, following + 32 * word + 16)
         # The last word runs over into the numbers, which are written next.
         spread_bits(out, 32 * word, views.bits[seat * words + word])
     for start in range(0, count, 16):
         start = min(start, count - 16)
+        prefetch_at(out, following + bits + start)
         sixteenths(out, bits + start, views.numbers, seat * count + start)
     prompt, topic = views.asking[seat, news.PROMPT], views.asking[seat, news.SUBJECT]
     if prompt:

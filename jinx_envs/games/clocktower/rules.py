@@ -92,6 +92,9 @@ def redeal(s: State, seat: int) -> bool:
 @rule
 def anticipate(s: State) -> None:
     views, plan, rest = s.views, s.plan, s.owed & (s.owed - 1)
+    if not rest:  # the beat will end, and the Grimoire be consulted
+        for line in range(-64, 768, 64):
+            prefetch_at(s.character, line)
     for line in range(0, 6 * s.players + 15, 16):
         prefetch_at(views.asking, line)
     for line in range(0, s.players * plan.words + 15, 16):

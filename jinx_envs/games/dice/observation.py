@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from jinx_envs.engine import Field, Floats, count_bits, has, rule, seat_after, steps_to
+from jinx_envs.engine import Field, Floats, count_bits, rule, seat_after, steps_to
 from jinx_envs.engine.state import TERMINATED
-from jinx_envs.games.dice.board import column_of, has_line, row_of, swapped
+from jinx_envs.games.dice.board import column_of, row_of, swapped, winning_squares
 from jinx_envs.games.dice.options import DiceOptions
 from jinx_envs.games.dice.state import State
 
 _ROWS = (np.arange(64)[:, None] >> np.arange(8) & 1).astype(np.float32)  # each possible row
+_INVERSES = 1 / np.arange(128).clip(1)  # of every option that an observation divides by
 
 
 def fields(o: DiceOptions, choice: bool) -> list[Field]:
@@ -47,10 +48,22 @@ def _write_boards(s: State, seat: int, out: Floats, players: int, size: int) -> 
 
 
 @rule
-def _write_landing(mine: int, taken: int, square: int, out: Floats, at: int) -> None:
-    out[at] = has(mine, square)
-    out[at + 1] = has(taken & ~mine, square)
-    out[at + 2] = has_line(mine | 1 << square)
+def _share(part: int, whole: int) -> float:
+    """As a float32 this equals the quotient, which would take longer."""
+    return part * float(_INVERSES[whole & 127])
+
+
+@rule
+def _write_bits(out: Floats, at: int, count: int, bits: int) -> None:
+    """From a table, since a flag made into a float directly would be a mispredicted branch."""
+    for i in range(count):
+        out[at + i] = _ROWS[bits & 63, i]
+
+
+@rule
+def _landing(mine: int, theirs: int, winning: int, square: int) -> int:
+    square &= 63
+    return mine >> square & 1 | (theirs >> square & 1) << 1 | (winning >> square & 1) << 2
 
 
 @rule
@@ -67,18 +80,20 @@ def _write_all(s: State, seat: int, out: Floats, n: int, size: int) -> int:
         other = seat_after(seat, row, n)
         placed = s.board[other]
         taken |= placed
-        out[at + row] = (s.pieces - count_bits(placed)) / s.pieces
-        out[at + n + row] = s.won[other] / s.rounds_to_win
-        if s.choice:
-            out[at + 3 * n + row] = has(s.rerolls, other)
+        out[at + row] = _share(s.pieces - count_bits(placed), s.pieces)
+        out[at + n + row] = _share(s.won[other], s.rounds_to_win)
     playing = s.status != TERMINATED
     out[at + 2 * n + steps_to(seat, s.turn, n)] = playing
     if not s.choice:
         return at + 3 * n
+    _write_bits(out, at + 3 * n, n, (s.rerolls | s.rerolls << n) >> (seat & 7))
     at += 4 * n
     if playing:
         mine, rolled = s.board[s.turn], s.rolled
-        out[at + row_of(rolled)] = out[at + size + column_of(rolled)] = 1
-        _write_landing(mine, taken, rolled, out, at + 2 * size)
-        _write_landing(mine, taken, swapped(rolled), out, at + 2 * size + 3)
+        _write_bits(out, at, size, 1 << row_of(rolled))
+        _write_bits(out, at + size, size, 1 << column_of(rolled))
+        theirs, winning = taken & ~mine, winning_squares(mine, size)
+        flags = _landing(mine, theirs, winning, rolled)
+        flags |= _landing(mine, theirs, winning, swapped(rolled)) << 3
+        _write_bits(out, at + 2 * size, 6, flags)
     return at + 2 * size + 6
