@@ -169,6 +169,7 @@ def test_a_seat_is_told_that_its_nomination_went_unheard():
     story = Town({5: "imp"}, presets={"first_to_act": 1}).to_prompt(0, "floor")
     story.play(0, "nominate p2").nominate(1, 3, votes=())
     assert "p1 spoke first, so your nomination of p2 was not heard" in status(story, 0)
+    assert "not heard" in story.table.game.scene(story.table.view(0))["me"]["notices"][0]
     assert "not heard" not in status(story, 1) + status(story, 4)
     assert "not heard" not in status(story.nominate(0, 2), 0)
 

@@ -11,7 +11,7 @@ from jinx_envs.games.clocktower import cast, news, topics
 from jinx_envs.games.clocktower.actions import SEAT_VERBS
 from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.square import Square
-from jinx_envs.games.clocktower.text import madness, summary
+from jinx_envs.games.clocktower.text import notices, summary
 from jinx_envs.games.clocktower.wording import TEAMS, clue, name_of, phrase
 
 if TYPE_CHECKING:
@@ -96,7 +96,7 @@ def _self(view: View, square: Square, auction: bool) -> Json:
         "holding": square.holding,
         "clues": [clue(each, view.names) for each in square.clues],
         "bluffs": [name_of(bluff) for bluff in square.bluffs],
-        "madness": madness(square, view.names),
+        "notices": notices(square, view.seat or 0, view.names),
     }
 
 

@@ -139,12 +139,19 @@ def _self(square: Square, seat: int, names: Sequence[str], auction: bool) -> lis
     lines += [f"  Clue {k}: {clue(each, names)}" for k, each in enumerate(square.clues, 1)]
     if any(each["topic"] == cast.FISHERMAN for each in square.clues):
         lines.append(_ADVICE)
+    return lines + notices(square, seat, names)
+
+
+def notices(square: Square, seat: int, names: Sequence[str]) -> list[str]:
+    """What a seat must not overlook."""
+    lines = madness(square, names)
     if square.unheard != NONE and seat not in square.dead:
-        lines.append(
+        unheard = (
             f"{names[square.nominator]} spoke first, so your nomination of "
             f"{names[square.unheard]} was not heard. You still have one to make."
         )
-    return lines + madness(square, names)
+        return [unheard, *lines]
+    return lines
 
 
 def _vote(square: Square, view: View, free: bool) -> str:

@@ -102,7 +102,7 @@ function secrets({ me, lot }) {
     h("section", { class: `role ${me.team}` },
       h("h3", {}, `Your token: ${me.team} ${group}`), h("strong", {}, label), h("p", {}, detail),
       me.bluffs.length > 0 && h("p", {}, `Safe to claim: ${me.bluffs.join(", ")}.`),
-      me.madness.map((words) => h("p", { class: "doomed" }, words))),
+      me.notices.map((words) => h("p", { class: "doomed" }, words))),
     me.gold !== null && h("section", { class: "purse" },
       h("h3", {}, `You have ${me.gold} gold`),
       lot ? [h("strong", {}, `${me.holding ? "You won" : "The lot"}: ${lot.label}`), h("p", {}, lot.detail)]
