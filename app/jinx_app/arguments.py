@@ -1,6 +1,7 @@
 """The arguments that commands share."""
 
 import json
+import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,10 +10,12 @@ from typing import Any
 from jinx_envs import Game, game_names, make_game
 from jinx_envs.engine.options import MAX_SEED
 
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}(,\d{3})+")
+
 
 def _whole(text: str, low: int) -> int:
     try:
-        number = int(text.replace(",", ""))
+        number = int(text.replace(",", "") if _GROUPED.fullmatch(text) else text)
     except ValueError:
         number = low - 1
     if not low <= number <= MAX_SEED:
@@ -69,6 +72,8 @@ def _value(text: str) -> Any:
     words = {"true": True, "false": False, "none": None}
     if text.lower() in words:
         return words[text.lower()]
+    if _GROUPED.fullmatch(text) and ",0" in text:  # no list writes a number as 000
+        return int(text.replace(",", ""))
     try:
         return json.loads(text)
     except ValueError:

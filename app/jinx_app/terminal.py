@@ -18,8 +18,10 @@ HINT = (
 
 def say(text: str) -> None:
     width = shutil.get_terminal_size().columns
+    wrapper = textwrap.TextWrapper(width, break_long_words=False, break_on_hyphens=False)
     for line in showable(text).splitlines():
-        print(textwrap.fill(line, width, break_long_words=False, break_on_hyphens=False))
+        wrapper.subsequent_indent = "    " if line.startswith(" ") else ""
+        print(wrapper.fill(line))
 
 
 class Terminal:

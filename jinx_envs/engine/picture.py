@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 from html import escape
 from typing import Any, Literal
@@ -24,9 +25,13 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 @cache
-def _font(size: float) -> Any:
+def _font(size: float, plain: bool) -> Any:
+    """Pillow's own font is the same on every machine, but has only ASCII."""
     from PIL import ImageFont
 
+    for name in () if plain else ("DejaVuSans.ttf", "Arial Unicode.ttf", "arial.ttf"):
+        with suppress(OSError):
+            return ImageFont.truetype(name, size)
     return ImageFont.load_default(size)
 
 
@@ -159,7 +164,8 @@ def _paint_shape(pen: Any, shape: tuple[Any, ...]) -> None:
         case ("text", x, y, text, size, fill, anchor, bold):
             side = {"start": "l", "middle": "m", "end": "r"}[anchor]
             at = (x * k, (y + 0.35 * size) * k)
-            pen.text(at, text, fill, _font(size * k), f"{side}s", stroke_width=0.6 if bold else 0)
+            font = _font(size * k, text.isascii())
+            pen.text(at, text, fill, font, f"{side}s", stroke_width=0.6 if bold else 0)
 
 
 def text_card(title: str, lines: Sequence[str]) -> Picture:

@@ -1,8 +1,9 @@
 import json
+from argparse import ArgumentTypeError
 
 import pytest
 
-from jinx_app.arguments import read_options
+from jinx_app.arguments import positive, read_options
 from jinx_app.cli import main
 
 
@@ -43,6 +44,13 @@ def test_bad_input_gets_one_line_and_status_2(words, cause, capsys):
     assert out == ""
     assert cause in err.splitlines()[-1]
     assert "Traceback" not in err
+
+
+def test_a_comma_in_a_number_must_mark_thousands():
+    assert read_options(["high=1,000", "values=1,100"]) == {"high": 1000, "values": [1, 100]}
+    assert positive("12,500") == 12500
+    with pytest.raises(ArgumentTypeError, match="not '1,5'"):
+        positive("1,5")
 
 
 def test_set_reads_numbers_words_and_lists():

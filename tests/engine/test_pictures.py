@@ -1,6 +1,7 @@
 from xml.etree import ElementTree
 
 import pytest
+from PIL import ImageFont
 
 from jinx_envs import Table
 from jinx_envs.engine import Picture
@@ -51,3 +52,14 @@ def test_a_name_sends_no_control_codes_to_a_terminal():
     table.reset(0)
     table.play(0, 5)
     assert table.text(0) == "Round 1.\n[2JAda guesses 5."
+
+
+def test_accented_letters_are_drawn_and_not_boxed():
+    try:
+        ImageFont.truetype("DejaVuSans.ttf")
+    except OSError:
+        pytest.skip("DejaVu Sans is not installed")
+    pictures = [Picture(40, 40, ""), Picture(40, 40, "")]
+    for picture, letter in zip(pictures, "ëж", strict=True):
+        picture.text(10, 20, letter, 20)
+    assert (pictures[0].rgb() != pictures[1].rgb()).any()

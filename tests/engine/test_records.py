@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from jinx_envs import Record, Table
+from jinx_envs.engine.files import write_atomically
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "record-v1.json"
 
@@ -126,3 +127,10 @@ def test_a_failed_save_keeps_the_old_file(tmp_path, monkeypatch):
     with pytest.raises(OSError, match="no space"):
         record.save(tmp_path / "game.json")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_failed_save_names_the_users_own_path(tmp_path):
+    with pytest.raises(IsADirectoryError) as failure:
+        write_atomically(tmp_path, "text")
+    assert ".tmp" not in str(failure.value)
+    assert failure.value.filename == str(tmp_path)

@@ -32,7 +32,7 @@ def run(args: Namespace) -> None:
     if result.fair_share is not None:
         print(f"A fair share is {result.fair_share:.1%}.")
     if result.truncated:
-        print(f"{result.truncated:,} games were truncated, and count as an even share.")
+        print(f"Games truncated, and counted as an even share: {result.truncated:,}.")
     for name, count in (result.agent, result.replaced), (result.against, result.replaced_against):
         if count:
             print(f"Unusable replies of {name} replaced: {count:,}.")

@@ -53,6 +53,8 @@ def _keep(table: Table, path: Path | None) -> None:
 
 
 def run(args: Namespace) -> None:
+    if sys.stdin is None:
+        raise ValueError("play reads your moves from standard input, which is closed")
     table = _set_table(args)
     game, seat = table.game, read_seat(table, args.seat)
     agent = find_agent(game, with_transcripts(args.against, args.transcripts))
