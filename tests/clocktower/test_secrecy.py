@@ -285,7 +285,7 @@ def history_explains_views(players, seed):
     game, rng, heard = table.game, Random(seed), [0] * players
     blanks = new_states(game.state_type, game.burst, players, compiled=False)
     configure(blanks, game.settings())
-    look = kernels.kernels_for(game, compiled=False).look
+    look = kernels.kernels_for(game, compiled=False).look_many
     while True:
         for seat in range(players) if table.over else {table.seat, rng.randrange(players)}:
             history, blank = table.history(seat), blanks[seat]
@@ -294,7 +294,7 @@ def history_explains_views(players, seed):
             heard[seat] = len(history)
             blank.owed = table.owed & 1 << seat  # when its turn comes is for the pairs to test
             rebuilt = np.zeros(game.layout.size, np.float32), np.zeros(game.actions, np.int8)
-            look([blank], seat, *rebuilt)
+            look([blank], [seat], *(array[None] for array in rebuilt))
             if freeze(rebuilt) != freeze(table.observe(seat)):
                 return False
         if table.over:
