@@ -1,18 +1,17 @@
 """Many games stepped at once, in one compiled call."""
 
 import secrets
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from jinx_envs.engine.buffers import Recycler
-from jinx_envs.engine.crew import Crew
+from jinx_envs.engine.crew import ALONE, Crew
 from jinx_envs.engine.game import Game
-from jinx_envs.engine.kernels import ILLEGAL, LOOK, START, kernels_for
+from jinx_envs.engine.kernels import ILLEGAL, LOOK, START, STRETCH, kernels_for
 from jinx_envs.engine.options import MAX_SEED, check_seed, check_whole
 from jinx_envs.engine.primitives import random_bits
 from jinx_envs.engine.registry import make_game
@@ -26,10 +25,10 @@ from jinx_envs.engine.sampling import (
 from jinx_envs.engine.state import (
     Floats,
     Mask,
+    bare_size,
     bare_states,
     configure,
     new_bare,
-    new_stash,
     record_type,
     unstash,
 )
@@ -37,8 +36,8 @@ from jinx_envs.engine.table import prepare_states, state_settings
 
 MAX_GAMES = 1 << 20
 _CACHED = 12 << 20  # more bytes of observations than this would only push the games out of cache
-_ATTACHED = ("_kernels", "_states", "_finals", "_floats", "_flags")
-_NOBODY, _DIRECT = np.zeros(0, np.int64), np.zeros(0, np.float32)
+_ATTACHED = ("_kernels", "_states", "_floats", "_flags", "_stashes", "_stash", "_stagings")
+_NOBODY = np.zeros(0, np.int64)
 _SIBLINGS = 3 << 40  # an index that neither a game's luck nor its choices reach
 
 
@@ -63,8 +62,7 @@ class Step:
     terminated: NDArray[np.bool_]
     truncated: NDArray[np.bool_]
     _game: Game[Any] = field(repr=False)
-    # Each thread's ended games, observed only if someone asks.
-    _finals: list[Any] = field(repr=False)
+    _finals: Any = field(repr=False)  # the ended games, observed only if someone asks
 
     @cached_property
     def ended(self) -> NDArray[np.bool_]:
@@ -138,7 +136,6 @@ class Batch:
         self._memory = prepare_states(self.game, 1 if compiled else games, compiled, max_cycles)
         if compiled:
             self._memory = new_bare(self._memory.dtype, self.games)
-        self._cached_rows = _CACHED // (4 * max(self.game.layout.size, 1))
         self._all = np.arange(self.games, dtype=np.int64)
         self._masks = packed_masks(self.games, self.game.actions)
         self._sampler: Sampler | None = None
@@ -152,9 +149,15 @@ class Batch:
         self._kernels = kernels_for(self.game, self._compiled)
         record = record_type(self.game.state_type, self.game.burst)
         self._states = bare_states(record, self._memory) if self._compiled else self._memory
-        self._finals = new_stash(self._states)
+        size = max(self.game.layout.size, 1)
         self._floats = Recycler(np.float32, self.game.layout.size)
         self._flags = Recycler(np.int8, self.game.actions)
+        self._stashes = Recycler(np.uint8, bare_size(record))
+        self._stash = self._new_stash()
+        self._portion = STRETCH * min(max(4096 // size, 4), 32)
+        self._cached_rows = _CACHED // (4 * size)
+        # Each thread's row is longer than it needs, so that no prefetch reaches another's.
+        self._stagings = [np.empty((self._crew.threads, n), np.float32) for n in (0, 4 * size)]
 
     def __getstate__(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if key not in _ATTACHED}
@@ -280,26 +283,26 @@ class Batch:
             np.zeros(rows, bool),
             np.zeros(rows, bool),
         )
-        shared = (self._masks, awaited, self.started().streams)
-        if self._crew.threads == 1 and rows <= self._cached_rows:
-            finals = [self._run(games, orders, *shared, _DIRECT, *outputs, self._finals)]
+        stagings = self._stagings[rows > self._cached_rows]
+        given = (self._states, games, orders, self._masks, awaited, self.started().streams)
+        arguments = (*given, *outputs, self._stash, stagings)
+        if self._crew.threads == 1:
+            counts = [self._kernels.step_many(*arguments, ALONE, 0)]
         else:
-            job_for = partial(self._job, games, orders, shared, (*outputs, self._finals))
-            finals = self._crew.share("step", job_for, rows)
-        return Step(*outputs, self.game, finals)
-
-    def _job(
-        self, games: Indices, orders: Indices, shared: Any, outputs: Any, part: slice
-    ) -> Callable[[], Any]:
-        streamed = len(games) > self._cached_rows
-        staging = np.empty(self.game.layout.size, np.float32) if streamed else _DIRECT
-        own = [output[part] for output in outputs]
-        return partial(self._run, games[part], orders[part], *shared, staging, *own)
-
-    def _run(self, *arrays: Any) -> Any:
-        """Step some games, and return the final states of those that ended."""
-        ended = self._kernels.step_many(self._states, *arrays)
-        if ended == ILLEGAL:
+            counts = self._crew.share(self._kernels.step_many, arguments, rows, self._portion)
+        if ILLEGAL in counts:
             self._sampler = None
             raise ValueError("these games end before anyone decides anything; raise max_cycles")
-        return arrays[-1][:ended].copy()
+        if sum(counts) == self.games:  # as when all games have one length; a copy would be slow
+            finals, self._stash = self._stash, self._new_stash()
+        elif self._crew.threads == 1 or not any(counts):
+            finals = self._stash[: counts[0]].copy()
+        else:
+            finals = self._stash.take((outputs[4] | outputs[5]).nonzero()[0], axis=0)
+        return Step(*outputs, self.game, finals)
+
+    def _new_stash(self) -> Any:
+        """Room for the final state of every game."""
+        if self._compiled:
+            return self._stashes.empty(self.games)
+        return np.empty((self.games, 1), object)

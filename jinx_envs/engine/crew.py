@@ -10,7 +10,6 @@ from collections.abc import Callable
 from functools import cache
 from queue import SimpleQueue
 from threading import Thread, current_thread
-from time import perf_counter
 from typing import Any, TypeVar
 
 import numpy as np
@@ -18,16 +17,36 @@ from numba import types
 
 from jinx_envs.engine.compiling import Program, rule
 from jinx_envs.engine.options import check_whole
+from jinx_envs.engine.primitives import take_number
 
 T = TypeVar("T")
 MAX_THREADS = 256
-MIN_ROWS = 256  # below this, another thread costs more than it saves
+ALONE = np.zeros(0, np.int64)
+"""The board of a loop that no other thread shares."""
+_PORTION, _TAKEN, _HELPED = range(3)  # what a board holds
 _PATIENCE = 2000  # looks at a counter before sleeping, each under a microsecond
 _STAGGER = 3  # looks by which each helper lags, so that it finds the interpreter's lock free
-_MARGIN = 15e-6  # seconds; threads that finish together would queue for that lock
+_LEFT = 2  # portions left to the caller, since threads that finish together queue for that lock
 _GIVEN, _DONE, _IDLE = 0, 16, 32  # a helper's counters, on separate cache lines
 
 _give_way = types.ExternalFunction("sched_yield", types.intc())
+
+
+@rule
+def claim(board: Any, worker: int, rows: int, reached: int) -> tuple[int, int]:
+    """The next rows for a worker whose last ended at `reached`; an empty range when all are taken.
+
+    The caller works up from the first row and its helpers down from the last. So a slow core does
+    less, and most games stay in the cache of the core that last played them.
+    """
+    if not len(board):
+        return reached, rows
+    portion = board[_PORTION]
+    portions = (rows + portion - 1) // portion
+    if (worker and board[_TAKEN] >= portions - _LEFT) or take_number(board, _TAKEN) >= portions:
+        return 0, 0
+    start = (portions - 1 - take_number(board, _HELPED)) * portion if worker else reached
+    return start, min(start + portion, rows)
 
 
 @rule
@@ -63,19 +82,18 @@ class _Helper:
 
     def _take_job(self) -> int:
         """A function of its own, so that no array outlives its job."""
-        ticket, start, job, answers = self.jobs.get()
+        ticket, loop, arguments, answers = self.jobs.get()
         if ticket:
             try:
-                result = job()
-                answers.put((start, perf_counter(), result, None))
+                answers.put((loop(*arguments), None))
             except BaseException as error:
-                answers.put((start, 0.0, None, error))
+                answers.put((None, error))
         return int(ticket)
 
 
 def _dismiss(helpers: list[_Helper]) -> None:
     for helper in helpers:
-        helper.jobs.put((0, 0, None, None))
+        helper.jobs.put((0, None, None, None))
         if helper.thread is not current_thread():
             helper.thread.join()  # its machine code must outlast it, also at exit
 
@@ -85,7 +103,6 @@ class Crew:
         self.threads = check_whole("threads", threads, 1, MAX_THREADS)
         self._helpers: list[_Helper] = []
         self._process = self._ticket = 0
-        self._leads: dict[str, float] = {}  # by task: the caller's share against a helper's
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Crew, (self.threads,)
@@ -97,42 +114,32 @@ class Crew:
         while len(self._helpers) < count:
             self._helpers.append(_Helper(_STAGGER * (len(self._helpers) + 1)))
 
-    def share(self, task: str, job_for: Callable[[slice], Callable[[], T]], rows: int) -> list[T]:
-        """Run a job for each consecutive slice of `rows`. Where they are cut varies with timing."""
-        count = min(self.threads, rows // MIN_ROWS) - 1
-        if count < 1:
-            return [job_for(slice(0, rows))()]
+    def share(self, loop: Callable[..., T], arguments: Any, rows: int, portion: int) -> list[T]:
+        """Run `loop(*arguments, board, worker)` on each thread; it takes its rows by `claim`.
+
+        A `portion` is rows for about 10 microseconds. Who gets which varies with timing.
+        """
+        count = min(self.threads - 1, rows // portion // (_LEFT + 1))
         if self._process != os.getpid() or len(self._helpers) < count:
             self._hire(count)
-        lead = self._leads.get(task, 1.0)
-        each = int(rows / (lead + count))
+        helpers, board = self._helpers[:count], np.zeros(3, np.int64)
+        board[_PORTION] = portion
         ticket = self._ticket = self._ticket + 1
-        start = rows - count * each
-        own, helpers = job_for(slice(0, start)), self._helpers[:count]
         answers: SimpleQueue[Any] = SimpleQueue()
-        jobs = [
-            (ticket, at, job_for(slice(at, at + each)), answers) for at in range(start, rows, each)
-        ]
-        for helper, job in zip(helpers, jobs, strict=True):
-            helper.jobs.put(job)
-        begun = perf_counter()
+        for worker, helper in enumerate(helpers, 1):
+            helper.jobs.put((ticket, loop, (*arguments, board, worker), answers))
+        arguments = (*arguments, board, 0)
         for helper in helpers:
             helper.counters[_GIVEN] = ticket
         try:
-            results = [own()]
+            results = [loop(*arguments)]
         finally:
-            ended = perf_counter()
             for helper in helpers:
                 if helper.counters[_DONE] != ticket:
                     _watcher()(helper.counters, _IDLE, _DONE, 0, ticket, 0)
-            rest = sorted([answers.get() for _ in helpers])
-        latest = begun
-        for _, finished, result, error in rest:
+            rest = [answers.get() for _ in helpers]
+        for result, error in rest:
             if error is not None:
                 raise error
             results.append(result)
-            latest = max(latest, finished)
-        # Cores change speed by the moment. The caller aims to finish just after the rest.
-        late = (latest + _MARGIN - ended) / (latest + _MARGIN - begun)
-        self._leads[task] = min(max(lead * (1 + max(late, -1) / 4), 0.4), 2.5)
         return results

@@ -8,6 +8,7 @@ import numpy as np
 from numba import from_dtype, types
 
 from jinx_envs.engine.compiling import Program, announcing, rule
+from jinx_envs.engine.crew import claim
 from jinx_envs.engine.fresh import BORROWED, fresh
 from jinx_envs.engine.game import Game, Rules
 from jinx_envs.engine.primitives import (
@@ -30,7 +31,8 @@ MAIL_SHIFT = 19  # from here up: how many events to take from the outbox before 
 ILLEGAL = -1
 # Orders that a batch can give in place of an action, and a table in place of a seat.
 LOOK, START, IDLE = -1, -2, -3
-_STRETCH = 4  # rows that are zeroed together, since a call for each would take longer
+STRETCH = 4
+"""Rows that are zeroed together, which is quicker. A crew's portions must be a multiple."""
 
 
 def _hook() -> Callable[..., Any]:
@@ -150,13 +152,22 @@ def redeal_one(states: Any, seat: int, seed: int) -> bool:
 @rule
 def _keep_short_masks(games: Any, flags: Mask, actions: int, kept_masks: Any) -> None:
     rows = len(games)
-    if rows and games[rows - 1] - games[0] == rows - 1:  # a stretch needs no looking up
+    if games[rows - 1] - games[0] == rows - 1:  # a stretch needs no looking up
         stretch = kept_masks[games[0] :]
         for row in range(rows):
             stretch[row, 0] = short_mask(flags, row, actions)
     else:
         for row in range(rows):
             kept_masks[games[row], 0] = short_mask(flags, row, actions)
+
+
+@rule
+def _restart(s: Core) -> bool:
+    for _ in range(1000):
+        run(s, START, next_seed(s.seed), False)
+        if s.status == PLAYING:
+            return True
+    return False
 
 
 @rule
@@ -167,7 +178,6 @@ def step_many(
     kept_masks: Any,
     awaited: Any,
     streams: Any,
-    staging: Floats,
     seats: Any,
     observations: Floats,
     masks: Mask,
@@ -175,62 +185,66 @@ def step_many(
     terminated: Any,
     truncated: Any,
     finals: Any,
+    stagings: Floats,
+    board: Any,
+    worker: int,
 ) -> int:
-    """Give each of `games` its order. Returns how many ended; they are stashed in `finals`.
+    """Give each of `games` its order, and return how many ended.
 
     If `awaited` is not empty, each game then goes on at random until one of its set of seats is to
-    act, or it ends. If `staging` is not empty, observations are made there and then streamed out.
+    act, or it ends. Ended games are stashed in `finals`: in a row, or with a crew's `board` each at
+    its own row. If `stagings` has columns, observations are made there and then streamed out.
     """
     ended, rows, size, actions = 0, len(games), observations.shape[1], masks.shape[1]
     numbers, flags = observations.reshape(rows * size), masks.reshape(rows * actions)
-    for row in range(rows):
-        if row % _STRETCH == 0:
-            prefetch_at(seats, row + 32)
-            prefetch_at(rewards, row * rewards.shape[1] + 64)
-            _clear(flags[row * actions : (row + _STRETCH) * actions])
-            if not len(staging):
-                blank(numbers[row * size : (row + _STRETCH) * size])
-        game, order, mask = games[row], orders[row], masks[row]
-        s, kept = states[game], kept_masks[game]
-        prefetch(states[games[min(row + 2, rows - 1)]])
-        if order == START:
-            run(s, START, s.seed, False)
-        while order >= 0:
-            run(s, lowest_bit(s.owed), order, False)
-            order = LOOK
-            if len(awaited) and s.owed and not has(awaited[game], lowest_bit(s.owed)):
-                legal(s, lowest_bit(s.owed), mask)
+    staging = stagings[worker][:size]
+    start, stop = claim(board, worker, rows, 0)
+    while start < stop:
+        for row in range(max(start, 0), stop):  # `max` spares the checks for a negative index
+            if row % STRETCH == 0:
+                prefetch_at(seats, row + 32)
+                prefetch_at(rewards, row * rewards.shape[1] + 64)
+                _clear(flags[row * actions : (row + STRETCH) * actions])
+                if not len(staging):
+                    blank(numbers[row * size : (row + STRETCH) * size])
+            game, order, mask = games[row], orders[row], masks[row]
+            s, kept = states[game], kept_masks[game]
+            prefetch(states[games[min(row + 2, rows - 1)]])
+            if order == START:
+                run(s, START, s.seed, False)
+            while order >= 0:
+                run(s, lowest_bit(s.owed), order, False)
+                order = LOOK
+                if len(awaited) and s.owed and not has(awaited[game], lowest_bit(s.owed)):
+                    legal(s, lowest_bit(s.owed), mask)
+                    pack_mask(mask, kept)
+                    _clear(mask)
+                    order = draw_packed(streams, game, actions, kept)
+            if s.paid and orders[row] >= 0:
+                for seat in range(s.players):
+                    rewards[row, seat] = s.reward[seat]
+                    s.reward[seat] = 0.0
+                s.paid = 0
+            if s.status != PLAYING:
+                terminated[row], truncated[row] = s.status != TRUNCATED, s.status == TRUNCATED
+                stash(finals, row if len(board) else ended, s)
+                ended += 1
+                if not _restart(s):
+                    return ILLEGAL
+            anticipate(states[games[min(row + 1, rows - 1)]])
+            seat = seats[row] = lowest_bit(s.owed)
+            legal(s, seat, mask)
+            if len(staging):
+                blank(staging)
+            observe(s, seat, staging if len(staging) else observations[row])
+            if len(staging):
+                stream(observations[row], staging)
+            if actions >= 32:
+                prefetch_at(kept, 64)
                 pack_mask(mask, kept)
-                _clear(mask)
-                order = draw_packed(streams, game, actions, kept)
-        if s.paid and orders[row] >= 0:
-            for seat in range(s.players):
-                rewards[row, seat] = s.reward[seat]
-                s.reward[seat] = 0.0
-            s.paid = 0
-        if s.status != PLAYING:
-            terminated[row], truncated[row] = s.status != TRUNCATED, s.status == TRUNCATED
-            stash(finals, ended, s)
-            ended += 1
-            for _ in range(1000):
-                run(s, START, next_seed(s.seed), False)
-                if s.status == PLAYING:
-                    break
-            else:
-                return ILLEGAL
-        anticipate(states[games[min(row + 1, rows - 1)]])
-        seat = seats[row] = lowest_bit(s.owed)
-        legal(s, seat, mask)
-        if len(staging):
-            blank(staging)
-        observe(s, seat, staging if len(staging) else observations[row])
-        if len(staging):
-            stream(observations[row], staging)
-        if actions >= 32:
-            prefetch_at(kept, 64)
-            pack_mask(mask, kept)
-    if actions < 32:
-        _keep_short_masks(games, flags, actions, kept_masks)
+        if actions < 32:
+            _keep_short_masks(games[start:stop], flags[start * actions :], actions, kept_masks)
+        start, stop = claim(board, worker, rows, stop)
     flush()
     return ended
 
@@ -258,7 +272,7 @@ def _signatures(record: np.dtype[np.void]) -> dict[str, tuple[Any, ...]]:
         "look_many": (states, ints, floats, masks),
         "expose_many": (states, i64, floats),
         "redeal_one": (states, i64, i64),
-        "step_many": (states, ints, ints, *shared, f32[::1], *outputs),
+        "step_many": (states, ints, ints, *shared, *outputs, floats, ints, i64),
     }
 
 

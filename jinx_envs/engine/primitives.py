@@ -4,6 +4,7 @@ Each has a plain version and a compiled one. The parity test holds the two toget
 """
 
 from copy import deepcopy
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from jinx_envs.engine.state import Core, blank, slots
 
 LOW_63 = (1 << 63) - 1
 _INT32, _INT64 = ir.IntType(32), ir.IntType(64)
+_COUNTING = Lock()
 _LOW_64 = (1 << 64) - 1
 _GOLDEN, _MIX_A, _MIX_B = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
 _SEED_FACTOR, _SEED_STEP = 6364136223846793005, 1442695040888963407
@@ -301,9 +303,28 @@ def _flush(context: Any) -> Any:
 overload(flush)(lambda: lambda: _flush())
 
 
+def take_number(counters: Any, index: int) -> int:
+    """Read a counter and raise it by one, as a single step among threads."""
+    with _COUNTING:
+        counters[index] += 1
+        return int(counters[index]) - 1
+
+
+@intrinsic
+def _take_number(context: Any, counters: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        data = context.make_array(counters)(context, builder, args[0]).data
+        return builder.atomic_rmw("add", builder.gep(data, [args[1]]), _INT64(1), "seq_cst")
+
+    return types.int64(counters, types.int64), generate
+
+
+overload(take_number)(lambda counters, index: lambda counters, index: _take_number(counters, index))
+
+
 def stash(kept: Any, row: int, s: Core) -> None:
-    """Copy a state, but for its backstage arrays, into a row of `new_stash`."""
-    kept[row] = deepcopy(s)
+    """Copy a state, but for its backstage arrays, into a row of bytes."""
+    kept[row, 0] = deepcopy(s)
 
 
 @intrinsic

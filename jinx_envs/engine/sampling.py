@@ -4,7 +4,7 @@ A game's choices then depend on its own seed alone, not on the games beside it i
 """
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from numba import types
 from numpy.typing import NDArray
 
 from jinx_envs.engine.compiling import Program, rule
-from jinx_envs.engine.crew import Crew
+from jinx_envs.engine.crew import ALONE, Crew, claim
 from jinx_envs.engine.primitives import count_bits, mask_bits, prefetch_at, random_bits
 from jinx_envs.engine.seats import nth_bit
 from jinx_envs.engine.state import Mask
@@ -109,11 +109,16 @@ def _game_of(games: Any, row: int) -> int:
 
 
 @rule
-def _uniform_packed(streams: Any, games: Any, width: int, packed: Any, out: Any) -> None:
-    for row in range(len(out)):
-        game = _game_of(games, row)
-        prefetch_at(out, row + 128)
-        out[row] = draw_packed(streams, game, width, packed[game])
+def _uniform_packed(
+    streams: Any, games: Any, width: int, packed: Any, out: Any, board: Any, worker: int
+) -> None:
+    start, stop = claim(board, worker, len(out), 0)
+    while start < stop:
+        for row in range(max(start, 0), stop):
+            game = _game_of(games, row)
+            prefetch_at(out, row + 128)
+            out[row] = draw_packed(streams, game, width, packed[game])
+        start, stop = claim(board, worker, len(out), stop)
 
 
 @rule
@@ -176,7 +181,7 @@ def _compiled() -> dict[str, Callable[..., Any]]:
     packed = types.uint32[:, ::1]
     table: dict[str, Any] = {
         "uniform": (_uniform_rows, (streams, ints, masks, packed, ints)),
-        "packed": (_uniform_packed, (streams, ints, types.int64, packed, ints)),
+        "packed": (_uniform_packed, (streams, ints, types.int64, packed, ints, ints, types.int64)),
         "weighted": (_weighted_rows, (streams, ints, types.float32[:, ::1], masks, ints)),
         "bits": (_many_bits, (ints, ints, ints)),
         "illegal": (_first_illegal, (packed, ints, ints)),
@@ -240,15 +245,11 @@ class Sampler:
     def uniform_packed(self, packed: NDArray[np.uint32], width: int, games: Any = None) -> Indices:
         """`uniform`, for a batch's own `packed_masks`."""
         games, actions = self._room(games)
-        draw, streams = _compiled()["packed"], self.streams
+        draw, arguments = _compiled()["packed"], (self.streams, games, width, packed, actions)
         if self._crew and games is _EVERY:  # other lists might name a game twice
-            self._crew.share(
-                "draw",
-                lambda k: partial(draw, streams[k], _EVERY, width, packed[k], actions[k]),
-                len(actions),
-            )
+            self._crew.share(draw, arguments, len(actions), 1024)
         else:
-            draw(streams, games, width, packed, actions)
+            draw(*arguments, ALONE, 0)
         return actions
 
     def weighted(self, probabilities: Any, masks: Any, games: Any = None) -> Indices:

@@ -143,7 +143,7 @@ def new_states(state: type, burst: int, count: int, compiled: bool) -> Any:
     return [plain_state(state, burst) for _ in range(count)]
 
 
-def _bare_size(record: np.dtype[np.void]) -> int:
+def bare_size(record: np.dtype[np.void]) -> int:
     """The bytes of a state up to its backstage arrays, in whole words."""
     assert record.fields is not None
     return -(-record.fields["presets"][1] // 8) * 8
@@ -151,13 +151,13 @@ def _bare_size(record: np.dtype[np.void]) -> int:
 
 def new_bare(record: np.dtype[np.void], count: int) -> NDArray[np.uint8]:
     """Zeroed memory for `count` states without their backstage arrays, and for `bare_states`."""
-    return np.zeros(count * _bare_size(record) + record.itemsize, np.uint8)
+    return np.zeros(count * bare_size(record) + record.itemsize, np.uint8)
 
 
 def bare_states(record: np.dtype[np.void], memory: NDArray[np.uint8]) -> Any:
     """States that lie closely packed: each one's backstage arrays overlap the states after it."""
-    count = (len(memory) - record.itemsize) // _bare_size(record)
-    return np.ndarray(count, np.dtype((np.record, record)), memory, strides=(_bare_size(record),))
+    count = (len(memory) - record.itemsize) // bare_size(record)
+    return np.ndarray(count, np.dtype((np.record, record)), memory, strides=(bare_size(record),))
 
 
 def configure(states: Any, settings: Mapping[str, Any]) -> None:
@@ -185,17 +185,11 @@ def copy_states(states: Any) -> Any:
     return deepcopy(states)
 
 
-def new_stash(states: Any) -> Any:
-    """Room for a compact copy of each state."""
-    if isinstance(states, np.ndarray):
-        return np.empty((len(states), _bare_size(states.dtype)), np.uint8)
-    return [None] * len(states)
-
-
-def unstash(parts: list[Any], record: np.dtype[np.void]) -> Any:
-    if not isinstance(parts[0], np.ndarray):
-        return [state for part in parts for state in part]
-    return bare_states(record, np.concatenate([*parts, new_bare(record, 0)], axis=None))
+def unstash(kept: Any, record: np.dtype[np.void]) -> Any:
+    """States again, from rows that `stash` filled."""
+    if kept.dtype == object:
+        return list(kept[:, 0])
+    return bare_states(record, np.concatenate([kept, new_bare(record, 0)], axis=None))
 
 
 def snapshot(state: type, value: Any) -> dict[str, Any]:

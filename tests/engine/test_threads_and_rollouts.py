@@ -2,6 +2,7 @@ import copy
 import gc
 import os
 import threading
+import time
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ import pytest
 from jinx_envs import Batch, Table, rollouts
 from jinx_envs.adapters.solo import Solo
 from jinx_envs.engine.batch import game_seeds
-from jinx_envs.engine.crew import Crew
+from jinx_envs.engine.crew import Crew, claim
 from jinx_envs.engine.primitives import random_bits
 
 
@@ -37,13 +38,30 @@ def test_observations_streamed_past_the_cache_are_the_same(game, threads, monkey
     assert trace(Batch(game, 530, threads=threads), 12) == expected
 
 
-def test_a_helper_threads_error_reaches_the_caller_and_the_crew_works_on():
+def take_rows(rows, failing, board, worker):
+    if worker == failing:
+        raise ZeroDivisionError
+    taken, stop = [], 0
+    while part := range(*claim(board, worker, rows, stop)):
+        taken, stop = [*taken, *part], part.stop
+        time.sleep(0.001)
+    return taken
+
+
+def test_a_crew_takes_each_row_once_and_works_on_after_an_error():
     crew = Crew(3)
     with pytest.raises(ZeroDivisionError):
-        crew.share("divide", lambda part: lambda: 1 / (part.stop - 1000), 1000)
-    parts = crew.share("count", lambda part: lambda: range(1000)[part], 1000)
+        crew.share(take_rows, (1001, 2), 1001, 8)
+    parts = crew.share(take_rows, (1001, None), 1001, 8)
     assert len(parts) == 3
-    assert [row for part in parts for row in part] == list(range(1000))
+    assert all(parts)
+    assert sorted(row for part in parts for row in part) == list(range(1001))
+
+
+def test_uncompiled_rules_on_threads_give_the_same_games():
+    assert trace(Batch("guess", 400, threads=2, compiled=False), 12) == trace(
+        Batch("guess", 400), 12
+    )
 
 
 def test_a_batchs_threads_end_with_it():
