@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from jinx_envs.engine.buffers import Recycler
+from jinx_envs.engine.buffers import Recycler, writable
 from jinx_envs.engine.crew import ALONE, Crew
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.kernels import ILLEGAL, LOOK, START, STRETCH, kernels_for
@@ -113,8 +113,8 @@ class Batch:
     """`games` independent games. A step takes one decision in each, and restarts any that ends.
 
     `max_cycles` truncates a game after that many steps of the Parallel API. `compiled=False` runs
-    the same rules as plain Python. `threads` shares each step among that many, with the same
-    results. Other keywords are the game's options.
+    the same rules as plain Python. `threads` shares each step among that many, at most one for each
+    core, with the same results. Other keywords are the game's options.
     """
 
     def __init__(
@@ -164,6 +164,7 @@ class Batch:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
+        self._memory, self._masks = writable(self._memory), writable(self._masks)
         self._attach()
 
     @property
@@ -194,8 +195,12 @@ class Batch:
         else:
             for state, each in zip(self._states, seeds.tolist(), strict=True):
                 state.seed = each
-        self._sampler = Sampler(seeds, self._crew)
-        return self._order(self._all, np.full(self.games, START, np.int64))
+        try:
+            self._sampler = Sampler(seeds, self._crew)
+            return self._order(self._all, np.full(self.games, START, np.int64))
+        except BaseException:
+            self._sampler = None  # the games may not have been dealt
+            raise
 
     def step(self, actions: Any, where: Any = None) -> Step:
         """Play an action in every game, or only where the boolean array `where` is true.
@@ -286,10 +291,16 @@ class Batch:
         stagings = self._stagings[rows > self._cached_rows]
         given = (self._states, games, orders, self._masks, awaited, self.started().streams)
         arguments = (*given, *outputs, self._stash, stagings)
-        if self._crew.threads == 1:
-            counts = [self._kernels.step_many(*arguments, ALONE, 0)]
-        else:
-            counts = self._crew.share(self._kernels.step_many, arguments, rows, self._portion)
+        try:
+            if self._crew.threads == 1:
+                counts = [self._kernels.step_many(*arguments, ALONE, 0)]
+            else:
+                counts = self._crew.share(self._kernels.step_many, arguments, rows, self._portion)
+        except BaseException as error:
+            # A step that stops halfway leaves masks out of date. Compiled code finishes for Ctrl-C.
+            if not (self._compiled and isinstance(error, KeyboardInterrupt)):
+                self._sampler = None
+            raise
         if ILLEGAL in counts:
             self._sampler = None
             raise ValueError("these games end before anyone decides anything; raise max_cycles")

@@ -1,4 +1,4 @@
-"""Fresh arrays without fresh pages."""
+"""Arrays for compiled code to write: fresh ones without fresh pages, and unpickled ones."""
 
 import weakref
 from typing import Any
@@ -7,6 +7,14 @@ import numpy as np
 
 _LARGE = 2 << 20  # below this, the allocator recycles memory well enough by itself
 _KEPT = 3
+
+
+def writable(value: Any) -> Any:
+    """The value, or a copy if it is a read-only array, which compiled code would write regardless.
+
+    Ray and joblib unpickle arrays so, as views of memory that other processes share.
+    """
+    return np.array(value) if isinstance(value, np.ndarray) and not value.flags.writeable else value
 
 
 class Recycler:

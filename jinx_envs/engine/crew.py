@@ -7,8 +7,9 @@ watches a counter for a moment, in compiled code. That is only a hint: queues ca
 import os
 import weakref
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from threading import Thread, current_thread
 from typing import Any, TypeVar
 
@@ -17,7 +18,7 @@ from numba import types
 
 from jinx_envs.engine.compiling import Program, rule
 from jinx_envs.engine.options import check_whole
-from jinx_envs.engine.primitives import take_number
+from jinx_envs.engine.primitives import LOW_63, take_number
 
 T = TypeVar("T")
 MAX_THREADS = 256
@@ -77,30 +78,46 @@ class _Helper:
         self.thread.start()
 
     def _serve(self, watch: Callable[..., Any], lag: int) -> None:
-        while ticket := self._take_job():
+        while ticket := _do(*self.jobs.get()):
             watch(self.counters, _DONE, _GIVEN, ticket, ticket + 1, lag)
 
-    def _take_job(self) -> int:
-        """A function of its own, so that no array outlives its job."""
-        ticket, loop, arguments, answers = self.jobs.get()
-        if ticket:
-            try:
-                answers.put((loop(*arguments), None))
-            except BaseException as error:
-                answers.put((None, error))
-        return int(ticket)
+    def relieve(self) -> bool:
+        """Do a job that the helper has not begun: on a busy machine it may get no core for long."""
+        if not self.jobs.empty():
+            with suppress(Empty):
+                return bool(_do(*self.jobs.get_nowait()))
+        return False
 
 
-def _dismiss(helpers: list[_Helper]) -> None:
-    for helper in helpers:
+def _do(ticket: int, loop: Any, arguments: Any, answers: Any) -> int:
+    """A function of its own, so that no array outlives its job."""
+    if ticket:
+        try:
+            answers.put((loop(*arguments), None))
+        except BaseException as error:
+            answers.put((None, error))
+    return ticket
+
+
+def _dismiss(helpers: list[_Helper], seconds: float | None) -> None:
+    """Empty the list, and wait up to `seconds` for each helper to finish its work and end."""
+    leaving, helpers[:] = helpers.copy(), []
+    for helper in leaving:
         helper.jobs.put((0, None, None, None))
+        helper.counters[_GIVEN] = LOW_63
+    for helper in leaving:
         if helper.thread is not current_thread():
-            helper.thread.join()  # its machine code must outlast it, also at exit
+            helper.thread.join(seconds)  # its machine code must outlast it, also at exit
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Crew:
     def __init__(self, threads: int) -> None:
         self.threads = check_whole("threads", threads, 1, MAX_THREADS)
+        self._most = min(self.threads, _cores()) - 1  # more helpers would only wait for each other
         self._helpers: list[_Helper] = []
         self._process = self._ticket = 0
 
@@ -109,35 +126,43 @@ class Crew:
 
     def _hire(self, count: int) -> None:
         if self._process != os.getpid():  # threads do not survive a fork
-            self._process, self._helpers = os.getpid(), []
-            weakref.finalize(self, _dismiss, self._helpers)
-        while len(self._helpers) < count:
+            self._helpers = []
+            # Not for ever: garbage may be collected under a lock that a thread needs to end.
+            self._farewell = weakref.finalize(self, _dismiss, self._helpers, 1.0)
+            self._process = os.getpid()
+        while len(self._helpers) < count and self._farewell.alive:  # at exit, work alone
             self._helpers.append(_Helper(_STAGGER * (len(self._helpers) + 1)))
 
     def share(self, loop: Callable[..., T], arguments: Any, rows: int, portion: int) -> list[T]:
         """Run `loop(*arguments, board, worker)` on each thread; it takes its rows by `claim`.
 
-        A `portion` is rows for about 10 microseconds. Who gets which varies with timing.
+        A `portion` is rows for about 10 microseconds. Who gets which varies with timing. After
+        Ctrl-C no thread is still at work, and a compiled loop has done all its rows or none.
         """
-        count = min(self.threads - 1, rows // portion // (_LEFT + 1))
+        count = min(self._most, rows // portion // (_LEFT + 1))
         if self._process != os.getpid() or len(self._helpers) < count:
             self._hire(count)
         helpers, board = self._helpers[:count], np.zeros(3, np.int64)
         board[_PORTION] = portion
         ticket = self._ticket = self._ticket + 1
         answers: SimpleQueue[Any] = SimpleQueue()
-        for worker, helper in enumerate(helpers, 1):
-            helper.jobs.put((ticket, loop, (*arguments, board, worker), answers))
-        arguments = (*arguments, board, 0)
-        for helper in helpers:
-            helper.counters[_GIVEN] = ticket
+        own = (*arguments, board, 0)
         try:
-            results = [loop(*arguments)]
-        finally:
+            try:
+                for worker, helper in enumerate(helpers, 1):
+                    helper.jobs.put((ticket, loop, (*arguments, board, worker), answers))
+                for helper in helpers:
+                    helper.counters[_GIVEN] = ticket
+            finally:
+                results = [loop(*own)]
             for helper in helpers:
-                if helper.counters[_DONE] != ticket:
+                if helper.counters[_DONE] != ticket and not helper.relieve():
                     _watcher()(helper.counters, _IDLE, _DONE, 0, ticket, 0)
             rest = [answers.get() for _ in helpers]
+        except BaseException:
+            board[_TAKEN] = rows  # leaves nothing to claim
+            _dismiss(self._helpers, None)
+            raise
         for result, error in rest:
             if error is not None:
                 raise error

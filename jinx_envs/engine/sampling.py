@@ -11,6 +11,7 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
+from jinx_envs.engine.buffers import writable
 from jinx_envs.engine.compiling import Program, rule
 from jinx_envs.engine.crew import ALONE, Crew, claim
 from jinx_envs.engine.primitives import count_bits, mask_bits, prefetch_at, random_bits
@@ -221,9 +222,17 @@ class Sampler:
         self.streams[:, 0] = keys
         self._all = np.arange(len(keys), dtype=np.int64)
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, streams=writable(state["streams"]))
+
     def _games(self, games: Any) -> Indices:
+        if games is None:
+            return self._all
         # Indexing checks the bounds, which compiled code does not.
-        return self._all if games is None else np.ascontiguousarray(self._all[games])
+        numbers: Indices = np.ascontiguousarray(self._all[games])
+        if numbers.ndim != 1:
+            raise ValueError(f"games must be a flat list of numbers, not of shape {numbers.shape}")
+        return numbers
 
     def _room(self, games: Any) -> tuple[Indices, Indices]:
         """The games as `_game_of` reads them, and an array for their actions."""

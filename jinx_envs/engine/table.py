@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from jinx_envs.engine.buffers import writable
 from jinx_envs.engine.events import CHANCE, EVERYONE, OUTBOX_FULL, Event
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.kernels import (
@@ -40,6 +41,7 @@ from jinx_envs.engine.view import View
 
 _MUTABLE = ("_mask", "_paid", "returns", "decisions", "presets", "_mail", "_told", "_events")
 _ATTACHED = ("_kernels", "_play", "_collect", "_outbox", "glance")
+_SEAT_BITS = (MAX_SEATS - 1).bit_length()
 _SPARE = 1 << 16
 _KEYS = ("observation", "action_mask")
 
@@ -58,7 +60,9 @@ def _check_room(presets: int) -> None:
 
 
 def state_settings(game: Game[Any], max_cycles: int | None) -> dict[str, Any]:
-    return {**game.settings(), "max_beats": _beat_limit(max_cycles)}
+    # No option of the same name may turn these on: a Batch's games have no room for their arrays.
+    unused = {"logging": 0, "preset_count": 0}
+    return {**game.settings(), **unused, "max_beats": _beat_limit(max_cycles)}
 
 
 def prepare_states(game: Game[Any], count: int, compiled: bool, max_cycles: int | None) -> Any:
@@ -124,6 +128,7 @@ class Table:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
+        self._states, self._mask, self._paid = map(writable, (self._states, self._mask, self._paid))
         self._attach()
 
     def _attach(self) -> None:
@@ -251,7 +256,7 @@ class Table:
         """Take a seat's decision. Returns what each seat was paid, or None if nobody was."""
         if type(action) is not int or not 0 <= action < self._actions:
             action = self.check_action(action)
-        if not 0 <= seat < MAX_SEATS:
+        if seat >> _SEAT_BITS:  # unlike a comparison, this also refuses a fraction
             raise self._refusal(seat, action)
         before = self.copy() if self.presets and self.true_state.preset_count else None
         play = self._play  # Python takes `self._play(...)` for a method, and finds it slowly

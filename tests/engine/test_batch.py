@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from jinx_envs import Batch
+from jinx_envs.games.auction.game import Auction
 
 ARRAYS = ("seat", "observation", "action_mask", "rewards", "terminated", "truncated")
 
@@ -120,6 +121,7 @@ def test_actions_may_be_any_integer_array():
         (lambda b: b.step_games([3, 4], [1, 1]), "from 0 to 3"),
         (lambda b: b.step_games([-1], [1]), "from 0 to 3"),
         (lambda b: b.step_games([0, 2], [1, 0]), "action 0 in game 2"),
+        (lambda b: b.random_actions([[1], [3]]), "flat list"),
         (lambda b: b.observe(4), "seats must be from 0 to 3"),
         (lambda b: b.observe([0, 0, 0, -1]), "seats must be from 0 to 3"),
         (lambda b: b.reset(-1), "seed must be"),
@@ -144,3 +146,38 @@ def test_a_copy_plays_on_identically_and_apart(clone, compiled):
     batch = started(compiled=compiled)
     play(batch, 3)
     assert play(clone(batch)) == play(batch)
+
+
+def test_a_batch_unpickled_from_read_only_memory_leaves_it_alone():
+    batch, buffers = started(), []
+    data = pickle.dumps(batch, 5, buffer_callback=buffers.append)
+    shared = [bytes(buffer) for buffer in buffers]
+    one, other = (pickle.loads(data, buffers=shared) for _ in range(2))
+    assert play(one) == play(other) == play(batch)
+
+
+@pytest.mark.parametrize("error", [KeyboardInterrupt, ZeroDivisionError])
+def test_a_step_that_stops_halfway_calls_for_a_reset(error):
+    class Failing:
+        def __getattr__(self, name):
+            raise error
+
+    batch = started(compiled=False)
+    sound, batch._states[2] = batch._states[2], Failing()
+    with pytest.raises(error):
+        batch.step([1] * 4)
+    batch._states[2] = sound
+    with pytest.raises(RuntimeError, match="reset"):
+        batch.step([1] * 4)
+    batch.reset(0)
+    assert play(batch) == play(started())
+
+
+def test_an_option_named_logging_does_not_write_over_other_games():
+    class Logged(Auction):
+        def settings(self):
+            return {**super().settings(), "logging": 1}
+
+    one, other = Batch(Logged(), 64, 0), Batch("auction", 64, 0)
+    one.reset(), other.reset()
+    assert play(one) == play(other)

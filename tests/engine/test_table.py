@@ -1,3 +1,4 @@
+import pickle
 import sys
 import weakref
 
@@ -44,3 +45,18 @@ def test_a_seat_that_owes_nothing_cannot_play(table, seat, action):
 def test_an_action_is_named_by_text(table):
     with pytest.raises(ValueError, match="must be text, not 3"):
         table.game.parse_action(0, 3)
+
+
+def test_a_fraction_is_no_seat(table):
+    with pytest.raises(TypeError):
+        table.play(table.seat + 0.5, 1)
+
+
+def test_a_table_unpickled_from_read_only_memory_leaves_it_alone():
+    table, buffers = Table("guess"), []
+    table.reset(0)
+    data = pickle.dumps(table, 5, buffer_callback=buffers.append)
+    shared = [bytes(buffer) for buffer in buffers]
+    one, other = (pickle.loads(data, buffers=shared) for _ in range(2))
+    one.play(0, 5)
+    assert other.snapshot() == table.snapshot() != one.snapshot()

@@ -1,6 +1,8 @@
 import copy
 import gc
 import os
+import subprocess
+import sys
 import threading
 import time
 
@@ -12,6 +14,11 @@ from jinx_envs.adapters.solo import Solo
 from jinx_envs.engine.batch import game_seeds
 from jinx_envs.engine.crew import Crew, claim
 from jinx_envs.engine.primitives import random_bits
+
+
+@pytest.fixture(autouse=True)
+def three_cores(monkeypatch):
+    monkeypatch.setattr("jinx_envs.engine.crew._cores", lambda: 3)
 
 
 def trace(batch, steps=40):
@@ -64,10 +71,60 @@ def test_uncompiled_rules_on_threads_give_the_same_games():
     )
 
 
-def test_a_batchs_threads_end_with_it():
+class Interrupting:
+    """A helper's queue, at which Ctrl-C arrives just after the first job."""
+
+    def __init__(self, helper):
+        self.helper, self.jobs = helper, helper.jobs
+        self.get = self.jobs.get
+
+    def put(self, job):
+        self.helper.jobs = self.jobs
+        self.jobs.put(job)
+        raise KeyboardInterrupt
+
+
+def test_ctrl_c_leaves_a_whole_step_and_no_thread_at_work():
+    batch, twin = Batch("guess", 5000, 0, threads=3), Batch("guess", 5000, 0)
+    batch.reset(), twin.reset()
+    helpers = batch._crew._helpers.copy()
+    helpers[0].jobs = Interrupting(helpers[0])
+    with pytest.raises(KeyboardInterrupt):
+        batch.step(batch.random_actions())
+    assert not any(helper.thread.is_alive() for helper in helpers)
+    twin.step(twin.random_actions())
+    steps = [each.step(each.random_actions()) for each in (batch, twin)]
+    assert np.array_equal(steps[0].observation, steps[1].observation)
+
+
+def test_a_helper_that_gets_no_core_holds_nobody_up(monkeypatch):
+    core = threading.Event()
+    with monkeypatch.context() as patch:
+        patch.setattr("jinx_envs.engine.crew._Helper._serve", lambda *_: core.wait())
+        crew = Crew(2)
+        assert crew.share(take_rows, (64, None), 64, 8) == [list(range(64)), []]
+    core.set()
+
+
+def test_threads_hang_neither_in_garbage_collection_nor_at_exit():
+    script = """
+import atexit, threading
+atexit.register(lambda: print(kept.step(kept.random_actions()).seat.sum()))
+from jinx_envs import Batch
+kept, dropped = (Batch("guess", 1000, threads=2) for _ in range(2))
+kept.reset(), dropped.reset()
+with threading._active_limbo_lock:  # as when `threading.enumerate` sets off a collection
+    del dropped
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)
+    assert (done.returncode, done.stdout.split()) == (0, [b"1000"])
+
+
+@pytest.mark.parametrize("threads", [3, 256])
+def test_a_batch_has_at_most_a_thread_a_core_and_they_end_with_it(threads):
     gc.collect()
     before = threading.active_count()
-    batch = Batch("guess", 1000, threads=3)
+    batch = Batch("guess", 1000, threads=threads)
     batch.reset()
     assert threading.active_count() == before + 2
     del batch
