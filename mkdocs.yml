@@ -28,7 +28,7 @@ plugins:
   - mkdocstrings:
       handlers:
         python:
-          paths: [., agents, training, benchmarks]
+          paths: [., agents, training, benchmarks, app]
           options:
             heading_level: 3
             show_root_heading: true
