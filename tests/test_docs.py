@@ -1,29 +1,18 @@
 """Every Python example in the docs runs, and every link between pages leads somewhere."""
 
 import re
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
-
-ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-
-
-def examples(page):
-    return re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+from pages import OFFLINE, PAGES, ROOT, examples, run_examples
 
 
 def name(page):
     return str(page.relative_to(ROOT))
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=name)
+@pytest.mark.parametrize("page", [p for p in PAGES if examples(p) and p != OFFLINE], ids=name)
 def test_the_examples_run(page, tmp_path):
-    script = tmp_path / "examples.py"
-    script.write_text("\n".join(examples(page)), "utf-8")
-    done = subprocess.run([sys.executable, script], cwd=tmp_path, capture_output=True, text=True)
+    done = run_examples(page, tmp_path)
     assert done.returncode == 0, done.stderr
 
 

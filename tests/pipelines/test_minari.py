@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from needs import need
+from pages import OFFLINE, run_examples
 
 import jinx_envs
 from jinx_app.cli import main
@@ -179,3 +180,9 @@ def test_the_command_keeps_a_language_model_s_transcripts(tmp_path):
     words = ["record", "guess", "llm:builtins:repr", "--games", "1", "--dataset", ID]
     assert main([*words, "--transcripts", str(tmp_path / "calls")]) == 0
     assert len(list((tmp_path / "calls").iterdir())) == 4
+
+
+def test_the_offline_pages_examples_run(tmp_path):
+    done = run_examples(OFFLINE, tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert (tmp_path / "datasets" / "jinx" / "guess" / "people-v0").is_dir()
