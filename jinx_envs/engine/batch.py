@@ -13,6 +13,7 @@ from jinx_envs.engine.crew import ALONE, Crew
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.kernels import ILLEGAL, LOOK, START, STRETCH, kernels_for
 from jinx_envs.engine.options import MAX_SEED, check_seed, check_whole
+from jinx_envs.engine.preparing import checked_settings
 from jinx_envs.engine.primitives import random_bits
 from jinx_envs.engine.registry import make_game
 from jinx_envs.engine.sampling import (
@@ -29,10 +30,10 @@ from jinx_envs.engine.state import (
     bare_states,
     configure,
     new_bare,
+    new_states,
     record_type,
     unstash,
 )
-from jinx_envs.engine.table import prepare_states, state_settings
 
 MAX_GAMES = 1 << 20
 _CACHED = 12 << 20  # more bytes of observations than this would only push the games out of cache
@@ -133,14 +134,18 @@ class Batch:
         self.players = self.game.players
         self._seed = secrets.randbits(63) if seed is None else check_seed(seed)
         self._compiled, self._crew = compiled, Crew(threads)
-        self._memory = prepare_states(self.game, 1 if compiled else games, compiled, max_cycles)
-        if compiled:
-            self._memory = new_bare(self._memory.dtype, self.games)
+        settings = checked_settings(self.game, compiled, max_cycles)
+        shape = (self.game.state_type, self.game.burst)
+        self._memory: Any = (
+            new_bare(record_type(*shape), self.games)
+            if compiled
+            else new_states(*shape, self.games, compiled=False)
+        )
         self._all = np.arange(self.games, dtype=np.int64)
         self._masks = packed_masks(self.games, self.game.actions)
         self._sampler: Sampler | None = None
         self._attach()
-        configure(self._states, state_settings(self.game, max_cycles))
+        configure(self._states, settings)
 
     def _attach(self) -> None:
         # Once glibc has freed a block this large, it recycles a step's fresh arrays. Until then it

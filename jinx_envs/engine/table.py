@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Mapping, Sequence
-from copy import copy
 from functools import partial
 from operator import add, index
 from typing import Any, Self
@@ -22,7 +21,8 @@ from jinx_envs.engine.kernels import (
     START,
     kernels_for,
 )
-from jinx_envs.engine.options import check_seed, check_whole
+from jinx_envs.engine.options import check_seed
+from jinx_envs.engine.preparing import SEEN, beat_limit, prepare_states
 from jinx_envs.engine.primitives import next_seed
 from jinx_envs.engine.registry import make_game
 from jinx_envs.engine.state import (
@@ -34,7 +34,6 @@ from jinx_envs.engine.state import (
     Mask,
     configure,
     copy_states,
-    new_states,
     snapshot,
 )
 from jinx_envs.engine.view import View
@@ -42,43 +41,15 @@ from jinx_envs.engine.view import View
 _MUTABLE = ("_mask", "_paid", "returns", "decisions", "presets", "_mail", "_told", "_events")
 _ATTACHED = ("_kernels", "_play", "_collect", "_outbox", "glance")
 _SEAT_BITS = (MAX_SEATS - 1).bit_length()
-_SPARE = 1 << 16
-_KEYS = ("observation", "action_mask")
 
 
 class IllegalActionError(ValueError):
     """An action that is in the space, but masked."""
 
 
-def _beat_limit(max_cycles: int | None) -> int:
-    return 0 if max_cycles is None else check_whole("max_cycles", max_cycles, 1, 1 << 62)
-
-
 def _check_room(presets: int) -> None:
     if presets > MAX_PRESETS:
         raise ValueError(f"at most {MAX_PRESETS} preset answers can wait at once")
-
-
-def state_settings(game: Game[Any], max_cycles: int | None) -> dict[str, Any]:
-    # No option of the same name may turn these on: a Batch's games have no room for their arrays.
-    unused = {"logging": 0, "preset_count": 0}
-    return {**game.settings(), **unused, "max_beats": _beat_limit(max_cycles)}
-
-
-def prepare_states(game: Game[Any], count: int, compiled: bool, max_cycles: int | None) -> Any:
-    states = new_states(game.state_type, game.burst, count, compiled)
-    configure(states, state_settings(game, max_cycles))
-    # Compiled code would write past a short array in silence, so try once with room to spare.
-    trial, kernels = copy_states(states[:1]), kernels_for(game, compiled)
-    seen: dict[str, Any] = {}
-    kernels.play(trial, START, 0, False, np.zeros(game.actions, np.int8))
-    size = kernels.look(trial, game.layout.size + _SPARE, game.actions + _SPARE, *_KEYS, 0, seen)
-    if size != game.layout.size or seen["action_mask"][game.actions :].any():
-        raise TypeError(
-            f"the rules of {game.name} do not fit its description: observe wrote {size} numbers "
-            f"for fields of {game.layout.size}, and {game.actions} actions have names"
-        )
-    return states
 
 
 class Table:
@@ -134,17 +105,15 @@ class Table:
     def _attach(self) -> None:
         self._kernels = kernels_for(self.game, self._compiled)
         self._play, self._collect = self._kernels.play, self._kernels.collect
-        self.glance = partial(self._kernels.look, self._states, self._size, self._actions, *_KEYS)
+        self.glance = partial(self._kernels.look, self._states, self._size, self._actions, *SEEN)
         """`glance(seat, out)` is `observe` into a dict, with no check of its arguments."""
         self._outbox: Any = None  # a view, kept because a record's fields are slow to reach
 
     def copy(self) -> Self:
         """An independent table that plays on identically, chance included."""
-        twin = copy(self)
-        twin._states = copy_states(self._states)
-        twin._attach()
-        for name in _MUTABLE:
-            setattr(twin, name, getattr(self, name).copy())
+        own = {name: getattr(self, name).copy() for name in _MUTABLE}
+        twin = object.__new__(type(self))
+        twin.__setstate__({**self.__getstate__(), **own, "_states": copy_states(self._states)})
         return twin
 
     @property
@@ -163,7 +132,7 @@ class Table:
 
     @max_cycles.setter
     def max_cycles(self, limit: int | None) -> None:
-        self.true_state.max_beats = _beat_limit(limit)
+        self.true_state.max_beats = beat_limit(limit)
 
     @property
     def seat(self) -> int:

@@ -22,7 +22,7 @@ from jinx_agents.solver.dice_small import (
 from jinx_envs.engine import Floats, Mask
 from jinx_envs.engine.kernels import kernels_for
 from jinx_envs.engine.policy import Policy
-from jinx_envs.engine.table import prepare_states
+from jinx_envs.engine.preparing import prepare_states
 from jinx_envs.games.dice import DiceChoice
 from jinx_envs.games.dice.board import square_at
 from jinx_envs.games.dice.state import PLACE, REROLL, SWAP
