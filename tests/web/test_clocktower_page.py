@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from browsing import DESKTOP, PHONE, chromium, deciding, fits, one_move, photograph, visit
+from browsing import DESKTOP, PHONE, deciding, fits, one_move, photograph, visit
 from serving import Server
 
 NAMES = ["Ada", "<b>Bo</b>", "Cyrus", "Dara", "Emeka", "Fen", "Greta", "Hugo", "Ines", "Jun"]
@@ -12,12 +12,6 @@ NAMES += ["Kofi", "Lena", "Maximiliana the Third", "Noor", "Otto"]
 SLEEPERS = ["washerwoman", "librarian", "investigator", "chef", "empath", "undertaker", "virgin"]
 SLEEPERS += ["mayor", "soldier", "recluse", "saint", "spy", "scarletwoman", "baron", "imp"]
 MOVES = "#board [data-verb]"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture(scope="module")

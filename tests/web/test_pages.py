@@ -1,19 +1,13 @@
 """The game pages and the host's page, played in a real browser with clicks and keys."""
 
 import pytest
-from browsing import DESKTOP, PHONE, chromium, deciding, fits, one_move, photograph, visit
+from browsing import DESKTOP, PHONE, deciding, fits, one_move, photograph, visit
 from needs import need
 from serving import QUICK, Server
 
 from jinx_envs import Record
 
 MARKUP = "<img src=x onerror=a()>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 @pytest.fixture(scope="module")
