@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Any
 from jinx_envs.adapters.aec import JinxAECEnv
 from jinx_envs.adapters.parallel import JinxParallelEnv
 from jinx_envs.adapters.registration import register_everywhere
-from jinx_envs.engine.batch import Batch, Step
 from jinx_envs.engine.game import Game
-from jinx_envs.engine.records import Record
 from jinx_envs.engine.registry import game_names, make_game
-from jinx_envs.engine.rollouts import rollouts
-from jinx_envs.engine.table import IllegalActionError, Table
+from jinx_envs.engine.runtime.batch import Batch, Step
+from jinx_envs.engine.runtime.records import Record
+from jinx_envs.engine.runtime.rollouts import rollouts
+from jinx_envs.engine.runtime.table import IllegalActionError, Table
 from jinx_envs.games import GAMES
 
 if TYPE_CHECKING:
-    from jinx_envs.games.guess.anywhere import with_jinx
+    from jinx_envs.games.guess.wrapper import with_jinx
 
 __all__ = [
     "Batch",
@@ -54,7 +54,7 @@ def __getattr__(name: str) -> Any:
     if name in ("referee", "testing"):
         return import_module(f"{__name__}.{name}")
     if name == "with_jinx":
-        return import_module(f"{__name__}.games.guess.anywhere").with_jinx
+        return import_module(f"{__name__}.games.guess.wrapper").with_jinx
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -8,7 +8,7 @@ from jinx_envs.engine.extras import explain_missing
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.options import check_choice
 from jinx_envs.engine.registry import make_game
-from jinx_envs.engine.table import Table
+from jinx_envs.engine.runtime.table import Table
 
 try:
     import pyspiel

@@ -13,7 +13,7 @@ from jinx_agents.language import LanguageAgent, OpenAIChat
 from jinx_agents.neural import load_policy
 from jinx_agents.solver.solutions import Solution, is_solution
 from jinx_envs import Game, make_game
-from jinx_envs.engine.policy import Agent, Policy, has_memory, uniform
+from jinx_envs.engine.runtime.policy import Agent, Policy, has_memory, uniform
 
 _IMPORT_PATH = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_][\w.]*")
 _LANGUAGE = ("llm:", "openai:")

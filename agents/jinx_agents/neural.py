@@ -9,7 +9,7 @@ from jinx_agents.weights import Layer, Weights, train_command
 from jinx_envs import Game
 from jinx_envs.engine import Floats, Mask
 from jinx_envs.engine.files import PathLike
-from jinx_envs.engine.policy import Policy
+from jinx_envs.engine.runtime.policy import Policy
 
 
 class NeuralPolicy:

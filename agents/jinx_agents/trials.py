@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jinx_envs import Game
-from jinx_envs.engine.sampling import Indices
+from jinx_envs.engine.runtime.sampling import Indices
 
 
 class Sale(NamedTuple):

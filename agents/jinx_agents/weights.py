@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from jinx_agents.fit import command, mismatch
+from jinx_agents.compatibility import command, mismatch
 from jinx_agents.tensor_files import decode, encode
 from jinx_envs import Game
 from jinx_envs.engine import Floats

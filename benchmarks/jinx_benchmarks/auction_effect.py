@@ -11,9 +11,9 @@ import numpy as np
 from jinx_agents.trials import Sale, Trial, self_play
 from jinx_benchmarks.intervals import paired, wilson
 from jinx_envs import Game, make_game
-from jinx_envs.engine.batch import game_seeds
 from jinx_envs.engine.files import stamp
 from jinx_envs.engine.options import check_seed, check_whole
+from jinx_envs.engine.runtime.batch import game_seeds
 
 FORMAT_VERSION = 1
 CAVEAT = "This describes the scripted bots, not people."

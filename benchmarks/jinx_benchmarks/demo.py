@@ -14,7 +14,7 @@ from jinx_benchmarks.page import Page
 from jinx_benchmarks.tournament.report import RESULTS, add_samples, listed, settings
 from jinx_benchmarks.tournament.standings import Standings
 from jinx_envs import Batch, Game
-from jinx_envs.engine.policy import Policy
+from jinx_envs.engine.runtime.policy import Policy
 from jinx_training.runs import Point, Run
 
 _INK, _GREY = "#2457a6", "#6b7686"

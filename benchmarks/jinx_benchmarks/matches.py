@@ -10,10 +10,10 @@ import numpy as np
 from jinx_benchmarks.intervals import wilson
 from jinx_benchmarks.playing import load_agent, play_games
 from jinx_envs import Game, make_game
-from jinx_envs.engine.batch import game_seeds
 from jinx_envs.engine.files import stamp
 from jinx_envs.engine.options import check_choice, check_seed, check_whole
-from jinx_envs.engine.sampling import Indices
+from jinx_envs.engine.runtime.batch import game_seeds
+from jinx_envs.engine.runtime.sampling import Indices
 
 FORMAT_VERSION = 1
 CHUNK = 2048

@@ -23,10 +23,10 @@ from jinx_benchmarks.playing import load_agent, play_games
 from jinx_envs import Game, Record, make_game
 from jinx_envs.adapters.layouts import Packer
 from jinx_envs.adapters.registration import gymnasium_id
-from jinx_envs.engine.batch import game_seeds
 from jinx_envs.engine.files import stamp
 from jinx_envs.engine.options import check_seed, check_whole
-from jinx_envs.engine.sampling import Indices
+from jinx_envs.engine.runtime.batch import game_seeds
+from jinx_envs.engine.runtime.sampling import Indices
 
 FORMAT_VERSION = 1
 MAX_GAMES = 1_000_000

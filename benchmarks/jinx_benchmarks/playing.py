@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jinx_envs import Batch, Game, Table
-from jinx_envs.engine.policy import Agent, choose, choose_many, has_memory, seated
-from jinx_envs.engine.records import Record
-from jinx_envs.engine.sampling import Indices, PolicyError, Sampler
+from jinx_envs.engine.runtime.policy import Agent, choose, choose_many, has_memory, seated
+from jinx_envs.engine.runtime.records import Record
+from jinx_envs.engine.runtime.sampling import Indices, PolicyError, Sampler
+from jinx_envs.engine.runtime.stateful import SeatStates, is_stateful
 from jinx_training.opponents import FAILURES, describe_failure
 from jinx_training.opponents import load_agent as load_agent
 
@@ -67,6 +68,7 @@ def play_games(
         return played
     games = np.arange(count)
     moves: _Moves = []
+    states = {n: SeatStates(a, seeds, game.players) for n, a in enumerate(agents) if is_stateful(a)}
     seats, observations, masks = step.seat, step.observation, step.action_mask
     while len(games):
         actions = np.empty(len(games), np.int64)
@@ -75,7 +77,15 @@ def play_games(
             rows = np.flatnonzero(acting == number)
             policy: Any = agents[number]
             try:
-                chosen = choose_many(policy, batch, games[rows], observations[rows], masks[rows])
+                if number in states:
+                    own, mask = (games[rows], seats[rows]), masks[rows]
+                    weights = states[number].probabilities(*own, observations[rows], mask)
+                    chosen = batch.sampler.weighted(weights, mask, games[rows])
+                    states[number].played(*own, chosen)
+                else:
+                    chosen = choose_many(
+                        policy, batch, games[rows], observations[rows], masks[rows]
+                    )
             except FAILURES as error:
                 at, cause = _culprit(policy, observations[rows], masks[rows], error)
                 record = _recorded(game, seeds, moves, games[rows[at]])

@@ -7,10 +7,10 @@ from typing import Any
 
 from pettingzoo import AECEnv
 
-from jinx_envs.adapters.hosting import MultiAgentHost
+from jinx_envs.adapters.table_env import MultiAgentHost
 from jinx_envs.engine.game import Game
+from jinx_envs.engine.runtime.table import IllegalActionError
 from jinx_envs.engine.state import MAX_SEATS
-from jinx_envs.engine.table import IllegalActionError
 
 _LOWEST = bytes(1)  # the lowest seat of each bit set, and 0 for none
 for _seat in range(MAX_SEATS):

@@ -5,14 +5,14 @@ from typing import Any
 import gymnasium
 from gymnasium import spaces
 
-from jinx_envs.adapters.hosting import RENDER_MODES, Host, gymnasium_seed
-from jinx_envs.adapters.solo import MAX_MISSED_GAMES, NO_TURN
+from jinx_envs.adapters.single_seat import MAX_MISSED_GAMES, NO_TURN
+from jinx_envs.adapters.table_env import RENDER_MODES, Host, gymnasium_seed
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.options import check_whole
-from jinx_envs.engine.policy import choose, find_agent, seated
-from jinx_envs.engine.sampling import Sampler
+from jinx_envs.engine.runtime.policy import choose, find_agent, seated
+from jinx_envs.engine.runtime.sampling import Sampler
+from jinx_envs.engine.runtime.table import Table
 from jinx_envs.engine.state import Mask
-from jinx_envs.engine.table import Table
 
 
 class JinxGymEnv(Host, gymnasium.Env[Any, Any]):

@@ -7,9 +7,9 @@ from gymnasium import spaces
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from jinx_envs.adapters.hosting import gymnasium_seed
 from jinx_envs.adapters.layouts import Packer
-from jinx_envs.adapters.solo import Solo
+from jinx_envs.adapters.single_seat import Solo
+from jinx_envs.adapters.table_env import gymnasium_seed
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.options import check_choice
 from jinx_envs.engine.seats import WAIT

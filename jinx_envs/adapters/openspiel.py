@@ -10,9 +10,9 @@ from open_spiel.python.policy import Policy as SpielPolicy
 
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.options import check_whole
-from jinx_envs.engine.policy import Policy, find_agent, has_memory
+from jinx_envs.engine.runtime.policy import Policy, find_agent, has_memory
+from jinx_envs.engine.runtime.table import Table
 from jinx_envs.engine.state import Floats, Mask
-from jinx_envs.engine.table import Table
 
 CACHED_NODES = 1 << 16
 _CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)

@@ -5,7 +5,7 @@ from typing import Any
 
 from pettingzoo import ParallelEnv
 
-from jinx_envs.adapters.hosting import MultiAgentHost
+from jinx_envs.adapters.table_env import MultiAgentHost
 from jinx_envs.engine.seats import WAIT
 
 

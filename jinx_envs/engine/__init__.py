@@ -1,12 +1,12 @@
 """What a game is written against. The engine itself knows no game."""
 
 from jinx_envs.engine.chance import chance, choose, draw, refuse, take_preset
-from jinx_envs.engine.compiling import rule
 from jinx_envs.engine.events import EVERYONE, NOBODY, Event, tell
 from jinx_envs.engine.game import Field, Game, Rules
+from jinx_envs.engine.jit.intrinsics import count_bits, lowest_bit
+from jinx_envs.engine.jit.program import rule
 from jinx_envs.engine.options import Options, flag, one_of, option, whole
 from jinx_envs.engine.picture import Picture
-from jinx_envs.engine.primitives import count_bits, lowest_bit
 from jinx_envs.engine.seats import (
     WAIT,
     all_seats,

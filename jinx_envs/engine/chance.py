@@ -1,8 +1,8 @@
 """All of a game's luck. The generator lives in the state, so a copy plays on identically."""
 
-from jinx_envs.engine.compiling import rule
 from jinx_envs.engine.events import CHANCE, NOBODY, tell
-from jinx_envs.engine.primitives import below, count_bits, random_bits
+from jinx_envs.engine.jit.intrinsics import below, count_bits, random_bits
+from jinx_envs.engine.jit.program import rule
 from jinx_envs.engine.state import Core
 
 UNSET = -1

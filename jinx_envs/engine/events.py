@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from jinx_envs.engine.compiling import rule
+from jinx_envs.engine.jit.program import rule
 from jinx_envs.engine.state import MAX_SEATS, Core
 
 EVERYONE = (1 << MAX_SEATS) - 1

@@ -10,8 +10,8 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from jinx_envs.engine.compiling import rule
 from jinx_envs.engine.events import Event
+from jinx_envs.engine.jit.program import rule
 from jinx_envs.engine.options import Options, check_whole
 from jinx_envs.engine.picture import Picture, text_card
 from jinx_envs.engine.state import Core, Floats, Mask, slots

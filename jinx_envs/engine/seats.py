@@ -1,7 +1,7 @@
 """Small rules that every game needs: sets of seats, the circle, rewards and endings."""
 
-from jinx_envs.engine.compiling import rule
-from jinx_envs.engine.primitives import count_bits
+from jinx_envs.engine.jit.intrinsics import count_bits
+from jinx_envs.engine.jit.program import rule
 from jinx_envs.engine.state import TERMINATED, TRUNCATED, Core
 
 WAIT = 0

@@ -10,7 +10,7 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import AECEnv, ParallelEnv
 
-from jinx_envs.engine.table import Table
+from jinx_envs.engine.runtime.table import Table
 from jinx_envs.testing.promises import freeze
 
 MakeEnv = Callable[[], Any]

@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 
 from jinx_envs.engine.options import check_choice, check_whole
-from jinx_envs.engine.table import IllegalActionError
+from jinx_envs.engine.runtime.table import IllegalActionError
 from jinx_envs.testing.drivers import AECDriver, Driver, MakeEnv, drive, play, start
 from jinx_envs.testing.promises import PROMISES, BrokenPromiseError, blaming, freeze
 from jinx_envs.testing.repeats import check_copying, check_observing, check_seeding

@@ -8,12 +8,12 @@ import numpy as np
 
 from jinx_envs.adapters.aec import JinxAECEnv
 from jinx_envs.adapters.parallel import JinxParallelEnv
-from jinx_envs.engine.batch import Batch
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.options import check_seed
-from jinx_envs.engine.records import Record
 from jinx_envs.engine.registry import game_names, game_type, make_game
-from jinx_envs.engine.table import Table
+from jinx_envs.engine.runtime.batch import Batch
+from jinx_envs.engine.runtime.records import Record
+from jinx_envs.engine.runtime.table import Table
 from jinx_envs.testing.promises import BrokenPromiseError, blaming, difference, freeze
 from jinx_envs.testing.secrecy import check_effort
 

@@ -10,7 +10,7 @@ from jinx_envs.adapters.aec import JinxAECEnv
 from jinx_envs.adapters.parallel import JinxParallelEnv
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.options import check_seed, check_whole
-from jinx_envs.engine.table import Table
+from jinx_envs.engine.runtime.table import Table
 from jinx_envs.testing.drivers import AECDriver, Driver, MakeEnv, start
 from jinx_envs.testing.promises import BrokenPromiseError, difference, freeze
 from jinx_envs.testing.twins import Scouted, Twins

@@ -6,8 +6,8 @@ from random import Random
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
+from jinx_envs.engine.runtime.table import Table
 from jinx_envs.engine.state import MAX_PRESETS
-from jinx_envs.engine.table import Table
 from jinx_envs.testing.drivers import Actions, AECDriver, Driver, MakeEnv, drive, start
 from jinx_envs.testing.promises import freeze
 

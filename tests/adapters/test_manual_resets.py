@@ -6,7 +6,7 @@ import pytest
 from gymnasium.vector import AutoresetMode
 
 from jinx_envs.adapters.gym_vector import JinxVectorEnv
-from jinx_envs.adapters.solo import Solo
+from jinx_envs.adapters.single_seat import Solo
 
 
 def started(**options):

@@ -15,7 +15,7 @@ from needs import need
 
 import jinx_envs
 from jinx_envs.adapters.registration import gymnasium_id
-from jinx_envs.engine.policy import uniform
+from jinx_envs.engine.runtime.policy import uniform
 from jinx_envs.engine.seats import WAIT
 from jinx_envs.games import GAMES
 from jinx_envs.testing.promises import freeze

@@ -6,8 +6,8 @@ from jinx_agents.solver.dice_choice import from_tables
 from jinx_agents.solver.dice_evaluation import MOVING, WAITING, WEIGHTS, features, strength
 from jinx_agents.solver.dice_search import read_boards
 from jinx_envs import make_game
-from jinx_envs.engine.batch import Batch
-from jinx_envs.engine.table import Table
+from jinx_envs.engine.runtime.batch import Batch
+from jinx_envs.engine.runtime.table import Table
 from jinx_envs.games.dice.board import JINX, LINE, bumped, has_line, land, square_at, swapped
 from jinx_envs.games.dice.state import PLACE, REROLL, SWAP
 

@@ -13,7 +13,7 @@ from jinx_agents.language.choices import legal_choices
 from jinx_app.cli import main
 from jinx_benchmarks.matches import evaluate
 from jinx_envs import Table, game_names
-from jinx_envs.engine.policy import seated
+from jinx_envs.engine.runtime.policy import seated
 
 SAMPLE = Path(__file__).parents[1] / "samples/transcript-v1.jsonl"
 MODELS = """

@@ -9,7 +9,7 @@ from jinx_benchmarks.intervals import wilson
 from jinx_benchmarks.matches import evaluate
 from jinx_benchmarks.playing import play_games, play_table
 from jinx_envs import make_game
-from jinx_envs.engine.batch import game_seeds
+from jinx_envs.engine.runtime.batch import game_seeds
 
 
 def always(*actions):

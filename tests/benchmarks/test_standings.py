@@ -15,8 +15,8 @@ from jinx_benchmarks.tournament.standings import standings
 from jinx_benchmarks.tournament.tally import Tally
 from jinx_envs import make_game
 from jinx_envs.engine.files import check_stamp
-from jinx_envs.engine.policy import uniform
-from jinx_envs.engine.records import Record
+from jinx_envs.engine.runtime.policy import uniform
+from jinx_envs.engine.runtime.records import Record
 
 PAIR, FOUR = make_game("guess", players=2), make_game("guess", players=4)
 HANDS = ("rock", "paper", "scissors")

@@ -16,9 +16,9 @@ from jinx_benchmarks.tournament.running import Tournament
 from jinx_benchmarks.tournament.standings import standings
 from jinx_benchmarks.tournament.tally import SUMS
 from jinx_envs import make_game
-from jinx_envs.engine.batch import game_seeds
-from jinx_envs.engine.policy import uniform
-from jinx_envs.engine.records import Record
+from jinx_envs.engine.runtime.batch import game_seeds
+from jinx_envs.engine.runtime.policy import uniform
+from jinx_envs.engine.runtime.records import Record
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "tally-v1.json"
 GUESS = make_game("guess", players=3)

@@ -10,7 +10,7 @@ import pytest
 
 from jinx_app.cli import main
 from jinx_envs import Table, make_game
-from jinx_envs.engine.records import Record
+from jinx_envs.engine.runtime.records import Record
 from jinx_envs.games.clocktower import cast, storyteller, text
 from jinx_envs.games.clocktower.options import SCRIPTS, ClocktowerOptions, ids_of
 from jinx_envs.games.clocktower.script_files import ScriptNotice

@@ -9,7 +9,8 @@ import pytest
 
 import jinx_envs
 from jinx_envs import Table
-from jinx_envs.engine import EVERYONE, kernels, rule
+from jinx_envs.engine import EVERYONE, rule
+from jinx_envs.engine.runtime import kernels
 from jinx_envs.engine.state import configure, new_states
 from jinx_envs.games.clocktower import (
     cast,

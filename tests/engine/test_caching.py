@@ -6,7 +6,7 @@ import pytest
 
 MAIN = """
 from numba import types
-from jinx_envs.engine.compiling import Program, announcing, rule
+from jinx_envs.engine.jit.program import Program, announcing, rule
 
 @rule
 def total(n):

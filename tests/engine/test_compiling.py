@@ -4,7 +4,7 @@ import sys
 
 MAIN = """
 from numba import types
-from jinx_envs.engine.compiling import Program, announcing, rule
+from jinx_envs.engine.jit.program import Program, announcing, rule
 import prices
 
 @rule

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from jinx_envs.engine.sampling import PolicyError, Sampler
+from jinx_envs.engine.runtime.sampling import PolicyError, Sampler
 
 GAMES, TURNS = 500, 40
 

@@ -10,15 +10,15 @@ import numpy as np
 import pytest
 
 from jinx_envs import Batch, Table, rollouts
-from jinx_envs.adapters.solo import Solo
-from jinx_envs.engine.batch import game_seeds
-from jinx_envs.engine.crew import Crew, claim
-from jinx_envs.engine.primitives import random_bits
+from jinx_envs.adapters.single_seat import Solo
+from jinx_envs.engine.jit.intrinsics import random_bits
+from jinx_envs.engine.runtime.batch import game_seeds
+from jinx_envs.engine.runtime.threads import Crew, claim
 
 
 @pytest.fixture(autouse=True)
 def three_cores(monkeypatch):
-    monkeypatch.setattr("jinx_envs.engine.crew._cores", lambda: 3)
+    monkeypatch.setattr("jinx_envs.engine.runtime.threads._cores", lambda: 3)
 
 
 def trace(batch, steps=40):
@@ -41,7 +41,7 @@ def test_any_number_of_threads_gives_the_same_games(game, threads):
 @pytest.mark.parametrize("threads", [1, 2])
 def test_observations_streamed_past_the_cache_are_the_same(game, threads, monkeypatch):
     expected = trace(Batch(game, 530), 12)
-    monkeypatch.setattr("jinx_envs.engine.batch._CACHED", 0)
+    monkeypatch.setattr("jinx_envs.engine.runtime.batch._CACHED", 0)
     assert trace(Batch(game, 530, threads=threads), 12) == expected
 
 
@@ -100,7 +100,7 @@ def test_ctrl_c_leaves_a_whole_step_and_no_thread_at_work():
 def test_a_helper_that_gets_no_core_holds_nobody_up(monkeypatch):
     core = threading.Event()
     with monkeypatch.context() as patch:
-        patch.setattr("jinx_envs.engine.crew._Helper._serve", lambda *_: core.wait())
+        patch.setattr("jinx_envs.engine.runtime.threads._Helper._serve", lambda *_: core.wait())
         crew = Crew(2)
         assert crew.share(take_rows, (64, None), 64, 8) == [list(range(64)), []]
     core.set()

@@ -8,7 +8,7 @@ import pytest
 import jinx_agents
 import jinx_envs
 from jinx_envs.engine import rule
-from jinx_envs.engine.table import Table
+from jinx_envs.engine.runtime.table import Table
 from jinx_envs.games.auction import Auction
 from jinx_envs.games.auction.bids import settle_bids
 from jinx_envs.games.auction.observation import observe

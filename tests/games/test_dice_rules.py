@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import jinx_envs
-from jinx_envs.engine.table import Table
+from jinx_envs.engine.runtime.table import Table
 from jinx_envs.games.dice.board import has_line, square_at, winning_squares
 
 NAMES = ["Ada", "Ben", "Cy", "Di", "Ed", "Flo"]

@@ -8,7 +8,7 @@ import pytest
 
 import jinx_agents
 import jinx_envs
-from jinx_envs.engine.table import Table
+from jinx_envs.engine.runtime.table import Table
 
 PAGE = Path(__file__).parents[2] / "docs" / "games" / "dice.md"
 

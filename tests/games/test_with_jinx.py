@@ -114,7 +114,7 @@ def test_it_keeps_the_promises_that_the_base_game_keeps(api, name):
 
 def test_a_leaked_move_would_be_caught(monkeypatch):
     monkeypatch.setattr(
-        "jinx_envs.games.guess.anywhere.envs._Jinxed._info",
+        "jinx_envs.games.guess.wrapper.envs._Jinxed._info",
         lambda self, agent, info: {"moves": sum(self._moves.chosen.values())},
     )
     with pytest.raises(BrokenPromiseError, match="secrecy"):

@@ -53,7 +53,7 @@ if __name__ == "__main__":
 READ_ONLY = f"""{PLAY}
 import os
 
-assert not os.access(jinx_envs.__path__[0] + "/engine/__pycache__", os.W_OK)
+assert not os.access(jinx_envs.__path__[0] + "/engine/runtime/__pycache__", os.W_OK)
 print(play())
 """
 

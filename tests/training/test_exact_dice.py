@@ -8,8 +8,8 @@ from jinx_agents import load
 from jinx_agents.solver.dice_choice import from_tables
 from jinx_agents.solver.dice_search import Expectimax
 from jinx_envs import make_game
-from jinx_envs.engine.batch import Batch
-from jinx_envs.engine.policy import uniform
+from jinx_envs.engine.runtime.batch import Batch
+from jinx_envs.engine.runtime.policy import uniform
 from jinx_training.exact.dice_choice import covers, decisions, exploit, solve
 from jinx_training.exact.dice_fit import fit
 

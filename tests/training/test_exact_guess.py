@@ -7,8 +7,8 @@ import jinx_agents
 from jinx_agents.solver.guess import aiming, from_tables
 from jinx_agents.solver.solutions import Solution
 from jinx_envs import make_game
-from jinx_envs.engine.batch import Batch
-from jinx_envs.engine.policy import uniform
+from jinx_envs.engine.runtime.batch import Batch
+from jinx_envs.engine.runtime.policy import uniform
 from jinx_envs.games.guess.steals import MAX_CHAIN, NO_SEAT, settle_guesses
 from jinx_training.exact import guess
 from jinx_training.exact.guess_payoffs import forfeiting, moves_of, steal_table, win_chances

@@ -15,8 +15,8 @@ from jinx_agents.weights import Weights
 from jinx_app.cli import main
 from jinx_benchmarks.matches import evaluate
 from jinx_envs import make_game
-from jinx_envs.adapters.solo import Solo
-from jinx_envs.engine.batch import game_seeds
+from jinx_envs.adapters.single_seat import Solo
+from jinx_envs.engine.runtime.batch import game_seeds
 from jinx_training.config import PPOConfig
 from jinx_training.league import League
 from jinx_training.ppo import train

@@ -11,7 +11,7 @@ from jinx_app.commands import solve as solve_command
 from jinx_benchmarks.demo import habits
 from jinx_benchmarks.page import Page
 from jinx_envs import make_game
-from jinx_envs.engine.policy import uniform
+from jinx_envs.engine.runtime.policy import uniform
 from jinx_training.runs import claim_folder, fresh_folder
 
 TRAIN = ["train", "guess", "--steps", "100", "--games", "16", "--horizon", "4", "--json"]

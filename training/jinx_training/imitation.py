@@ -7,7 +7,7 @@ import torch
 from sb3_contrib import MaskablePPO
 
 from jinx_envs import Batch, Game
-from jinx_envs.engine.policy import find_policy
+from jinx_envs.engine.runtime.policy import find_policy
 from jinx_training.config import PPOConfig
 from jinx_training.progress import progress_bar
 

@@ -8,10 +8,10 @@ import numpy as np
 from jinx_agents.neural import forward
 from jinx_agents.weights import Layer
 from jinx_envs import Game
-from jinx_envs.adapters.solo import Solo
+from jinx_envs.adapters.single_seat import Solo
 from jinx_envs.engine import Floats, Mask
-from jinx_envs.engine.policy import Policy, choose_many
-from jinx_envs.engine.sampling import Indices
+from jinx_envs.engine.runtime.policy import Policy, choose_many
+from jinx_envs.engine.runtime.sampling import Indices
 from jinx_training.config import PPOConfig
 from jinx_training.opponents import load_opponent
 from jinx_training.vec_env import JinxVecEnv

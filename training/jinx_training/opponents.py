@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from jinx_envs import Game
 from jinx_envs.engine import Floats, Mask
-from jinx_envs.engine.policy import Agent, Policy, find_agent, find_policy, uniform
-from jinx_envs.engine.sampling import PolicyError
+from jinx_envs.engine.runtime.policy import Agent, Policy, find_agent, find_policy, uniform
+from jinx_envs.engine.runtime.sampling import PolicyError
 from jinx_training.sb3_checkpoints import load_checkpoint
 
 FAILURES = (Exception, SystemExit)

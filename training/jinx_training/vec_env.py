@@ -10,7 +10,7 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvS
 
 from jinx_envs import Game
 from jinx_envs.adapters.layouts import Packer
-from jinx_envs.adapters.solo import Solo
+from jinx_envs.adapters.single_seat import Solo
 from jinx_envs.engine.state import Mask
 
 

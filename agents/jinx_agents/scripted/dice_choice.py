@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from jinx_agents.base import WeighingPolicy
 from jinx_envs.engine import Floats, Mask, count_bits, rule
-from jinx_envs.engine.compiling import Program, announcing
+from jinx_envs.engine.jit.program import Program, announcing
 from jinx_envs.games.dice import DiceChoice
 from jinx_envs.games.dice.board import LINE, bumped, land, square_at, swapped, winning_squares
 from jinx_envs.games.dice.state import PLACE, REROLL, SWAP

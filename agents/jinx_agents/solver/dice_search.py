@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from jinx_agents.base import WeighingPolicy
 from jinx_agents.solver.dice_evaluation import MOVING, WAITING, WEIGHTS, strength
 from jinx_envs.engine import Floats, Mask, has, rule
-from jinx_envs.engine.compiling import Program, announcing
+from jinx_envs.engine.jit.program import Program, announcing
 from jinx_envs.games.dice import DiceChoice
 from jinx_envs.games.dice.board import LINE, bumped, land, square_at, swapped
 from jinx_envs.games.dice.state import PLACE, REROLL, SWAP

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from jinx_agents.fit import command, mismatch
+from jinx_agents.compatibility import command, mismatch
 from jinx_agents.tensor_files import decode, encode, unpack
 from jinx_agents.weights import MAX_BYTES
 from jinx_envs import Game

@@ -12,9 +12,9 @@ from jinx_app.arguments import add_game, add_seed, add_transcripts, read_game
 from jinx_app.saved_games import ending, open_record, read_seat
 from jinx_app.terminal import Terminal, say
 from jinx_envs import Record, Table
-from jinx_envs.engine.policy import choose, find_agent, seated
-from jinx_envs.engine.primitives import random_bits
-from jinx_envs.engine.sampling import Sampler
+from jinx_envs.engine.jit.intrinsics import random_bits
+from jinx_envs.engine.runtime.policy import choose, find_agent, seated
+from jinx_envs.engine.runtime.sampling import Sampler
 
 
 def add_arguments(parser: ArgumentParser) -> None:

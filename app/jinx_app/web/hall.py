@@ -12,8 +12,8 @@ from jinx_app.web.database import Database
 from jinx_app.web.room import Room, log
 from jinx_benchmarks.playing import load_agent
 from jinx_envs import Game, Table
-from jinx_envs.engine.policy import Agent, choose, has_memory
-from jinx_envs.engine.sampling import Sampler
+from jinx_envs.engine.runtime.policy import Agent, choose, has_memory
+from jinx_envs.engine.runtime.sampling import Sampler
 
 MAX_NAME = 40
 MAX_OPEN_TABLES = 5000

@@ -14,9 +14,9 @@ import numpy as np
 
 from jinx_app.web.stored import decisions_of, rebuild, seats_of, win_shares
 from jinx_envs import Table
-from jinx_envs.engine.policy import choose, seated, uniform
-from jinx_envs.engine.primitives import random_bits
-from jinx_envs.engine.sampling import Sampler
+from jinx_envs.engine.jit.intrinsics import random_bits
+from jinx_envs.engine.runtime.policy import choose, seated, uniform
+from jinx_envs.engine.runtime.sampling import Sampler
 
 if TYPE_CHECKING:
     from jinx_app.web.hall import Hall

@@ -11,8 +11,8 @@ import numpy as np
 from numba import njit
 
 from jinx_envs import Batch, Game
-from jinx_envs.engine.batch import game_seeds
-from jinx_envs.engine.sampling import Indices, Sampler
+from jinx_envs.engine.runtime.batch import game_seeds
+from jinx_envs.engine.runtime.sampling import Indices, Sampler
 from jinx_envs.engine.state import Mask
 
 Play = Callable[[int], int]

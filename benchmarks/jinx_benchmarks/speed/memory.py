@@ -9,8 +9,8 @@ from jinx_benchmarks.speed.drivers import Play, play_batch
 from jinx_benchmarks.speed.isolation import isolated
 from jinx_benchmarks.speed.results import checked_games, result
 from jinx_envs import make_game
-from jinx_envs.engine.batch import MAX_GAMES
 from jinx_envs.engine.options import check_seed, check_whole
+from jinx_envs.engine.runtime.batch import MAX_GAMES
 
 MAX_DECISIONS = 10**12
 _READINGS = 20

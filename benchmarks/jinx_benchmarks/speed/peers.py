@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from jinx_benchmarks.speed.drivers import Play, Seen, as_mask, drive_many, drive_one, play_aec
-from jinx_envs.engine.sampling import Indices
+from jinx_envs.engine.runtime.sampling import Indices
 
 
 def play_pettingzoo(games: int, seed: int) -> Play:

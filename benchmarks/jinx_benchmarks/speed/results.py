@@ -11,9 +11,9 @@ from statistics import median
 from typing import Any
 
 from jinx_envs import game_names, make_game
-from jinx_envs.engine.batch import MAX_GAMES
 from jinx_envs.engine.files import stamp
 from jinx_envs.engine.options import check_seed, check_whole
+from jinx_envs.engine.runtime.batch import MAX_GAMES
 
 FORMAT_VERSION = 1
 MAX_REPEATS = 1000

@@ -6,8 +6,8 @@ from typing import Any
 
 from jinx_benchmarks.speed.isolation import run_script
 from jinx_benchmarks.speed.results import MAX_REPEATS, checked_games, result, spread
-from jinx_envs.engine.batch import MAX_GAMES
 from jinx_envs.engine.options import check_seed, check_whole
+from jinx_envs.engine.runtime.batch import MAX_GAMES
 
 # Source text, because importing this package would import the games before the clock starts.
 _SCRIPT = """

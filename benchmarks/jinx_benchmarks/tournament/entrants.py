@@ -15,7 +15,7 @@ from jinx_benchmarks.matches import agent_label
 from jinx_benchmarks.playing import load_agent
 from jinx_benchmarks.tournament.tally import MAX_AGENTS
 from jinx_envs import Game
-from jinx_envs.engine.policy import Agent
+from jinx_envs.engine.runtime.policy import Agent
 from jinx_training.sb3_checkpoints import CheckpointPolicy
 
 Agents = Sequence[Any] | Mapping[str, Any]

@@ -13,7 +13,7 @@ from typing import Any
 from jinx_benchmarks.page import Frame, Page, Shade
 from jinx_benchmarks.tournament.standings import Rate, Standings, printable
 from jinx_envs.engine.files import PathLike, write_atomically
-from jinx_envs.engine.records import Record
+from jinx_envs.engine.runtime.records import Record
 
 PAGE, JSON, CSV = "report.html", "standings.json", "standings.csv"
 MAX_FRAMES = 80

@@ -10,9 +10,9 @@ import numpy as np
 from jinx_benchmarks.playing import Played, play_games
 from jinx_benchmarks.tournament.tally import Tally
 from jinx_envs import Game
-from jinx_envs.engine.batch import game_seeds
-from jinx_envs.engine.policy import Agent, has_memory
-from jinx_envs.engine.sampling import Indices
+from jinx_envs.engine.runtime.batch import game_seeds
+from jinx_envs.engine.runtime.policy import Agent, has_memory
+from jinx_envs.engine.runtime.sampling import Indices
 
 CHUNK_GAMES = 4096
 CHUNK_GAMES_WITH_MEMORY = 64  # these are played one at a time, perhaps by a language model

@@ -10,7 +10,7 @@ from jinx_benchmarks.intervals import mean_share
 from jinx_benchmarks.tournament.ratings import cycle, ratings
 from jinx_benchmarks.tournament.tally import Numbers, Tally
 from jinx_envs.engine.files import stamp
-from jinx_envs.engine.policy import find_agent, has_memory
+from jinx_envs.engine.runtime.policy import find_agent, has_memory
 from jinx_training.exact import method_for
 from jinx_training.exploit import Exploitability, exploit
 

@@ -12,7 +12,7 @@ from jinx_benchmarks.tournament.tally import MAX_AGENTS, SUMS, Tally
 from jinx_envs import Game, make_game
 from jinx_envs.engine.files import PathLike, check_stamp, read_json, stamp, write_atomically
 from jinx_envs.engine.options import check_seed, check_whole
-from jinx_envs.engine.records import Record
+from jinx_envs.engine.runtime.records import Record
 
 FORMAT_VERSION = 1
 MAX_BYTES = 64 << 20

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jinx_envs import Game, make_game
-from jinx_envs.engine.records import Record
+from jinx_envs.engine.runtime.records import Record
 
 Numbers = NDArray[np.float64]
 MAX_AGENTS = 20

@@ -5,7 +5,7 @@ Views are egocentric as stored, which leaves `observe` only the unpacking.
 """
 
 from jinx_envs.engine import has, lowest_bit, rule, steps_to
-from jinx_envs.engine.primitives import move_up
+from jinx_envs.engine.jit.intrinsics import move_up
 from jinx_envs.games.clocktower import cast, news, topics
 from jinx_envs.games.clocktower import observation as o
 from jinx_envs.games.clocktower.cast import NONE

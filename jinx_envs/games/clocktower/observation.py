@@ -1,7 +1,7 @@
 """The observation: a seat's stored view, unpacked. It is given no part of the truth."""
 
 from jinx_envs.engine import Field, Floats, count_bits, has, rule
-from jinx_envs.engine.primitives import prefetch_at, sixteenths, spread_bits
+from jinx_envs.engine.jit.intrinsics import prefetch_at, sixteenths, spread_bits
 from jinx_envs.games.clocktower import cast, news
 from jinx_envs.games.clocktower.state import GOLD, LOT, Plan, State, Views
 from jinx_envs.games.clocktower.topics import MARK_COUNT, MAX_TOPICS

@@ -1,7 +1,7 @@
 """The game as a chain of stages, each followed by whatever it set off."""
 
 from jinx_envs.engine import lowest_bit, rule, seat_after, truncate
-from jinx_envs.engine.primitives import prefetch_at
+from jinx_envs.engine.jit.intrinsics import prefetch_at
 from jinx_envs.engine.state import PLAYING
 from jinx_envs.games.clocktower import day, news, night, sale, turns
 from jinx_envs.games.clocktower import state as g

@@ -15,12 +15,13 @@ from typing import Any
 import numpy as np
 from numba import from_dtype, types
 
-from jinx_envs.engine import Mask, kernels, lowest_bit, rule, tell
-from jinx_envs.engine.compiling import Program, announcing
+from jinx_envs.engine import Mask, lowest_bit, rule, tell
+from jinx_envs.engine.jit.intrinsics import below, random_bits
+from jinx_envs.engine.jit.program import Program, announcing
 from jinx_envs.engine.options import check_seed, check_whole
-from jinx_envs.engine.primitives import below, random_bits
 from jinx_envs.engine.registry import make_game
-from jinx_envs.engine.sampling import draw_legal, pack_mask, packed_masks
+from jinx_envs.engine.runtime import kernels
+from jinx_envs.engine.runtime.sampling import draw_legal, pack_mask, packed_masks
 from jinx_envs.engine.state import PLAYING, TRUNCATED, configure, new_states, record_type
 from jinx_envs.games.clocktower import cast, news, rules
 from jinx_envs.games.clocktower.audit import fates, ledger

@@ -6,8 +6,8 @@ import numpy as np
 
 from jinx_envs.engine import choose, count_bits, draw, nth_bit, rule
 from jinx_envs.engine.chance import UNSET
+from jinx_envs.engine.jit.intrinsics import below, random_bits
 from jinx_envs.engine.options import is_whole
-from jinx_envs.engine.primitives import below, random_bits
 from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.state import State
 

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from jinx_agents.solver.solutions import Tables
 from jinx_envs import Game
 from jinx_envs.engine import Floats, Mask
-from jinx_envs.engine.policy import Policy
-from jinx_envs.engine.sampling import Sampler
+from jinx_envs.engine.runtime.policy import Policy
+from jinx_envs.engine.runtime.sampling import Sampler
 
 Values = NDArray[np.float64]
 

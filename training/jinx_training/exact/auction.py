@@ -8,7 +8,7 @@ from jinx_agents.solver import auction as solver
 from jinx_agents.solver.auction import COVERS, covers
 from jinx_agents.solver.solutions import Tables
 from jinx_envs import Table
-from jinx_envs.engine.policy import Policy
+from jinx_envs.engine.runtime.policy import Policy
 from jinx_envs.games.auction import Auction
 from jinx_training.exact import Values, probabilities
 

@@ -20,9 +20,9 @@ from jinx_agents.solver.dice_small import (
     solution,
 )
 from jinx_envs.engine import Floats, Mask
-from jinx_envs.engine.kernels import kernels_for
-from jinx_envs.engine.policy import Policy
-from jinx_envs.engine.preparing import prepare_states
+from jinx_envs.engine.runtime.kernels import kernels_for
+from jinx_envs.engine.runtime.policy import Policy
+from jinx_envs.engine.runtime.settings import prepare_states
 from jinx_envs.games.dice import DiceChoice
 from jinx_envs.games.dice.board import square_at
 from jinx_envs.games.dice.state import PLACE, REROLL, SWAP

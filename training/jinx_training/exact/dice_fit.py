@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from jinx_agents.solver.dice_evaluation import FEATURES, features
 from jinx_agents.solver.dice_search import Expectimax, read_boards
 from jinx_envs.engine import rule
-from jinx_envs.engine.batch import Batch
-from jinx_envs.engine.compiling import Program
+from jinx_envs.engine.jit.program import Program
+from jinx_envs.engine.runtime.batch import Batch
 from jinx_envs.games.dice.state import REROLL
 
 _PASSES, _NEWTON_STEPS, _RIDGE = 5, 6, 0.1

@@ -5,8 +5,8 @@ import numpy as np
 from jinx_agents.loading import no_solver
 from jinx_agents.solver.guess import COVERS, covers
 from jinx_agents.solver.solutions import Tables
-from jinx_envs.engine.batch import Batch, Step
-from jinx_envs.engine.policy import Policy
+from jinx_envs.engine.runtime.batch import Batch, Step
+from jinx_envs.engine.runtime.policy import Policy
 from jinx_envs.games.guess import Guess
 from jinx_training.exact import probabilities
 from jinx_training.exact.guess_hedge import equilibrium

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from jinx_agents.scripted.clocktower.policy import Scripted
 from jinx_agents.trials import Sale, Trial
 from jinx_envs import Batch
-from jinx_envs.engine.batch import Step
-from jinx_envs.engine.policy import choose_many
-from jinx_envs.engine.sampling import Indices
+from jinx_envs.engine.runtime.batch import Step
+from jinx_envs.engine.runtime.policy import choose_many
+from jinx_envs.engine.runtime.sampling import Indices
 from jinx_envs.games.auction.bids import NO_WINNER, settle_bids
 from jinx_envs.games.clocktower import Clocktower, cast, news
 from jinx_envs.games.clocktower.observation import UNIT

@@ -12,7 +12,7 @@ from jinx_agents.scripted.clocktower import day, lies, night, talk
 from jinx_agents.scripted.clocktower.mind import MIND, Mind, blank_mind, hot, read
 from jinx_agents.scripted.clocktower.worlds import weigh_worlds
 from jinx_envs.engine import Floats, Mask, rule
-from jinx_envs.engine.compiling import Program, announcing
+from jinx_envs.engine.jit.program import Program, announcing
 from jinx_envs.games.clocktower import Clocktower, news
 from jinx_envs.games.clocktower import observation as o
 from jinx_envs.games.clocktower.cast import NONE

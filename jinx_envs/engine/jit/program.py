@@ -13,16 +13,16 @@ from numba import njit
 from numba.core import event
 from numba.extending import register_jitable
 
-from jinx_envs.engine import fresh, primitives
-from jinx_envs.engine.caching import WAITING, shared_cache
-from jinx_envs.engine.linking import link_only_options
+from jinx_envs.engine.jit import fresh, intrinsics
+from jinx_envs.engine.jit.cache import WAITING, shared_cache
+from jinx_envs.engine.jit.linking import link_only_options
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Without reference counting rules cannot allocate, and both compile and run much faster.
 _FLAGS = {"_nrt": False, "error_model": "numpy"}
 # Their compiled halves are out of the walk's sight, so these files are hashed whole.
-_INTRINSICS = (Path(primitives.__file__), Path(fresh.__file__))
+_INTRINSICS = (Path(intrinsics.__file__), Path(fresh.__file__))
 
 
 def rule(function: F) -> F:

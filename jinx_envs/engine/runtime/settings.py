@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 
 from jinx_envs.engine.game import Game
-from jinx_envs.engine.kernels import START, kernels_for
 from jinx_envs.engine.options import check_whole
+from jinx_envs.engine.runtime.kernels import START, kernels_for
 from jinx_envs.engine.state import configure, new_states
 
 SEEN = ("observation", "action_mask")

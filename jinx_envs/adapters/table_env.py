@@ -9,10 +9,10 @@ from jinx_envs.adapters.layouts import Packer
 from jinx_envs.engine.events import Event
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.options import check_choice, check_whole, is_whole
-from jinx_envs.engine.records import Record
-from jinx_envs.engine.sampling import replacement
+from jinx_envs.engine.runtime.records import Record
+from jinx_envs.engine.runtime.sampling import replacement
+from jinx_envs.engine.runtime.table import IllegalActionError, Table
 from jinx_envs.engine.state import Floats
-from jinx_envs.engine.table import IllegalActionError, Table
 
 RENDER_MODES = ("human", "ansi", "svg", "rgb_array")
 SPECTATOR = "spectator"

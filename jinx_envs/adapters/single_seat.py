@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from jinx_envs.adapters.hosting import is_strict
-from jinx_envs.engine.batch import Batch, Step
+from jinx_envs.adapters.table_env import is_strict
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.options import check_whole
-from jinx_envs.engine.policy import Policy, choose_many, find_policy, uniform
-from jinx_envs.engine.sampling import Indices
+from jinx_envs.engine.runtime.batch import Batch, Step
+from jinx_envs.engine.runtime.policy import Policy, choose_many, find_policy, uniform
+from jinx_envs.engine.runtime.sampling import Indices
 from jinx_envs.engine.state import Floats, Mask
 
 MAX_MISSED_GAMES = 1000

@@ -9,10 +9,10 @@ from pettingzoo import AECEnv, ParallelEnv
 
 from jinx_envs.engine.game import plain_words
 from jinx_envs.engine.options import check_choice, check_whole
-from jinx_envs.engine.sampling import replacement
-from jinx_envs.engine.table import IllegalActionError, Table
-from jinx_envs.games.guess.anywhere.moves import Moves, Outcome
-from jinx_envs.games.guess.anywhere.seat import Seat, Sight
+from jinx_envs.engine.runtime.sampling import replacement
+from jinx_envs.engine.runtime.table import IllegalActionError, Table
+from jinx_envs.games.guess.wrapper.moves import Moves, Outcome
+from jinx_envs.games.guess.wrapper.seat import Seat, Sight
 
 _STREAM = 0x4A494E58  # keeps the tie order apart from a base game that uses the same seed
 _NO_GAME = "no game is in progress: call reset()"

@@ -16,9 +16,9 @@ from typing import Any, TypeVar
 import numpy as np
 from numba import types
 
-from jinx_envs.engine.compiling import Program, rule
+from jinx_envs.engine.jit.intrinsics import LOW_63, take_number
+from jinx_envs.engine.jit.program import Program, rule
 from jinx_envs.engine.options import check_whole
-from jinx_envs.engine.primitives import LOW_63, take_number
 
 T = TypeVar("T")
 MAX_THREADS = 256

@@ -8,7 +8,7 @@ from typing import Any, Self
 from jinx_envs.engine.files import PathLike, check_stamp, read_json, stamp, write_atomically
 from jinx_envs.engine.options import check_seed, check_whole, is_whole
 from jinx_envs.engine.registry import make_game
-from jinx_envs.engine.table import Table
+from jinx_envs.engine.runtime.table import Table
 
 FORMAT_VERSION = 1
 MAX_BYTES = 64 << 20

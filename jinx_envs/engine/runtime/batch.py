@@ -8,21 +8,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from jinx_envs.engine.buffers import Recycler, writable
-from jinx_envs.engine.crew import ALONE, Crew
 from jinx_envs.engine.game import Game
-from jinx_envs.engine.kernels import ILLEGAL, LOOK, START, STRETCH, kernels_for
+from jinx_envs.engine.jit.intrinsics import random_bits
 from jinx_envs.engine.options import MAX_SEED, check_seed, check_whole
-from jinx_envs.engine.preparing import checked_settings
-from jinx_envs.engine.primitives import random_bits
 from jinx_envs.engine.registry import make_game
-from jinx_envs.engine.sampling import (
+from jinx_envs.engine.runtime.buffers import Recycler, writable
+from jinx_envs.engine.runtime.kernels import ILLEGAL, LOOK, START, STRETCH, kernels_for
+from jinx_envs.engine.runtime.sampling import (
     Indices,
     Sampler,
     first_illegal,
     many_random_bits,
     packed_masks,
 )
+from jinx_envs.engine.runtime.settings import checked_settings
+from jinx_envs.engine.runtime.threads import ALONE, Crew
 from jinx_envs.engine.state import (
     Floats,
     Mask,

@@ -8,10 +8,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from jinx_envs.engine.buffers import writable
 from jinx_envs.engine.events import CHANCE, EVERYONE, OUTBOX_FULL, Event
 from jinx_envs.engine.game import Game
-from jinx_envs.engine.kernels import (
+from jinx_envs.engine.jit.intrinsics import next_seed
+from jinx_envs.engine.options import check_seed
+from jinx_envs.engine.registry import make_game
+from jinx_envs.engine.runtime.buffers import writable
+from jinx_envs.engine.runtime.kernels import (
     FAULT,
     IDLE,
     ILLEGAL,
@@ -21,10 +24,7 @@ from jinx_envs.engine.kernels import (
     START,
     kernels_for,
 )
-from jinx_envs.engine.options import check_seed
-from jinx_envs.engine.preparing import SEEN, beat_limit, prepare_states
-from jinx_envs.engine.primitives import next_seed
-from jinx_envs.engine.registry import make_game
+from jinx_envs.engine.runtime.settings import SEEN, beat_limit, prepare_states
 from jinx_envs.engine.state import (
     MAX_PRESETS,
     MAX_SEATS,

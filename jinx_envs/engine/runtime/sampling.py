@@ -11,10 +11,10 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from jinx_envs.engine.buffers import writable
-from jinx_envs.engine.compiling import Program, rule
-from jinx_envs.engine.crew import ALONE, Crew, claim
-from jinx_envs.engine.primitives import count_bits, mask_bits, prefetch_at, random_bits
+from jinx_envs.engine.jit.intrinsics import count_bits, mask_bits, prefetch_at, random_bits
+from jinx_envs.engine.jit.program import Program, rule
+from jinx_envs.engine.runtime.buffers import writable
+from jinx_envs.engine.runtime.threads import ALONE, Crew, claim
 from jinx_envs.engine.seats import nth_bit
 from jinx_envs.engine.state import Mask
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from pettingzoo import AECEnv, ParallelEnv
 
-from jinx_envs.games.guess.anywhere.envs import JinxedAECEnv, JinxedParallelEnv
-from jinx_envs.games.guess.anywhere.moves import Immune, Moves, Outcome, Score
+from jinx_envs.games.guess.wrapper.envs import JinxedAECEnv, JinxedParallelEnv
+from jinx_envs.games.guess.wrapper.moves import Immune, Moves, Outcome, Score
 
 __all__ = ["Outcome", "with_jinx"]
 

@@ -7,11 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba import from_dtype, types
 
-from jinx_envs.engine.compiling import Program, announcing, rule
-from jinx_envs.engine.crew import claim
-from jinx_envs.engine.fresh import BORROWED, fresh
 from jinx_envs.engine.game import Game, Rules
-from jinx_envs.engine.primitives import (
+from jinx_envs.engine.jit.fresh import BORROWED, fresh
+from jinx_envs.engine.jit.intrinsics import (
     flush,
     lowest_bit,
     next_seed,
@@ -21,7 +19,9 @@ from jinx_envs.engine.primitives import (
     stream,
     wipe,
 )
-from jinx_envs.engine.sampling import draw_packed, pack_mask, short_mask
+from jinx_envs.engine.jit.program import Program, announcing, rule
+from jinx_envs.engine.runtime.sampling import draw_packed, pack_mask, short_mask
+from jinx_envs.engine.runtime.threads import claim
 from jinx_envs.engine.seats import WAIT, has, truncate
 from jinx_envs.engine.state import OUTBOX_SLACK, PLAYING, TRUNCATED, Core, Floats, Mask, record_type
 

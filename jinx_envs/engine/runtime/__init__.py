@@ -1,0 +1,1 @@
+"""Runs any game: one table, a batch, and the agents, samplers and records around them."""

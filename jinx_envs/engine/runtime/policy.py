@@ -1,0 +1,95 @@
+"""What an agent is, and how `jinx_envs` finds one by name without importing `jinx_agents`."""
+
+from collections.abc import Callable
+from copy import copy
+from importlib.metadata import entry_points
+from os import PathLike
+from typing import Any, Protocol, TypeGuard
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jinx_envs.engine.game import Game
+from jinx_envs.engine.runtime.batch import Batch
+from jinx_envs.engine.runtime.sampling import Indices, Sampler
+from jinx_envs.engine.runtime.stateful import StatefulPolicy, is_stateful
+from jinx_envs.engine.runtime.table import Table
+from jinx_envs.engine.state import Floats, Mask
+from jinx_envs.engine.view import View
+
+Policy = Callable[[Floats, Mask], NDArray[Any]]
+"""Maps observations and masks, a row for each decision, to the probability of each action."""
+
+
+class MemoryAgent(Protocol):
+    """An agent that remembers. Each seat of each game gets its own shallow copy."""
+
+    def reset(self, game: Game[Any], seat: int) -> None:
+        """Start a game in `seat`. Make all memory here, since copies share the rest."""
+
+    def decide(self, view: View) -> NDArray[Any]:
+        """The probability of each action, given all that the seat has been told."""
+
+
+Agent = Policy | StatefulPolicy | MemoryAgent
+
+
+def has_memory(agent: Agent) -> TypeGuard[MemoryAgent]:
+    return hasattr(agent, "decide") and hasattr(agent, "reset")
+
+
+def uniform(observation: Floats, action_mask: Mask) -> Floats:
+    """The `random` agent: every legal action is equally likely."""
+    legal = np.asarray(action_mask, np.float32)
+    return legal / legal.sum(axis=-1, keepdims=True)
+
+
+def find_agent(game: Game[Any], agent: Any) -> Agent:
+    """An agent from a name, a path or "module:callable". An agent itself passes through."""
+    if agent is None or (isinstance(agent, str) and agent == "random"):
+        return uniform
+    if isinstance(agent, str | PathLike):
+        for entry in entry_points(group="jinx_envs.agents", name="load"):
+            found: Agent = entry.load()(game, agent)
+            return found
+        raise ValueError(f"cannot find the agent {agent!r}: jinx_agents is not installed")
+    if not (callable(agent) or has_memory(agent) or is_stateful(agent)):
+        raise ValueError(f"an agent must be a name, a path or a policy, not {agent!r}")
+    return agent
+
+
+def find_policy(game: Game[Any], agent: Any) -> Policy:
+    """`find_agent`, where play is batched."""
+    found = find_agent(game, agent)
+    if has_memory(found):
+        raise ValueError("an agent with memory cannot play in a batch; use the single-game env")
+    return found  # type: ignore[return-value]
+
+
+def seated(agent: Agent, game: Game[Any], seat: int) -> Agent:
+    """The agent, ready to play one game in `seat`."""
+    if not has_memory(agent):
+        return agent
+    own = copy(agent)
+    own.reset(game, seat)
+    return own
+
+
+def choose(agent: Any, table: Table, seat: int, sampler: Sampler) -> int:
+    """Sample a seated agent's action at a table."""
+    observation, mask = table.observe(seat)
+    masks = mask[None]
+    if agent is uniform:
+        return int(sampler.uniform(masks)[0])
+    if has_memory(agent):
+        return int(sampler.weighted([agent.decide(table.view(seat))], masks)[0])
+    return int(sampler.weighted(agent(observation[None], masks.copy()), masks)[0])
+
+
+def choose_many(
+    policy: Policy, batch: Batch, games: Indices, observations: Floats, masks: Mask
+) -> Indices:
+    """Sample a policy's action in some games of a batch, given just those games' rows."""
+    if policy is uniform:
+        return batch.random_actions(games)
+    return batch.sampler.weighted(policy(observations, masks.copy()), masks, games)
