@@ -11,7 +11,9 @@ Whoever is asked on the way does nothing of note: passes, bids 0, votes no, or a
 import os
 
 from jinx_envs import Table
-from jinx_envs.games.clocktower import cast, news, storyteller, topics
+from jinx_envs.games.clocktower import cast, topics
+from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.storyteller import choices
 
 # The stories run on the plain rules, which need no compiling; the parity test ties the two.
 COMPILED = os.environ.get("JINX_STORIES") == "compiled"
@@ -69,7 +71,7 @@ class Town:
     def offered(self, kind):
         """The legal answers at each time that the Storyteller made this kind of choice."""
         return [
-            {storyteller.decode(kind, answer) for answer in legal}
+            {choices.decode(kind, answer) for answer in legal}
             for number, legal, _ in self.table.chances()
             if self.table.game.chances[number] == kind
         ]
@@ -83,7 +85,7 @@ class Town:
         if seat not in self.table.owing:
             return None
         prompt, topic = self.s.views.asking[seat][:2]
-        return news.PROMPTS[prompt], topics.TOPICS[topic].name if topic >= 0 else None
+        return events.PROMPTS[prompt], topics.TOPICS[topic].name if topic >= 0 else None
 
     def legal(self, seat):
         names = self.table.game.named_actions(seat, self.table.names)

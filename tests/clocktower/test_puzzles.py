@@ -7,7 +7,8 @@ import pytest
 from town import Town, clue
 
 from jinx_envs.engine.events import CHANCE
-from jinx_envs.games.clocktower import news, storyteller
+from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.storyteller import choices
 
 
 class Puzzle(NamedTuple):
@@ -62,16 +63,16 @@ def audit(town, puzzle):
 
     The list stops at the first clue that differs, which no later choice can mend.
     """
-    due, choices, heard = [], 0, defaultdict(int)
+    due, made, heard = [], 0, defaultdict(int)
     for _, kind, seat, topic, _, a, b, c in town.table._read_mail():
-        choices += kind == CHANCE
-        if kind == news.LEARNT and not town.s.evil >> seat & 1:
+        made += kind == CHANCE
+        if kind == events.LEARNT and not town.s.evil >> seat & 1:
             report = puzzle.says[seat][heard[seat]]
             heard[seat] += 1
-            due += [report] * (choices - len(due))
+            due += [report] * (made - len(due))
             if clue({"topic": topic, "a": a, "b": b, "c": c}) != report:
                 return False, due
-    return True, due + [("",)] * (choices - len(due))
+    return True, due + [("",)] * (made - len(due))
 
 
 def night(town, puzzle, number, poison):
@@ -120,8 +121,8 @@ def explore(puzzle, world, poison):
             kind = town.table.game.chances[number]
             if kind in FIXED:
                 continue
-            chosen = storyteller.decode(kind, answer)
-            useful = {storyteller.decode(kind, each) for each in legal}
+            chosen = choices.decode(kind, answer)
+            useful = {choices.decode(kind, each) for each in legal}
             if kind.startswith(SHOWN_AS_GIVEN):
                 useful &= {"zero"} if report[0].endswith("zero") else set(report[1:])
             if len(made) >= len(fixed):

@@ -4,7 +4,7 @@ import pytest
 from town import Town
 
 from jinx_envs.games.clocktower.cast import CHARACTERS, NUMBERS
-from jinx_envs.games.clocktower.news import PROMPTS
+from jinx_envs.games.clocktower.model.events import PROMPTS
 
 
 def home_of(outsider, seats=None, **options):

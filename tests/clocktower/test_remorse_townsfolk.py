@@ -7,7 +7,7 @@ import pytest
 from town import Town
 
 from jinx_envs.games.clocktower import cast, topics
-from jinx_envs.games.clocktower.order import ORDER
+from jinx_envs.games.clocktower.model.night_order import ORDER
 
 MAGICIAN_TOWN = {0: "imp", 1: "spy", 4: "magician"}
 

@@ -11,9 +11,11 @@ import pytest
 from jinx_app.cli import main
 from jinx_envs import Table, make_game
 from jinx_envs.engine.runtime.records import Record
-from jinx_envs.games.clocktower import cast, storyteller, text
+from jinx_envs.games.clocktower import cast
+from jinx_envs.games.clocktower.display import text
 from jinx_envs.games.clocktower.options import SCRIPTS, ClocktowerOptions, ids_of
-from jinx_envs.games.clocktower.script_files import ScriptNotice
+from jinx_envs.games.clocktower.scripts.files import ScriptNotice
+from jinx_envs.games.clocktower.storyteller import choices
 
 ROOT = Path(__file__).parents[2]
 REAL = ROOT.parent / "shared" / "scripts"
@@ -211,4 +213,4 @@ def test_the_manual_keeps_step_with_the_game():
     page = (ROOT / "docs/games/clocktower-characters.md").read_text(encoding="utf-8")
     for number, each in enumerate(cast.CHARACTERS):
         assert f"| {text.summary(number)} | {'yes' if each.lot else ''} |" in page, each.id
-    assert [kind for kind in storyteller.KINDS if f"`{kind}`" not in page] == []
+    assert [kind for kind in choices.KINDS if f"`{kind}`" not in page] == []

@@ -12,19 +12,13 @@ from jinx_envs import Table
 from jinx_envs.engine import EVERYONE, rule
 from jinx_envs.engine.runtime import kernels
 from jinx_envs.engine.state import configure, new_states
-from jinx_envs.games.clocktower import (
-    cast,
-    hearing,
-    hooks,
-    news,
-    night,
-    sale,
-    telling,
-    topics,
-    turns,
-)
-from jinx_envs.games.clocktower.characters import magician
-from jinx_envs.games.clocktower.state import LOT
+from jinx_envs.games.clocktower import cast, topics
+from jinx_envs.games.clocktower.characters.experimental import magician
+from jinx_envs.games.clocktower.mechanics import messages
+from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.model.state import LOT
+from jinx_envs.games.clocktower.rules import auction, hooks, night, turns
+from jinx_envs.games.clocktower.view import encoder
 from jinx_envs.testing import BrokenPromiseError, check_secrecy
 from jinx_envs.testing.promises import freeze
 
@@ -261,22 +255,22 @@ def test_nobody_sees_that_a_seat_asked(question, talk_rounds):
 
 
 def hear(blank, seat, event):
-    kind = next(n for n, words in news.EVENTS.items() if words.split()[0] == event.kind)
+    kind = next(n for n, words in events.EVENTS.items() if words.split()[0] == event.kind)
     plan, views, values = blank.plan, blank.views, [*event.values.values(), 0, 0, 0, 0]
-    if kind in (news.SAID, news.WHISPERED):
-        hearing.hear_talk(plan, views, 1 << seat, kind, *values[:6])
-    elif kind in (news.LEARNT, news.LEARNT_BY_LOT):
-        hearing.hear_clue(plan, views, kind, *values[:6])
-    elif kind == news.ASKED:
-        hearing.hear_prompt(plan, views, *values[:6])
-    elif kind == news.CHOSE:
-        hearing.hear_choice(plan, views, *values[:3])
-    elif kind == news.VOTED:
-        hearing.hear_vote(plan, views, *values[:3])
-    elif kind in (news.TOKEN, news.SALE, news.GRIMOIRE):
-        hearing.hear_secret(plan, views, kind, *values[:5])
+    if kind in (events.SAID, events.WHISPERED):
+        encoder.hear_talk(plan, views, 1 << seat, kind, *values[:6])
+    elif kind in (events.LEARNT, events.LEARNT_BY_LOT):
+        encoder.hear_clue(plan, views, kind, *values[:6])
+    elif kind == events.ASKED:
+        encoder.hear_prompt(plan, views, *values[:6])
+    elif kind == events.CHOSE:
+        encoder.hear_choice(plan, views, *values[:3])
+    elif kind == events.VOTED:
+        encoder.hear_vote(plan, views, *values[:3])
+    elif kind in (events.TOKEN, events.SALE, events.GRIMOIRE):
+        encoder.hear_secret(plan, views, kind, *values[:5])
     else:
-        hearing.hear_public(plan, views, kind, *values[:4])
+        encoder.hear_public(plan, views, kind, *values[:4])
 
 
 def history_explains_views(players, seed):
@@ -332,24 +326,24 @@ def tells_everyone(s, audience, *event):
 
 
 def overhears(s, seat, listener, *statement):
-    telling.say(s, seat, listener, *statement)
-    hearing.hear_talk(s.plan, s.views, (1 << s.players) - 1, news.WHISPERED, seat, *statement)
+    messages.say(s, seat, listener, *statement)
+    encoder.hear_talk(s.plan, s.views, (1 << s.players) - 1, events.WHISPERED, seat, *statement)
 
 
 def shows_the_holder(s, seat, prompt, topic, by_lot, seats, limit):
     sold = s.ability[LOT] != cast.NONE
-    telling.ask(s, seat, prompt, topic, by_lot, seats & ~(sold << s.owner[LOT]), limit)
+    messages.ask(s, seat, prompt, topic, by_lot, seats & ~(sold << s.owner[LOT]), limit)
 
 
 def hides_evil_nominees(s, seat, prompt, topic, by_lot, seats, limit):
-    telling.ask(s, seat, prompt, topic, by_lot, seats & ~s.evil, limit)
+    messages.ask(s, seat, prompt, topic, by_lot, seats & ~s.evil, limit)
 
 
 def tells_all_bids(s, kind, seat, bid, gold, won, _):
-    telling.confide(s, kind, seat, max(s.bid), gold, won, 0)
+    messages.confide(s, kind, seat, max(s.bid), gold, won, 0)
 
 
-honest_wakes, honest_tell = hooks.wakes, telling.tell
+honest_wakes, honest_tell = hooks.wakes, messages.tell
 
 
 def test_the_pairs_catch_an_impaired_seat_left_asleep(plant):
@@ -382,9 +376,9 @@ def test_the_pairs_and_the_replay_catch_an_overheard_whisper(plant):
 @pytest.mark.parametrize(
     "leak",
     [
-        (telling, "tell", tells_everyone),
+        (messages, "tell", tells_everyone),
         (turns, "ask", hides_evil_nominees),
-        (sale, "confide", tells_all_bids),
+        (auction, "confide", tells_all_bids),
     ],
     ids=lambda leak: leak[2].__name__,
 )

@@ -3,42 +3,32 @@
 import pytest
 
 from jinx_envs.engine import rule
-from jinx_envs.games.clocktower import (
-    cast,
-    clues,
-    day,
-    deal,
-    grimoire,
-    hooks,
-    news,
-    registration,
-    sale,
-    settling,
-    soak,
-    telling,
-    topics,
-    turns,
-)
-from jinx_envs.games.clocktower import state as g
-from jinx_envs.games.clocktower.characters import (
-    artist,
+from jinx_envs.games.clocktower import cast, topics
+from jinx_envs.games.clocktower.audit import soak
+from jinx_envs.games.clocktower.audit.soak import Soak, SoakError
+from jinx_envs.games.clocktower.characters.experimental import (
     balloonist,
-    barber,
-    dreamer,
-    empath,
     fearmonger,
     fisherman,
-    fortuneteller,
     harpy,
     lleech,
     magician,
     noble,
-    nodashii,
     politician,
-    towncrier,
     xaan,
 )
-from jinx_envs.games.clocktower.soak import Soak, SoakError
+from jinx_envs.games.clocktower.characters.sects_and_violets import (
+    artist,
+    barber,
+    dreamer,
+    nodashii,
+    towncrier,
+)
+from jinx_envs.games.clocktower.characters.trouble_brewing import empath, fortuneteller
+from jinx_envs.games.clocktower.mechanics import grimoire, information, messages, registration
+from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.model import state as g
+from jinx_envs.games.clocktower.rules import auction, day, deal, hooks, resolution, turns
 
 TOWN = ["chef", "empath", "mayor", "virgin", "monk"]
 SMALL = [  # by type: scripts that lack little but a character of that type
@@ -72,11 +62,11 @@ def test_every_ability_is_seen_to_fire():
 
 def forgets_dead_votes(s, seat, yes):
     s.votes |= yes << seat
-    telling.announce(s, news.VOTED, seat, s.nominee, yes, 0)
+    messages.announce(s, events.VOTED, seat, s.nominee, yes, 0)
 
 
 def executes_twice(s, seat, cause):
-    telling.announce(s, news.EXECUTED, seat, 0, 0, 0)
+    messages.announce(s, events.EXECUTED, seat, 0, 0, 0)
 
 
 def refunds_nobody(s, seat):
@@ -88,12 +78,12 @@ def never_closes(s):
 
 
 def offers_no_action(s, seat, prompt, *_):
-    telling.ask(s, seat, prompt, cast.NONE, 0, 1, 0)
+    messages.ask(s, seat, prompt, cast.NONE, 0, 1, 0)
 
 
 def chatters(s):
     for _ in range(300):
-        telling.announce(s, news.LOT, cast.CHEF, 0, 0, 0)
+        messages.announce(s, events.LOT, cast.CHEF, 0, 0, 0)
 
 
 def counts_the_dead(s, seat, stride):
@@ -117,7 +107,7 @@ def never(*_):
 
 
 def forgets_the_herring(s, use, topic, a, b, _):
-    telling.learn(s, use, topic, a, b, int(cast.IMP in (s.character[a], s.character[b])))
+    messages.learn(s, use, topic, a, b, int(cast.IMP in (s.character[a], s.character[b])))
 
 
 def nobody(*_):
@@ -143,7 +133,7 @@ def calls_all_townsfolk(s, own, types):
 
 
 def shows_three_good_seats(s, use, topic, *_):
-    telling.learn(s, use, topic, *cast.members_of(~s.evil & (1 << s.players) - 1)[:3])
+    messages.learn(s, use, topic, *cast.members_of(~s.evil & (1 << s.players) - 1)[:3])
 
 
 def small(character, **options):
@@ -156,15 +146,15 @@ CLUE = "information is not legal"
 FAULTS = [
     (day, "vote", forgets_dead_votes, "voted twice", {}),
     (day, "doom", executes_twice, "two executions", {}),
-    (sale, "team_of", refunds_nobody, "gold is not", {}),
+    (auction, "team_of", refunds_nobody, "gold is not", {}),
     (day, "close", never_closes, "stuck", {"players": 5}),
-    (sale, "ask", offers_no_action, "mask is empty", {}),
-    (sale, "name_lot", chatters, "burst", {"lots": ["chef"]}),
+    (auction, "ask", offers_no_action, "mask is empty", {}),
+    (auction, "name_lot", chatters, "burst", {"lots": ["chef"]}),
     (turns, "_question_beats", never, "unfinished", {"lots": ["artist"]}),
-    (settling, "_judge", never, "outlived", {}),
+    (resolution, "_judge", never, "outlived", {}),
     (empath, "_nearest_living", counts_the_dead, CLUE, {"lots": ["empath"]}),
     (dreamer, "counts_as", sees_the_token, CLUE, {"lots": ["dreamer"], "players": 9}),
-    (clues, "sober", never_sober, CLUE, {"lots": ["washerwoman"]}),
+    (information, "sober", never_sober, CLUE, {"lots": ["washerwoman"]}),
     (registration, "_may_bend", always, CLUE, {"lots": ["chef"]}),
     (artist, "_holds", always, CLUE, {"lots": ["artist"]}),
     (fortuneteller, "learn", forgets_the_herring, CLUE, {"lots": ["fortuneteller"]}),
@@ -210,7 +200,7 @@ def test_a_topic_without_a_check_is_refused(monkeypatch):
 
 
 def learns_a_claim(s, use, _, a, b, c):
-    telling.learn(s, use, topics.CLAIM, a, b, c)
+    messages.learn(s, use, topics.CLAIM, a, b, c)
 
 
 def test_the_command_reports_and_refuses_a_bad_script(capsys):

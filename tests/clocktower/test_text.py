@@ -7,7 +7,8 @@ from town import Town
 
 from jinx_app.terminal import Terminal
 from jinx_envs import Table
-from jinx_envs.games.clocktower import cast, topics, wording
+from jinx_envs.games.clocktower import cast, topics
+from jinx_envs.games.clocktower.display import wording
 
 NAMES = ["Ada", "Ben", "Cy", "Di", "Ed", "Flo", "Gus"]
 SEATING = ["empath", "imp", "baron", "drunk", "saint", "chef", "soldier"]

@@ -289,7 +289,7 @@ def kernels_for(game: Game[Any], compiled: bool) -> Kernels:
     entries = {name: globals()[name] for name in Kernels._fields}
     hooks: dict[Any, Any] = dict(zip(HOOKS, game.rules, strict=True))
     # Named after the rules, which variants of one game share, so that they compile once.
-    name = game.rules.advance.__module__.removesuffix(".rules").rpartition(".")[2]
+    name = game.rules.advance.__module__.partition(".rules")[0].rpartition(".")[2]
     with _LOADING, announcing(f"the rules of {game.name}"):
         if key not in _LOADED:
             program = Program(name, entries, hooks, salt=str(record), inline=game.inline)

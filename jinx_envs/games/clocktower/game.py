@@ -6,21 +6,15 @@ from typing import Any
 
 from jinx_envs.engine import Event, Field, Game, Rules, View
 from jinx_envs.engine.picture import Picture
-from jinx_envs.games.clocktower import (
-    actions,
-    news,
-    observation,
-    picture,
-    rules,
-    scene,
-    storyteller,
-    text,
-    topics,
-    wording,
-)
+from jinx_envs.games.clocktower import topics
 from jinx_envs.games.clocktower.audit import entitlement
+from jinx_envs.games.clocktower.display import picture, scene, text, wording
+from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.options import ClocktowerOptions
-from jinx_envs.games.clocktower.state import State
+from jinx_envs.games.clocktower.rules import stages
+from jinx_envs.games.clocktower.storyteller import choices
+from jinx_envs.games.clocktower.view import actions, observation
 
 
 def _starts(fields: Sequence[Field]) -> list[int]:
@@ -32,20 +26,20 @@ class Clocktower(Game[ClocktowerOptions]):
     title = "Blood on the Clocktower"
     options_type = ClocktowerOptions
     state_type = State
-    events = news.EVENTS
-    chances = tuple(storyteller.KINDS)
+    events = events.EVENTS
+    chances = tuple(choices.KINDS)
     burst = 256
     inline = False
     rules = Rules(
-        rules.reset,
+        stages.reset,
         actions.legal,
-        rules.apply,
-        rules.advance,
+        stages.apply,
+        stages.advance,
         observation.observe,
-        rules.redeal,
+        stages.redeal,
         observation.expose,
         observation.blank,
-        rules.anticipate,
+        stages.anticipate,
     )
 
     @cached_property
@@ -69,7 +63,7 @@ class Clocktower(Game[ClocktowerOptions]):
 
     @cached_property
     def first_actions(self) -> list[int]:
-        """The first action of each of `news.VERBS`, and then the number of actions."""
+        """The first action of each of `events.VERBS`, and then the number of actions."""
         return list(accumulate(map(len, self._blocks(self.agents)), initial=1))
 
     @property
@@ -135,10 +129,10 @@ class Clocktower(Game[ClocktowerOptions]):
         return entitlement.entitled(events, seat)
 
     def secret_beat(self, view: View) -> bool:
-        return bool(view.fields["phase"][news.NIGHT])
+        return bool(view.fields["phase"][events.NIGHT])
 
     def encode_answer(self, kind: str, answer: Any) -> int:
-        return storyteller.encode(kind, answer)
+        return choices.encode(kind, answer)
 
     def decode_answer(self, kind: str, answer: int) -> Any:
-        return storyteller.decode(kind, answer)
+        return choices.decode(kind, answer)

@@ -6,9 +6,9 @@ from typing import Any
 
 from jinx_envs.engine import Options, flag, one_of, option, whole
 from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower.deal import outsider_pool
-from jinx_envs.games.clocktower.script_files import Script, ScriptNotice, read_entries, read_script
-from jinx_envs.games.clocktower.state import SEATS
+from jinx_envs.games.clocktower.model.state import SEATS
+from jinx_envs.games.clocktower.rules.deal import outsider_pool
+from jinx_envs.games.clocktower.scripts.files import Script, ScriptNotice, read_entries, read_script
 
 SCRIPTS = {"trouble_brewing": cast.TROUBLE_BREWING, "buyers_remorse": cast.BUYERS_REMORSE}
 _NAMES = {characters: name for name, characters in SCRIPTS.items()}

@@ -5,9 +5,10 @@ from jinx_agents.scripted.clocktower.mind import Mind, among, claimants, hot, se
 from jinx_agents.scripted.clocktower.weights import answer, favour
 from jinx_agents.scripted.clocktower.worlds import prime_suspect, weigh_worlds
 from jinx_envs.engine import Floats, Mask, count_bits, has, rule
-from jinx_envs.games.clocktower import cast, news, topics
-from jinx_envs.games.clocktower import observation as o
+from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.cast import NONE
+from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.view import observation as o
 
 PRIZES = cast.set_of(
     *(cast.WASHERWOMAN, cast.INVESTIGATOR, cast.CHEF, cast.EMPATH, cast.FORTUNE_TELLER),
@@ -31,14 +32,16 @@ def bid(m: Mind, seen: Floats, out: Floats) -> None:
         keen = 0.9 if m.evil else keen
     else:
         keen = 0.0 if among(BURDENS, m.lot) else 0.15 * keen
-    favour(m, out, news.BID, 0, 1 - keen)
+    favour(m, out, events.BID, 0, 1 - keen)
     for amount in range(1, gold + 1):
         # Evil leans to the top, where it either wins or ties and is refunded.
-        favour(m, out, news.BID, amount, keen * (2 * amount / (gold + 1) if m.evil else 1.0) / gold)
+        favour(
+            m, out, events.BID, amount, keen * (2 * amount / (gold + 1) if m.evil else 1.0) / gold
+        )
     for seat in range(m.players if m.evil else 0):
         promised = whole(seen, m.at[o.PROMISED] + seat) - 1
         if 0 < promised <= gold and not has(m.allies, seat):
-            favour(m, out, news.BID, promised, 10.0 * promised)
+            favour(m, out, events.BID, promised, 10.0 * promised)
 
 
 @rule
@@ -136,7 +139,7 @@ def _question(m: Mind, seen: Floats, mask: Mask) -> int:
     for topic in (topics.IS_EVIL, cast.FISHERMAN, cast.PUZZLEMASTER):
         # A Puzzlemaster waits a day for reports that give its drunk away, but a lot cannot.
         early = topic == cast.PUZZLEMASTER and m.day == 1 and not seen[m.at[o.HOLDING]]
-        if not early and _may(m, mask, news.ASK, m.question[topic]):
+        if not early and _may(m, mask, events.ASK, m.question[topic]):
             return int(m.question[topic])
     return NONE
 
@@ -145,22 +148,22 @@ def _question(m: Mind, seen: Floats, mask: Mask) -> int:
 def take_floor(m: Mind, seen: Floats, mask: Mask, out: Floats) -> None:
     question, bound = NONE if m.evil else _question(m, seen, mask), _bound_to(m, seen)
     if question != NONE:
-        favour(m, out, news.ASK, question, 1.0)
+        favour(m, out, events.ASK, question, 1.0)
         return
-    if _may(m, mask, news.NOMINATE, bound):
-        favour(m, out, news.NOMINATE, bound, 1.0)
+    if _may(m, mask, events.NOMINATE, bound):
+        favour(m, out, events.NOMINATE, bound, 1.0)
         return
     nominees = 0
     for seat in range(m.players):
-        nominees |= (1 if _may(m, mask, news.NOMINATE, seat) else 0) << seat
+        nominees |= (1 if _may(m, mask, events.NOMINATE, seat) else 0) << seat
     if nominees or seen[m.at[o.HOLDING]] or m.character == cast.SLAYER:
         weigh_worlds(m, seen)
         target = prime_suspect(m, m.alive & ~m.allies)
-        if _may(m, mask, news.SHOOT, target) and _shoots(m, seen, target):
-            favour(m, out, news.SHOOT, target, 1.0)
+        if _may(m, mask, events.SHOOT, target) and _shoots(m, seen, target):
+            favour(m, out, events.SHOOT, target, 1.0)
             return
         target = prime_suspect(m, nominees & m.alive & ~m.allies & ~m.host)
         if target != NONE and _wants_dead(m, seen, target):
-            favour(m, out, news.NOMINATE, target, 1.0)
+            favour(m, out, events.NOMINATE, target, 1.0)
             return
-    favour(m, out, news.PASS, 0, 1.0)
+    favour(m, out, events.PASS, 0, 1.0)

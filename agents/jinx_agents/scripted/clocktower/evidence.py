@@ -8,8 +8,8 @@ from jinx_agents.scripted.clocktower import mind
 from jinx_agents.scripted.clocktower.mind import MAX_EVIL, Mind, among, claimants, part, whole
 from jinx_envs.engine import Floats, all_seats, count_bits, has, rule, seat_after, steps_to
 from jinx_envs.games.clocktower import cast, topics
-from jinx_envs.games.clocktower import observation as o
 from jinx_envs.games.clocktower.cast import NONE
+from jinx_envs.games.clocktower.view import observation as o
 
 EVIL_AMONG, EVIL_PAIRS, DEMON_AMONG = range(3)  # what a fact measures
 DOUBT = 0.03  # the least chance that an honest report is wrong

@@ -13,9 +13,10 @@ from jinx_envs.engine.runtime.batch import Step
 from jinx_envs.engine.runtime.policy import choose_many
 from jinx_envs.engine.runtime.sampling import Indices
 from jinx_envs.games.auction.bids import NO_WINNER, settle_bids
-from jinx_envs.games.clocktower import Clocktower, cast, news
-from jinx_envs.games.clocktower.observation import UNIT
-from jinx_envs.games.clocktower.state import GOLD
+from jinx_envs.games.clocktower import Clocktower, cast
+from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.model.state import GOLD
+from jinx_envs.games.clocktower.view.observation import UNIT
 
 
 def _good_won(game: Clocktower, step: Step) -> NDArray[np.float64]:
@@ -44,9 +45,9 @@ def self_play(game: Clocktower, seeds: Indices) -> Trial:
     while len(games):
         actions = choose_many(policy, batch, games, observations, masks)
         seen = game.layout.split(observations)
-        for row in np.flatnonzero(seen["prompt"][:, news.TO_BID - 1]):
+        for row in np.flatnonzero(seen["prompt"][:, events.TO_BID - 1]):
             key = games[row], round(seen["day"][row, 0] / UNIT), lots[seen["lot"][row].argmax()]
-            amount = actions[row] - game.first_actions[news.BID]
+            amount = actions[row] - game.first_actions[events.BID]
             auctions[key].append((amount, int(seen["evil"][row, 0])))
         step = batch.step_games(games, actions)
         observations, masks = step.observation, step.action_mask

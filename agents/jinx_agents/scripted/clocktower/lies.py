@@ -4,10 +4,11 @@ from jinx_agents.scripted.clocktower import evidence, mind
 from jinx_agents.scripted.clocktower.mind import Mind, among, claimants, part, whole
 from jinx_agents.scripted.clocktower.weights import answer, favour, favour_character, favour_seats
 from jinx_envs.engine import Floats, all_seats, count_bits, has, nth_bit, rule
-from jinx_envs.games.clocktower import cast, news, topics
-from jinx_envs.games.clocktower import observation as o
+from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.cast import NONE
-from jinx_envs.games.clocktower.observation import place_in
+from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.view import observation as o
+from jinx_envs.games.clocktower.view.observation import place_in
 
 NIGHTLY = cast.set_of(cast.EMPATH, cast.FORTUNE_TELLER, cast.DREAMER) | cast.set_of(
     cast.HIGH_PRIESTESS, cast.BALLOONIST, cast.CHAMBERMAID
@@ -43,7 +44,7 @@ def choose_claim(m: Mind, seen: Floats, out: Floats) -> None:
             weight = 0.001
         if has(cast.OUTSIDERS, character):
             weight *= 0.3 if cast.USUAL_OUTSIDERS[m.players] else 0.03
-        favour(m, out, news.CLAIM, place, weight * (0.2 if has(TESTABLE, character) else 1.0))
+        favour(m, out, events.CLAIM, place, weight * (0.2 if has(TESTABLE, character) else 1.0))
 
 
 @rule
@@ -52,9 +53,9 @@ def pass_on_bluff(m: Mind, seen: Floats, out: Floats) -> None:
         row = mind.clue_at(m, place)
         if part(seen, row, mind.TOPIC) == topics.BLUFF:
             townsfolk = has(cast.ALL_TOWNSFOLK, part(seen, row, mind.A))
-            favour(m, out, news.SHARE, place, 1.0 if townsfolk else 0.1)
+            favour(m, out, events.SHARE, place, 1.0 if townsfolk else 0.1)
         elif part(seen, row, mind.TOPIC) == topics.LLEECH_HOST:  # matters more than any bluff
-            favour(m, out, news.SHARE, place, 1e4)
+            favour(m, out, events.SHARE, place, 1e4)
 
 
 @rule
@@ -104,17 +105,17 @@ def _false_seat(m: Mind, topic: int, first: int, out: Floats) -> None:
     others, liked = all_seats(m.players) & ~1, m.alive
     if topic == cast.WASHERWOMAN and first == NONE:
         liked = claimants(m, cast.ALL_TOWNSFOLK)
-        favour_seats(m, out, news.CHOOSE, liked & m.allies & others, 3.0)
+        favour_seats(m, out, events.CHOOSE, liked & m.allies & others, 3.0)
     elif topic == cast.LIBRARIAN and first == NONE:
         liked = claimants(m, cast.OUTSIDERS)
     elif topic == cast.INVESTIGATOR or topic == cast.NOBLE or topic == cast.PUZZLEMASTER:
         liked = m.alive & ~m.allies
     elif topic == cast.HIGH_PRIESTESS:
-        favour_seats(m, out, news.CHOOSE, m.allies & others, 1.0)
+        favour_seats(m, out, events.CHOOSE, m.allies & others, 1.0)
     elif topic == cast.UNDERTAKER:
         liked = _executed_yesterday(m)
-    favour_seats(m, out, news.CHOOSE, liked & others, 1.0)
-    favour_seats(m, out, news.CHOOSE, others, 1e-6)
+    favour_seats(m, out, events.CHOOSE, liked & others, 1.0)
+    favour_seats(m, out, events.CHOOSE, others, 1e-6)
 
 
 @rule
@@ -122,16 +123,18 @@ def _false_character(m: Mind, topic: int, first: int, out: Floats) -> None:
     """Bear out the named seat's claim, or at times call a good seat a Minion."""
     shown = topic == cast.UNDERTAKER or topic == cast.RAVENKEEPER
     for place in range(count_bits(m.script)):
-        favour(m, out, news.NAME, place, 1e-6)
+        favour(m, out, events.NAME, place, 1e-6)
         if shown and not has(m.allies, first) and has(cast.MINIONS, nth_bit(m.script, place)):
-            favour(m, out, news.NAME, place, FRAMING / count_bits(m.script & cast.MINIONS))
+            favour(m, out, events.NAME, place, FRAMING / count_bits(m.script & cast.MINIONS))
     if topic == cast.LIBRARIAN and has(m.script, cast.DRUNK):
-        favour(m, out, news.NAME, place_in(m.script, cast.DRUNK), 0.01)
+        favour(m, out, events.NAME, place_in(m.script, cast.DRUNK), 0.01)
     for seat in range(1, m.players if topic == cast.PIXIE else 0):
         if m.claim[seat] != cast.PIXIE:
-            favour_character(m, out, news.NAME, m.claim[seat], 3.0 if has(m.allies, seat) else 1.0)
+            favour_character(
+                m, out, events.NAME, m.claim[seat], 3.0 if has(m.allies, seat) else 1.0
+            )
     if topics.PARTS[topic, 0] == topics.SEAT:
-        favour_character(m, out, news.NAME, m.claim[first], 1 - FRAMING)
+        favour_character(m, out, events.NAME, m.claim[first], 1 - FRAMING)
 
 
 @rule
@@ -139,11 +142,11 @@ def go_on_lying(m: Mind, seen: Floats, prompt: int, topic: int, out: Floats) -> 
     """The next part of a false report. What has no rule here is drawn uniformly."""
     first, second = part(seen, m.at[o.DRAFT], 0), part(seen, m.at[o.DRAFT], 1)
     named = 1 << max(first, 0) | 1 << max(second, 0)
-    if prompt == news.TO_WHEN:
-        favour(m, out, news.NUMBER, _date(m, topic), 1.0)
-    elif prompt == news.TO_SEAT:
+    if prompt == events.TO_WHEN:
+        favour(m, out, events.NUMBER, _date(m, topic), 1.0)
+    elif prompt == events.TO_SEAT:
         _false_seat(m, topic, first, out)
-    elif prompt == news.TO_CHARACTER:
+    elif prompt == events.TO_CHARACTER:
         _false_character(m, topic, max(first, 0), out)
     elif topic == cast.FORTUNE_TELLER:
         answer(m, out, 0.0 if named & m.allies else FRAMING)
@@ -153,14 +156,14 @@ def go_on_lying(m: Mind, seen: Floats, prompt: int, topic: int, out: Floats) -> 
         answer(m, out, 0.0 if mind.nominators(m, seen) & m.allies else FRAMING)
     elif topic == cast.FISHERMAN:
         ally = has(m.allies | m.host, max(first, 0))
-        favour(m, out, news.WORD, topics.TRUST_THEM if ally else topics.EXECUTE, 1.0)
-        favour(m, out, news.WORD, topics.SPARE if ally else topics.DOUBT, 1.0)
+        favour(m, out, events.WORD, topics.TRUST_THEM if ally else topics.EXECUTE, 1.0)
+        favour(m, out, events.WORD, topics.SPARE if ally else topics.DOUBT, 1.0)
     elif topic == cast.CHAMBERMAID:
         count, framing = evidence.wakers(m, named, m.day), 0.0 if named & m.allies else FRAMING
-        favour(m, out, news.NUMBER, count, 1 - framing)
-        favour(m, out, news.NUMBER, 0 if count == 1 else 1, framing)
-    elif prompt == news.TO_NUMBER:
+        favour(m, out, events.NUMBER, count, 1 - framing)
+        favour(m, out, events.NUMBER, 0 if count == 1 else 1, framing)
+    elif prompt == events.TO_NUMBER:
         covering = topic == cast.EMPATH and mind.neighbours(m, 0, m.alive) & m.allies != 0
         framing = 0.0 if covering else FRAMING
-        favour(m, out, news.NUMBER, 0, 1 - framing)
-        favour(m, out, news.NUMBER, 1, framing)
+        favour(m, out, events.NUMBER, 0, 1 - framing)
+        favour(m, out, events.NUMBER, 1, framing)

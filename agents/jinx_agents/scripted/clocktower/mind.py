@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from jinx_envs.engine import Floats, Ints, all_seats, count_bits, has, lowest_bit, nth_bit, rule
 from jinx_envs.games.clocktower import Clocktower, cast, topics
-from jinx_envs.games.clocktower import observation as o
 from jinx_envs.games.clocktower.cast import NONE
-from jinx_envs.games.clocktower.state import SEATS
+from jinx_envs.games.clocktower.model.state import SEATS
+from jinx_envs.games.clocktower.view import observation as o
 
 MAX_EVIL = int(cast.USUAL_MINIONS.max()) + 1
 MAX_FACTS = SEATS * (o.REPORTS + 5) + o.CLUES

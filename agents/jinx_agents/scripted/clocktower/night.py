@@ -3,9 +3,10 @@
 from jinx_agents.scripted.clocktower.mind import Mind, among, part, survivors, usual_host
 from jinx_agents.scripted.clocktower.weights import favour
 from jinx_envs.engine import Floats, count_bits, has, rule
-from jinx_envs.games.clocktower import cast, news, topics
-from jinx_envs.games.clocktower import observation as o
+from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.cast import NONE
+from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.view import observation as o
 
 THREATS = cast.set_of(
     cast.EMPATH, cast.FORTUNE_TELLER, cast.UNDERTAKER, cast.MONK, cast.SLAYER, cast.DREAMER
@@ -63,9 +64,9 @@ def _swap(m: Mind, seen: Floats, first: int, out: Floats) -> None:
         if sure and _accusers(m, seen, seat) < _accusers(m, seen, heir):
             heir = seat
     if heir:
-        favour(m, out, news.CHOOSE, heir if first == NONE else 0, 1.0)
+        favour(m, out, events.CHOOSE, heir if first == NONE else 0, 1.0)
     else:
-        favour(m, out, news.PASS, 0, 1.0)
+        favour(m, out, events.PASS, 0, 1.0)
 
 
 @rule
@@ -77,8 +78,8 @@ def pick(m: Mind, seen: Floats, topic: int, out: Floats) -> None:
         return
     host = usual_host(m, seen) if topic == topics.LLEECH_HOST else NONE
     if host != NONE and has(m.alive, host):
-        favour(m, out, news.CHOOSE, host, 1.0)
+        favour(m, out, events.CHOOSE, host, 1.0)
         return
     for seat in range(m.players):
         if has(m.alive, seat):
-            favour(m, out, news.CHOOSE, seat, _appeal(m, topic, first, seat) ** SHARPNESS)
+            favour(m, out, events.CHOOSE, seat, _appeal(m, topic, first, seat) ** SHARPNESS)

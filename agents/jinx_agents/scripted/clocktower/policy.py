@@ -13,10 +13,11 @@ from jinx_agents.scripted.clocktower.mind import MIND, Mind, blank_mind, hot, re
 from jinx_agents.scripted.clocktower.worlds import weigh_worlds
 from jinx_envs.engine import Floats, Mask, rule
 from jinx_envs.engine.jit.program import Program, announcing
-from jinx_envs.games.clocktower import Clocktower, news
-from jinx_envs.games.clocktower import observation as o
+from jinx_envs.games.clocktower import Clocktower
 from jinx_envs.games.clocktower.cast import NONE
+from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.topics import MAX_TOPICS
+from jinx_envs.games.clocktower.view import observation as o
 
 _HIGHEST = MAX_TOPICS * o.UNIT
 
@@ -24,23 +25,23 @@ _HIGHEST = MAX_TOPICS * o.UNIT
 @rule
 def _decide(m: Mind, seen: Floats, mask: Mask, out: Floats) -> None:
     prompt = hot(seen, m.at[o.PROMPT], m.at[o.PROMPT + 1] - m.at[o.PROMPT]) + 1
-    if prompt == news.NO_PROMPT:
+    if prompt == events.NO_PROMPT:
         return
     read(m, seen)
     subject = hot(seen, m.at[o.SUBJECT], m.at[o.SUBJECT + 1] - m.at[o.SUBJECT])
-    if prompt == news.TO_TALK:
+    if prompt == events.TO_TALK:
         talk.speak(m, seen, out)
-    elif prompt == news.TO_WHISPER:
+    elif prompt == events.TO_WHISPER:
         talk.whisper(m, seen, out)
-    elif prompt == news.TO_BID:
+    elif prompt == events.TO_BID:
         day.bid(m, seen, out)
-    elif prompt == news.TO_FLOOR:
+    elif prompt == events.TO_FLOOR:
         day.take_floor(m, seen, mask, out)
-    elif prompt == news.TO_VOTE:
+    elif prompt == events.TO_VOTE:
         day.vote(m, seen, out)
     elif subject == NONE:
         return
-    elif m.evil and not seen[m.at[o.PHASE] + news.NIGHT]:
+    elif m.evil and not seen[m.at[o.PHASE] + events.NIGHT]:
         lies.go_on_lying(m, seen, prompt, m.report[subject], out)
     else:
         weigh_worlds(m, seen)

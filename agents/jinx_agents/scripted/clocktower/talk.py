@@ -5,9 +5,10 @@ from jinx_agents.scripted.clocktower.mind import Mind, part, whole
 from jinx_agents.scripted.clocktower.weights import favour, favour_character, favour_seats
 from jinx_agents.scripted.clocktower.worlds import prime_suspect, weigh_worlds
 from jinx_envs.engine import Floats, has, rule
-from jinx_envs.games.clocktower import cast, news, topics
-from jinx_envs.games.clocktower import observation as o
+from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.cast import NONE
+from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.view import observation as o
 
 COVER = 0.5  # how often a good seat with no clue opens with a whisper, so that whispers tell less
 
@@ -46,13 +47,15 @@ def _news(m: Mind, seen: Floats) -> int:
 def _introduce(m: Mind, seen: Floats, out: Floats) -> None:
     opening = m.day == 1 and whole(seen, m.at[o.ROUND]) == 1 and m.talk_rounds > 1
     if not m.evil and m.character == cast.PIXIE and m.day == 1 and _news(m, seen) != NONE:
-        favour(m, out, news.SHARE, _news(m, seen), 1.0)  # which explains the claim to come
+        favour(m, out, events.SHARE, _news(m, seen), 1.0)  # which explains the claim to come
     elif not m.evil:
         cover = COVER if opening and _news(m, seen) == NONE else 0.0
-        favour_character(m, out, news.CLAIM, m.character, 1 - cover)
-        favour_seats(m, out, news.WHISPER, m.alive & ~1, cover / (m.players - 1))
+        favour_character(m, out, events.CLAIM, m.character, 1 - cover)
+        favour_seats(m, out, events.WHISPER, m.alive & ~1, cover / (m.players - 1))
     elif opening and m.allies != 1 and not (m.unsure and has(m.demon, 0)):
-        favour_seats(m, out, news.WHISPER, m.allies & ~1 if has(m.demon, 0) else m.alive & ~1, 1.0)
+        favour_seats(
+            m, out, events.WHISPER, m.allies & ~1 if has(m.demon, 0) else m.alive & ~1, 1.0
+        )
     else:
         lies.choose_claim(m, seen, out)
 
@@ -60,9 +63,9 @@ def _introduce(m: Mind, seen: Floats, out: Floats) -> None:
 @rule
 def whisper(m: Mind, seen: Floats, out: Floats) -> None:
     if not m.evil:
-        favour_character(m, out, news.CLAIM, m.character, 1.0)
+        favour_character(m, out, events.CLAIM, m.character, 1.0)
         return
-    favour(m, out, news.TRUST, part(seen, m.at[o.DRAFT], 3), 1e-6)
+    favour(m, out, events.TRUST, part(seen, m.at[o.DRAFT], 3), 1e-6)
     if has(m.allies, max(part(seen, m.at[o.DRAFT], 3), 0)):
         lies.pass_on_bluff(m, seen, out)
 
@@ -72,21 +75,23 @@ def speak(m: Mind, seen: Floats, out: Floats) -> None:
     if whole(seen, m.at[o.ROUND]) == m.talk_rounds:
         accused = mind.last_night(m, seen, topics.HARPY_MADNESS)
         if accused != NONE:
-            favour(m, out, news.SUSPECT, accused, 1.0)
+            favour(m, out, events.SUSPECT, accused, 1.0)
             return
     if m.pose != NONE:
-        favour_character(m, out, news.CLAIM, m.pose, 1.0)
+        favour_character(m, out, events.CLAIM, m.pose, 1.0)
         return
     if m.claim[0] == NONE or (not m.evil and m.claim[0] != m.character):
         _introduce(m, seen, out)
         return
     due = lies.lie_due(m, seen) if m.evil else _news(m, seen)
     if due != NONE:
-        favour(m, out, news.REPORT if m.evil else news.SHARE, m.rank[due] if m.evil else due, 1.0)
+        favour(
+            m, out, events.REPORT if m.evil else events.SHARE, m.rank[due] if m.evil else due, 1.0
+        )
         return
     weigh_worlds(m, seen)
     suspect = prime_suspect(m, m.alive & ~m.allies & ~m.host)
     if suspect == NONE or seen[m.at[o.ACCUSES] + suspect]:
-        favour(m, out, news.PASS, 0, 1.0)
+        favour(m, out, events.PASS, 0, 1.0)
     else:
-        favour(m, out, news.SUSPECT, suspect, 1.0)
+        favour(m, out, events.SUSPECT, suspect, 1.0)

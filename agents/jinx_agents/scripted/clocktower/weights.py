@@ -2,8 +2,8 @@
 
 from jinx_agents.scripted.clocktower.mind import Mind
 from jinx_envs.engine import Floats, has, rule
-from jinx_envs.games.clocktower import news
-from jinx_envs.games.clocktower.observation import place_in
+from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.view.observation import place_in
 
 
 @rule
@@ -28,5 +28,5 @@ def favour_character(m: Mind, out: Floats, verb: int, character: int, weight: fl
 
 @rule
 def answer(m: Mind, out: Floats, yes: float) -> None:
-    favour(m, out, news.YES, 0, yes)
-    favour(m, out, news.NO, 0, 1 - yes)
+    favour(m, out, events.YES, 0, yes)
+    favour(m, out, events.NO, 0, 1 - yes)

@@ -3,7 +3,8 @@
 from collections.abc import Hashable, Sequence
 
 from jinx_envs.engine import Event
-from jinx_envs.games.clocktower import cast, news, topics
+from jinx_envs.games.clocktower import cast, topics
+from jinx_envs.games.clocktower.model import events
 
 _STATEMENT = ("seat", "topic", "date", "a", "b", "c")
 
@@ -37,12 +38,12 @@ PRIVATE = {
 TELLING_MASKS = (cast.CHAMBERMAID, topics.LLEECH_HOST, cast.BARBER)
 
 
-def entitled(events: Sequence[Event], seat: int) -> Hashable:
+def entitled(history: Sequence[Event], seat: int) -> Hashable:
     """Of a seat's prompts this keeps little but that it was woken: the rest must follow."""
     known: list[Hashable] = []
     listener = token = None
     pixie = over = False
-    for event in events:
+    for event in history:
         kind, values = event.kind, event.values
         own = values.get("seat") == seat
         over = over or kind == "ended"
@@ -58,9 +59,9 @@ def entitled(events: Sequence[Event], seat: int) -> Hashable:
             # What it ought to be shown, whatever it was; or a Politician's change of team.
             known.append((kind, token, over))
             pixie = values["character"] == cast.PIXIE
-        elif own and kind == "asked" and values["prompt"] == news.TO_WAKE:
+        elif own and kind == "asked" and values["prompt"] == events.TO_WAKE:
             seats = values["seats"] if values["topic"] in TELLING_MASKS else None
             known.append((kind, values["topic"], values["by_lot"], seats))
-        elif own and kind == "asked" and pixie and values["prompt"] <= news.TO_FLOOR:
-            known.append((kind, values["limit"] & ~news.MAY_SHOOT))  # a gained question shows
+        elif own and kind == "asked" and pixie and values["prompt"] <= events.TO_FLOOR:
+            known.append((kind, values["limit"] & ~events.MAY_SHOOT))  # a gained question shows
     return tuple(known)

@@ -2,10 +2,10 @@
 
 from jinx_envs.engine import count_bits, has, rule
 from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower import state as g
 from jinx_envs.games.clocktower.audit import ledger, poison
 from jinx_envs.games.clocktower.audit.ledger import Audited, require
 from jinx_envs.games.clocktower.cast import NONE
+from jinx_envs.games.clocktower.model import state as g
 
 
 @rule

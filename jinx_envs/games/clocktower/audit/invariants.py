@@ -1,10 +1,11 @@
 """Checks each event at the moment that it is told, and counts the abilities that fire."""
 
 from jinx_envs.engine import count_bits, has, lowest_bit, rule
-from jinx_envs.games.clocktower import cast, news, topics
-from jinx_envs.games.clocktower import state as g
+from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.audit import fates, ledger, legality, poison
 from jinx_envs.games.clocktower.audit.ledger import Audited, require
+from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.model import state as g
 
 
 @rule
@@ -140,41 +141,41 @@ def _check_standing_effects(s: Audited) -> None:
 
 @rule
 def _check_day(s: Audited, kind: int, a: int, b: int, c: int) -> None:
-    if kind == news.VOTED and c:
+    if kind == events.VOTED and c:
         require(s, not has(s.ghost_votes, a), ledger.SECOND_VOTE)
         s.ghost_votes |= 1 << a & s.corpses
         s.urged[a] |= 1 << b
         s.ayes[b] |= 1 << a
-    elif kind == news.NOMINATED:
+    elif kind == events.NOMINATED:
         barred = has(s.corpses | s.accusers, a) or has(s.accused, b) or s.executions > 0
         require(s, not barred, ledger.BAD_NOMINATION)
         s.docket[min(count_bits(s.accused), g.SEATS - 1)], s.accuser_of[b] = b, a
         s.urged[a] |= 1 << b
         legality.note_nominator(s, a)
         s.accusers, s.accused, s.on_trial = s.accusers | 1 << a, s.accused | 1 << b, 1 << b
-    elif kind == news.TALLIED:
+    elif kind == events.TALLIED:
         s.on_trial, s.electors[a] = 0, s.players - count_bits(s.corpses)
-    elif kind == news.EXECUTED:
+    elif kind == events.EXECUTED:
         s.executions += 1
         require(s, s.executions == 1, ledger.SECOND_EXECUTION)
         _credit(s, s.on_trial, cast.VIRGIN)
         fates.note_execution(s, a)
-    elif kind == news.SHOT:
+    elif kind == events.SHOT:
         s.shooter = a
-    elif kind == news.DIED:
+    elif kind == events.DIED:
         s.corpses |= 1 << a
-    elif kind == news.DAWN:
+    elif kind == events.DAWN:
         _check_dawn(s)
-    elif kind == news.NIGHTFALL:
+    elif kind == events.NIGHTFALL:
         _check_nightfall(s)
-    elif kind == news.PHASE:
-        if a == news.NOMINATING:
+    elif kind == events.PHASE:
+        if a == events.NOMINATING:
             _check_standing_effects(s)
         require(s, _demon_lives(s) and count_bits(s.alive) > 2, ledger.WRONG_END)
         for seat in range(s.players):
             require(s, s.gold[seat] == s.purses[seat], ledger.WRONG_GOLD)
             s.offers[seat] = 0
-    elif kind == news.ENDED:
+    elif kind == events.ENDED:
         require(s, a == g.GOOD or _demon_lives(s), ledger.WRONG_END)
         require(s, not s.must_win or has(s.must_win, a), ledger.WRONG_END)
         fates.check_hosts(s)
@@ -186,38 +187,38 @@ def check_latest_event(s: Audited) -> None:
     row, box = s.told - 1, s.outbox
     # Adding 0 widens the values, so that each check compiles for one type.
     kind, a, b, c = box[row, 1] + 0, box[row, 2] + 0, box[row, 3] + 0, box[row, 4] + 0
-    if kind == news.ASKED:
-        if b == news.TO_WAKE and c == cast.BARBER:
+    if kind == events.ASKED:
+        if b == events.TO_WAKE and c == cast.BARBER:
             require(s, s.swaps > 0, ledger.WRONG_SWAP)
             s.swaps, s.swap_due = s.swaps - 1, 0
-        elif b == news.TO_WAKE:
+        elif b == events.TO_WAKE:
             s.woken |= 1 << a
         return
     d, e, f = box[row, 5] + 0, box[row, 6] + 0, box[row, 7] + 0
-    if kind == news.CHOSE:
-        if b == news.BID:
+    if kind == events.CHOSE:
+        if b == events.BID:
             s.offers[a] = c
-    elif kind == news.LEARNT or kind == news.LEARNT_BY_LOT:
-        _check_clue(s, a, 1 if kind == news.LEARNT_BY_LOT else 0, b, d, e, f)
-    elif kind == news.SAID:
+    elif kind == events.LEARNT or kind == events.LEARNT_BY_LOT:
+        _check_clue(s, a, 1 if kind == events.LEARNT_BY_LOT else 0, b, d, e, f)
+    elif kind == events.SAID:
         s.urged[a] |= 1 << d if b == topics.SUSPECT else 0
-    elif kind == news.TOKEN:
+    elif kind == events.TOKEN:
         s.woken |= s.heirs & s.night << a
         s.heirs &= ~(1 << a)
-    elif kind == news.GRIMOIRE:
+    elif kind == events.GRIMOIRE:
         s.woken |= 1 << a
         if s.character[a] != cast.SPY or not poison.is_impaired(s, a):
             require(s, legality.is_true_page(s, b, c, e), ledger.BAD_CLUE)
             by_lot = 1 if s.character[a] != cast.SPY else 0
             s.fired[cast.SPY, by_lot] += 1 if b == lowest_bit(s.alive) else 0
-    elif kind == news.SALE:
+    elif kind == events.SALE:
         _check_sale(s, a, c, d)
-    elif kind == news.KILLED:
+    elif kind == events.KILLED:
         _note_death(s, a, b)
-    elif kind == news.BECAME and s.day == 0:
+    elif kind == events.BECAME and s.day == 0:
         s.purses[a] = g.GOLD if s.plan.lots else 0
         s.fired[b, 0] += 1 if b == cast.BARON or b == cast.DRUNK else 0
-    elif kind == news.BECAME:
+    elif kind == events.BECAME:
         s.changed |= 1 << a
         s.heirs, s.in_line = s.heirs & ~(1 << a) | s.in_line & 1 << a, 0
     else:

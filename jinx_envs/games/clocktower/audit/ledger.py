@@ -5,7 +5,7 @@ from typing import Annotated
 
 from jinx_envs.engine import SETTING, Ints, rule
 from jinx_envs.games.clocktower.cast import MAX_CHARACTERS
-from jinx_envs.games.clocktower.state import SEATS, USES, Seats, State
+from jinx_envs.games.clocktower.model.state import SEATS, USES, Seats, State
 
 FAULTS = (
     "",

@@ -4,7 +4,7 @@ from jinx_envs.engine import count_bits, has, rule
 from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.audit.ledger import Audited
 from jinx_envs.games.clocktower.audit.poison import is_impaired, lasts
-from jinx_envs.games.clocktower.state import LOT, USES
+from jinx_envs.games.clocktower.model.state import LOT, USES
 
 _NOTES = cast.set_of(
     *(cast.MONK, cast.BUTLER, cast.POISONER, cast.IMP, cast.SNAKE_CHARMER, cast.WITCH),

@@ -4,7 +4,7 @@ from jinx_envs.engine import has, rule
 from jinx_envs.games.clocktower import cast
 from jinx_envs.games.clocktower.audit import ledger
 from jinx_envs.games.clocktower.audit.ledger import Audited, require
-from jinx_envs.games.clocktower.state import LOT, USES
+from jinx_envs.games.clocktower.model.state import LOT, USES
 
 
 @rule

@@ -1,0 +1,242 @@
+"""Plays many seeded random games with every invariant checked.
+
+python -m jinx_envs.games.clocktower.soak --games 20000
+"""
+
+import argparse
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from random import Random
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+from numba import from_dtype, types
+
+from jinx_envs.engine import Mask, lowest_bit, rule, tell
+from jinx_envs.engine.jit.intrinsics import below, random_bits
+from jinx_envs.engine.jit.program import Program, announcing
+from jinx_envs.engine.options import check_seed, check_whole
+from jinx_envs.engine.registry import make_game
+from jinx_envs.engine.runtime import kernels
+from jinx_envs.engine.runtime.sampling import draw_legal, pack_mask, packed_masks
+from jinx_envs.engine.state import PLAYING, TRUNCATED, configure, new_states, record_type
+from jinx_envs.games.clocktower import cast
+from jinx_envs.games.clocktower.audit import fates, ledger
+from jinx_envs.games.clocktower.audit.invariants import check_latest_event
+from jinx_envs.games.clocktower.audit.ledger import Audited, require
+from jinx_envs.games.clocktower.game import Clocktower
+from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.model.state import EXECUTE
+from jinx_envs.games.clocktower.options import ClocktowerOptions
+from jinx_envs.games.clocktower.rules import stages
+
+EVERYONE = [character.id for character in cast.CHARACTERS]
+MIX = "mix"  # in place of a script: a new random one with each draw of options
+SIZES = {5: 4, 6: 4, 7: 6, 8: 3, 9: 3, 10: 2, 11: 1, 12: 1, 13: 1, 14: 1, 15: 1}  # weights
+_BURST = Clocktower.burst
+_LONGEST_DAY = 2000  # steps; a day of 15 seats with every vote and eight rounds takes about half
+_CHOICES = 1 << 41  # the players' luck starts here, far from the game's own
+
+
+class SoakError(AssertionError):
+    """A game broke an invariant. The message says how to play it again."""
+
+
+def _unhooked(function: Any) -> Callable[..., None]:
+    """A second copy of a rule, for the stand-in that replaces the first to call."""
+    return rule(FunctionType(function.__code__, function.__globals__, None, function.__defaults__))
+
+
+_plain_tell, _plain_stage = _unhooked(tell), _unhooked(stages._run_stage)
+
+
+@rule
+def _checked_tell(
+    s: Audited, audience: int, kind: int,
+    a: int = 0, b: int = 0, c: int = 0, d: int = 0, e: int = 0, f: int = 0,
+) -> None:  # fmt: skip
+    _plain_tell(s, audience + 0, kind + 0, a + 0, b + 0, c + 0, d + 0, e + 0, f + 0)
+    require(s, s.told <= _BURST, ledger.OVERFLOW)
+    if not s.broken:
+        check_latest_event(s)
+
+
+@rule
+def _checked_stage(s: Audited) -> None:
+    require(s, s.asked == 0, ledger.OVERRUN)
+    s.closed |= 1 if s.stage == EXECUTE and not s.on_trial else 0
+    _plain_stage(s)
+
+
+@rule
+def _pick(s: Audited, seat: int, step: int, mask: Mask, words: Any) -> int:
+    """A uniform legal action, or 0. Uniform players seldom hold back, so some games are calmer."""
+    kernels.fill_mask(s, seat, mask)
+    pack_mask(mask, words)
+    luck, prompt = random_bits(s.seed, _CHOICES + step), s.views.asking[seat, events.PROMPT]
+    calm = 3 * below(random_bits(s.seed, _CHOICES), 3)  # in eighths
+    holds_back = prompt <= events.TO_BID and luck >> 32 & 7 < calm
+    return draw_legal(words, 0 if holds_back else luck & 0xFFFFFFFF)
+
+
+@rule
+def _play_games(states: Any, seed: int, count: int, mask: Mask, words: Any) -> int:
+    """Play `count` games, from `seed` upwards. Returns how many were sound."""
+    s = states[0]
+    for game in range(count):
+        seat, action, step = kernels.START, seed + game, 0
+        while True:
+            kernels.run(s, seat, action, True)
+            step += 1
+            s.most_told = max(s.most_told, s.told)
+            timely = step < _LONGEST_DAY * (s.day + 1) and s.day <= s.plan.max_days
+            require(s, timely, ledger.STUCK)
+            if s.status != PLAYING and s.status != TRUNCATED:
+                fates.check_payout(s)
+            if s.broken:
+                return game
+            if s.status != PLAYING:
+                break
+            seat = kernels.IDLE
+            if s.owed:
+                seat, s.told = lowest_bit(s.owed), 0
+                action = _pick(s, seat, step, mask, words)
+                s.decisions += 1
+                if not action:
+                    s.broken = ledger.EMPTY_MASK
+                    return game
+        s.outcomes[2 if s.status == TRUNCATED else s.winner] += 1
+    return count
+
+
+def draw_mix(rng: Random, players: int) -> list[str]:
+    """A script of any size that seats `players`. Small ones make rare meetings common."""
+    pools = [[each.id for each in cast.CHARACTERS if each.type == kind] for kind in range(4)]
+    while True:
+        script = [each for pool in pools for each in rng.sample(pool, rng.randint(0, len(pool)))]
+        with suppress(ValueError):
+            ClocktowerOptions(players=players, script=tuple(script))
+            return script
+
+
+def draw_options(rng: Random, scripts: Sequence[Any]) -> dict[str, Any]:
+    options: dict[str, Any] = {
+        "players": rng.choices(list(SIZES), list(SIZES.values()))[0],
+        "script": rng.choice(scripts),
+        "auction": rng.random() < 0.8,
+        "auction_timing": rng.choice(("early", "late")),
+        "talk_rounds": rng.choices((0, 1, 2), (3, 2, 1))[0],
+        "max_days": rng.choices((20, 3), (9, 1))[0],
+    }
+    if options["script"] == MIX:
+        options["script"] = draw_mix(rng, options["players"])
+    if rng.random() < 0.7:
+        options["lots"] = rng.sample(EVERYONE, rng.choice((1, 4, len(EVERYONE))))
+    return options
+
+
+@dataclass
+class Totals:
+    games: dict[int, int] = field(default_factory=dict)
+    """By number of players."""
+    scripts: set[int] = field(default_factory=set)
+    decisions: int = 0
+    clues: int = 0
+    most_told: int = 0
+    outcomes: Any = 0
+    """Good wins, evil wins and truncations."""
+    fired: Any = 0
+    """By character: times as itself, and times as a lot."""
+
+
+class Soak:
+    """The game's own rules, with a check put in at each event and each stage."""
+
+    def __init__(self, compiled: bool = True) -> None:
+        self.compiled, self.totals = compiled, Totals()
+        hooks: dict[Any, Any] = dict(zip(kernels.HOOKS, Clocktower.rules, strict=True))
+        hooks |= {tell: _checked_tell, stages._run_stage: _checked_stage}
+        record = record_type(Audited, _BURST)
+        program = Program("soak", {"play": _play_games}, hooks, salt=str(record), inline=False)
+        self._play: Callable[..., int] = program.entries["play"]
+        if compiled:
+            states, whole = types.Array(from_dtype(record), 1, "C"), types.int64
+            signature = (states, whole, whole, types.int8[::1], types.uint32[::1])
+            with announcing("Clocktower's soak"):
+                self._play = program.compile({"play": signature})["play"]
+
+    def play(self, seed: int, count: int = 1, **options: Any) -> None:
+        """Play the games of `count` seeds, from `seed` upwards, with one set of options."""
+        game, totals = make_game("clocktower", **options), self.totals
+        states = new_states(Audited, _BURST, 1, self.compiled)
+        configure(states, {**game.settings(), "logging": 1})
+        mask, words = np.zeros(game.actions, np.int8), packed_masks(1, game.actions)[0]
+        sound, s = self._play(states, check_seed(seed), count, mask, words), states[0]
+        if sound < count:
+            raise SoakError(
+                f"{ledger.FAULTS[s.broken]}, on {'night' if s.night else 'day'} {s.day} of "
+                f"Soak(compiled=False).play({seed + sound}, **{options})"
+            )
+        totals.games[game.players] = totals.games.get(game.players, 0) + count
+        totals.scripts.add(int(s.plan.script))
+        totals.decisions += int(s.decisions)
+        totals.clues += int(s.clues_checked)
+        totals.most_told = max(totals.most_told, int(s.most_told))
+        totals.outcomes += np.array(s.outcomes)
+        totals.fired += np.array(s.fired)
+
+    def run(self, games: int, seed: int = 0, scripts: Sequence[Any] = ()) -> Totals:
+        """Play `games` games, drawing new options after each few."""
+        rng, left = Random(check_seed(seed)), check_whole("games", games, 1, 10**9)
+        block = min(max(games // 1000, 1), 200)
+        while left:
+            options = draw_options(
+                rng, scripts or ("trouble_brewing", "buyers_remorse", EVERYONE, MIX)
+            )
+            self.play(rng.getrandbits(48), min(block, left), **options)
+            left -= min(block, left)
+        return self.totals
+
+
+def report(totals: Totals) -> str:
+    sizes = ", ".join(f"{n}: {count:,}" for n, count in sorted(totals.games.items()))
+    lines = [
+        f"{sum(totals.games.values()):,} games and {totals.decisions:,} decisions, with no fault",
+        f"games by players: {sizes}",
+        f"different scripts: {len(totals.scripts):,}",
+        "good won {:,}, evil won {:,}, truncated {:,}".format(*totals.outcomes),
+        f"sober clues and choices checked: {totals.clues:,}",
+        f"most events between two decisions: {totals.most_told} of {_BURST}",
+        f"{'ability fired':<16}{'as itself':>12}{'as a lot':>12}",
+    ]
+    for character, (own, lot) in zip(cast.CHARACTERS, totals.fired, strict=False):
+        lines.append(f"{character.name:<16}{own:>12,}{lot:>12,}")
+    return "\n".join(lines)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(description="Play random Clocktower games, checking each.")
+    parser.add_argument("--games", type=int, default=20_000)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument(
+        "--script",
+        nargs="+",
+        default=[],
+        help=f"scripts to draw from: names, ids joined by commas, or {MIX} at random",
+    )
+    parser.add_argument("--uncompiled", action="store_true", help="slow, but checks array bounds")
+    given = parser.parse_args(arguments)
+    scripts = [script.split(",") if "," in script else script for script in given.script]
+    try:
+        check_whole("games", given.games, 1, 10**9)
+        for script in scripts:
+            if script != MIX:
+                make_game("clocktower", script=script, players=max(SIZES))
+        soak, start = Soak(not given.uncompiled), time.process_time()
+        print(report(soak.run(given.games, given.seed, scripts)))
+    except (SoakError, ValueError) as error:
+        raise SystemExit(f"soak: {error}") from None
+    print(f"{time.process_time() - start:.1f} s of processor time")

@@ -1,0 +1,1 @@
+"""The characters that belong to no boxed edition."""

@@ -1,0 +1,15 @@
+from jinx_envs.engine import rule
+from jinx_envs.games.clocktower import cast, topics
+from jinx_envs.games.clocktower.mechanics import information
+from jinx_envs.games.clocktower.mechanics.grimoire import seats_with, sober
+from jinx_envs.games.clocktower.model.state import State
+
+SUMMARY = "On its first night it is shown a Townsfolk, and two seats of which one holds it."
+
+
+@rule
+def act(s: State, use: int) -> None:
+    zero = sober(s, use) and not seats_with(s, cast.ALL_TOWNSFOLK)
+    information.show_one_of_two(
+        s, use, cast.WASHERWOMAN, cast.ALL_TOWNSFOLK, topics.NO_TOWNSFOLK, zero
+    )

@@ -1,0 +1,1 @@
+"""A view as sentences, a picture or a web scene."""

@@ -1,0 +1,126 @@
+"""A seat's town square as JSON values, for its web page."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from jinx_envs.engine import View
+from jinx_envs.games.clocktower import cast, topics
+from jinx_envs.games.clocktower.cast import NONE
+from jinx_envs.games.clocktower.display.text import notices, summary
+from jinx_envs.games.clocktower.display.town_square import Square
+from jinx_envs.games.clocktower.display.wording import TEAMS, clue, name_of, phrase
+from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.view.actions import SEAT_VERBS
+
+if TYPE_CHECKING:
+    from jinx_envs.games.clocktower.game import Clocktower
+
+Json = dict[str, Any]
+
+
+def _seat_or_none(seat: int) -> int | None:
+    return None if seat == NONE else seat
+
+
+def _character(character: int) -> Json:
+    kind = cast.TYPE_NAMES[cast.CHARACTERS[character].type]
+    return {"label": name_of(character), "group": kind, "detail": summary(character)}
+
+
+def _topic(topic: int, names: Sequence[str]) -> Json:
+    source = topics.TOPICS[topic].source
+    other = "Auction" if topic == topics.MY_BID else "Evil's briefing"
+    return {
+        "label": other if source == NONE else name_of(source),
+        "detail": phrase(topic, [], names),
+    }
+
+
+def _move(game: "Clocktower", view: View, square: Square, action: int) -> Json:
+    """What an action does, in the words of its button."""
+    verb = bisect_right(game.first_actions, action) - 1
+    value = action - game.first_actions[verb]
+    move: Json = {"action": action, "verb": events.VERBS[verb]}
+    if SEAT_VERBS >> verb & 1:
+        return move | {"seat": ((view.seat or 0) + value) % square.players}
+    if verb in (events.NAME, events.CLAIM):
+        return move | _character(cast.members_of(game.script)[value])
+    if verb in (events.REPORT, events.ASK):
+        choices = game.reports if verb == events.REPORT else game.questions
+        return move | _topic(choices[value], view.names)
+    if verb == events.SHARE:
+        return move | {"label": clue(square.clues[value], view.names)}
+    if verb == events.WORD:
+        return move | {"label": topics.WORDS[value]}
+    return move | {"label": events.VERBS[verb].capitalize() if verb <= events.YES else str(value)}
+
+
+def _request(game: "Clocktower", view: View, square: Square) -> Json | None:
+    if not view.deciding or square.asked is None:
+        return None
+    prompt, topic = square.asked["prompt"], square.asked["topic"]
+    drafting = prompt >= events.TO_WAKE and prompt != events.TO_WHISPER
+    legal = np.flatnonzero(view.action_mask).tolist()
+    return {
+        "prompt": events.PROMPTS[prompt],
+        "draft": phrase(topic, square.parts, view.names) if drafting else None,
+        "listener": _seat_or_none(square.listener),
+        "moves": [_move(game, view, square, action) for action in legal],
+    }
+
+
+def _seats(view: View, square: Square) -> list[Json]:
+    shown = dict(square.allies)
+    for seat, read in square.grimoire.items():
+        if read["character"] != NONE:
+            shown[seat] = name_of(read["character"])
+    return [
+        {
+            "dead": seat in square.dead,
+            "ghost_vote": seat in square.dead - square.votes_spent,
+            "claim": name_of(square.claims[seat]) if seat in square.claims else None,
+            "shown": shown.get(seat) if seat != view.seat else None,
+            "vote": bool(square.votes[seat]) if seat in square.votes else None,
+        }
+        for seat in range(square.players)
+    ]
+
+
+def _self(view: View, square: Square, auction: bool) -> Json:
+    return {
+        "character": _character(square.character),
+        "team": TEAMS[square.evil],
+        "gold": square.gold if auction else None,
+        "holding": square.holding,
+        "clues": [clue(each, view.names) for each in square.clues],
+        "bluffs": [name_of(bluff) for bluff in square.bluffs],
+        "notices": notices(square, view.seat or 0, view.names),
+    }
+
+
+def build(game: "Clocktower", view: View) -> Json:
+    square = Square(view)
+    vote = {
+        "nominator": square.nominator,
+        "nominee": square.nominee,
+        "yes": sum(square.votes.values()),
+        "needed": square.needed,
+    }
+    return {
+        "day": square.day,
+        "phase": events.PHASES[square.phase],
+        "round": square.round,
+        "living": square.living,
+        "winner": None if square.winner == NONE else TEAMS[square.winner],
+        "seats": _seats(view, square),
+        "whispers": [list(pair) for pair in square.whispers],
+        "block": _seat_or_none(square.block),
+        "top": square.top,
+        "vote": None if square.nominee == NONE else vote,
+        "lot": None if square.lot == NONE else _character(square.lot),
+        "me": None if view.seat is None else _self(view, square, bool(game.lots)),
+        "request": _request(game, view, square),
+    }

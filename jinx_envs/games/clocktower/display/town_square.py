@@ -1,0 +1,145 @@
+"""The town square as one view's events tell it, for the text and the picture to share."""
+
+from jinx_envs.engine import Event, View
+from jinx_envs.games.clocktower import topics
+from jinx_envs.games.clocktower.cast import NONE
+from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.view.observation import CLUES
+
+
+class Square:
+    """Seats are absolute. The private attributes mean nothing in a spectator's view."""
+
+    def __init__(self, view: View) -> None:
+        self.players = len(view.names)
+        self.day, self.phase, self.round, self.winner = 1, events.NIGHT, 0, NONE
+        self.lot = self.block = self.nominator = self.nominee = NONE
+        self.top, self.feared = 0, False
+        self.dead: set[int] = set()
+        self.votes_spent: set[int] = set()
+        self.votes: dict[int, int] = {}
+        self.claims: dict[int, int] = {}
+        self.whispers: list[tuple[int, int]] = []
+
+        self.character, self.evil, self.gold, self.holding = NONE, 0, 0, False
+        self.clues: list[Event] = []  # newest first, as `share` numbers them
+        self.allies: dict[int, str] = {}
+        self.grimoire: dict[int, Event] = {}  # each seat's entry in the last one that it read
+        self.confided: set[int] = set()  # the seats whose claim it heard only in a whisper
+        self.unheard = NONE  # whom it was nominating when another's nomination came first
+        self._nominating = NONE
+        self.bluffs: list[int] = []
+        self.mad_about: list[int] = []  # the seats that a Harpy has it accuse, and it has not yet
+        self.asked: Event | None = None
+        self.parts: list[int] = []
+        self.listener, self.verb = NONE, events.PASS
+        for event in view.events:
+            self._hear_public(event)
+            self._hear_private(event, view.seat)
+            self._follow_madness(event, view.seat)
+            self._follow_nomination(event, view.seat)
+
+    def _hear_public(self, event: Event) -> None:
+        match event.kind:
+            case "night":
+                self.day, self.phase, self.block = event["night"], events.NIGHT, NONE
+                self.whispers, self.nominee, self.feared = [], NONE, False
+            case "feared":
+                self.feared = True
+            case "dawn":
+                self.phase, self.round, self.lot, self.top = events.TALKING, 0, NONE, 0
+                self.holding = False
+            case "phase":
+                self.phase, self.round = event["phase"], event["round"]
+            case "died":
+                self.dead.add(event["seat"])
+            case "lot":
+                self.lot = event["ability"]
+            case "said" if event["topic"] == topics.CLAIM:
+                self.claims[event["seat"]] = event["a"]
+                self.confided.discard(event["seat"])
+            case "huddled":
+                self.whispers.append((event["seat"], event["listener"]))
+            case "nominated":
+                self.nominator, self.nominee, self.votes = event["seat"], event["nominee"], {}
+            case "voted":
+                self.votes[event["seat"]] = event["yes"]
+                self.votes_spent |= self.dead & {event["seat"]} if event["yes"] else set()
+            case "tallied":
+                self.nominee, self.votes = NONE, {}
+                self.block, self.top = event["block"], event["top"]
+            case "executed":
+                self.block = NONE
+            case "ended":
+                self.winner, self.nominee = event["winner"], NONE
+
+    def _hear_private(self, event: Event, me: int | None) -> None:
+        match event.kind:
+            case "whispered" if event["topic"] == topics.CLAIM and me not in (None, event["seat"]):
+                if self.claims.get(event["seat"]) != event["a"]:
+                    self.confided.add(event["seat"])
+                self.claims[event["seat"]] = event["a"]
+            case "grimoire":
+                self.grimoire[event["about"]] = event
+            case "token":
+                self.character, self.evil = event["character"], event["evil"]
+                self.gold = event["gold"]
+            case "sale":
+                self.gold, self.holding = event["gold"], bool(event["won"])
+            case "learnt" | "learnt_by_lot":
+                self.clues = [event, *self.clues][:CLUES]
+                if event["topic"] in (topics.MY_DEMON, topics.MY_MINION):
+                    self.allies[event["a"]] = topics.TOPICS[event["topic"]].name.capitalize()
+                elif event["topic"] == topics.BLUFF:
+                    self.bluffs.append(event["a"])
+            case "asked":
+                self.asked = event
+                if event["prompt"] <= events.TO_WAKE:
+                    self.parts, self.listener, self.verb = [], NONE, events.PASS
+            case "chose" if event["verb"] == events.WHISPER:
+                self.listener = event["value"]
+            case "chose" if events.NO <= event["verb"] <= events.WORD:
+                self.parts.append(event["value"])
+            case "chose":
+                self.verb = event["verb"]
+
+    def _follow_madness(self, event: Event, me: int | None) -> None:
+        accused = NONE
+        match event.kind:
+            case "night":
+                self.mad_about = []
+            case "learnt" if event["topic"] == topics.HARPY_MADNESS:
+                self.mad_about.append(event["a"])
+            case "said" if event["topic"] == topics.SUSPECT:
+                accused = event["a"]
+            case "nominated":
+                accused = event["nominee"]
+            case "voted" if event["yes"]:
+                accused = event["nominee"]
+        if accused != NONE and event["seat"] == me:
+            self.mad_about = [seat for seat in self.mad_about if seat != accused]
+
+    def _follow_nomination(self, event: Event, me: int | None) -> None:
+        match event.kind:
+            case "chose" if event["verb"] == events.NOMINATE:
+                self._nominating = event["value"]
+            case "nominated":
+                self.unheard = NONE if event["seat"] == me else self._nominating
+                self._nominating = NONE
+            case "night" | "executed" | "ended":
+                self.unheard = self._nominating = NONE
+
+    @property
+    def living(self) -> int:
+        return self.players - len(self.dead)
+
+    @property
+    def needed(self) -> int:
+        """The votes that would put a nominee on the block."""
+        return max(-(-self.living // 2), self.top + 1)
+
+    @property
+    def time(self) -> str:
+        if self.phase == events.NIGHT:
+            return f"Night {self.day}"
+        return f"Day {self.day}, {events.PHASES[self.phase]}"

@@ -1,0 +1,1 @@
+"""What abilities are written with: the Grimoire, effects, deaths and information."""

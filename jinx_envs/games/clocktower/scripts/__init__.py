@@ -1,0 +1,1 @@
+"""Scripts: which characters a game may deal."""

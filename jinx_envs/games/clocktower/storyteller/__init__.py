@@ -1,0 +1,1 @@
+"""The Storyteller's choices: what is legal, what is usual, and a caller's presets."""

@@ -1,0 +1,1 @@
+"""From events to a seat's observation and legal actions. Nothing here reads the Grimoire."""
