@@ -181,3 +181,13 @@ def test_an_option_named_logging_does_not_write_over_other_games():
     one, other = Batch(Logged(), 64, 0), Batch("auction", 64, 0)
     one.reset(), other.reset()
     assert play(one) == play(other)
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_the_state_of_some_games_is_their_rows_of_the_whole(compiled):
+    batch = Batch("auction", games=6, seed=0, compiled=compiled)
+    batch.reset()
+    batch.step(batch.random_actions())
+    assert np.array_equal(batch.state([5, 1]), batch.state()[[5, 1]])
+    with pytest.raises(ValueError, match="games must be from 0 to 5"):
+        batch.state([6])

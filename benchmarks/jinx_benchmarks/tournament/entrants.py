@@ -43,10 +43,14 @@ def enter(game: Game[Any], agents: Agents) -> list[Entrant]:
         while any(label == entrant.label for entrant in entrants):
             copies += 1
             label = f"{name} #{copies}"
-        agent = load_agent(game, given)
-        portable = agent if isinstance(agent, NeuralPolicy | CheckpointPolicy) else given
-        entrants.append(Entrant(label, agent, portable, _fingerprint(given, agent)))
+        entrants.append(load_entrant(game, label, given))
     return entrants
+
+
+def load_entrant(game: Game[Any], label: str, given: Any) -> Entrant:
+    agent = load_agent(game, given)
+    portable = agent if isinstance(agent, NeuralPolicy | CheckpointPolicy) else given
+    return Entrant(label, agent, portable, _fingerprint(given, agent))
 
 
 def _fingerprint(given: Any, agent: Any) -> str:

@@ -2,18 +2,18 @@
 
 import os
 from collections.abc import Generator, Iterable
+from typing import Any
 
 import ray
 
-from jinx_benchmarks.tournament.tally import Tally
 from jinx_benchmarks.tournament.workers import in_order, play_packed
 
 RETRIES = 5  # not endless, since an agent may crash every worker that it meets
 
 
 def on_ray(
-    parcel: bytes, chunks: Iterable[range], workers: int | None, address: str | None
-) -> Generator[Tally, None, None]:
+    parcel: bytes, chunks: Iterable[Any], workers: int | None, address: str | None
+) -> Generator[Any, None, None]:
     """Use the caller's Ray if it has one; else join `address`, or start one on this machine."""
     ours = not ray.is_initialized()
     if ours:
@@ -24,7 +24,7 @@ def on_ray(
         task = ray.remote(num_cpus=1, max_retries=RETRIES)(play_packed)
         shared = ray.put(parcel)
         yield from in_order(
-            lambda deals: task.remote(shared, deals),
+            lambda chunk: task.remote(shared, chunk),
             ray.get,
             chunks,
             lambda: workers or max(1, int(ray.cluster_resources().get("CPU", 1))),

@@ -1,4 +1,7 @@
-"""Plays chunks of deals in this machine's processes, and returns them in order."""
+"""Plays chunks of deals in this machine's processes, and returns them in order.
+
+A *schedule* is any dataclass with a `game`, its `agents`, and a method `play(chunk)`.
+"""
 
 import os
 import threading
@@ -14,14 +17,12 @@ from loky import BrokenProcessPool, ProcessPoolExecutor
 from threadpoolctl import threadpool_limits
 
 from jinx_benchmarks.playing import AgentError, load_agent
-from jinx_benchmarks.tournament.schedule import Schedule
-from jinx_benchmarks.tournament.tally import Tally
 
 ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL")}
 _parcel = b""  # in a worker, the packed schedule
 
 
-def pack(schedule: Schedule, portable: list[Any]) -> bytes:
+def pack(schedule: Any, portable: list[Any]) -> bytes:
     try:
         return cloudpickle.dumps(replace(schedule, agents=portable))
     except Exception as error:  # an object's own pickling can raise anything
@@ -32,38 +33,38 @@ def pack(schedule: Schedule, portable: list[Any]) -> bytes:
 
 
 @lru_cache(maxsize=1)
-def _unpack(parcel: bytes) -> Schedule:
+def _unpack(parcel: bytes) -> Any:
     schedule = cloudpickle.loads(parcel)
     agents = [load_agent(schedule.game, agent) for agent in schedule.agents]
     threadpool_limits(1)
     return replace(schedule, agents=agents)
 
 
-def play_packed(parcel: bytes, deals: range) -> Tally | AgentError:
+def play_packed(parcel: bytes, chunk: Any) -> Any:
     """An agent's fault is returned, since pools wrap what is raised in their own errors."""
     try:
-        return _unpack(parcel).play(deals)
+        return _unpack(parcel).play(chunk)
     except AgentError as error:
         return error
 
 
 def in_order(
-    submit: Callable[[range], Any],
-    wait: Callable[[Any], Tally | AgentError],
-    chunks: Iterable[range],
+    submit: Callable[[Any], Any],
+    wait: Callable[[Any], Any],
+    chunks: Iterable[Any],
     workers: Callable[[], int],
-) -> Iterator[Tally]:
+) -> Iterator[Any]:
     """Only a few chunks for each worker are under way at once, which keeps memory flat."""
     pending: deque[Any] = deque()
 
-    def oldest() -> Tally:
+    def oldest() -> Any:
         result = wait(pending.popleft())
         if isinstance(result, AgentError):
             raise result
         return result
 
-    for deals in chunks:
-        pending.append(submit(deals))
+    for chunk in chunks:
+        pending.append(submit(chunk))
         if len(pending) >= 3 * workers():
             yield oldest()
     while pending:
@@ -82,18 +83,18 @@ def _start(parcel: bytes, parent: int) -> None:
     threading.Thread(target=leave_with_parent, daemon=True).start()
 
 
-def _play(deals: range) -> Tally | AgentError:
-    return play_packed(_parcel, deals)
+def _play(chunk: Any) -> Any:
+    return play_packed(_parcel, chunk)
 
 
-def on_cores(parcel: bytes, chunks: Iterable[range], workers: int) -> Generator[Tally, None, None]:
+def on_cores(parcel: bytes, chunks: Iterable[Any], workers: int) -> Generator[Any, None, None]:
     # Unlike the standard pool, loky's neither forks a threaded process nor reruns a user's script.
     pool = ProcessPoolExecutor(
         workers, initializer=_start, initargs=(parcel, os.getpid()), env=ONE_THREAD
     )
     try:
         yield from in_order(
-            lambda deals: pool.submit(_play, deals),
+            lambda chunk: pool.submit(_play, chunk),
             lambda job: job.result(),
             chunks,
             lambda: workers,

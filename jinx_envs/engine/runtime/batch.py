@@ -253,11 +253,20 @@ class Batch:
         self.started()
         return _look(self.game, self._states, seats)[1]
 
-    def state(self) -> Floats:
-        """The true state of each game, for critics, laid out as `game.state_layout`."""
+    def state(self, games: Any = None) -> Floats:
+        """The true state of each game, or of those with the given numbers, for critics.
+
+        It is laid out as `game.state_layout`.
+        """
         self.started()
-        out = np.zeros((self.games, self.game.state_layout.size), np.float32)
-        self._kernels.expose_many(self._states, self.game.layout.size, out)
+        size, expose = self.game.layout.size, self._kernels.expose_many
+        rows = self._all if games is None else _bounded("games", games, np.size(games), self.games)
+        out = np.zeros((len(rows), self.game.state_layout.size), np.float32)
+        if games is None:
+            expose(self._states, size, out)
+            return out
+        for row, game in enumerate(rows.tolist()):  # packed states overlap, so none is copied
+            expose(self._states[game : game + 1], size, out[row : row + 1])
         return out
 
     def seeds(self) -> Indices:

@@ -1,0 +1,1 @@
+"""One seat among held-out strangers."""
