@@ -43,7 +43,7 @@ def chance_of_minion(m: Mind, minion: int) -> float:
 
 
 @rule
-def _fact(m: Mind, speaker: int, measure: int, seats: int, none: float, some: float) -> None:
+def add_fact(m: Mind, speaker: int, measure: int, seats: int, none: float, some: float) -> None:
     """Add a fact with one ratio for a result of 0 and another for the rest."""
     fact = m.facts
     m.facts += 1
@@ -54,14 +54,14 @@ def _fact(m: Mind, speaker: int, measure: int, seats: int, none: float, some: fl
 
 @rule
 def _exactly(m: Mind, speaker: int, measure: int, seats: int, result: int) -> None:
-    _fact(m, speaker, measure, seats, 0.0, 0.0)
+    add_fact(m, speaker, measure, seats, 0.0, 0.0)
     if result <= MAX_EVIL:
         m.ratio[m.facts - 1, result] = 2.5 if result else 1.7
 
 
 @rule
 def _yes_or_no(m: Mind, speaker: int, measure: int, seats: int, yes: int) -> None:
-    _fact(m, speaker, measure, seats, 0.0 if yes else 1.5, 3.0 if yes else 0.0)
+    add_fact(m, speaker, measure, seats, 0.0 if yes else 1.5, 3.0 if yes else 0.0)
 
 
 @rule
@@ -69,13 +69,13 @@ def _one_of(m: Mind, speaker: int, seats: int, character: int) -> None:
     """One of `seats` was shown as a character."""
     backed = seats & claimants(m, 1 << character)
     if has(cast.EVIL_CHARACTERS, character):
-        _fact(m, speaker, EVIL_AMONG, seats, 0.0, 4.0 / count_bits(seats))
+        add_fact(m, speaker, EVIL_AMONG, seats, 0.0, 4.0 / count_bits(seats))
     elif backed:
-        _fact(m, speaker, EVIL_AMONG, backed, 1.6, 0.0)
+        add_fact(m, speaker, EVIL_AMONG, backed, 1.6, 0.0)
     elif character == cast.DRUNK or seats & ~claimants(m, m.script):
-        _fact(m, speaker, EVIL_AMONG, seats, 1.2, 0.6 if count_bits(seats) > 1 else 0.0)
+        add_fact(m, speaker, EVIL_AMONG, seats, 1.2, 0.6 if count_bits(seats) > 1 else 0.0)
     else:
-        _fact(m, speaker, EVIL_AMONG, seats, 0.05, 0.05)
+        add_fact(m, speaker, EVIL_AMONG, seats, 0.05, 0.05)
 
 
 @rule
@@ -91,7 +91,7 @@ def _pixie(m: Mind, who: int, character: int) -> None:
     """The character is in play, so one of those who claim it is probably honest."""
     backed = claimants(m, 1 << character) & ~(1 << who)
     if backed:
-        _fact(m, who, EVIL_AMONG, backed, 1.3, 1.3)
+        add_fact(m, who, EVIL_AMONG, backed, 1.3, 1.3)
         m.ratio[m.facts - 1, min(count_bits(backed), MAX_EVIL)] = 0.1
 
 
@@ -105,7 +105,7 @@ def _balloonist(m: Mind, seen: Floats, who: int, date: int, seat: int) -> None:
     if last == NONE or m.claim[last] == NONE or m.claim[seat] == NONE:
         return
     if cast.TYPE_OF[m.claim[last]] == cast.TYPE_OF[m.claim[seat]]:
-        _fact(m, who, EVIL_AMONG, 1 << last | 1 << seat, 0.0, 1.8)
+        add_fact(m, who, EVIL_AMONG, 1 << last | 1 << seat, 0.0, 1.8)
 
 
 @rule
@@ -114,9 +114,9 @@ def _chambermaid(m: Mind, who: int, date: int, seats: int, count: int) -> None:
     if seats & ~claimants(m, m.script):
         return
     if count == wakers(m, seats, date):
-        _fact(m, who, EVIL_AMONG, seats, 1.6, 0.8)
+        add_fact(m, who, EVIL_AMONG, seats, 1.6, 0.8)
     else:
-        _fact(m, who, EVIL_AMONG, seats, 0.3 if m.lots else 0.1, 1.3)
+        add_fact(m, who, EVIL_AMONG, seats, 0.3 if m.lots else 0.1, 1.3)
 
 
 @rule
@@ -124,18 +124,18 @@ def _town_crier(m: Mind, seen: Floats, who: int, date: int, yes: int) -> None:
     """Nominations are not dated, so a no can be placed only on the second day."""
     seats = mind.nominators(m, seen)
     if yes:
-        _fact(m, who, EVIL_AMONG, seats, 0.0, 1.6)
+        add_fact(m, who, EVIL_AMONG, seats, 0.0, 1.6)
     elif date == 2 and m.day == 2:
-        _fact(m, who, EVIL_AMONG, seats & ~mind.seats_in(m, seen, o.NOMINATORS), 1.5, 0.0)
+        add_fact(m, who, EVIL_AMONG, seats & ~mind.seats_in(m, seen, o.NOMINATORS), 1.5, 0.0)
         m.ratio[m.facts - 1, 1] = 1.5 / (cast.USUAL_MINIONS[m.players] + 1)  # the Demon
 
 
 @rule
 def _fisherman(m: Mind, who: int, seat: int, advice: int) -> None:
     if advice == topics.EXECUTE:  # a good seat only as the Lleech's host
-        _fact(m, who, EVIL_AMONG, 1 << seat, 0.5 * chance_of_demon(m, cast.LLEECH), 3.0)
+        add_fact(m, who, EVIL_AMONG, 1 << seat, 0.5 * chance_of_demon(m, cast.LLEECH), 3.0)
     elif advice == topics.DOUBT:  # or as drunk or poisoned
-        _fact(m, who, EVIL_AMONG, 1 << seat, 0.5, 2.2)
+        add_fact(m, who, EVIL_AMONG, 1 << seat, 0.5, 2.2)
     else:
         _yes_or_no(m, who, EVIL_AMONG, 1 << seat, 0)
 
@@ -143,11 +143,11 @@ def _fisherman(m: Mind, who: int, seat: int, advice: int) -> None:
 @rule
 def _puzzlemaster(m: Mind, who: int, guess: int, told: int) -> None:
     right = 0.02 if among(cast.OUTSIDERS, m.claim[guess]) else 1 / (0.6 * m.players)
-    _fact(m, who, DEMON_AMONG, 1 << told, 1 - right, right * (m.players - 2))
+    add_fact(m, who, DEMON_AMONG, 1 << told, 1 - right, right * (m.players - 2))
 
 
 @rule
-def _interpret(
+def interpret(
     m: Mind, seen: Floats, who: int, topic: int, date: int, a: int, b: int, c: int
 ) -> None:
     """Add what a sound clue would mean: at most one fact, and none for an unknown topic."""
@@ -156,7 +156,7 @@ def _interpret(
     elif topic == cast.UNDERTAKER or topic == cast.RAVENKEEPER or topic == cast.SPY:
         _one_of(m, who, 1 << a, b)
     elif topic == topics.NO_OUTSIDERS:
-        _fact(m, who, EVIL_AMONG, claimants(m, OPEN_OUTSIDERS), 1.0, 1.0)
+        add_fact(m, who, EVIL_AMONG, claimants(m, OPEN_OUTSIDERS), 1.0, 1.0)
         for result in range(min(count_bits(m.seats[m.facts - 1]), MAX_EVIL + 1)):
             m.ratio[m.facts - 1, result] = 0.1
     elif topic == cast.CHEF:
@@ -166,10 +166,10 @@ def _interpret(
     elif topic == cast.FORTUNE_TELLER:
         herring = 2.0 / (m.players - 1)
         none = 2.5 * herring if c else 1.7 * (1 - herring)
-        _fact(m, who, DEMON_AMONG, 1 << a | 1 << b, none, 2.5 if c else 0.0)
+        add_fact(m, who, DEMON_AMONG, 1 << a | 1 << b, none, 2.5 if c else 0.0)
     elif topic == cast.DREAMER:
         honest = m.claim[a] == b or m.claim[a] == NONE
-        _fact(m, who, EVIL_AMONG, 1 << a, 1.2 if honest else 0.0, 0.5 if honest else 3.0)
+        add_fact(m, who, EVIL_AMONG, 1 << a, 1.2 if honest else 0.0, 0.5 if honest else 3.0)
     elif topic == topics.IS_EVIL or topic == topics.IS_MINION:
         if b or topic == topics.IS_EVIL:
             _yes_or_no(m, who, EVIL_AMONG, 1 << a, b)
@@ -184,7 +184,7 @@ def _interpret(
     elif topic == cast.PIXIE:
         _pixie(m, who, a)
     elif topic == cast.HIGH_PRIESTESS:  # a hint, which leans to the good
-        _fact(m, who, EVIL_AMONG, 1 << a, 1.15, 0.55)
+        add_fact(m, who, EVIL_AMONG, 1 << a, 1.15, 0.55)
     elif topic == cast.BALLOONIST:
         _balloonist(m, seen, who, date, a)
     elif topic == cast.CHAMBERMAID:
@@ -196,7 +196,7 @@ def _interpret(
     elif topic == cast.PUZZLEMASTER:
         _puzzlemaster(m, who, a, b)
     elif topic == topics.SAME_TEAM or topic == cast.SEAMSTRESS:
-        _fact(m, who, EVIL_AMONG, 1 << a | 1 << b, 2.0 * c, 2.0 * c)
+        add_fact(m, who, EVIL_AMONG, 1 << a | 1 << b, 2.0 * c, 2.0 * c)
         m.ratio[m.facts - 1, 1] = 2.0 * (1 - c)
     elif topic == topics.MY_MINION and who == 0:  # remembered by a Demon that turned good
         _yes_or_no(m, who, EVIL_AMONG, 1 << a, 1)
@@ -226,12 +226,12 @@ def _chance_of_poison(m: Mind) -> float:
 
 
 @rule
-def _hear(m: Mind, seen: Floats, speaker: int, row: int) -> None:
+def hear(m: Mind, seen: Floats, speaker: int, row: int) -> None:
     topic, date, fact = part(seen, row, mind.TOPIC), whole(seen, row + mind.DATE), m.facts
     if topic == NONE:
         return
     a, b, c = part(seen, row, mind.A), part(seen, row, mind.B), part(seen, row, mind.C)
-    _interpret(m, seen, speaker, topic, date, a, b, c)
+    interpret(m, seen, speaker, topic, date, a, b, c)
     if m.facts > fact:
         own = topics.SOURCE[topic] == m.claim[speaker]  # or else a lot's, which is sober
         poisoned = _chance_of_poison(m) if own else 0.0
@@ -240,14 +240,14 @@ def _hear(m: Mind, seen: Floats, speaker: int, row: int) -> None:
 
 
 @rule
-def _count_outsiders(m: Mind) -> None:
+def count_outsiders(m: Mind) -> None:
     """Honest Outsiders should number what the table deals, unless a character changed the deal."""
     seats, baron = claimants(m, OPEN_OUTSIDERS), chance_of_minion(m, cast.BARON)
     xaan = chance_of_minion(m, cast.XAAN) / 3  # for each count that it might have made
     balloonist = 0.5 if claimants(m, 1 << cast.BALLOONIST) else 0.0
     one_fewer = 0.4 if has(m.script, cast.DRUNK) else DOUBT + xaan
     everyone = claimants(m, m.script) == all_seats(m.players)
-    _fact(m, NONE, EVIL_AMONG, seats, 1.0, 1.0)
+    add_fact(m, NONE, EVIL_AMONG, seats, 1.0, 1.0)
     for liars in range(MAX_EVIL + 1):
         extra = count_bits(seats) - liars - cast.USUAL_OUTSIDERS[m.players]
         if extra > 0:
@@ -264,14 +264,14 @@ def _judge_claims(m: Mind) -> None:
         claim = m.claim[seat]
         if claim == NONE:
             if spoken:
-                _fact(m, NONE, EVIL_AMONG, 1 << seat, 1.0, SILENCE)
+                add_fact(m, NONE, EVIL_AMONG, 1 << seat, 1.0, SILENCE)
         elif not among(cast.GOOD_CHARACTERS & ~(1 << cast.DRUNK), claim):
-            _fact(m, NONE, EVIL_AMONG, 1 << seat, 0.1, 1.0)
+            add_fact(m, NONE, EVIL_AMONG, 1 << seat, 0.1, 1.0)
         else:
             rivals = claimants(m, 1 << claim)
             if count_bits(rivals) > 1 and not rivals & ((1 << seat) - 1):
-                _fact(m, NONE, EVIL_AMONG, rivals, DOUBT, 1.0)
-    _count_outsiders(m)
+                add_fact(m, NONE, EVIL_AMONG, rivals, DOUBT, 1.0)
+    count_outsiders(m)
 
 
 @rule
@@ -280,13 +280,13 @@ def gather(m: Mind, seen: Floats) -> None:
     m.facts = 0
     claim, lleech = m.claim[0], mind.survivors(m) & ~1
     if lleech:  # as its own word, since a fact about the Demon needs a speaker
-        _fact(m, 0, DEMON_AMONG, lleech, 1e-4, 1.0)
+        add_fact(m, 0, DEMON_AMONG, lleech, 1e-4, 1.0)
     if not m.evil:
         m.claim[0] = m.character
         for place in range(o.CLUES):
-            _hear(m, seen, 0, mind.clue_at(m, place))
+            hear(m, seen, 0, mind.clue_at(m, place))
     for speaker in range(0 if m.evil else 1, m.players):
         for place in range(o.REPORTS):
-            _hear(m, seen, speaker, mind.report_at(m, speaker, place))
+            hear(m, seen, speaker, mind.report_at(m, speaker, place))
     _judge_claims(m)
     m.claim[0] = claim

@@ -51,6 +51,8 @@ class Mind:
     seats: Annotated[Ints, MAX_FACTS]
     date: Annotated[Ints, MAX_FACTS]
     ratio: Annotated[Floats, MAX_FACTS, MAX_EVIL + 1]
+    opinionated: int  # whether `prior` counts
+    prior: Annotated[Floats, SEATS, SEATS]  # odds on a pair being evil; on the diagonal, one seat
 
     # What it makes of that.
     fit: Annotated[Floats, SEATS]
@@ -60,11 +62,18 @@ class Mind:
 
 
 def _column(name: str, hint: object) -> tuple[str, type, tuple[int, ...]]:
-    kind, *shape = get_args(hint) or (Ints,)
-    return name, np.float64 if kind == Floats else np.int64, tuple(shape)
+    kind, *shape = get_args(hint) or (hint,)
+    return name, np.float64 if kind in (Floats, float) else np.int64, tuple(shape)
 
 
-MIND = np.dtype([_column(*each) for each in get_type_hints(Mind, include_extras=True).items()])
+def record_of(fields: type) -> np.dtype[np.void]:
+    """The NumPy record that compiled code uses for a class of annotations."""
+    return np.dtype(
+        [_column(*each) for each in get_type_hints(fields, include_extras=True).items()]
+    )
+
+
+MIND = record_of(Mind)
 
 
 def blank_mind(game: Clocktower) -> NDArray[np.void]:

@@ -77,8 +77,24 @@ def _next_team(team: int) -> int:
 
 
 @rule
+def _prior(m: Mind, team: int) -> float:
+    weight = 1.0
+    while team:
+        seat = lowest_bit(team)
+        team &= team - 1
+        weight *= m.prior[seat, seat]
+        rest = team
+        while rest:
+            weight *= m.prior[seat, lowest_bit(rest)] * m.prior[lowest_bit(rest), seat]
+            rest &= rest - 1
+    return weight
+
+
+@rule
 def _weigh_team(m: Mind, team: int, stop: int, drunk: float, heir: float) -> float:
     shared, total, members = _fit_team(m, team), 0.0, team
+    if m.opinionated:
+        shared *= _prior(m, team)
     living, orphaned = team & m.alive, 0.0
     while members:
         demon = lowest_bit(members)
@@ -101,9 +117,8 @@ def _weigh_team(m: Mind, team: int, stop: int, drunk: float, heir: float) -> flo
 
 
 @rule
-def weigh_worlds(m: Mind, seen: Floats) -> None:
-    """Fill `p_evil`, `p_demon` and `guilt`."""
-    evidence.gather(m, seen)
+def weigh_facts(m: Mind, innocent: int) -> None:
+    """Fill `p_evil`, `p_demon` and `guilt` from the facts, with no `innocent` seat in any team."""
     stop = 0  # the facts before this one are walked again for each Demon
     for fact in range(m.facts):
         stop = fact + 1 if m.measure[fact] == DEMON_AMONG else stop
@@ -112,13 +127,19 @@ def weigh_worlds(m: Mind, seen: Floats) -> None:
     drunk, heir = _chance_of_drunk(m), 0.001 + chance_of_minion(m, cast.SCARLET_WOMAN)
     others, total = (2 << cast.USUAL_MINIONS[m.players]) - 1, 1e-300
     while others < 1 << (m.players - 1):
-        if others << 1 & m.alive:  # or the game would be over
+        if others << 1 & m.alive and not others << 1 & innocent:  # with none alive it is over
             total += _weigh_team(m, others << 1, stop, drunk, heir)
         others = _next_team(others)
-    lleech = survivors(m)
     for seat in range(m.players):
         m.p_evil[seat] /= total
         m.p_demon[seat] /= total
+    assign_guilt(m)
+
+
+@rule
+def assign_guilt(m: Mind) -> None:
+    lleech = survivors(m)
+    for seat in range(m.players):
         guilt = m.p_demon[seat]
         if count_bits(m.alive) > 3:
             guilt += MINION_WORTH * (m.p_evil[seat] - guilt)
@@ -126,6 +147,12 @@ def weigh_worlds(m: Mind, seen: Floats) -> None:
         if lleech:  # only its host's death will do: a good seat, whose poisoned clues fit badly
             guilt = (0.1 + m.p_evil[seat]) * (1 - m.p_evil[seat])
         m.guilt[seat] = guilt if has(m.alive & ~lleech, seat) else 0.0
+
+
+@rule
+def weigh_worlds(m: Mind, seen: Floats) -> None:
+    evidence.gather(m, seen)
+    weigh_facts(m, 0)
 
 
 @rule
