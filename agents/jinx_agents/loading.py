@@ -13,20 +13,28 @@ from jinx_agents.language import LanguageAgent, OpenAIChat
 from jinx_agents.neural import load_policy
 from jinx_agents.solver.solutions import Solution, is_solution
 from jinx_envs import Game, make_game
-from jinx_envs.engine.runtime.policy import Agent, Policy, has_memory, uniform
+from jinx_envs.engine.runtime.policy import Agent, Policy, is_agent, uniform
 
 _IMPORT_PATH = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_][\w.]*")
 _LANGUAGE = ("llm:", "openai:")
-_FAMILIES = ("scripted", "solver")  # packages with a module for each game that they can play
+# By agent, the package that has a module for each game that it can play.
+_FAMILIES = {"scripted": "scripted", "solver": "solver", "stranger": "strangers"}
+RESERVED_NAMES = ("random", "scripted", "solver", "ppo")
+"""A user's own file or label goes before any other name, so that a new agent breaks nothing."""
 
 
 def _module(family: str, game: str) -> str | None:
-    name = f"jinx_agents.{family}.{game}"
+    name = f"jinx_agents.{_FAMILIES[family]}.{game}"
     return name if game.isidentifier() and find_spec(name) else None
 
 
 def _shipped(game: str) -> Path:
     return Path(__file__).with_name("ppo") / f"{game}.safetensors"
+
+
+def _is_family(agent: Any) -> bool:
+    named = isinstance(agent, str) and agent in _FAMILIES
+    return named and (agent in RESERVED_NAMES or not Path(agent).is_file())
 
 
 def agent_names(game: str) -> list[str]:
@@ -39,15 +47,15 @@ def load(game: str | Game[Any], agent: str | os.PathLike[str], /, **options: Any
     """An agent for a game with these options, from a name, a path or "module:callable".
 
     Call a policy as `policy(observation, action_mask)`, on one decision or a batch of them, and
-    sample from the probabilities that it returns. "llm:module:callable" and "openai:MODEL@URL"
-    give a `LanguageAgent`.
+    sample from the probabilities that it returns. "stranger" gives a `StatefulPolicy`, and
+    "llm:module:callable" and "openai:MODEL@URL" give a `LanguageAgent`.
     """
     rules = make_game(game, **options)
     if agent == "random":
         return uniform
     if _is_language(agent):
         return with_transcripts(agent, None)
-    if agent in _FAMILIES and (module := _module(str(agent), rules.name)):
+    if _is_family(agent) and (module := _module(str(agent), rules.name)):
         return import_module(module).make(rules)
     if isinstance(agent, str) and _IMPORT_PATH.fullmatch(agent) and not Path(agent).exists():
         return _imported(agent)
@@ -139,6 +147,9 @@ def with_transcripts(agent: Any, folder: str | os.PathLike[str] | None) -> Any:
 
 def _imported(name: str) -> Agent:
     agent: Agent = import_object(name)
-    if not callable(agent) and not has_memory(agent):
-        raise ValueError(f"{name} is neither a policy nor an agent with reset and decide")
+    if not is_agent(agent):
+        raise ValueError(
+            f"{name} is neither a policy nor an agent with reset and decide, "
+            "nor one with initial_state and step"
+        )
     return agent

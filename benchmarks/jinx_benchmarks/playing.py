@@ -7,10 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jinx_envs import Batch, Game, Table
-from jinx_envs.engine.runtime.policy import Agent, choose, choose_many, has_memory, seated
+from jinx_envs.engine.runtime.policy import Actor, Agent, choose, has_memory, seated
 from jinx_envs.engine.runtime.records import Record
 from jinx_envs.engine.runtime.sampling import Indices, PolicyError, Sampler
-from jinx_envs.engine.runtime.stateful import SeatStates, is_stateful
 from jinx_training.opponents import FAILURES, describe_failure
 from jinx_training.opponents import load_agent as load_agent
 
@@ -68,29 +67,20 @@ def play_games(
         return played
     games = np.arange(count)
     moves: _Moves = []
-    states = {n: SeatStates(a, seeds, game.players) for n, a in enumerate(agents) if is_stateful(a)}
+    actors = {number: Actor(batch, agents[number]) for number in np.unique(played.agents)}
     seats, observations, masks = step.seat, step.observation, step.action_mask
     while len(games):
         actions = np.empty(len(games), np.int64)
         acting = played.agents[games, seats]
         for number in np.unique(acting):
             rows = np.flatnonzero(acting == number)
-            policy: Any = agents[number]
+            seen = games[rows], seats[rows], observations[rows], masks[rows]
             try:
-                if number in states:
-                    own, mask = (games[rows], seats[rows]), masks[rows]
-                    weights = states[number].probabilities(*own, observations[rows], mask)
-                    chosen = batch.sampler.weighted(weights, mask, games[rows])
-                    states[number].played(*own, chosen)
-                else:
-                    chosen = choose_many(
-                        policy, batch, games[rows], observations[rows], masks[rows]
-                    )
+                actions[rows] = actors[number].choose(*seen)
             except FAILURES as error:
-                at, cause = _culprit(policy, observations[rows], masks[rows], error)
+                at, cause = _culprit(actors[number], seen, error)
                 record = _recorded(game, seeds, moves, games[rows[at]])
                 raise AgentError(cause, int(number), int(seats[rows[at]]), record) from error
-            actions[rows] = chosen
         moves.append((games, actions))
         played.decisions[games, seats] += 1
         step = batch.step_games(games, actions)
@@ -158,14 +148,14 @@ def _recorded(game: Game[Any], seeds: Indices, moves: _Moves, row: int) -> Recor
     return Record.of(table)
 
 
-def _culprit(policy: Any, observations: Any, masks: Any, error: BaseException) -> tuple[int, str]:
+def _culprit(actor: Actor, seen: Sequence[NDArray[Any]], error: BaseException) -> tuple[int, str]:
     """The first row of a failed batch on which the policy fails alone, and how."""
-    for row in range(len(masks)):
-        mask = masks[row : row + 1]
+    count = len(seen[0])
+    for row in range(count):
         try:
-            Sampler([0]).weighted(policy(observations[row : row + 1], mask.copy()), mask)
+            actor.choose(*(part[row : row + 1] for part in seen))
         except FAILURES as alone:
             return row, describe_failure(alone)
     row = error.row if isinstance(error, PolicyError) else 0
     cause = describe_failure(error)
-    return row, f"{cause} (in a batch of {len(masks)}; no row fails when asked again alone)"
+    return row, f"{cause} (in a batch of {count}; no row fails when asked again alone)"

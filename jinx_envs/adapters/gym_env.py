@@ -18,7 +18,7 @@ from jinx_envs.engine.state import Mask
 class JinxGymEnv(Host, gymnasium.Env[Any, Any]):
     """The learner holds `seat`, by default drawn for each game, and `opponents` holds the rest.
 
-    `opponents` is a policy, an agent with memory, a name or a path. A step's reward is all that
+    `opponents` is an agent of any kind, a name or a path. A step's reward is all that
     the seat was paid up to its next decision. It renders its own view unless given `render_view`.
     """
 

@@ -11,6 +11,7 @@ from open_spiel.python.policy import Policy as SpielPolicy
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.options import check_whole
 from jinx_envs.engine.runtime.policy import Policy, find_agent, has_memory
+from jinx_envs.engine.runtime.stateful import is_stateful
 from jinx_envs.engine.runtime.table import Table
 from jinx_envs.engine.state import Floats, Mask
 
@@ -288,6 +289,8 @@ def to_openspiel(game: SpielGame, agent: Any) -> Any:
     found: Any = find_agent(game.rules, agent)
     if has_memory(found):
         raise ValueError("an agent with memory cannot be converted; give a policy")
+    if is_stateful(found):
+        raise ValueError("a stateful policy cannot be converted; give one that keeps no state")
     return _Converted(game, found)
 
 

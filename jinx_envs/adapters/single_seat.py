@@ -9,7 +9,7 @@ from jinx_envs.adapters.table_env import is_strict
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.options import check_whole
 from jinx_envs.engine.runtime.batch import Batch, Step
-from jinx_envs.engine.runtime.policy import Policy, choose_many, find_policy, uniform
+from jinx_envs.engine.runtime.policy import Actor, uniform
 from jinx_envs.engine.runtime.sampling import Indices
 from jinx_envs.engine.state import Floats, Mask
 
@@ -48,7 +48,7 @@ class Solo:
     ) -> None:
         self.batch = Batch(game, games, seed, **options)
         self.game = self.batch.game
-        self.opponents: Policy = find_policy(self.game, opponents)
+        self.opponents = Actor(self.batch, opponents)
         self._seat = None if seat is None else check_whole("seat", seat, 0, self.game.players - 1)
         self._strict = is_strict(illegal)
         if whole_team and not self.game.teams:
@@ -104,12 +104,12 @@ class Solo:
 
     def _play(self, games: Indices, actions: Indices) -> Step:
         """Random opponents need no observations, so compiled code plays their turns too."""
-        quick = self.opponents is uniform and type(self).choose is Solo.choose
+        quick = self.opponents.policy is uniform and type(self).choose is Solo.choose
         return self.batch.step_games(games, actions, self._awaited if quick else None)
 
-    def choose(self, games: Indices, observations: Floats, masks: Mask) -> Indices:
+    def choose(self, games: Indices, seats: Indices, observations: Floats, masks: Mask) -> Indices:
         """The opponents' actions in some games."""
-        return choose_many(self.opponents, self.batch, games, observations, masks)
+        return self.opponents.choose(games, seats, observations, masks)
 
     def _outcome(self) -> Outcome:
         count = len(self._all)
@@ -135,7 +135,7 @@ class Solo:
                     raise ValueError(NO_TURN)
                 self._finish(games, step, outcome, new)
             turn = self.held[games, step.seat]
-            observations, masks = step.observation, step.action_mask
+            seats, observations, masks = step.seat, step.observation, step.action_mask
             if turn.all():
                 self.observation[games], self.action_mask[games] = observations, masks
                 return
@@ -143,8 +143,9 @@ class Solo:
                 self.observation[games[turn]] = observations[turn]
                 self.action_mask[games[turn]] = masks[turn]
                 rest = ~turn
-                games, observations, masks = games[rest], observations[rest], masks[rest]
-            step = self._play(games, self.choose(games, observations, masks))
+                games, seats = games[rest], seats[rest]
+                observations, masks = observations[rest], masks[rest]
+            step = self._play(games, self.choose(games, seats, observations, masks))
 
     def _paid(self, games: Indices, rewards: Floats) -> Floats:
         if not self._whole_team:

@@ -19,7 +19,7 @@ SMOOTHING = 0.02  # leaves every legal action possible, for PPO to explore
 
 def imitate(model: MaskablePPO, game: Game[Any], config: PPOConfig, progress: bool) -> None:
     """Fit the policy to the probabilities of `scripted`, on fresh games at every update."""
-    teacher = find_policy(game, "scripted")
+    teacher: Any = find_policy(game, "scripted")
     pupil = torch.nn.Sequential(model.policy.mlp_extractor.policy_net, model.policy.action_net)
     updates = -(-config.imitation_steps // GAMES)
     optimizer = torch.optim.Adam(pupil.parameters(), LEARNING_RATE)

@@ -1,16 +1,15 @@
 """Loads the agents that a command is given, Stable-Baselines3 checkpoints included."""
 
+from collections.abc import Callable
 from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from numpy.typing import NDArray
-
 from jinx_envs import Game
-from jinx_envs.engine import Floats, Mask
-from jinx_envs.engine.runtime.policy import Agent, Policy, find_agent, find_policy, uniform
+from jinx_envs.engine.runtime.policy import Agent, BatchedPolicy, find_agent, find_policy, uniform
 from jinx_envs.engine.runtime.sampling import PolicyError
+from jinx_envs.engine.runtime.stateful import StatefulPolicy, is_stateful
 from jinx_training.sb3_checkpoints import load_checkpoint
 
 FAILURES = (Exception, SystemExit)
@@ -23,15 +22,23 @@ def load_agent(game: Game[Any], agent: Any) -> Agent:
     return find_agent(game, agent)
 
 
-def load_opponent(game: Game[Any], agent: Any) -> Policy:
+def load_opponent(game: Game[Any], agent: Any) -> BatchedPolicy:
     """An agent for batched play. Whatever it raises becomes a `PolicyError`."""
-    policy = find_policy(game, load_agent(game, agent))
+    policy: Any = find_policy(game, load_agent(game, agent))
+    if is_stateful(policy):
+        return _Guarded(policy)
     return policy if policy is uniform else partial(_ask, policy)  # batches know `uniform` by sight
 
 
-def _ask(policy: Policy, observation: Floats, action_mask: Mask) -> NDArray[Any]:
+class _Guarded:
+    def __init__(self, policy: StatefulPolicy) -> None:
+        self.initial_state = partial(_ask, policy.initial_state)
+        self.step = partial(_ask, policy.step)
+
+
+def _ask(call: Callable[..., Any], *arguments: Any) -> Any:
     try:
-        return policy(observation, action_mask)
+        return call(*arguments)
     except PolicyError:
         raise
     except FAILURES as error:

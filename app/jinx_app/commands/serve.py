@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from jinx_agents import agent_names
+from jinx_agents.loading import RESERVED_NAMES
 from jinx_app.arguments import natural
 from jinx_app.web.bots import Timing
 from jinx_app.web.database import Database
@@ -42,7 +43,7 @@ def _own_agents(pairs: list[str]) -> dict[str, str]:
             raise ValueError(f"--agent takes NAME=AGENT, not {pair!r}")
         if name in agents:
             raise ValueError(f"--agent gives the name {name!r} twice")
-        if name in shipped:
+        if name in RESERVED_NAMES:
             raise ValueError(f"--agent cannot reuse the name {name!r}, which comes with the games")
         if agent not in shipped and not Path(agent).is_file():  # a file fits only its own game
             load_agent(make_game(games[0]), agent)

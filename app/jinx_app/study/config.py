@@ -17,6 +17,7 @@ from pydantic import (
 )
 
 from jinx_agents import agent_names
+from jinx_agents.loading import RESERVED_NAMES
 from jinx_app.web.bots import Timing
 from jinx_app.web.database import Database
 from jinx_envs import Game, make_game
@@ -194,7 +195,7 @@ def _settle(config: Config, path: Path) -> Study:
     game = make_game(config.game, **{key: located(v) for key, v in config.options.items()})
     shipped = agent_names(game.name)
     for name in config.agents:
-        if name in shipped:
+        if name in shipped and name in RESERVED_NAMES:
             raise ValueError(f"[agents] cannot reuse the name {name!r}, which comes with the game")
         if name not in config.opponents:
             raise ValueError(f"[agents] has {name!r}, which is not among the opponents")

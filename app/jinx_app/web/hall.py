@@ -12,7 +12,7 @@ from jinx_app.web.database import Database
 from jinx_app.web.room import Room, log
 from jinx_benchmarks.playing import load_agent
 from jinx_envs import Game, Table
-from jinx_envs.engine.runtime.policy import Agent, choose, has_memory
+from jinx_envs.engine.runtime.policy import Agent, choose, has_memory, seated
 from jinx_envs.engine.runtime.sampling import Sampler
 
 MAX_NAME = 40
@@ -67,7 +67,7 @@ class Hall:
         for name in {*agents, self.stand_in(game)}:
             agent = self.agent(game, name)
             if name not in self._own_agents and not has_memory(agent):
-                choose(agent, table, table.seat, Sampler([0]))
+                choose(seated(agent, game, table.seat), table, table.seat, Sampler([0]))
 
     def create(
         self,

@@ -11,6 +11,7 @@ from jinx_benchmarks.tournament.ratings import cycle, ratings
 from jinx_benchmarks.tournament.tally import Numbers, Tally
 from jinx_envs.engine.files import stamp
 from jinx_envs.engine.runtime.policy import find_agent, has_memory
+from jinx_envs.engine.runtime.stateful import is_stateful
 from jinx_training.exact import method_for
 from jinx_training.exploit import Exploitability, exploit
 
@@ -201,7 +202,8 @@ def _exploitability(
     if agents and (method := method_for(game := tally.rules())) and method.covers(game):
         for name, agent in agents:
             try:
-                if not has_memory(find_agent(game, agent)):
+                found = find_agent(game, agent)
+                if not (has_memory(found) or is_stateful(found)):
                     exact[name] = exploit(game, agent)
             except Exception as error:  # it meets positions that play never reached
                 failed[name] = f"{type(error).__name__}: {error}"

@@ -1,5 +1,6 @@
 """Policies that keep state for each seat of each game, and are still called on whole batches."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeGuard
 
@@ -7,9 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jinx_envs.engine.runtime.sampling import Indices, PolicyError, many_random_bits
+from jinx_envs.engine.runtime.table import Table
 from jinx_envs.engine.state import Floats, Mask
 
-_SEAT_SEEDS = 5 << 40  # an index that neither a game's luck nor its choices reach
+_SEAT_SEEDS = 6 << 40  # an index that neither a game's luck nor its choices reach
+_NO_ACTION = -1
+_ONLY_GAME = np.zeros(1, np.int64)
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,7 @@ class StatefulPolicy(Protocol):
     """A policy with memory or a drawn style, such as a recurrent network or a stranger.
 
     The caller stores each seat's state, so one object serves any number of seats and games.
+    A row's answer must depend on that row alone.
     """
 
     def initial_state(self, seeds: Indices) -> NDArray[Any]:
@@ -39,54 +44,115 @@ def is_stateful(agent: object) -> TypeGuard[StatefulPolicy]:
     return hasattr(agent, "initial_state") and hasattr(agent, "step")
 
 
-def seat_seeds(game_seeds: Indices, players: int) -> Indices:
-    """A seed for each seat of each game: (games, players).
-
-    It keeps 31 bits of the 63, so that a seat cannot work back to its game's seed.
-    """
-    keys = np.repeat(game_seeds, players)
-    indices = np.tile(_SEAT_SEEDS + np.arange(players), len(game_seeds))
-    return (many_random_bits(keys, indices) >> 32).reshape(-1, players)
+def seat_seeds(game_seeds: Indices, seats: Indices) -> Indices:
+    """The seed of one seat in each game. It has 31 bits, so it does not give away the game's 63."""
+    return many_random_bits(game_seeds, _SEAT_SEEDS + seats) >> 32
 
 
 class SeatStates:
-    """One stateful policy's state in every seat of some games."""
+    """One stateful policy's state in the seats of some games, made at a seat's first decision."""
 
     def __init__(self, policy: StatefulPolicy, game_seeds: Indices, players: int) -> None:
-        self.policy, self._players = policy, players
-        self._states = self._initial(game_seeds)
-        self._last = np.full((len(game_seeds), players), -1, np.int64)
-
-    def _initial(self, game_seeds: Indices) -> NDArray[Any]:
-        seeds = seat_seeds(game_seeds, self._players)
-        states = np.array(self.policy.initial_state(seeds.ravel()))
-        if states.shape[:1] != (seeds.size,):
-            raise PolicyError(
-                f"initial_state returned the shape {states.shape}, "
-                f"not a row for each of its {seeds.size} seeds"
-            )
-        return states.reshape(*seeds.shape, *states.shape[1:])
+        self.policy = policy
+        self.game_seeds = np.array(game_seeds, np.int64)
+        self._last = np.full((len(game_seeds), players), _NO_ACTION, np.int64)
+        self._states: Any = None  # until the policy has shown their shape and type
+        self._next: Any = None
 
     def restart(self, games: Indices, game_seeds: Indices) -> None:
         """Forget these games, which have been dealt anew from these seeds."""
-        if len(games):
-            self._states[games], self._last[games] = self._initial(game_seeds), -1
+        self.game_seeds[games], self._last[games] = game_seeds, _NO_ACTION
 
     def probabilities(
         self, games: Indices, seats: Indices, observations: Floats, masks: Mask
     ) -> NDArray[Any]:
-        """Ask the policy about one seat in each of these games, and keep its new state."""
-        before = self._states[games, seats]
-        decisions = Decisions(observations, masks.copy(), self._last[games, seats])
-        answer: Any = self.policy.step(before, decisions)
+        """Ask the policy about one seat in each of these games. Nothing is kept until `played`."""
+        last = self._last[games, seats]
+        if (new := last == _NO_ACTION).any():
+            self._begin(games[new], seats[new])
+        decisions = Decisions(observations, masks.copy(), last)
+        answer: Any = self.policy.step(self._states[games, seats], decisions)
         if not isinstance(answer, tuple) or len(answer) != 2:
             raise PolicyError("step must return a pair: the probabilities and the next state")
-        if np.shape(answer[1]) != before.shape:
-            raise PolicyError(
-                f"step returned a state of the shape {np.shape(answer[1])}, not {before.shape}"
-            )
-        self._states[games, seats] = answer[1]
+        self._next = self._checked("step", answer[1], len(games))
         return answer[0]
 
     def played(self, games: Indices, seats: Indices, actions: Indices) -> None:
-        self._last[games, seats] = actions
+        """The seats that were last asked about have played these actions."""
+        self._states[games, seats], self._last[games, seats] = self._next, actions
+
+    def _begin(self, games: Indices, seats: Indices) -> None:
+        first = np.asarray(self.policy.initial_state(seat_seeds(self.game_seeds[games], seats)))
+        if self._states is None:
+            self._states = np.zeros((*self._last.shape, *first.shape[1:]), first.dtype)
+        self._states[games, seats] = self._checked("initial_state", first, len(games))
+
+    def _checked(self, method: str, given: Any, rows: int) -> NDArray[Any]:
+        state, shape = np.asarray(given), (rows, *self._states.shape[2:])
+        if state.shape != shape:
+            raise PolicyError(
+                f"{method} returned a state of the shape {state.shape}, not {shape}: "
+                "one array, with a row for each seat"
+            )
+        if not np.can_cast(state.dtype, self._states.dtype, "same_kind"):
+            raise PolicyError(
+                f"{method} returned a state of {state.dtype}, which does not fit the "
+                f"{self._states.dtype} that initial_state first gave"
+            )
+        return state
+
+
+class SeatedPolicy:
+    """A stateful policy in one seat of a `Table`.
+
+    Where the seat has made decisions that it was not asked about, as in a resumed game, it first
+    goes through the game from the deal.
+    """
+
+    def __init__(self, policy: StatefulPolicy, seat: int) -> None:
+        self.policy, self._seat, self._seats = policy, seat, np.array([seat])
+        self._asked: tuple[int | None, list[tuple[int, int]]] = (None, [])  # at which point
+
+    def probabilities(self, table: Table) -> NDArray[Any]:
+        """One row, for the decision that the seat owes now."""
+        (seed, known), self._asked = self._asked, (None, [])
+        since = [action for seat, action in table.decisions[len(known) :] if seat == self._seat]
+        if seed == table.seed and len(since) == 1 and table.decisions[: len(known)] == known:
+            self._states.played(_ONLY_GAME, self._seats, np.array(since))
+        else:
+            self._catch_up(table)
+        answer = self._ask(table)
+        self._asked = (table.seed, table.decisions.copy())
+        return answer
+
+    def _ask(self, table: Table) -> NDArray[Any]:
+        observation, mask = table.observe(self._seat)
+        return self._states.probabilities(_ONLY_GAME, self._seats, observation[None], mask[None])
+
+    def _catch_up(self, table: Table) -> None:
+        self._states: SeatStates = SeatStates(
+            self.policy, np.array([table.seed]), table.game.players
+        )
+        for earlier, action in _earlier_decisions(table, self._seat):
+            self._ask(earlier)
+            self._states.played(_ONLY_GAME, self._seats, np.array([action]))
+
+
+def _earlier_decisions(table: Table, seat: int) -> Iterator[tuple[Table, int]]:
+    """The game as it stood before each decision of `seat`, and what the seat then played."""
+    own = [at for at, (actor, _) in enumerate(table.decisions) if actor == seat]
+    if not own:
+        return
+
+    def presets(at: int) -> list[tuple[int, int]]:
+        return [(kind, answer) for when, kind, answer in table.presets if when == at]
+
+    again = table.copy()
+    again.deal(table.seed or 0, presets(-1))
+    for at, (actor, action) in enumerate(table.decisions[: own[-1] + 1]):
+        again.queue(presets(at), at)
+        while not (again.owed or again.over):  # a paced table stops where nobody decides
+            again.idle()
+        if actor == seat:
+            yield again, action
+        again.play(actor, action)
