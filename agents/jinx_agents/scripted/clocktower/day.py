@@ -45,14 +45,14 @@ def bid(m: Mind, seen: Floats, out: Floats) -> None:
 
 
 @rule
-def _holds_off(m: Mind) -> bool:
+def holds_off(m: Mind, sure_enough: float) -> bool:
     """Whether good is better served by a day with no execution."""
     living = count_bits(m.alive)
     if living == 4:  # a miss would lose tonight, and waiting removes a suspect
         hunting = False  # after a quiet night, the wait might never end
         for seat in range(m.players):
             hunting |= has(m.night_dead, seat) and m.died_on[seat] == m.day
-        return bool(hunting and m.p_demon[prime_suspect(m, m.alive)] < SURE_ENOUGH)
+        return bool(hunting and m.p_demon[prime_suspect(m, m.alive)] < sure_enough)
     mayors = claimants(m, 1 << cast.MAYOR) & m.alive
     for seat in range(m.players if living == 3 else 0):
         if has(mayors, seat) and m.p_evil[seat] < 0.1:
@@ -61,7 +61,7 @@ def _holds_off(m: Mind) -> bool:
 
 
 @rule
-def _stalled(m: Mind) -> bool:
+def stalled(m: Mind) -> bool:
     """Nobody has died for days, as when the Demon is drunk and the town cannot agree."""
     latest = 0
     for seat in range(m.players):
@@ -70,7 +70,7 @@ def _stalled(m: Mind) -> bool:
 
 
 @rule
-def _bound_to(m: Mind, seen: Floats) -> int:
+def bound_to(m: Mind, seen: Floats) -> int:
     """The seat to press regardless: a Fearmonger's pick, or the Harpy's where there is no talk."""
     feared = mind.last_night(m, seen, cast.FEARMONGER) if m.evil else NONE
     if feared != NONE and has(m.alive & ~m.allies, feared):
@@ -92,9 +92,9 @@ def _wants_dead(m: Mind, seen: Floats, seat: int) -> bool:
             return has(m.allies | m.host, block)
         if living <= 4:
             return True
-    elif _stalled(m):
+    elif stalled(m):
         return block == NONE
-    elif _holds_off(m):
+    elif holds_off(m, SURE_ENOUGH):
         return False
     elif block != NONE:
         return bool(m.guilt[seat] > 1.5 * m.guilt[block])
@@ -107,7 +107,7 @@ def _wants_dead(m: Mind, seen: Floats, seat: int) -> bool:
 @rule
 def vote(m: Mind, seen: Floats, out: Floats) -> None:
     nominee = max(hot(seen, m.at[o.NOMINEE], m.players), 0)
-    if nominee == _bound_to(m, seen):
+    if nominee == bound_to(m, seen):
         answer(m, out, 1.0)
         return
     if not has(m.alive, 0) and count_bits(m.alive) > 4:  # its one vote is kept for the end
@@ -118,7 +118,7 @@ def vote(m: Mind, seen: Floats, out: Floats) -> None:
 
 
 @rule
-def _may(m: Mind, mask: Mask, verb: int, place: int) -> bool:
+def may(m: Mind, mask: Mask, verb: int, place: int) -> bool:
     action = m.first[verb] + place
     return bool(place != NONE and action < m.first[verb + 1] and mask[action] != 0)
 
@@ -134,32 +134,32 @@ def _shoots(m: Mind, seen: Floats, target: int) -> bool:
 
 
 @rule
-def _question(m: Mind, seen: Floats, mask: Mask) -> int:
+def open_question(m: Mind, seen: Floats, mask: Mask) -> int:
     """The place of the question to ask now, or NONE."""
     for topic in (topics.IS_EVIL, cast.FISHERMAN, cast.PUZZLEMASTER):
         # A Puzzlemaster waits a day for reports that give its drunk away, but a lot cannot.
         early = topic == cast.PUZZLEMASTER and m.day == 1 and not seen[m.at[o.HOLDING]]
-        if not early and _may(m, mask, events.ASK, m.question[topic]):
+        if not early and may(m, mask, events.ASK, m.question[topic]):
             return int(m.question[topic])
     return NONE
 
 
 @rule
 def take_floor(m: Mind, seen: Floats, mask: Mask, out: Floats) -> None:
-    question, bound = NONE if m.evil else _question(m, seen, mask), _bound_to(m, seen)
+    question, bound = NONE if m.evil else open_question(m, seen, mask), bound_to(m, seen)
     if question != NONE:
         favour(m, out, events.ASK, question, 1.0)
         return
-    if _may(m, mask, events.NOMINATE, bound):
+    if may(m, mask, events.NOMINATE, bound):
         favour(m, out, events.NOMINATE, bound, 1.0)
         return
     nominees = 0
     for seat in range(m.players):
-        nominees |= (1 if _may(m, mask, events.NOMINATE, seat) else 0) << seat
+        nominees |= (1 if may(m, mask, events.NOMINATE, seat) else 0) << seat
     if nominees or seen[m.at[o.HOLDING]] or m.character == cast.SLAYER:
         weigh_worlds(m, seen)
         target = prime_suspect(m, m.alive & ~m.allies)
-        if _may(m, mask, events.SHOOT, target) and _shoots(m, seen, target):
+        if may(m, mask, events.SHOOT, target) and _shoots(m, seen, target):
             favour(m, out, events.SHOOT, target, 1.0)
             return
         target = prime_suspect(m, nominees & m.alive & ~m.allies & ~m.host)

@@ -48,7 +48,7 @@ def _appeal(m: Mind, topic: int, first: int, seat: int) -> float:
 
 
 @rule
-def _accusers(m: Mind, seen: Floats, seat: int) -> int:
+def accusers(m: Mind, seen: Floats, seat: int) -> int:
     count = m.players if has(survivors(m), seat) else 0
     for speaker in range(m.players):
         count += 1 if seen[m.at[o.ACCUSES] + speaker * m.players + seat] else 0
@@ -61,7 +61,7 @@ def _swap(m: Mind, seen: Floats, first: int, out: Floats) -> None:
     heir = 0
     for seat in range(m.players):
         sure = has(m.allies & m.alive & ~m.unsure, seat)
-        if sure and _accusers(m, seen, seat) < _accusers(m, seen, heir):
+        if sure and accusers(m, seen, seat) < accusers(m, seen, heir):
             heir = seat
     if heir:
         favour(m, out, events.CHOOSE, heir if first == NONE else 0, 1.0)

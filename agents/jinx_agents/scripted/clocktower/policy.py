@@ -63,18 +63,22 @@ def _compiled() -> Callable[..., Any]:
         return program.compile({"decide": signature})["decide"]
 
 
+def check_range(observation: Floats) -> None:
+    """Compiled code uses an observation's numbers as indices, and checks no bounds."""
+    if not 0 <= observation.min(initial=0) <= observation.max(initial=0) <= _HIGHEST:
+        raise ValueError(
+            f"a clocktower observation holds numbers from 0 to {_HIGHEST:g}; "
+            "give this policy the env's own, unscaled"
+        )
+
+
 class Scripted(WeighingPolicy[Clocktower]):
     def __init__(self, game: Clocktower) -> None:
         super().__init__(game)
         self._blank = blank_mind(game)
 
     def weigh(self, observation: Floats, mask: Mask) -> Floats:
-        # Compiled code uses these numbers as indices, and checks no bounds.
-        if not 0 <= observation.min(initial=0) <= observation.max(initial=0) <= _HIGHEST:
-            raise ValueError(
-                f"a clocktower observation holds numbers from 0 to {_HIGHEST:g}; "
-                "give this policy the env's own, unscaled"
-            )
+        check_range(observation)
         weights = np.zeros(mask.shape, np.float32)
         _compiled()(self._blank.copy(), observation, mask, weights)
         return weights
