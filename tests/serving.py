@@ -14,10 +14,12 @@ QUICK = ("--pace", "0", "--night-step", "0.3")
 class Server:
     """`Server("serve", "--database", path, *QUICK)`. `printed` is its first lines of output."""
 
-    def __init__(self, *words, port=0, cwd=None):
+    def __init__(self, *words, port=0, cwd=None, **popen):
         self.words, self.cwd = [str(word) for word in words], cwd
         command = [sys.executable, "-m", "jinx_app", *self.words, "--port", str(port)]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=cwd)
+        self.process = subprocess.Popen(
+            command, stdout=subprocess.PIPE, text=True, cwd=cwd, **popen
+        )
         self.printed, found = "", None
         while not found:
             line = self.process.stdout.readline()

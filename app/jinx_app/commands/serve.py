@@ -1,11 +1,13 @@
 """`jinx serve`: a web table where people play each other and the bots."""
 
 from argparse import ArgumentParser, Namespace
+from contextlib import closing
 from pathlib import Path
 
 from jinx_agents import agent_names
 from jinx_agents.loading import RESERVED_NAMES
 from jinx_app.arguments import natural
+from jinx_app.signals import clean_stop
 from jinx_app.web.bots import Timing
 from jinx_app.web.database import Database
 from jinx_benchmarks.playing import load_agent
@@ -57,10 +59,9 @@ def run(args: Namespace) -> None:
 
     timing, agents = Timing(args.patience, args.night_step, args.pace), _own_agents(args.agent)
     listener, address = listen(args.host, args.port)
-    with listener:
-        hall = Hall(Database(args.database), timing, agents)
-        print(
-            f"Make tables at this private link:\n{address}/host.html#{hall.host_token}",
-            flush=True,
-        )
-        serve(make_app(hall), listener)
+    with clean_stop(), listener, closing(Database(args.database)) as database:
+        hall = Hall(database, timing, agents)
+        with database.served():
+            link = f"{address}/host.html#{hall.host_token}"
+            print(f"Make tables at this private link:\n{link}", flush=True)
+            serve(make_app(hall), listener)

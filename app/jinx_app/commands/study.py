@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from jinx_app.commands.serve import add_address
+from jinx_app.signals import clean_stop
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,12 +19,14 @@ def run(args: Namespace) -> None:
 
     study = read_study(args.config)
     listener, address = listen(args.host, args.port)
-    with listener:
+    with clean_stop(), listener:
         hall, routes = open_study(study)
-        print(
-            f"The data is kept in {study.database}\n"
-            f"Hand out this link:\n{address}/study.html\n"
-            f"Follow the study at this private link:\n{address}/progress.html#{hall.host_token}",
-            flush=True,
-        )
-        serve(make_app(hall, routes), listener)
+        with hall.database.served():
+            print(
+                f"The data is kept in {study.database}\n"
+                f"Hand out this link:\n{address}/study.html\n"
+                "Follow the study at this private link:\n"
+                f"{address}/progress.html#{hall.host_token}",
+                flush=True,
+            )
+            serve(make_app(hall, routes), listener)

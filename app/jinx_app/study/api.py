@@ -38,16 +38,11 @@ def open_study(study: Study) -> tuple[Hall, list[APIRouter]]:
         hall = Hall(database, study.timing, study.agents)
         hall.prepare(study.game, study.config.opponents)
         study.claim(database)  # after the agents, so that a mistyped one is never stored
-        _empty_log(database)  # finishes a deletion that a reader or a crash held up
+        database.empty_log()  # finishes a deletion that a reader or a crash held up
     except BaseException:
         database.close()
         raise
     return hall, [_participant_routes(hall, study), _researcher_routes(hall, study)]
-
-
-def _empty_log(database: Database) -> bool:
-    """Move the write-ahead log into the file and cut it to nothing. A reader can prevent it."""
-    return not database.rows("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]
 
 
 def _external_id(given: str) -> str:
@@ -234,6 +229,6 @@ def _researcher_routes(hall: Hall, study: Study) -> APIRouter:
         for (table_id,) in tables:
             hall.forget(table_id)
         database.run("VACUUM")  # a page that was once split can keep stale copies of rows
-        return {"erased": _empty_log(database)}
+        return {"erased": database.empty_log()}
 
     return router

@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from jinx_envs.engine.files import PathLike
 
 FORMAT_VERSION = 1
 APPLICATION_ID = 0x4A696E78  # "Jinx"
+_TABLES = {"settings", "participants", "tables", "seats", "decisions"}
 
 _SCHEMA = f"""
 BEGIN;
@@ -62,6 +63,14 @@ COMMIT;
 """
 
 
+class DatabaseError(ValueError):
+    """The file cannot be read or written, as when it is damaged or its disk is full."""
+
+    def __init__(self, path: PathLike, cause: object) -> None:
+        super().__init__(f"cannot use the database {path}: {cause}")
+        self.cause = cause
+
+
 class Database:
     """One connection, for one thread at a time."""
 
@@ -73,12 +82,19 @@ class Database:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         if not self.path.exists():  # it holds every seat's token
             os.close(os.open(self.path, os.O_CREAT | os.O_WRONLY, 0o600))
-        try:
+        with self._naming_faults():
             self._connection = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
             self._connection.row_factory = sqlite3.Row
             self._prepare()
-        except (sqlite3.Error, ValueError) as error:
-            raise ValueError(f"cannot use the database {path}: {error}") from error
+
+    @contextmanager
+    def _naming_faults(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            failed_write = getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_IOERR
+            cause = f"{error}; is the disk full?" if failed_write else error
+            raise DatabaseError(self.path, cause) from error
 
     def _prepare(self) -> None:
         owner, version = (
@@ -86,9 +102,10 @@ class Database:
         )
         empty = not self.rows("SELECT 1 FROM sqlite_master LIMIT 1")
         if not empty and owner != APPLICATION_ID:
-            raise ValueError("it belongs to another program")
+            raise DatabaseError(self.path, "it belongs to another program")
         if version > FORMAT_VERSION:
-            raise ValueError(f"it has format {version}; this release reads {FORMAT_VERSION}")
+            cause = f"it has format {version}; this release reads {FORMAT_VERSION}"
+            raise DatabaseError(self.path, cause)
         # A commit survives a killed process at once, and a power cut from the next checkpoint.
         for pragma in (
             "journal_mode=WAL",
@@ -101,11 +118,13 @@ class Database:
             self._connection.executescript(_SCHEMA)
 
     def rows(self, query: str, *values: Any) -> list[sqlite3.Row]:
-        return self._connection.execute(query, values).fetchall()
+        with self._naming_faults():
+            return self._connection.execute(query, values).fetchall()
 
     def run(self, query: str, *values: Any) -> int:
         """Run a statement, and return the id of any row that it inserted."""
-        return self._connection.execute(query, values).lastrowid or 0
+        with self._naming_faults():
+            return self._connection.execute(query, values).lastrowid or 0
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -138,7 +157,44 @@ class Database:
             self.release()
             busy = error.sqlite_errorcode == sqlite3.SQLITE_BUSY
             cause = "another server is using it" if busy else error
-            raise ValueError(f"cannot use the database {self.path}: {cause}") from error
+            raise DatabaseError(self.path, cause) from error
+
+    def check(self) -> None:
+        """Read the whole file, so that damage is not first met with players waiting."""
+        verdict = self.rows("PRAGMA integrity_check(1)")[0][0]
+        missing = _TABLES - {name for (name,) in self.rows("SELECT name FROM sqlite_master")}
+        if verdict != "ok" or missing:
+            fault = f"it has no {min(missing)}" if missing else verdict.splitlines()[-1]
+            raise DatabaseError(self.path, f"it is damaged ({fault}); restore a copy")
+
+    def checkpoint(self) -> bool:
+        """Copy what it can of the write-ahead log into the file. True if that is all of it."""
+        busy, logged, copied = self.rows("PRAGMA wal_checkpoint(PASSIVE)")[0]
+        return not busy and logged == copied
+
+    def empty_log(self) -> bool:
+        """Move the write-ahead log into the file and cut it to nothing. A reader can prevent it."""
+        return not self.rows("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]
+
+    @contextmanager
+    def served(self) -> Iterator[None]:
+        """Close it after the block with everything in the one file, or raise to say why not."""
+        try:
+            yield
+        finally:
+            cause: object = "another program is reading it"
+            try:
+                whole = self.checkpoint() or self.empty_log()  # the second waits for readers
+            except DatabaseError as error:
+                whole, cause = False, error.cause
+            self.close()
+            log = Path(f"{self.path.resolve()}-wal")
+            with suppress(FileNotFoundError):
+                if not whole and log.stat().st_size:
+                    raise ValueError(
+                        f"the latest data could not be moved into {self.path} ({cause}); "
+                        f"keep {log.name} beside it until a server has run and stopped cleanly"
+                    )
 
     def release(self) -> None:
         if self._claim:
@@ -146,5 +202,5 @@ class Database:
         self._claim = None
 
     def close(self) -> None:
-        self.release()
         self._connection.close()
+        self.release()

@@ -1,5 +1,6 @@
 """All the tables of one server, and the agents that its host allows."""
 
+import asyncio
 import json
 import secrets
 import time
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple
 
 import jinx_agents
 from jinx_app.web.bots import Habits, Thinkers, Timing
-from jinx_app.web.database import Database
+from jinx_app.web.database import Database, DatabaseError
 from jinx_app.web.room import Room, log
 from jinx_benchmarks.playing import load_agent
 from jinx_envs import Game, Table
@@ -17,6 +18,8 @@ from jinx_envs.engine.runtime.sampling import Sampler
 
 MAX_NAME = 40
 MAX_OPEN_TABLES = 5000
+CHECKPOINT_EVERY = 5  # seconds
+_REPORT_EVERY = 60  # seconds between lines about one fault of the database
 _KEPT_FINISHED = 200  # finished rooms that stay in memory
 
 
@@ -37,6 +40,7 @@ class Hall:
         self, database: Database, timing: Timing, agents: Mapping[str, Any] | None = None
     ) -> None:
         database.claim()
+        database.check()
         self.database, self.timing = database, timing
         self.host_token = database.setting("host_token", new_token())
         self.habits, self.thinkers = Habits(), Thinkers()
@@ -44,6 +48,23 @@ class Hall:
         self._loaded: dict[tuple[str, str, str], Agent] = {}
         self._rooms: dict[int, Room] = {}
         self._stranded: set[int] = set()  # tables that this server lacks an agent or rules for
+        self._reported: dict[str, float] = {}
+
+    def report(self, error: DatabaseError) -> None:
+        """Tell the host. Every table and request meets the same fault, so not each time."""
+        now, last = time.monotonic(), self._reported.get(str(error))
+        if last is None or now - last >= _REPORT_EVERY:
+            self._reported[str(error)] = now
+            log.error("jinx: %s. Games wait until it can be used again.", error)
+
+    async def keep_file_current(self) -> None:
+        """SQLite alone can leave a whole small study in its log, which a kill then strands."""
+        while True:
+            await asyncio.sleep(CHECKPOINT_EVERY)
+            try:
+                self.database.checkpoint()
+            except DatabaseError as error:
+                self.report(error)
 
     def agent_names(self, game: str) -> list[str]:
         return list(dict.fromkeys([*jinx_agents.agent_names(game), *self._own_agents]))
@@ -144,4 +165,3 @@ class Hall:
     def close(self) -> None:
         for table_id in list(self._rooms):
             self.forget(table_id)
-        self.database.release()

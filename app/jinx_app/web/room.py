@@ -8,10 +8,11 @@ import time
 from collections.abc import Callable
 from functools import partial
 from sqlite3 import Row
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
+from jinx_app.web.database import DatabaseError
 from jinx_app.web.stored import decisions_of, rebuild, seats_of, win_shares
 from jinx_envs import Table
 from jinx_envs.engine.jit.intrinsics import random_bits
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from jinx_app.web.hall import Hall
 
 log = logging.getLogger("jinx")
+RETRY_AFTER = 5  # seconds, when a table is held up
 OWN_SHARE = 0.9  # of a secret beat is a person's; the rest is for a stand-in
 
 
@@ -146,16 +148,21 @@ class Room:
     async def _play(self) -> None:
         if not self.started:
             await self._until(lambda: not self._absent, self.hall.timing.patience)
-            self._stamp("started")
-            self.started = True
         while not self._finished:
             try:
+                if not self.started:
+                    self._stamp("started")
+                    self.started = True
                 if not self._opened:
                     self._open()
                 await self._beat()
-            except Exception:  # such as a full disk: nothing was acknowledged, so try again
+            # Nothing was acknowledged, so it is safe to try again.
+            except* DatabaseError as faults:
+                self.hall.report(cast(DatabaseError, faults.exceptions[0]))
+                await asyncio.sleep(RETRY_AFTER)
+            except* Exception:
                 log.exception("table %d is held up", self.id)
-                await asyncio.sleep(5)
+                await asyncio.sleep(RETRY_AFTER)
 
     def _open(self) -> None:
         """Ask the seats of the next beat, or note the end."""

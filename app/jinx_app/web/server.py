@@ -1,9 +1,11 @@
 """Puts the routes and pages together, and serves them."""
 
+import asyncio
 import socket
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
+from typing import Any
 
 import uvicorn
 from fastapi import APIRouter, FastAPI, Request
@@ -11,7 +13,8 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
-from jinx_app.web.guards import Guard
+from jinx_app.web.database import DatabaseError
+from jinx_app.web.guards import Guard, bearer, is_token
 from jinx_app.web.hall import Hall
 from jinx_app.web.host_api import host_routes
 from jinx_app.web.seat_api import seat_routes
@@ -23,8 +26,20 @@ def make_app(hall: Hall, more: Sequence[APIRouter] = ()) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         hall.resume()
-        yield
-        hall.close()
+        checkpoints = asyncio.create_task(hall.keep_file_current())
+        try:
+            yield
+        finally:
+            checkpoints.cancel()
+            hall.close()
+
+    async def unavailable(request: Request, error: Any) -> JSONResponse:
+        hall.report(error)
+        for_host = is_token(bearer(request), hall.host_token)
+        detail = (
+            str(error) if for_host else "The server cannot save just now; please tell the host."
+        )
+        return JSONResponse({"detail": detail}, 503, {"retry-after": "5"})
 
     async def refuse(_: Request, error: Exception) -> JSONResponse:
         cause = str(error)
@@ -34,6 +49,7 @@ def make_app(hall: Hall, more: Sequence[APIRouter] = ()) -> FastAPI:
         return JSONResponse({"detail": cause.encode(errors="replace").decode()[:500]}, 400)
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
+    app.add_exception_handler(DatabaseError, unavailable)
     app.add_exception_handler(ValueError, refuse)
     app.add_exception_handler(RequestValidationError, refuse)
     for router in (seat_routes(hall), host_routes(hall), *more):
