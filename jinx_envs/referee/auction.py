@@ -21,6 +21,7 @@ _COLUMNS = (
     Column("bid", ("bids",)),
     Column("gold", required=False),
 )
+_ROUNDS = ("round", "day", "lot", "auction")
 
 
 @dataclass(frozen=True)
@@ -121,5 +122,5 @@ def auction_file(
     encoding: str | None = None,
 ) -> AuctionResult:
     """`auction_day` for a CSV, TSV or xlsx file. `columns` maps a column to its heading."""
-    rows, notes = read_table(path, _COLUMNS, columns, sheet, encoding)
+    rows, notes = read_table(path, _COLUMNS, columns, sheet, encoding, _ROUNDS)
     return _settle(rows, gold, notes)

@@ -32,6 +32,14 @@ _DECIMAL = re.compile(r"[+-]?\d+(?:[.,]\d*)?(?:e[+-]?\d{1,2})?")
 _GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([., '])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,]0+)?")
 
 
+class Covered(str):
+    """An empty place under a merged cell that starts further left."""
+
+
+class Formula(str):
+    """The text of a formula whose workbook was saved without results."""
+
+
 def tidy(cell: object) -> str:
     """A cell as one line that is safe to print."""
     if cell is None or (isinstance(cell, float) and cell != cell):  # data frames pad with NaN

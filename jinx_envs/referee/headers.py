@@ -1,7 +1,8 @@
 """Finds the header in a host's table, and which heading each wanted column stands under."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from jinx_envs.referee.cells import fold, listed, quoted
@@ -11,6 +12,7 @@ from jinx_envs.referee.sheets import HEADER_ROWS, MAX_COLUMNS
 # Headings with these words hold something else, such as a phone number.
 _UNRELATED = frozenset(("phone", "mobile", "email", "mail", "id", "row", "entry", "seat", "secret"))
 _ADDRESS = re.compile(r"[^@ ]+@[^@ ]+\.\w+")
+_PLAIN_NUMBER = re.compile(r"#?([+-]?\d{1,10})(?:[.,' ]\d*)*")
 
 
 class Column(NamedTuple):
@@ -83,13 +85,32 @@ def _holds_names(body: list[Row], place: int) -> bool:
     return any(text and not _ADDRESS.fullmatch(text) for text in texts)
 
 
-def _counts_rows(body: list[Row], place: int) -> bool:
-    texts = (cell_at(cells, place) for _, cells in body)
-    return len(body) > 1 and all(text == str(count) for count, text in enumerate(texts, 1))
+def _is_filled(body: list[Row], place: int) -> bool:
+    return any(cell_at(cells, place) for _, cells in body)
+
+
+def _numbers(body: list[Row], place: int) -> list[int]:
+    found = (_PLAIN_NUMBER.fullmatch(cell_at(cells, place)) for _, cells in body)
+    return [int(match[1]) for match in found if match]
+
+
+def _guess_places(body: list[Row], number: int, guesses: list[int], player: int) -> list[int]:
+    """Where the guesses may be, given that a "Number" often only numbers the entries."""
+    guesses = [place for place in guesses if _numbers(body, place)]
+    counts = _numbers(body, number)
+    if guesses:
+        rising = all(earlier < later for earlier, later in pairwise(counts))
+        return guesses if rising and number < player else sorted([number, *guesses])
+    only_counts = len(counts) > 2 and counts == list(range(1, len(counts) + 1))
+    return [] if only_counts and number < player else [number]
 
 
 def choose_places(
-    header: Header, rows: list[Row], columns: Sequence[Column], given: Mapping[str, str]
+    header: Header,
+    rows: list[Row],
+    columns: Sequence[Column],
+    given: Mapping[str, str],
+    hidden: Container[int],
 ) -> tuple[list[int], list[str]]:
     """Each column's place, or -1, and notes on what was assumed. What lies below has a say."""
     (top, headings), body = rows[header.position], rows[header.position + 1 :]
@@ -100,21 +121,28 @@ def choose_places(
         if name == PLAYER.name and fold(headings[found[0]]) != name:
             named = ([at for at in group if _holds_names(body, at)] for group in (found, spares))
             found = next(filter(None, named), found)
-        elif name == "number" and _counts_rows(body, found[0]):
-            found = found + [at for at in spares if "guess" in fold(headings[at])]
+        elif name == "number" and name not in given and len(found) == 1:
+            guesses = [at for at in spares if "guess" in fold(headings[at])]
+            found = _guess_places(body, found[0], guesses, places[0])
+            if not found:
+                faults.add(
+                    top,
+                    f"{quoted(headings[header.places[name][0]])} only counts the rows; "
+                    "name the guesses with --column number=HEADING",
+                )
+                continue
+        if len(found) == 1 and found[0] in hidden:
+            found = found + [at for at in rivals if at not in hidden and _is_filled(body, at)]
         if len(found) > 1:
             titles = listed([quoted(headings[at]) for at in found])
             faults.add(top, f"{titles} could each be the {name}; rename one or use --column")
         places.append(place := found[0])
         if place < 0 or name in given:
             continue
-        others = [
-            quoted(headings[at])
-            for at in rivals
-            if at != place and any(cell_at(cells, at) for _, cells in body)
-        ]
-        if others or fold(headings[place]) != name:
+        others = [quoted(headings[at]) for at in rivals if at != place and _is_filled(body, at)]
+        if others or place in hidden or fold(headings[place]) != name:
+            column = f"{'hidden ' if place in hidden else ''}column {quoted(headings[place])}"
             ignored = f", and {listed(others)} left out" if others else ""
-            notes.append(f"The column {quoted(headings[place])} is read as the {name}{ignored}.")
+            notes.append(f"The {column} is read as the {name}{ignored}.")
     faults.refuse()
     return places, notes

@@ -1,24 +1,21 @@
-"""A CSV, TSV or xlsx file as grids of cells. Its content decides the format, not its name."""
+"""A grid of cells, and how a CSV or TSV file becomes one."""
 
 import codecs
 import csv
 import io
 import re
-import warnings
-import zipfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple
 
-from jinx_envs.referee.cells import listed, quoted, tidy
+from jinx_envs.referee.cells import quoted, tidy
 from jinx_envs.referee.rows import MAX_ROWS, Row
 
 MAX_BYTES = 64 * 2**20
-MAX_UNPACKED = 256 * 2**20
 MAX_COLUMNS = 256
 MAX_LINES = 2**20  # a worksheet's own limit, empty rows included
 HEADER_ROWS = 50
 
-_RESAVE = "save it as .xlsx or as CSV UTF-8"
+RESAVE = "save it as .xlsx or as CSV UTF-8"
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -27,23 +24,16 @@ _MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
 )
 _WIDE_WORD = re.compile(rb"(?:[A-Za-z]\0){4}")
-_UNCALCULATED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^<]*</f>(?:<v ?/>|<v></v>|</c>)')
 
 
 class Sheet(NamedTuple):
     name: str
     rows: list[Row]  # those that are not empty
+    hidden_rows: Container[int] = ()
+    hidden_places: Container[int] = ()
 
 
-def is_workbook(data: bytes) -> bool:
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise ValueError(f"it is a legacy .xls file or has a password; {_RESAVE}")
-    if data.startswith(b"PK\x03\x04") and b"opendocument" in data[:200]:
-        raise ValueError(f"it is an OpenDocument (.ods) file; {_RESAVE}")
-    return data.startswith(b"PK\x03\x04")
-
-
-def _filled(lines: Iterable[Sequence[object]]) -> list[Row]:
+def filled(lines: Iterable[Sequence[object]]) -> list[Row]:
     """The rows that hold something, stopping once there are surely too many."""
     rows: list[Row] = []
     for row, cells in enumerate(lines, 1):
@@ -54,32 +44,6 @@ def _filled(lines: Iterable[Sequence[object]]) -> list[Row]:
     return rows
 
 
-def worksheets(data: bytes, chosen: str | None) -> list[Sheet]:
-    """The chosen sheet, or else every visible one."""
-    from openpyxl import load_workbook
-
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
-                raise ValueError(f"it unpacks to more than {MAX_UNPACKED >> 20} MiB")
-            # A formula with no saved result would read as an empty cell, so keep its text.
-            parts = (name for name in archive.namelist() if "worksheets/" in name)
-            calculated = not any(_UNCALCULATED.search(archive.read(name)) for name in parts)
-        with warnings.catch_warnings(action="ignore"):  # about styles, which do not matter here
-            book = load_workbook(io.BytesIO(data), read_only=True, data_only=calculated)
-            titles, sheets = [quoted(page.title) for page in book.worksheets], []
-            for page in book.worksheets:
-                if page.title == chosen or (chosen is None and page.sheet_state == "visible"):
-                    page.reset_dimensions()  # some exporters state them wrongly
-                    lines = page.iter_rows(values_only=True)
-                    sheets.append(Sheet(page.title, _filled(c[:MAX_COLUMNS] for c in lines)))
-    except Exception as error:  # a damaged workbook fails in the zip, XML or openpyxl layer
-        raise ValueError(f"it cannot be read as xlsx ({tidy(error):.100}); {_RESAVE}") from error
-    if chosen is not None and not sheets:
-        raise ValueError(f"it has no sheet {quoted(chosen)}, only {listed(titles or ['charts'])}")
-    return sheets
-
-
 def _code_page(data: bytes) -> str:
     # Western names have an accent here and there; other scripts fill whole words.
     if not re.search(rb"[\x80-\x9f\xa1-\xff]{4}|(?<![A-Za-z])[\xc0-\xff]{3}(?![A-Za-z])", data):
@@ -88,7 +52,7 @@ def _code_page(data: bytes) -> str:
     cyrillic = all(re.fullmatch("[\u0400-\u0491_0-9]+", word) for word in words)
     if cyrillic and 2 * sum(word.istitle() for word in words) >= len(words):
         return "cp1251"
-    raise ValueError(f"its code page is unclear; name it, as in --encoding cp932, or {_RESAVE}")
+    raise ValueError(f"its code page is unclear; name it, as in --encoding cp932, or {RESAVE}")
 
 
 def decode(data: bytes, encoding: str | None) -> tuple[str, list[str]]:
@@ -110,7 +74,7 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, list[str]]:
     except LookupError:
         raise ValueError(f"there is no text encoding {quoted(encoding)}") from None
     except UnicodeError:
-        raise ValueError(f"it is not {encoding} text; use --encoding, or {_RESAVE}") from None
+        raise ValueError(f"it is not {encoding} text; use --encoding, or {RESAVE}") from None
 
 
 def separators(text: str) -> str:
@@ -122,7 +86,7 @@ def separators(text: str) -> str:
 def top_rows(text: str, separator: str) -> list[Row]:
     """Enough of the text to find its header in."""
     lines = io.StringIO(text[:100_000], newline="")
-    return _filled(csv.reader(lines, delimiter=separator, skipinitialspace=True))[:HEADER_ROWS]
+    return filled(csv.reader(lines, delimiter=separator, skipinitialspace=True))[:HEADER_ROWS]
 
 
 def all_rows(text: str, separator: str) -> list[Row]:
@@ -147,4 +111,4 @@ def all_rows(text: str, separator: str) -> list[Row]:
         lines = split(strict=True)
     except ValueError:  # a stray quotation mark is harmless unless it swallows the next row
         lines = split(strict=False)
-    return _filled(lines)
+    return filled(lines)
