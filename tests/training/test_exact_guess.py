@@ -168,7 +168,7 @@ def test_a_policy_that_returns_nan_is_refused():
 
 def test_the_pictures_of_the_solutions_can_be_drawn():
     pytest.importorskip("matplotlib")
-    from jinx_benchmarks.equilibrium_figure import draw_entries
+    from jinx_benchmarks.experiments.equilibrium_figure import draw_entries
 
     assert draw_entries().startswith(b"\x89PNG")
 

@@ -3,7 +3,12 @@ from pathlib import Path
 
 from jinx_app.arguments import add_json, add_seed, add_set, positive, read_options
 from jinx_app.output import print_json, print_table
-from jinx_benchmarks.auction_effect import CAVEAT, AuctionEffect, Estimate, auction_effect
+from jinx_benchmarks.experiments.auction.effect import (
+    CAVEAT,
+    AuctionEffect,
+    Estimate,
+    auction_effect,
+)
 from jinx_envs.engine.files import write_atomically
 
 
@@ -51,7 +56,7 @@ def run(args: Namespace) -> None:
         kind = args.figure.suffix[1:].lower()
         if kind not in ("png", "svg", "pdf"):
             raise ValueError(f"--figure must end in .png, .svg or .pdf, not {args.figure}")
-        from jinx_benchmarks.auction_figure import draw
+        from jinx_benchmarks.experiments.auction.figure import draw
     options = read_options(args.set)
     for name in options.keys() & {"games", "seed"}:
         raise ValueError(f"{name} is not a game option; use --{name}")

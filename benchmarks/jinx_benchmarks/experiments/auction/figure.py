@@ -7,7 +7,7 @@ from textwrap import shorten
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from jinx_benchmarks.auction_effect import CAVEAT, AuctionEffect, Estimate, LotSales
+from jinx_benchmarks.experiments.auction.effect import CAVEAT, AuctionEffect, Estimate, LotSales
 
 GOOD, EVIL, AUCTION, PLAIN = "#2b6cb0", "#c8553d", "#b7791f", "#4a5568"
 

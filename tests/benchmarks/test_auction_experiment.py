@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import jinx_agents
-from jinx_agents.trials import Sale, self_play
 from jinx_app.cli import main
-from jinx_benchmarks.auction_effect import auction_effect
+from jinx_benchmarks.experiments.auction.effect import auction_effect
+from jinx_benchmarks.experiments.auction.self_play import Sale, self_play
 from jinx_benchmarks.intervals import paired
 from jinx_benchmarks.playing import play_table
 from jinx_envs import Batch, make_game

@@ -1,13 +1,12 @@
 """Scripted self-play, noting which team wins each game and how each auction goes."""
 
 from collections import defaultdict
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from jinx_agents.scripted.clocktower.policy import Scripted
-from jinx_agents.trials import Sale, Trial
+from jinx_agents.scripted.clocktower import Scripted
 from jinx_envs import Batch
 from jinx_envs.engine.runtime.batch import Step
 from jinx_envs.engine.runtime.policy import choose_many
@@ -17,6 +16,20 @@ from jinx_envs.games.clocktower import Clocktower, cast
 from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.model.state import GOLD
 from jinx_envs.games.clocktower.view.observation import UNIT
+
+
+class Sale(NamedTuple):
+    """One auction. With no buyer the price is 0 and the team is None."""
+
+    lot: str
+    price: int
+    team: str | None
+
+
+class Trial(NamedTuple):
+    good_won: NDArray[np.float64]
+    """For each game 1 or 0, or a half if it was truncated."""
+    sales: list[Sale]
 
 
 def _good_won(game: Clocktower, step: Step) -> NDArray[np.float64]:

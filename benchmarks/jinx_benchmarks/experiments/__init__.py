@@ -1,0 +1,1 @@
+"""The studies and figures that the docs report."""

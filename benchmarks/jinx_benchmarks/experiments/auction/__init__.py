@@ -1,0 +1,1 @@
+"""What the auction does to a Clocktower script: the games, their statistics and the figure."""
