@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from importlib import import_module
+from importlib.metadata import entry_points
 from importlib.util import find_spec
 from pathlib import Path
 from pkgutil import resolve_name
@@ -13,12 +14,14 @@ from jinx_agents.language import LanguageAgent, OpenAIChat
 from jinx_agents.neural import load_policy
 from jinx_agents.solver.solutions import Solution, is_solution
 from jinx_envs import Game, make_game
-from jinx_envs.engine.runtime.policy import Agent, Policy, is_agent, uniform
+from jinx_envs.engine.runtime.policy import Agent, Policy, find_agent, is_agent
 
 _IMPORT_PATH = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_][\w.]*")
 _LANGUAGE = ("llm:", "openai:")
 # By agent, the package that has a module for each game that it can play.
 _FAMILIES = {"scripted": "scripted", "solver": "solver", "stranger": "strangers"}
+FILE_READERS = "jinx_agents.files"
+"""The entry points by which a package offers `read(game, path)` for a file suffix."""
 RESERVED_NAMES = ("random", "scripted", "solver", "ppo")
 """A user's own file or label goes before any other name, so that a new agent breaks nothing."""
 
@@ -43,29 +46,29 @@ def agent_names(game: str) -> list[str]:
     return ["random", *(family for family in _FAMILIES if _module(family, game)), *trained]
 
 
-def load(game: str | Game[Any], agent: str | os.PathLike[str], /, **options: Any) -> Any:
+def load(game: str | Game[Any], agent: Any, /, **options: Any) -> Any:
     """An agent for a game with these options, from a name, a path or "module:callable".
 
-    Call a policy as `policy(observation, action_mask)`, on one decision or a batch of them, and
-    sample from the probabilities that it returns. "stranger" gives a `StatefulPolicy`, and
-    "llm:module:callable" and "openai:MODEL@URL" give a `LanguageAgent`.
+    An agent itself passes through. Call a policy as `policy(observation, action_mask)`, on one
+    decision or a batch of them, and sample from the probabilities that it returns. "stranger" gives
+    a `StatefulPolicy`, and "llm:module:callable" and "openai:MODEL@URL" give a `LanguageAgent`.
     """
     rules = make_game(game, **options)
-    if agent == "random":
-        return uniform
+    if not isinstance(agent, str | os.PathLike) or agent == "random":
+        return find_agent(rules, agent)
     if _is_language(agent):
         return with_transcripts(agent, None)
     if _is_family(agent) and (module := _module(str(agent), rules.name)):
         return import_module(module).make(rules)
     if isinstance(agent, str) and _IMPORT_PATH.fullmatch(agent) and not Path(agent).exists():
         return _imported(agent)
-    if not isinstance(agent, str | os.PathLike):
-        raise ValueError(f"an agent must be a name, a path or module:callable, not {agent!r}")
     if agent == "ppo" and _shipped(rules.name).is_file():
         return load_policy(rules, _shipped(rules.name), " --config baseline")
     if agent == "solver":
         raise no_solver(rules)
     path = Path(agent)
+    for reader in entry_points(group=FILE_READERS, name=path.suffix[1:].lower()):
+        return reader.load()(rules, path)
     if path.exists() or path.suffix or len(path.parts) > 1:
         if is_solution(path):
             return solved_policy(rules, Solution.load(path, rules))

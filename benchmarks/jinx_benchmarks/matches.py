@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
+import jinx_agents
 from jinx_benchmarks.intervals import wilson
-from jinx_benchmarks.playing import load_agent, play_games
+from jinx_benchmarks.playing import play_games
 from jinx_envs import Game, make_game
 from jinx_envs.engine.files import stamp
 from jinx_envs.engine.options import check_choice, check_seed, check_whole
@@ -88,7 +89,7 @@ def evaluate(
             raise ValueError(f"{rules.name} has no teams with these options, so give no team")
         check_choice("team", team, rules.teams)
     side = None if team is None else rules.teams.index(team)
-    agents = [load_agent(rules, agent), load_agent(rules, against)]
+    agents = [jinx_agents.load(rules, agent), jinx_agents.load(rules, against)]
     wins = returns = 0.0
     truncated = decisions = replaced = replaced_against = 0
     for first in range(0, games, CHUNK):

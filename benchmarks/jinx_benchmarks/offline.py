@@ -18,8 +18,9 @@ from minari.dataset.minari_storage import MinariStorage
 from minari.namespace import create_namespace, list_local_namespaces
 from minari.storage import get_dataset_path
 
+import jinx_agents
 from jinx_benchmarks.matches import agent_label
-from jinx_benchmarks.playing import load_agent, play_games
+from jinx_benchmarks.playing import play_games
 from jinx_envs import Game, Record, make_game
 from jinx_envs.adapters.layouts import Packer
 from jinx_envs.adapters.registration import gymnasium_id
@@ -105,7 +106,7 @@ def record_agents(
     games, seed = check_whole("games", games, 1, MAX_GAMES), check_seed(seed)
     if isinstance(agents, str) or not agents:
         raise ValueError(f"agents must be a list of at least one agent, not {agents!r}")
-    players = [load_agent(rules, agent) for agent in agents]
+    players = [jinx_agents.load(rules, agent) for agent in agents]
     labels = [agent_label(agent) for agent in agents]
 
     def play() -> Iterator[Source]:

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from jinx_agents import load as load_agent  # noqa: F401
 from jinx_envs import Batch, Game, Table
 from jinx_envs.engine.runtime.policy import Actor, Agent, choose, has_memory, seated
 from jinx_envs.engine.runtime.records import Record
 from jinx_envs.engine.runtime.sampling import Indices, PolicyError, Sampler
 from jinx_training.opponents import FAILURES, describe_failure
-from jinx_training.opponents import load_agent as load_agent
 
 Seating = Callable[[Indices], Indices]
 """From the dealt teams, the number of the agent in each seat. Both are (games, players)."""

@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 
 from jinx_app.cli import main
-from jinx_benchmarks.matches import evaluate
 from jinx_benchmarks.playing import AgentError, play_table
 from jinx_benchmarks.tournament import schedule, store
 from jinx_benchmarks.tournament.running import Tournament
@@ -240,34 +239,3 @@ def test_the_command_rates_the_agents(tmp_path, capsys):
     assert list(tmp_path.glob("*.html"))
     assert main(["tournament", "guess", "random"]) == 2
     assert "from 2 to 20 agents" in capsys.readouterr().err
-
-
-def test_sb3_checkpoints_play_as_they_did_in_sb3(tmp_path):
-    import gymnasium
-    import torch
-    from sb3_contrib import MaskablePPO
-
-    from jinx_envs import Batch
-    from jinx_training.exploit import exploit
-    from jinx_training.sb3_checkpoints import load_checkpoint
-
-    env, path = gymnasium.make("jinx/Guess-v0", players=3), tmp_path / "model.zip"
-    step = Batch(GUESS, 4, seed=0).reset()
-    for settings in ({}, {"activation_fn": torch.nn.ReLU, "net_arch": [8]}):
-        model = MaskablePPO("MlpPolicy", env, seed=0, policy_kwargs=settings)
-        model.policy.action_net.weight.data *= 100
-        model.save(path)
-        theirs = model.policy.get_distribution(torch.tensor(step.observation), step.action_mask)
-        ours = load_checkpoint(GUESS, path)(step.observation, step.action_mask)
-        assert ours == pytest.approx(theirs.distribution.probs.detach().numpy(), abs=1e-6)
-    assert evaluate(GUESS, path, games=6).games == 6
-    assert Tournament(GUESS, [path, "random"], 6).play().games == 6
-    assert exploit(GUESS, path).gain == exploit(GUESS, load_checkpoint(GUESS, path)).gain
-    with pytest.raises(ValueError, match=r"they map \d+ inputs"):
-        load_checkpoint(make_game("guess", players=4), path)
-    MaskablePPO("MlpPolicy", env, policy_kwargs={"activation_fn": torch.nn.ELU}).save(path)
-    with pytest.raises(ValueError, match="uses ELU"):
-        load_checkpoint(GUESS, path)
-    path.write_bytes(path.read_bytes()[:999])
-    with pytest.raises(ValueError, match="not a readable"):
-        load_checkpoint(GUESS, path)

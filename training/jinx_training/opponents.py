@@ -1,30 +1,20 @@
-"""Loads the agents that a command is given, Stable-Baselines3 checkpoints included."""
+"""Agents that a learner meets, guarded so that a failure of theirs is named as theirs."""
 
 from collections.abc import Callable
 from functools import partial
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from jinx_envs import Game
-from jinx_envs.engine.runtime.policy import Agent, BatchedPolicy, find_agent, find_policy, uniform
+from jinx_envs.engine.runtime.policy import BatchedPolicy, find_policy, uniform
 from jinx_envs.engine.runtime.sampling import PolicyError
 from jinx_envs.engine.runtime.stateful import StatefulPolicy, is_stateful
-from jinx_training.sb3_checkpoints import load_checkpoint
 
 FAILURES = (Exception, SystemExit)
 
 
-def load_agent(game: Game[Any], agent: Any) -> Agent:
-    """`find_agent`, which also takes the path of a Stable-Baselines3 checkpoint."""
-    if isinstance(agent, str | PathLike) and Path(agent).suffix.lower() == ".zip":
-        return load_checkpoint(game, agent)
-    return find_agent(game, agent)
-
-
 def load_opponent(game: Game[Any], agent: Any) -> BatchedPolicy:
     """An agent for batched play. Whatever it raises becomes a `PolicyError`."""
-    policy: Any = find_policy(game, load_agent(game, agent))
+    policy: Any = find_policy(game, agent)
     if is_stateful(policy):
         return _Guarded(policy)
     return policy if policy is uniform else partial(_ask, policy)  # batches know `uniform` by sight

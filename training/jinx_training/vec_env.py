@@ -1,5 +1,6 @@
 """A Stable-Baselines3 `VecEnv` that runs on `Batch`."""
 
+from difflib import get_close_matches
 from typing import Any
 
 import gymnasium
@@ -11,7 +12,12 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvS
 from jinx_envs import Game
 from jinx_envs.adapters.layouts import Packer
 from jinx_envs.adapters.single_seat import Solo
+from jinx_envs.engine.runtime.policy import Actor, BatchedPolicy
 from jinx_envs.engine.state import Mask
+
+_FIXED = frozenset(
+    ("game", "games", "num_envs", "layout", "seat", "whole_team", "illegal", "max_cycles")
+) | {"compiled", "threads", "observation_space", "action_space"}
 
 
 class JinxVecEnv(VecEnv):
@@ -40,6 +46,22 @@ class JinxVecEnv(VecEnv):
         fields, actions = self.game.layout, self.game.actions
         space = self._packer.space(fields.low, fields.high, actions)
         super().__init__(games, space, spaces.Discrete(actions))
+
+    @property
+    def opponents(self) -> BatchedPolicy:
+        """Set it to a policy, a name or a path, which takes over the games in progress."""
+        return self.solo.opponents.policy
+
+    @opponents.setter
+    def opponents(self, agent: Any) -> None:
+        self.solo.opponents = Actor(self.solo.batch, agent)
+
+    def set_options(self, options: list[dict[Any, Any]] | dict[Any, Any] | None = None) -> None:
+        if any(options) if isinstance(options, list) else options:
+            raise ValueError(
+                "a batch of games takes no reset options; give the game's options when making it, "
+                "and use the single-game env for presets"
+            )
 
     def reset(self) -> Any:
         self.solo.reset(self._seeds[0])
@@ -86,6 +108,10 @@ class JinxVecEnv(VecEnv):
     def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
         if indices is not None:
             raise ValueError("the games of a batch share their attributes, so give no indices")
+        if attr_name in _FIXED or attr_name in self.game.options.specs():
+            raise ValueError(f"{attr_name} is fixed when the env is made; make a new one")
+        if attr_name != "opponents" and get_close_matches(attr_name, ["opponents"], cutoff=0.9):
+            raise ValueError(f"nothing reads {attr_name!r}; did you mean 'opponents'?")
         setattr(self, attr_name, value)
 
     def env_method(

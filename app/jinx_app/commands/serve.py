@@ -4,13 +4,13 @@ from argparse import ArgumentParser, Namespace
 from contextlib import closing
 from pathlib import Path
 
+import jinx_agents
 from jinx_agents import agent_names
 from jinx_agents.loading import RESERVED_NAMES
 from jinx_app.arguments import natural
 from jinx_app.signals import clean_stop
 from jinx_app.web.bots import Timing
 from jinx_app.web.database import Database
-from jinx_benchmarks.playing import load_agent
 from jinx_envs import game_names, make_game
 
 
@@ -48,7 +48,7 @@ def _own_agents(pairs: list[str]) -> dict[str, str]:
         if name in RESERVED_NAMES:
             raise ValueError(f"--agent cannot reuse the name {name!r}, which comes with the games")
         if agent not in shipped and not Path(agent).is_file():  # a file fits only its own game
-            load_agent(make_game(games[0]), agent)
+            jinx_agents.load(make_game(games[0]), agent)
         agents[name] = agent
     return agents
 

@@ -11,7 +11,6 @@ import jinx_agents
 from jinx_app.web.bots import Habits, Thinkers, Timing
 from jinx_app.web.database import Database, DatabaseError
 from jinx_app.web.room import Room, log
-from jinx_benchmarks.playing import load_agent
 from jinx_envs import Game, Table
 from jinx_envs.engine.runtime.policy import Agent, choose, has_memory, seated
 from jinx_envs.engine.runtime.sampling import Sampler
@@ -78,7 +77,7 @@ class Hall:
             raise ValueError(f"the agents are {', '.join(self.agent_names(game.name))}")
         key = (game.name, json.dumps(game.options.as_dict()), name)
         if key not in self._loaded:
-            self._loaded[key] = load_agent(game, self._own_agents.get(name, name))
+            self._loaded[key] = jinx_agents.load(game, self._own_agents.get(name, name))
         return self._loaded[key]
 
     def prepare(self, game: Game[Any], agents: Sequence[str]) -> None:

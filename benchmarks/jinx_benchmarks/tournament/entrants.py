@@ -9,10 +9,10 @@ from os.path import isfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import jinx_agents
 from jinx_agents.language import LanguageAgent
 from jinx_agents.neural import NeuralPolicy
 from jinx_benchmarks.matches import agent_label
-from jinx_benchmarks.playing import load_agent
 from jinx_benchmarks.tournament.tally import MAX_AGENTS
 from jinx_envs import Game
 from jinx_envs.engine.runtime.policy import Agent
@@ -48,7 +48,7 @@ def enter(game: Game[Any], agents: Agents) -> list[Entrant]:
 
 
 def load_entrant(game: Game[Any], label: str, given: Any) -> Entrant:
-    agent = load_agent(game, given)
+    agent = jinx_agents.load(game, given)
     portable = agent if isinstance(agent, NeuralPolicy | CheckpointPolicy) else given
     return Entrant(label, agent, portable, _fingerprint(given, agent))
 

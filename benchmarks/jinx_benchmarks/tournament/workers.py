@@ -16,7 +16,8 @@ import cloudpickle
 from loky import BrokenProcessPool, ProcessPoolExecutor
 from threadpoolctl import threadpool_limits
 
-from jinx_benchmarks.playing import AgentError, load_agent
+import jinx_agents
+from jinx_benchmarks.playing import AgentError
 
 ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL")}
 _parcel = b""  # in a worker, the packed schedule
@@ -35,7 +36,7 @@ def pack(schedule: Any, portable: list[Any]) -> bytes:
 @lru_cache(maxsize=1)
 def _unpack(parcel: bytes) -> Any:
     schedule = cloudpickle.loads(parcel)
-    agents = [load_agent(schedule.game, agent) for agent in schedule.agents]
+    agents = [jinx_agents.load(schedule.game, agent) for agent in schedule.agents]
     threadpool_limits(1)
     return replace(schedule, agents=agents)
 
