@@ -1,0 +1,142 @@
+"""Each kind of agent as a player for the driver, with an optional screen before its eyes."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jinx_benchmarks.benchmark.driver import Games, Player, Turn
+from jinx_benchmarks.playing import AgentError
+from jinx_envs import Record, Table
+from jinx_envs.engine import Event, Floats, View
+from jinx_envs.engine.runtime.policy import Agent, has_memory, seated
+from jinx_envs.engine.runtime.sampling import Indices
+from jinx_envs.engine.runtime.stateful import Decisions, SeatStates, is_stateful
+from jinx_training.opponents import FAILURES, describe_failure
+
+
+class Screen:
+    """Stands between some seats and their games. This one changes nothing."""
+
+    def __init__(self, games: Games) -> None:
+        self.game = games.game
+
+    def show(self, turn: Turn) -> None:
+        """Change the observations and masks in place."""
+
+    def tell(self, events: Sequence[Event], row: int, seat: int) -> Sequence[Event]:
+        """The history that an agent with memory gets."""
+        return events
+
+    def revise(self, actions: Indices) -> Indices:
+        """What is played in place of the agent's choices."""
+        return actions
+
+
+class _Seats:
+    """A policy. `number` tells an `AgentError` whose it is."""
+
+    def __init__(self, agent: Any, games: Games, screen: Screen, number: int) -> None:
+        self.agent, self.games, self.screen, self.number = agent, games, screen, number
+
+    def weigh(self, turn: Turn) -> Any:
+        return self.agent(turn.observation, turn.mask.copy())
+
+    def choose(self, turn: Turn) -> Indices:
+        self.screen.show(turn)
+        try:
+            return self.screen.revise(self.games.sample(turn, self.weigh(turn)))
+        except FAILURES as error:
+            row, cause = self._culprit(turn, error)
+            record = Record.of(self.games.table(int(turn.games[row])))
+            raise AgentError(cause, self.number, int(turn.seats[row]), record) from error
+
+    def _culprit(self, turn: Turn, error: BaseException) -> tuple[int, str]:
+        """The first row on which the agent fails alone, and how."""
+        count = len(turn.games)
+        if count == 1:
+            return 0, describe_failure(error)
+        for row in range(count):
+            try:
+                self.games.sample(turn.rows([row]), self.weigh(turn.rows([row])))
+            except FAILURES as alone:
+                return row, describe_failure(alone)
+        return 0, f"{describe_failure(error)} (in a batch of {count}, and in no row alone)"
+
+    def played(self, games: Indices, seats: Indices, actions: Indices) -> None:
+        pass
+
+
+class _StatefulSeats(_Seats):
+    @cached_property
+    def states(self) -> SeatStates:
+        return SeatStates(self.agent, self.games.seeds, self.games.game.players)
+
+    def weigh(self, turn: Turn) -> Any:
+        return self.states.probabilities(*turn)
+
+    def played(self, games: Indices, seats: Indices, actions: Indices) -> None:
+        self.states.played(games, seats, actions)
+
+
+class _MemorySeats(_Seats):
+    """Decides a row at a time. A batch keeps no events, so a table follows each game."""
+
+    def __init__(self, agent: Any, games: Games, screen: Screen, number: int) -> None:
+        super().__init__(agent, games, screen, number)
+        self._tables: dict[int, Table] = {}
+        self._copies: dict[tuple[int, int], Any] = {}
+
+    def choose(self, turn: Turn) -> Indices:
+        one = super().choose
+        return np.concatenate([one(turn.rows([row])) for row in range(len(turn.games))])
+
+    def weigh(self, turn: Turn) -> Any:
+        game, row, seat = self.games.game, int(turn.games[0]), int(turn.seats[0])
+        table = self._tables[row] = self.games.table(row, self._tables.get(row))
+        if (row, seat) not in self._copies:
+            self._copies[row, seat] = seated(self.agent, game, seat)
+        agent, observation = self._copies[row, seat], turn.observation[0]
+        events = self.screen.tell(table.history(seat), row, seat)
+        fields = game.layout.split(observation)
+        view = View(seat, table.names, events, observation, turn.mask[0].copy(), fields, False)
+        before = _replacements(agent)
+        answer = agent.decide(view)
+        self.games.replaced[row] += _replacements(agent) - before
+        return [answer]
+
+
+def _replacements(agent: Any) -> int:
+    count = getattr(agent, "replaced", 0)
+    return count if isinstance(count, int) else 0
+
+
+def seat(agent: Agent, games: Games, screen: Screen, number: int) -> Player:
+    """An agent in whichever seats the driver asks it about. No agent gets the truth this way."""
+    kind = _MemorySeats if has_memory(agent) else _StatefulSeats if is_stateful(agent) else _Seats
+    return kind(agent, games, screen, number)
+
+
+class _Told:
+    """An oracle as a stateful policy, given the truth of the rows that come next."""
+
+    truth: Floats
+
+    def __init__(self, oracle: Any) -> None:
+        self._oracle, self.initial_state = oracle, oracle.initial_state
+
+    def step(self, state: NDArray[Any], decisions: Decisions) -> Any:
+        return self._oracle.step(state, decisions, self.truth)
+
+
+class _OracleSeats(_StatefulSeats):
+    def weigh(self, turn: Turn) -> Any:
+        self.agent.truth = self.games.truth(turn.games)
+        return super().weigh(turn)
+
+
+def seat_oracle(oracle: Any, games: Games) -> Player:
+    """The only player that sees the truth. Nothing that a user supplies is seated by this."""
+    return _OracleSeats(_Told(oracle), games, Screen(games), -1)

@@ -1,0 +1,88 @@
+"""What every agent meets alike: the deals, the seats and the strangers, under one name."""
+
+import json
+from dataclasses import dataclass
+from hashlib import sha256
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jinx_envs import Game
+from jinx_envs.engine.runtime.batch import game_seeds
+from jinx_envs.engine.runtime.sampling import Indices, many_random_bits
+from jinx_envs.engine.runtime.stateful import StatefulPolicy
+
+VERSION = 1
+"""It rises with any change to the deals, the seats, the strangers' moves or the oracle's."""
+
+
+def _made(package: str, game: Game[Any]) -> Any:
+    name = f"{package}.{game.name}"
+    return import_module(name).make(game) if game.name.isidentifier() and find_spec(name) else None
+
+
+def _word(name: str, value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return f"{name}={sha256(json.dumps(value).encode()).hexdigest()[:8]}"
+    return f"{name}={str(value).lower()}"
+
+
+@dataclass(frozen=True)
+class Protocol:
+    """A deal is played once in each *role*: each team, or without teams each seat."""
+
+    game: Game[Any]
+    practice: bool = False
+    seed: int = 0
+
+    @property
+    def _edition(self) -> str:
+        return f"{'practice' if self.practice else 'strangers'}-v{VERSION}"
+
+    @property
+    def name(self) -> str:
+        """Only options that differ from their defaults show, so new options rename nothing."""
+        game = self.game
+        usual = {**type(game)().options.as_dict(), "seed": 0}
+        given = {**game.options.as_dict(), "seed": self.seed}
+        changes = [_word(key, value) for key, value in sorted(given.items()) if value != usual[key]]
+        return "+".join([f"{game.name}-v{game.version}/{self._edition}", *changes])
+
+    @property
+    def roles(self) -> tuple[str, ...]:
+        return self.game.teams or tuple(f"seat {seat}" for seat in range(self.game.players))
+
+    def deals_for(self, games: int) -> int:
+        return -(-games // len(self.roles))
+
+    def _key(self, purpose: str) -> int:
+        """A hash, so that no training run's seed gives these deals by chance."""
+        digest = sha256(f"{self._edition}/{self.seed}/{purpose}".encode()).digest()
+        return int.from_bytes(digest[:8]) >> 1
+
+    def seeds(self, deals: range) -> Indices:
+        return game_seeds(self._key("deals"), len(deals), deals.start)
+
+    def seats(self, deals: range, role: int, teams: Indices) -> NDArray[np.bool_]:
+        """The one seat of each deal that is measured in a role: (deals, players)."""
+        if not self.game.teams:
+            return np.broadcast_to(np.arange(self.game.players) == role, teams.shape)
+        members = teams == role
+        luck = many_random_bits(self._key(f"seats/{role}"), np.array(deals))
+        return members & (members.cumsum(axis=1) == 1 + (luck % members.sum(axis=1))[:, None])
+
+    def strangers(self) -> StatefulPolicy:
+        package = "jinx_agents.strangers" if self.practice else f"{__package__}.held_out"
+        found: StatefulPolicy | None = _made(package, self.game)
+        if found is None:
+            raise ValueError(
+                f"{self.game.name} has no strangers, and so no benchmark; use jinx evaluate"
+            )
+        return found
+
+    def oracle(self) -> Any:
+        """The player that is told the truth, or None if the game has none."""
+        return _made(f"{__package__}.oracles", self.game)

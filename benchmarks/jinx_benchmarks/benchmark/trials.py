@@ -1,0 +1,142 @@
+"""A trial is one line-up on the protocol's deals. A plan holds several, and cuts them in chunks."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+from typing import Protocol as Interface
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jinx_agents.language import LanguageAgent
+from jinx_benchmarks.benchmark.driver import Games, Player, Turn
+from jinx_benchmarks.benchmark.players import Screen, seat, seat_oracle
+from jinx_benchmarks.benchmark.protocol import Protocol
+from jinx_benchmarks.playing import AgentError
+from jinx_envs import Game
+from jinx_envs.engine.runtime.policy import Agent, has_memory
+from jinx_envs.engine.runtime.sampling import Indices
+
+CHUNK_DEALS, CHUNK_DEALS_WITH_MEMORY = 500, 25
+STRANGERS = -1
+"""In place of the number of one of a plan's agents."""
+
+Columns = dict[str, NDArray[Any]]
+"""What was measured, as arrays whose first two axes are deals and roles."""
+Seating = Callable[["Plan", Games], Player]
+
+
+class Observer(Interface):
+    """Watches the games of one role, and measures something in each."""
+
+    def see(self, turn: Turn, actions: Indices) -> None: ...
+
+    def measure(self, own: NDArray[np.bool_], deals: range) -> Mapping[str, NDArray[Any]]: ...
+
+
+def entered(number: int, screen: type[Screen] = Screen) -> Seating:
+    return lambda plan, games: seat(plan.agent(number), games, screen(games), number)
+
+
+def oracle(plan: "Plan", games: Games) -> Player:
+    return seat_oracle(plan.oracle, games)
+
+
+@dataclass(frozen=True)
+class Trial:
+    player: Seating
+    deals: int
+    chunk: int = CHUNK_DEALS
+    team: str | None = None
+    """The only team that it plays as; by default it plays every role."""
+    whole_team: bool = False
+    others: Seating = entered(STRANGERS)
+    observer: Callable[[Games], Observer] | None = None
+    optional: bool = False
+    """Whether the run goes on without it, should the agent fail."""
+
+
+def is_costly(agent: Agent) -> bool:
+    """Whether each of its games may cost money, or minutes."""
+    return isinstance(agent, LanguageAgent) or getattr(agent, "costly", False) is True
+
+
+def chunk_for(agent: Agent) -> int:
+    """The deals that are played, and saved, together. It never depends on the workers."""
+    return 1 if is_costly(agent) else CHUNK_DEALS_WITH_MEMORY if has_memory(agent) else CHUNK_DEALS
+
+
+class Chunk(NamedTuple):
+    trial: str
+    deals: range
+
+
+class Outcome(NamedTuple):
+    """Either the columns of a chunk, or how an agent failed in it."""
+
+    chunk: Chunk
+    columns: Columns
+    error: AgentError | None = None
+
+
+@dataclass(frozen=True)
+class Plan:
+    protocol: Protocol
+    agents: Sequence[Agent]
+    trials: Mapping[str, Trial]
+    stand_in: Agent | None = None
+    """Strangers other than the protocol's, for validation."""
+
+    @property
+    def game(self) -> Game[Any]:
+        return self.protocol.game
+
+    @cached_property
+    def strangers(self) -> Agent:
+        return self.protocol.strangers() if self.stand_in is None else self.stand_in
+
+    @cached_property
+    def oracle(self) -> Any:
+        return self.protocol.oracle()
+
+    def agent(self, number: int) -> Agent:
+        return self.strangers if number == STRANGERS else self.agents[number]
+
+    def chunks(self) -> Iterator[Chunk]:
+        for name, trial in self.trials.items():
+            for start in range(0, trial.deals, trial.chunk):
+                yield Chunk(name, range(start, min(start + trial.chunk, trial.deals)))
+
+    def roles(self, name: str) -> Sequence[int]:
+        team, roles = self.trials[name].team, self.protocol.roles
+        return range(len(roles)) if team is None else [roles.index(team)]
+
+    def play(self, chunk: Chunk) -> Outcome:
+        # A batch for each role, so that no agent sees one deal from two seats at once.
+        try:
+            parts = [self._play_role(chunk, role) for role in self.roles(chunk.trial)]
+        except AgentError as error:
+            return Outcome(chunk, {}, error)
+        return Outcome(chunk, {key: np.stack([part[key] for part in parts], 1) for key in parts[0]})
+
+    def _play_role(self, chunk: Chunk, role: int) -> Mapping[str, NDArray[Any]]:
+        trial, games = self.trials[chunk.trial], Games(self.game, self.protocol.seeds(chunk.deals))
+        teams = games.teams
+        own = teams == role if trial.whole_team else self.protocol.seats(chunk.deals, role, teams)
+        observer = trial.observer(games) if trial.observer else None
+        players = trial.player(self, games), trial.others(self, games)
+        won = games.play(own, *players, observer.see if observer else None)
+        measured = observer.measure(own, chunk.deals) if observer else {}
+        return {"won": won, "truncated": games.truncated, "replaced": games.replaced, **measured}
+
+
+def joined(outcomes: Sequence[Outcome]) -> dict[str, Columns]:
+    """Each trial's columns, in the order of its deals."""
+    parts: dict[str, list[Columns]] = {}
+    for outcome in sorted(outcomes, key=lambda each: each.chunk.deals.start):
+        parts.setdefault(outcome.chunk.trial, []).append(outcome.columns)
+    return {
+        name: {key: np.concatenate([part[key] for part in each]) for key in each[0]}
+        for name, each in parts.items()
+    }
