@@ -10,6 +10,7 @@ _EXTRAS = {
     ),
     "tournament": ("choix",),
     "ray": ("ray",),
+    "validate": ("sklearn",),
     "llm": ("openai",),
     "rllib": ("tree", "lz4", "ormsgpack", "pyarrow", "tensorboardX"),
     "torchrl": ("torchrl", "tensordict"),
