@@ -11,7 +11,9 @@ from jinx_envs.engine.registry import game_names, make_game
 from jinx_envs.engine.runtime.batch import Batch, Step
 from jinx_envs.engine.runtime.records import Record
 from jinx_envs.engine.runtime.rollouts import rollouts
+from jinx_envs.engine.runtime.statements import statements, write_statements
 from jinx_envs.engine.runtime.table import IllegalActionError, Table
+from jinx_envs.engine.talk import Statement
 from jinx_envs.games import GAMES
 
 if TYPE_CHECKING:
@@ -22,6 +24,7 @@ __all__ = [
     "Game",
     "IllegalActionError",
     "Record",
+    "Statement",
     "Step",
     "Table",
     "env",
@@ -30,7 +33,9 @@ __all__ = [
     "parallel_env",
     "register",
     "rollouts",
+    "statements",
     "with_jinx",
+    "write_statements",
 ]
 
 

@@ -15,6 +15,7 @@ from jinx_envs.engine.jit.program import rule
 from jinx_envs.engine.options import Options, check_whole
 from jinx_envs.engine.picture import Picture, text_card
 from jinx_envs.engine.state import Core, Floats, Mask, slots
+from jinx_envs.engine.talk import Statement
 from jinx_envs.engine.view import View
 
 OptionsT = TypeVar("OptionsT", bound=Options)
@@ -191,6 +192,10 @@ class Game(ABC, Generic[OptionsT]):
         `events` is the spectator's history: pick from it by the rules, not by who was told.
         """
         return None
+
+    def statements(self, table: Any) -> list[Statement]:
+        """All that was said so far at a `Table` of this game, labelled. Most games have no talk."""
+        return []
 
     @cached_property
     def layout(self) -> Layout:

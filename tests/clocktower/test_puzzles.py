@@ -64,7 +64,7 @@ def audit(town, puzzle):
     The list stops at the first clue that differs, which no later choice can mend.
     """
     due, made, heard = [], 0, defaultdict(int)
-    for _, kind, seat, topic, _, a, b, c in town.table._read_mail():
+    for _, kind, seat, topic, _, a, b, c in town.table.log():
         made += kind == CHANCE
         if kind == events.LEARNT and not town.s.evil >> seat & 1:
             report = puzzle.says[seat][heard[seat]]

@@ -4,6 +4,7 @@ COMMANDS = {
     "list": "show the games, their options and their agents",
     "play": "play a game in the terminal, against bots",
     "replay": "show a saved game",
+    "statements": "label what was said in saved games: sincere, true and possible",
     "demo": "train briefly, compare with the baselines and write a report",
     "train": "train an agent with MaskablePPO",
     "evaluate": "measure one agent's win rate among others",

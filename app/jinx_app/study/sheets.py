@@ -8,7 +8,7 @@ from io import StringIO
 from typing import Any
 
 from jinx_app.study.snapshot import Played, Snapshot
-from jinx_benchmarks.tournament.report import as_text
+from jinx_envs.engine.spreadsheets import as_text
 
 Rows = Iterator[Sequence[Any]]
 _SEAT = ("table", "game", "status", "participant", "participant_id", "seat", "name", "agent")

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import re
 from collections.abc import Iterator
 from dataclasses import astuple
 from io import StringIO
@@ -11,18 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from jinx_benchmarks.page import Frame, Page, Shade
-from jinx_benchmarks.tournament.standings import Rate, Standings, printable
+from jinx_benchmarks.tournament.standings import Rate, Standings
 from jinx_envs.engine.files import PathLike, write_atomically
 from jinx_envs.engine.runtime.records import Record
+from jinx_envs.engine.spreadsheets import as_text, printable
 
 PAGE, JSON, CSV = "report.html", "standings.json", "standings.csv"
 MAX_FRAMES = 80
 """A longer game moves several decisions a step, to keep the page small."""
-_MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-# What a spreadsheet may read as a formula, a number, a truth value or a date.
-_NOT_TEXT = re.compile(
-    rf"\s*([-=+@#$€£('\d\uff01-\uff20]|[.,]\d|(true|false)\s*$|{_MONTH}\W*\d)", re.I
-)
 
 
 def write_report(standings: Standings, folder: PathLike, page: Page | None = None) -> Path:
@@ -157,9 +152,3 @@ def spreadsheet(standings: Standings) -> bytes:
             writer.writerows(("gain", agent, "", "", seat, gain, "", "") for seat, gain in gains)
             writer.writerow(("nash_conv", agent, "", "", "", exact.nash_conv, "", ""))
     return text.getvalue().encode("utf-8-sig")
-
-
-def as_text(name: str) -> str:
-    """A CSV cell that a spreadsheet shows as it is."""
-    name = printable(name)
-    return f"'{name}" if _NOT_TEXT.match(name) else name

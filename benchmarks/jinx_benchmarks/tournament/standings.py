@@ -12,6 +12,7 @@ from jinx_benchmarks.tournament.tally import Numbers, Tally
 from jinx_envs.engine.files import stamp
 from jinx_envs.engine.runtime.policy import find_agent, has_memory
 from jinx_envs.engine.runtime.stateful import is_stateful
+from jinx_envs.engine.spreadsheets import printable as printable
 from jinx_training.exact import method_for
 from jinx_training.exploit import Exploitability, exploit
 
@@ -53,11 +54,6 @@ class Rating:
     def __str__(self) -> str:
         rating, low, high = (round(each) for each in (self.rating, self.low, self.high))
         return f"{rating:+} ({low:+} to {high:+})"
-
-
-def printable(name: str) -> str:
-    """A name with its control characters spelt out, so that it cannot drive a terminal."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in name)
 
 
 @dataclass(frozen=True)

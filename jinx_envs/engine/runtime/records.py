@@ -100,7 +100,7 @@ class Record:
             raise ValueError(f"cannot use the record {path}: {error}") from error
         return record
 
-    def steps(self) -> Iterator[Table]:
+    def steps(self, compiled: bool = True) -> Iterator[Table]:
         """The same table after the deal and after each decision."""
         game = make_game(self.game, **self.options)
         if self.rules_version != game.version:
@@ -115,7 +115,7 @@ class Record:
             check_whole("a preset's place", at, -1, len(self.actions))
             check_whole(f"a preset {kind}", answer, -1, 2**31 - 1)
             presets.setdefault(at, []).append((game.chances.index(kind), answer))
-        table = Table(game, max_cycles=self.max_cycles, names=self.names)
+        table = Table(game, max_cycles=self.max_cycles, compiled=compiled, names=self.names)
         table.deal(check_seed(self.seed), presets.get(-1, ()))
         yield table
         for at, (seat, action) in enumerate(self.actions):

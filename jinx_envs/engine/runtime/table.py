@@ -117,13 +117,17 @@ class Table:
         return twin
 
     @property
+    def compiled(self) -> bool:
+        return self._compiled
+
+    @property
     def true_state(self) -> Any:
         """The game's own state, secrets included. Its fields read as attributes."""
         return self._states[0]
 
     def snapshot(self) -> dict[str, Any]:
         """The true state as plain values, for comparing two games."""
-        self._read_mail()
+        self.log()
         return snapshot(self.game.state_type, self.true_state)
 
     @property
@@ -319,7 +323,7 @@ class Table:
         None where the game cannot do that. The copy's history keeps only what `seat` was told.
         """
         self.observe(seat)
-        self._read_mail()
+        self.log()
         twin = self.copy()
         twin.clear_presets()
         if not self._kernels.redeal_one(twin._states, seat, check_seed(seed)):
@@ -333,8 +337,8 @@ class Table:
             self._outbox = self.true_state.outbox
         self._mail.append(self._outbox[:count].copy())
 
-    def _read_mail(self) -> list[list[int]]:
-        """Every event so far as numbers. Unpacking waits until someone asks."""
+    def log(self) -> list[list[int]]:
+        """Every event so far, secrets included, as [audience, kind, six values]. Read only."""
         state = self.true_state
         self._take_mail(state.told)
         state.told = 0
@@ -346,7 +350,7 @@ class Table:
     def chances(self) -> list[tuple[int, Sequence[int], int]]:
         """Each call of `chance` or `choose` so far, as (kind, legal answers, answer)."""
         calls: list[tuple[int, Sequence[int], int]] = []
-        for _, event, kind, count, answer, low, high, _ in self._read_mail():
+        for _, event, kind, count, answer, low, high, _ in self.log():
             if event == CHANCE:
                 legal = high << 31 | low
                 some = [each for each in range(legal.bit_length()) if legal >> each & 1]
@@ -355,7 +359,7 @@ class Table:
 
     def history(self, seat: int | None) -> list[Event]:
         """Every event that a seat was told, oldest first. None gives a spectator's."""
-        for audience, kind, *values in self._read_mail()[self._worded :]:
+        for audience, kind, *values in self.log()[self._worded :]:
             if kind != CHANCE:
                 name, *keys = self.game.events[kind].split()
                 bare = Event(name, dict(zip(keys, values, strict=False)))

@@ -6,9 +6,11 @@ from typing import Any
 
 from jinx_envs.engine import Event, Field, Game, Rules, View
 from jinx_envs.engine.picture import Picture
+from jinx_envs.engine.talk import Statement
 from jinx_envs.games.clocktower import topics
 from jinx_envs.games.clocktower.audit import entitlement
 from jinx_envs.games.clocktower.display import picture, scene, text, wording
+from jinx_envs.games.clocktower.labels import labeller
 from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.options import ClocktowerOptions
@@ -127,6 +129,9 @@ class Clocktower(Game[ClocktowerOptions]):
 
     def entitled(self, state: Any, events: Sequence[Event], seat: int) -> Hashable:
         return entitlement.entitled(events, seat)
+
+    def statements(self, table: Any) -> list[Statement]:
+        return labeller.statements(table)
 
     def secret_beat(self, view: View) -> bool:
         return bool(view.fields["phase"][events.NIGHT])

@@ -1,0 +1,1 @@
+"""Exact labels for what seats say: sincere, true and possible."""

@@ -1,0 +1,120 @@
+"""The few facts that no event carries. They are read from the rules' own state, by replaying.
+
+No other module of the labeller touches the state or calls a rule.
+"""
+
+from itertools import islice
+from typing import Any
+
+from jinx_envs.engine import has
+from jinx_envs.engine.runtime.records import Record
+from jinx_envs.engine.runtime.table import Table
+from jinx_envs.games.clocktower import cast
+from jinx_envs.games.clocktower.characters.experimental import lleech
+from jinx_envs.games.clocktower.characters.trouble_brewing import spy
+from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.model import state as g
+from jinx_envs.games.clocktower.rules import stages
+from jinx_envs.games.clocktower.rules.resolution import settle
+
+
+class Replay:
+    """A time is a number of decisions made. Nothing is replayed until someone asks."""
+
+    def __init__(self, table: Table) -> None:
+        self._table = table
+        self._states: dict[int, Any] = {}
+        self._marks: dict[int, list[int]] = {}
+
+    def _after(self, decisions: int, compiled: bool) -> Table:
+        return next(islice(Record.of(self._table).steps(compiled), decisions, None))
+
+    def _state(self, decisions: int) -> Any:
+        if decisions not in self._states:
+            self._states[decisions] = self._after(decisions, self._table.compiled).true_state
+        return self._states[decisions]
+
+    def woke(self, decisions: int, seat: int) -> bool:
+        """Whether a seat woke last night for an ability of its own."""
+        return has(int(self._state(decisions).woke), seat)
+
+    def impaired(self, decisions: int, seat: int) -> bool:
+        return has(int(self._state(decisions).impaired), seat)
+
+    def is_host(self, decisions: int, seat: int) -> bool:
+        """Whether a living Lleech has the seat as its host."""
+        return has(lleech.hosts(_Plain(self._state(decisions))), seat)  # type: ignore[arg-type]
+
+    def target(self, decisions: int, seat: int, ability: int, by_lot: bool) -> int:
+        """The seat that one of a seat's abilities is aimed at, or NONE."""
+        s = self._state(decisions)
+        for use in [g.LOT] if by_lot else range(g.LOT):
+            if s.ability[use] == ability and s.owner[use] == seat:
+                return int(s.target[use])
+        return cast.NONE
+
+    def marks(self, decisions: int, seat: int) -> int:
+        """A seat's marks in the Grimoire, just before the dawn that followed these decisions."""
+        if decisions not in self._marks:
+            self._marks[decisions] = _read_marks(self._before_dawn(decisions))
+        return self._marks[decisions][seat]
+
+    def _before_dawn(self, decisions: int) -> Table:
+        """Dawn clears some marks, and comes between two decisions. So the last goes by stages."""
+        source, last = self._table, decisions - 1
+        presets = [(kind, answer) for at, kind, answer in source.presets if at == last]
+        if decisions:
+            table = self._after(last, compiled=False)
+            table.queue(presets, last)
+            stages.apply(table.true_state, *source.decisions[last])
+        else:
+            assert source.seed is not None
+            table = Table(source.game, compiled=False, paced=True)
+            table.deal(source.seed, presets)
+        s = table.true_state
+        while s.stage != g.DAWN:
+            s.beats_left = 0
+            stages._run_stage(s)
+            if s.unsettled:
+                settle(s)
+        return table
+
+
+def _read_marks(table: Table) -> list[int]:
+    """Each seat's marks, as its neighbour would read them with a Spy's ability and no Magician."""
+    s, marks = table.true_state, []
+    s.users[cast.MAGICIAN] = 0
+    for seat in range(s.players):
+        s.owner[g.LINGERING] = (seat + 1) % s.players
+        spy.act(s, g.LINGERING)
+        marks.append([row[6] for row in table.log() if row[1] == events.GRIMOIRE][seat - s.players])
+    return marks
+
+
+class _Plain:
+    """A compiled state's fields as Python's integers, which a rule can shift without overflow."""
+
+    def __init__(self, state: Any) -> None:
+        self._state = state
+
+    def __getattr__(self, name: str) -> Any:
+        value = getattr(self._state, name)
+        return value.tolist() if hasattr(value, "tolist") else value
+
+
+_DEALS: dict[tuple[Any, ...], bool] = {}
+
+
+def can_deal(table: Table, characters: tuple[int, ...]) -> bool:
+    """Whether the set-up rules can put all these characters in play at this table."""
+    game = table.game
+    key = (game.players, game.options.characters, characters)
+    if key not in _DEALS:
+        ids = [cast.CHARACTERS[character].id for character in characters]
+        try:
+            Table(game, compiled=table.compiled, paced=True).reset(0, {"deal": ids})
+        except ValueError:
+            _DEALS[key] = False
+        else:
+            _DEALS[key] = True
+    return _DEALS[key]

@@ -1,0 +1,189 @@
+"""The labels of many games, held against what the rules really told each seat."""
+
+import os
+from collections import Counter
+from functools import cache
+
+import numpy as np
+import pytest
+from town import EVERYONE
+
+import jinx_agents
+from jinx_benchmarks.playing import play_table
+from jinx_envs import Table, make_game, statements
+from jinx_envs.games.clocktower import cast, topics
+from jinx_envs.games.clocktower.labels import meanings
+from jinx_envs.games.clocktower.labels.history import Speech
+from jinx_envs.games.clocktower.labels.labeller import Labeller
+from jinx_envs.games.clocktower.model import events
+
+DISGUISED = {"recluse", "spy", "magician"}
+IMPAIRING = {"drunk", "poisoner", "puzzlemaster", "sweetheart", "xaan", "nodashii", "lleech"}
+UNDISGUISED = [each for each in EVERYONE if each not in DISGUISED]
+SOBER = [each for each in UNDISGUISED if each not in IMPAIRING]
+TABLES = {
+    "trouble brewing": {},
+    "buyers remorse": {"script": "buyers_remorse", "players": 9},
+    "everything": {"script": EVERYONE, "lots": EVERYONE, "players": 12},
+    "five seats": {"script": EVERYONE, "lots": EVERYONE, "players": 5},
+    "undisguised": {"script": UNDISGUISED, "lots": UNDISGUISED, "players": 10},
+    "sober": {"script": SOBER, "lots": SOBER, "players": 10},
+    "questions": {"script": UNDISGUISED, "lots": ["artist", "fisherman", "puzzlemaster"]},
+}
+GAMES = int(os.environ.get("JINX_LABELLED_GAMES", "50"))  # at each table
+
+
+def play(game, seed):
+    """Random play that bids low, so that lots sell, and often asks and shares."""
+    table, luck = Table(game), np.random.default_rng(seed)
+    weights = np.ones(game.actions)
+    for verb, weight in [(events.SHARE, 60), (events.ASK, 20), (events.PASS, 12)]:
+        weights[game.first_actions[verb] : game.first_actions[verb + 1]] = weight
+    weights[game.first_actions[events.BID]] = 20
+    table.reset(seed)
+    while not table.over:
+        bounds = (weights * table.observe(table.seat)[1]).cumsum()
+        table.play(table.seat, int(bounds.searchsorted(luck.random() * bounds[-1], "right")))
+    return table
+
+
+@cache
+def games(name):
+    game = make_game("clocktower", talk_rounds=1, **TABLES[name])
+    return [play(game, seed) for seed in range(GAMES)]
+
+
+def repeated(labeller):
+    """Each real clue of a game, and a speech that repeats it on the day after."""
+    history = labeller.history
+    for seat, clues in enumerate(history.clues):
+        for clue in clues:
+            if clue.date in history.dawns:
+                said = (seat, None, clue.topic, clue.date, clue.parts, clue.date + 1, 1)
+                yield clue, Speech(*said, cast.NONE, len(clues), clue.grimoire)
+
+
+def answers_to(table, kind):
+    return {answer for each, _, answer in table.chances() if table.game.chances[each] == kind}
+
+
+def sound_clues(table, lots_only):
+    """The labels of clues that no drink, poison or red herring can have touched."""
+    labeller, herrings = Labeller(table), answers_to(table, "red_herring")
+    for clue, speech in repeated(labeller):
+        fooled = (
+            clue.topic == cast.FORTUNE_TELLER and clue.parts[2] and herrings & {*clue.parts[:2]}
+        )
+        charmed = any(changed for changed in labeller.history.changes[speech.speaker][1:])
+        if not fooled and (clue.by_lot or not (lots_only or charmed)):
+            yield labeller, clue, speech
+
+
+def test_every_clue_that_tells_something_has_a_meaning():
+    telling = {
+        each.name for each in topics.TOPICS.values() if not 0 < each.picks == len(each.parts)
+    }
+    others = {topics.TOPICS[each].name for each in (*topics.STATEMENTS, topics.MY_BID)}
+    assert telling - others - set(meanings.MEANINGS) == set()
+    assert set(meanings.MEANINGS) <= {each.name for each in topics.TOPICS.values()}
+
+
+@pytest.mark.parametrize("name", TABLES)
+def test_whatever_a_seat_was_told_is_sincere_and_possible(name):
+    for table in games(name):
+        labeller = Labeller(table)
+        for clue, speech in repeated(labeller):
+            labels = labeller.label(speech)
+            assert (labels.sincere, labels.possible) == (True, True), (table.seed, clue)
+
+
+def false_sound_clues():
+    seen, false = Counter(), []
+    for name, lots_only in [("sober", False), ("undisguised", True), ("questions", True)]:
+        for table in games(name):
+            for labeller, clue, speech in sound_clues(table, lots_only):
+                seen[clue.topic] += 1
+                if labeller.label(speech).true is False:
+                    false.append((name, table.seed, clue))
+    return seen, false
+
+
+def test_a_sober_clue_that_nothing_fooled_is_never_false():
+    seen, false = false_sound_clues()
+    assert false == []
+    rare = {"washerwoman zero", "investigator zero", "spy", "spy hidden"}
+    assert set(meanings.MEANINGS) - {topics.TOPICS[each].name for each in seen} <= rare
+
+
+def test_that_check_catches_a_wrong_meaning(monkeypatch):
+    def counts_the_dead_too(truth, count):
+        around = truth.clockwise(truth.speaker)
+        return count == truth.evil(around[1]) + truth.evil(around[-1])
+
+    monkeypatch.setitem(meanings.MEANINGS, "empath", meanings.Meaning(counts_the_dead_too))
+    assert {clue.topic for *_, clue in false_sound_clues()[1]} == {cast.EMPATH}
+
+
+def test_a_sound_answer_or_count_is_the_only_true_one():
+    checked = 0
+    for table in games("sober"):
+        for labeller, clue, speech in sound_clues(table, lots_only=False):
+            form = topics.TOPICS[clue.topic].parts[-1:]
+            if form in [(topics.ANSWER,), (topics.COUNT,), (topics.NUMBER,)]:
+                other = (*clue.parts[:-1], 0 if clue.parts[-1] else 1)
+                labels = labeller.label(speech._replace(parts=other))
+                assert labels.sincere or not labels.true, (table.seed, clue)
+                checked += 1
+    assert checked > 100
+
+
+def test_a_nights_clue_is_as_true_from_a_seat_that_made_it_up():
+    for table in games("everything"):
+        labeller = Labeller(table)
+        for clue, speech in repeated(labeller):
+            topic = topics.TOPICS[clue.topic]
+            meaning = meanings.MEANINGS.get(topic.name)
+            if meaning and meaning.true and not topic.by_day and clue.topic != cast.BALLOONIST:
+                invented = labeller.label(speech._replace(clues=0))
+                assert invented == (False, labeller.label(speech).true, True), (table.seed, clue)
+
+
+def test_a_spy_lot_reads_just_the_marks_that_are_true():
+    game, marked = make_game("clocktower", talk_rounds=1, lots=["spy"], players=9), set()
+    for seed in range(12):
+        labeller = Labeller(play(game, seed))
+        history = labeller.history
+        for (reader, night, seat), pages in history.pages.items():
+            if night in history.dawns and history.bids.get((reader, night - 1), (0, 0))[1]:
+                character, marks = pages[-1]
+                for mark in range(topics.MARK_COUNT):
+                    said = (reader, None, cast.SPY, night, (seat, character, mark), night, 1)
+                    labels = labeller.label(Speech(*said, cast.NONE, 0, history.dawns[night]))
+                    assert labels.true == bool(marks >> mark & 1), (seed, said)
+                    assert labels.sincere or not labels.true
+                marked |= set(cast.members_of(marks))
+    assert {topics.IS_PROTECTED, topics.IS_POISONED, topics.IS_HOLDER} <= marked
+
+
+def scripted_games(count):
+    for script in ("trouble_brewing", "buyers_remorse"):
+        game = make_game("clocktower", script=script)
+        agents = [jinx_agents.load(game, "scripted")] * game.players
+        yield from (play_table(game, agents, seed) for seed in range(count))
+
+
+def test_in_whole_games_what_is_shared_is_sincere_and_what_is_sincere_or_true_is_possible():
+    seen = Counter()
+    for table in [*games("trouble brewing"), *games("everything"), *scripted_games(15)]:
+        shared, verbs = [], {}
+        for _, kind, seat, verb, *_ in table.log():
+            if kind == events.CHOSE and events.CLAIM <= verb <= events.SHARE:
+                verbs[seat] = verb
+            elif kind in (events.SAID, events.WHISPERED):
+                shared.append(verbs[seat] == events.SHARE)
+        for said, was_shared in zip(statements(table), shared, strict=True):
+            assert said.sincere or not was_shared, (table.seed, said)
+            assert said.possible is not False or not (said.sincere or said.true), (table.seed, said)
+            seen[said.sincere, said.true, said.possible] += 1
+    for labels in [(1, 1, 1), (1, 0, 1), (0, 1, 1), (0, 0, 1), (0, 0, 0)]:
+        assert seen[labels] > 20
