@@ -62,8 +62,9 @@ class Mind:
 
 
 def _column(name: str, hint: object) -> tuple[str, type, tuple[int, ...]]:
-    kind, *shape = get_args(hint) or (hint,)
-    return name, np.float64 if kind in (Floats, float) else np.int64, tuple(shape)
+    kind, *notes = get_args(hint) or (hint,)
+    shape = tuple(note for note in notes if isinstance(note, int))
+    return name, np.float64 if kind in (Floats, float) else np.int64, shape
 
 
 def record_of(fields: type) -> np.dtype[np.void]:
