@@ -56,6 +56,18 @@ def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
+def add_workers(parser: ArgumentParser) -> None:
+    parser.add_argument("--workers", type=positive, metavar="K", help="default: one for each core")
+    parser.add_argument(
+        "--ray",
+        nargs="?",
+        const=True,
+        default=False,
+        metavar="ADDRESS",
+        help="play on Ray: on this machine, or on the cluster at ADDRESS",
+    )
+
+
 def add_transcripts(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--transcripts",

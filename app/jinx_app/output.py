@@ -1,8 +1,19 @@
-"""How commands print results."""
+"""How commands print results, and where they keep them."""
 
 import json
 from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
 from typing import Any
+
+
+def unfinished_folder(stem: Path, last_file: str) -> Path:
+    """The first of STEM-1, STEM-2 and so on that lacks the file with which a run ends.
+
+    A finished run is not reused unasked: an agent may have changed unnoticed.
+    """
+    folders = (stem.with_name(f"{stem.name}-{number}") for number in count(1))
+    return next(folder for folder in folders if not (folder / last_file).exists())
 
 
 def print_json(result: Any) -> None:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from html import escape
 from io import BytesIO
+from math import ceil, floor
 from typing import TYPE_CHECKING, NamedTuple
 
 from jinx_envs.engine.files import PathLike, write_atomically
@@ -30,6 +31,16 @@ figcaption { color: #4d5868; font-size: .9rem }
 .heat th { min-width: 4.4rem; max-width: 9rem; overflow-wrap: anywhere }
 .heat tbody th { text-align: right }
 .heat small { display: block; font-size: .75rem }
+.spans { display: grid; grid-template-columns: fit-content(40%) 1fr auto; gap: 0 .8rem;
+         margin: 1.5rem 0; font-variant-numeric: tabular-nums; overflow-wrap: anywhere }
+.spans > * { padding: .2rem 0 }
+.spans .track { position: relative;
+                background: linear-gradient(#d5dae1 0 0) center / 100% 1px no-repeat }
+.spans i { position: absolute; top: 50%; height: 4px; margin-top: -2px; background: #4d5868 }
+.spans i + i { width: 10px; height: 10px; margin: -5px; border-radius: 50% }
+.spans .marked { font-weight: 600; color: #1f63b5 }
+.spans .marked i { background: #1f63b5 }
+.spans .axis { grid-column: 2; display: flex; justify-content: space-between; font-size: .8rem }
 details { border-top: 1px solid #d5dae1; padding: .5rem 0 }
 summary { cursor: pointer }
 .controls { display: flex; gap: .6rem; margin: .7rem 0 }
@@ -75,6 +86,16 @@ class Shade(NamedTuple):
     level: float
 
 
+class Span(NamedTuple):
+    """A share from 0 to 1, with its interval."""
+
+    label: str
+    value: float
+    low: float
+    high: float
+    marked: bool = False
+
+
 class Frame(NamedTuple):
     label: str
     picture: Picture
@@ -110,6 +131,22 @@ class Page:
             for name, row in zip(names, cells, strict=True)
         )
         self._parts.append(_table("table heat", ["", *names], body))
+
+    def spans(self, spans: Sequence[Span]) -> None:
+        """A chart with a dot and a bar on each line. It is all text, so it reflows on a phone."""
+        least = floor(20 * min(span.low for span in spans)) / 20
+        most = max(ceil(20 * max(span.high for span in spans)) / 20, least + 0.05)
+        lines = []
+        for label, value, low, high, marked in spans:
+            dot, start, stop = ((at - least) / (most - least) for at in (value, low, high))
+            kind = "marked" * marked
+            lines.append(
+                f'<div class="{kind}">{escape(label)}</div><div class="track {kind}">'
+                f'<i style="left: {start:.2%}; width: {stop - start:.2%}"></i>'
+                f'<i style="left: {dot:.2%}"></i></div><div class="{kind}">{value:.1%}</div>'
+            )
+        lines.append(f'<div class="axis"><span>{least:.0%}</span><span>{most:.0%}</span></div>')
+        self._parts.append(f'<div class="spans">{"".join(lines)}</div>')
 
     def stepper(self, title: str, frames: Sequence[Frame], unfolded: bool = False) -> None:
         """Frames shown one at a time. Without scripts, they all show."""

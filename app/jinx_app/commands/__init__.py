@@ -8,6 +8,7 @@ COMMANDS = {
     "demo": "train briefly, compare with the baselines and write a report",
     "train": "train an agent with MaskablePPO",
     "evaluate": "measure one agent's win rate among others",
+    "benchmark": "score an agent in one seat among held-out strangers",
     "tournament": "play every agent against every other, and rate them",
     "leaderboard": "rank the agents that come with each game, as a Markdown page",
     "record": "store agents' play as a Minari dataset, for offline RL",

@@ -1,11 +1,18 @@
 import sys
 from argparse import ArgumentParser, Namespace
-from itertools import count
 from pathlib import Path
 
 from jinx_agents.loading import with_transcripts
-from jinx_app.arguments import add_game, add_json, add_seed, add_transcripts, positive, read_game
-from jinx_app.output import print_json
+from jinx_app.arguments import (
+    add_game,
+    add_json,
+    add_seed,
+    add_transcripts,
+    add_workers,
+    positive,
+    read_game,
+)
+from jinx_app.output import print_json, unfinished_folder
 from jinx_benchmarks.tournament import GAMES
 from jinx_benchmarks.tournament.report import PAGE, write_report
 from jinx_benchmarks.tournament.running import Tournament
@@ -23,15 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--games", type=positive, default=GAMES, metavar="N", help=f"a pairing (default: {GAMES})"
     )
-    parser.add_argument("--workers", type=positive, metavar="K", help="default: one for each core")
-    parser.add_argument(
-        "--ray",
-        nargs="?",
-        const=True,
-        default=False,
-        metavar="ADDRESS",
-        help="play on Ray: on this machine, or on the cluster at ADDRESS",
-    )
+    add_workers(parser)
     parser.add_argument(
         "--out",
         type=Path,
@@ -43,17 +42,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_json(parser)
 
 
-def _unfinished_folder(name: str) -> Path:
-    """A finished tournament is not reused unasked: an agent may have changed unnoticed."""
-    folders = (Path("runs", "tournaments", f"{name}-{number}") for number in count(1))
-    return next(folder for folder in folders if not (folder / PAGE).exists())
-
-
 def run(args: Namespace) -> None:
     game = read_game(args)
     agents = [with_transcripts(agent, args.transcripts) for agent in args.agents]
     contest = Tournament(game, agents, args.games, args.seed)
-    folder = args.out or _unfinished_folder(contest.name)
+    folder = args.out or unfinished_folder(Path("runs", "tournaments", contest.name), PAGE)
     tally = contest.play(folder, args.workers, args.ray, progress=True)
     result = standings(tally, contest.schedule.agents)
     write_report(result, folder)

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jinx_envs import Game
+from jinx_envs.engine.options import check_seed
 from jinx_envs.engine.runtime.batch import game_seeds
 from jinx_envs.engine.runtime.sampling import Indices, many_random_bits
 from jinx_envs.engine.runtime.stateful import StatefulPolicy
@@ -37,6 +38,9 @@ class Protocol:
     game: Game[Any]
     practice: bool = False
     seed: int = 0
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "seed", check_seed(self.seed))
 
     @property
     def _edition(self) -> str:

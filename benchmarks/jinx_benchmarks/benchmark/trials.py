@@ -19,8 +19,10 @@ from jinx_envs.engine.runtime.policy import Agent, has_memory
 from jinx_envs.engine.runtime.sampling import Indices
 
 CHUNK_DEALS, CHUNK_DEALS_WITH_MEMORY = 500, 25
+AGENT = 0
+"""Among a plan's agents, the number of the one under test."""
 STRANGERS = -1
-"""In place of the number of one of a plan's agents."""
+"""In place of such a number."""
 
 Columns = dict[str, NDArray[Any]]
 """What was measured, as arrays whose first two axes are deals and roles."""

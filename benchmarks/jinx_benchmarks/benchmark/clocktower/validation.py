@@ -16,7 +16,7 @@ from jinx_benchmarks.benchmark.clocktower.passwords import passwords
 from jinx_benchmarks.benchmark.clocktower.screens import NoBids, NoClues
 from jinx_benchmarks.benchmark.estimates import Share, lead, win_rate
 from jinx_benchmarks.benchmark.protocol import Protocol
-from jinx_benchmarks.benchmark.running import play_chunks
+from jinx_benchmarks.benchmark.scheduling import play_chunks
 from jinx_benchmarks.benchmark.silent import Silent
 from jinx_benchmarks.benchmark.trials import (
     STRANGERS,

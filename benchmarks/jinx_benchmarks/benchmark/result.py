@@ -1,0 +1,79 @@
+"""What a benchmark found."""
+
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any
+
+from numpy.typing import NDArray
+
+from jinx_benchmarks.benchmark.estimates import Lead, Share, lead, win_rate
+from jinx_envs.engine.files import stamp
+from jinx_training.exploit import Exploitability
+
+if TYPE_CHECKING:
+    from jinx_benchmarks.benchmark.clocktower.analysis import Analysis
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Row:
+    """One player's results in the measured seat."""
+
+    games: int
+    score: Share
+    by_role: dict[str, Share]
+    """By team, or in a game without teams by seat."""
+    agent_leads_by: Lead | None
+    """The benchmarked agent's lead over this row, on the deals that both played."""
+    cheats: bool = False
+
+    @classmethod
+    def of(
+        cls, won: NDArray[Any], roles: tuple[str, ...], agent: Any = None, cheats: bool = False
+    ) -> "Row":
+        by_role = {role: win_rate(won[:, place]) for place, role in enumerate(roles)}
+        return cls(
+            won.size, win_rate(won), by_role, None if agent is None else lead(agent, won), cheats
+        )
+
+
+@dataclass(frozen=True)
+class Result:
+    """`score`, `low` and `high` are a win rate and its 95% interval."""
+
+    protocol: str
+    game: str
+    rules_version: int
+    options: dict[str, Any]
+    practice: bool
+    seed: int
+    agent: str
+    games: int
+    score: float
+    low: float
+    high: float
+    by_team: dict[str, float]
+    """Empty in a game without teams."""
+    by_role: dict[str, Share]
+    """The win rate and its interval as each team, or without teams in each seat."""
+    truncated: int
+    replaced: int
+    """The agent's decisions that were made at random, for want of a usable reply."""
+    references: dict[str, Row]
+    compared: dict[str, Row]
+    exploitability: Exploitability | None
+    """Only where it is exact."""
+    analysis: "Analysis | None"
+    """How the agent plays; only in Clocktower."""
+    left_out: dict[str, str]
+    """Each row or figure that is missing, and why."""
+
+    @property
+    def row(self) -> Row:
+        return Row(self.games, Share(self.score, self.low, self.high), self.by_role, None)
+
+    def as_dict(self) -> dict[str, Any]:
+        return stamp("benchmark", FORMAT_VERSION, asdict(self))
+
+    def __str__(self) -> str:
+        return f"score {self.row.score} in {self.games:,} games under {self.protocol}"
