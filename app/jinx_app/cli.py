@@ -11,6 +11,7 @@ from importlib.metadata import version
 from typing import Any, NoReturn
 
 from jinx_app.commands import COMMANDS
+from jinx_app.escapes import one_line
 from jinx_envs.engine.extras import explain_missing
 
 
@@ -62,13 +63,15 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail(explain_missing(error))
     except (ValueError, OSError) as error:
         return _fail(str(error))
+    except MemoryError as error:
+        return _fail(f"there is not enough memory{f': {error}' if str(error) else ''}")
     except KeyboardInterrupt:
         return 130
     return 0
 
 
 def _say(message: str) -> None:
-    print(f"jinx: {' '.join(message.splitlines())}", file=sys.stderr)
+    print(f"jinx: {one_line(message)}", file=sys.stderr)
 
 
 def _fail(message: str) -> int:

@@ -17,7 +17,7 @@ _EXTRAS = {
     "tianshou": ("tianshou",),
     "minari": ("minari", "h5py"),
     "openspiel": ("pyspiel", "open_spiel"),
-    "web": ("fastapi", "uvicorn", "starlette", "pydantic"),
+    "web": ("fastapi", "uvicorn", "starlette"),
     "peers": ("pgx", "jax", "pygame"),
 }
 

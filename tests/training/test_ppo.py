@@ -75,16 +75,24 @@ def test_curves_keep_their_first_format(tmp_path):
 @pytest.mark.parametrize(
     ("setting", "cause"),
     [
-        ({"steps": 0}, "steps must be a whole number"),
+        ({"steps": 0}, "^steps must be greater than or equal to 1, not 0$"),
         ({"steps": 1.5}, "steps must be a whole number"),
-        ({"entropy": float("nan")}, "entropy must be a number"),
-        ({"hidden": ()}, "hidden must be"),
-        ({"hidden": [64, 0]}, "hidden width"),
+        ({"entropy": float("nan")}, "entropy must be a finite number"),
+        ({"hidden": ()}, "hidden: list should have at least 1"),
+        ({"hidden": [64, 0]}, "hidden 2 must be"),
         ({"minibatches": 3}, "equal parts"),
         ({"games": 65_536, "horizon": 65_536}, "games times horizon"),
+        ({"epochs": True}, "epochs must be a whole number"),
+        ({"sparring": "random"}, "sparring must be a list"),
         ({"seed": -1}, "seed must be"),
     ],
 )
 def test_bad_settings_are_named(setting, cause):
     with pytest.raises(ValueError, match=cause):
         PPOConfig(**setting)
+
+
+def test_settings_from_a_numpy_sweep_are_stored_as_plain_numbers():
+    swept = PPOConfig(games=np.int64(8), clip=np.float32(0.5), gamma=1, hidden=[np.int8(4)])
+    plain = PPOConfig(games=8, clip=0.5, gamma=1.0, hidden=(4,))
+    assert (swept, json.dumps(swept.as_dict())) == (plain, json.dumps(plain.as_dict()))

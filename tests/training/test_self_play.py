@@ -1,4 +1,3 @@
-import json
 import shutil
 import subprocess
 import sys
@@ -18,9 +17,9 @@ from jinx_envs import make_game
 from jinx_envs.adapters.single_seat import Solo
 from jinx_envs.engine.runtime.batch import game_seeds
 from jinx_training.config import PPOConfig
+from jinx_training.config_files import BASELINES, read_run_config
 from jinx_training.league import League
 from jinx_training.ppo import train
-from jinx_training.recipes import BASELINES, read_recipe
 
 SMALL = PPOConfig(steps=768, games=16, horizon=4, leg=2, pool=2, hidden=(8,), entropy_decay=0.5)
 SAMPLE = Path(__file__).parents[1] / "samples/checkpoint-v1.safetensors"
@@ -105,39 +104,13 @@ def test_imitation_alone_learns_what_scripted_does():
 
 @pytest.mark.parametrize("path", sorted(BASELINES.glob("*.toml")), ids=lambda path: path.stem)
 def test_shipped_weights_are_small_and_record_their_config(path):
-    recipe, weights = read_recipe("baseline", path.stem), jinx_agents.load(path.stem, "ppo").weights
-    expected = {"algorithm": "MaskablePPO", "opponents": recipe.opponents}
-    assert weights.config == expected | PPOConfig(**recipe.ppo).as_dict()
+    run, weights = (
+        read_run_config("baseline", path.stem),
+        jinx_agents.load(path.stem, "ppo").weights,
+    )
+    expected = {"algorithm": "MaskablePPO", "opponents": run.opponents}
+    assert weights.config == expected | PPOConfig(**run.ppo).as_dict()
     assert (weights.seed, len(weights.commit)) == (0, 40)
     assert 4 * sum(array.size for layer in weights.layers for array in layer) < 1_990_000
     with pytest.raises(ValueError, match=f"jinx train {path.stem} --set players=5"):
         jinx_agents.load(path.stem, "ppo", players=5)
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-def test_a_config_file_is_read_however_it_was_saved_and_flags_win(encoding, tmp_path, capsys):
-    path = tmp_path / "run.toml"
-    lines = 'opponents = "self"', "[options]", "high = 9", "[ppo]", "steps = 64", "games = 4"
-    path.write_bytes("\r\n".join(lines).encode(encoding))
-    words = ["train", "guess", "--config", path, "--games", 8, "--out", tmp_path / "run", "--json"]
-    assert main(list(map(str, words))) == 0
-    result = json.loads(capsys.readouterr().out)
-    assert (result["options"]["high"], result["config"]["games"]) == (9, 8)
-    assert result["config"]["opponents"] == "self"
-
-
-@pytest.mark.parametrize(
-    ("text", "cause"),
-    [
-        ("[ppo]\nstpes = 3", "no setting 'stpes'"),
-        ('game = "dice"', "it is for dice, not guess"),
-        ("[ppo]\nentropy = -1", "entropy must be"),
-        ("steps = 3", "no use for 'steps'"),
-        ("[ppo", "run.toml"),
-        ("", "it is empty"),
-    ],
-)
-def test_a_bad_config_names_its_fault(text, cause, tmp_path):
-    (tmp_path / "run.toml").write_text(text)
-    with pytest.raises(ValueError, match=cause):
-        read_recipe(tmp_path / "run.toml", "guess")

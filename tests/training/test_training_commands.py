@@ -1,14 +1,17 @@
 import json
+import re
 from pathlib import Path
 
 import numpy as np
 import pytest
+from disks import files_limited_to
 from matplotlib.figure import Figure
 
 from jinx_agents.weights import Weights
 from jinx_app.cli import main
 from jinx_app.commands import solve as solve_command
 from jinx_benchmarks.demo import habits
+from jinx_benchmarks.matches import evaluate
 from jinx_benchmarks.page import Page
 from jinx_envs import make_game
 from jinx_envs.engine.runtime.policy import uniform
@@ -113,3 +116,28 @@ def test_a_page_keeps_text_as_text():
     page.figure(Figure(figsize=(1, 1)), text, text)
     assert "<b>" not in page.html()
     assert page.html().count("&quot;&gt;&lt;b&gt;&amp;") == 8
+
+
+def test_a_run_ends_with_what_evaluation_finds(capsys):
+    assert main([*TRAIN, "--against", "scripted"]) == 0
+    result = json.loads(capsys.readouterr().out)
+    again = evaluate("guess", result["weights"], "scripted", 400, result["evaluation"]["seed"])
+    assert (result["evaluation"], result["mean_return"]) == (again.as_dict(), again.mean_return)
+    assert main([*TRAIN[:-1], "--against", "self", "--eval-games", "50"]) == 0
+    last = capsys.readouterr().out.splitlines()[-1]
+    assert re.fullmatch(r"win rate \S+ \(\S+ to \S+\) in 50 games against random", last)
+    assert main([*TRAIN, "--eval-games", "0"]) == 0
+    assert json.loads(capsys.readouterr().out)["evaluation"] is None
+
+
+@pytest.mark.parametrize(("room", "file"), [(100, "tensorboard/events"), (20_000, "checkpoint")])
+@pytest.mark.filterwarnings("error::pytest.PytestUnhandledThreadExceptionWarning")
+def test_a_full_disk_stops_training_with_one_line_that_names_the_file(capsys, room, file):
+    words = [*TRAIN, "--quiet", "--out", "run"]
+    assert main([*words[:-1], "warm"]) == 0  # so that nothing is left to compile and cache
+    with files_limited_to(room):
+        status = main(words)
+    (line,) = capsys.readouterr().err.splitlines()
+    assert status == 2
+    assert f"File too large: 'run/{file}" in line
+    assert main(words) == 0

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.callbacks import BaseCallback
-from stable_baselines3.common.logger import KVWriter, Logger, TensorBoardOutputFormat
+from stable_baselines3.common.logger import KVWriter, Logger
 from stable_baselines3.common.utils import ConstantSchedule, LinearSchedule
 from stable_baselines3.common.vec_env import VecEnv
 from threadpoolctl import threadpool_limits
@@ -23,6 +23,7 @@ from jinx_envs import Game, make_game
 from jinx_envs.engine.files import PathLike
 from jinx_training.checkpoints import Checkpoint
 from jinx_training.config import SELF, PPOConfig
+from jinx_training.event_log import PATTERN, EventLog
 from jinx_training.imitation import imitate
 from jinx_training.league import League, LeagueVecEnv
 from jinx_training.opponents import load_opponent
@@ -211,14 +212,28 @@ def torch_settings(threads: int) -> Iterator[None]:
         Distribution.set_default_validate_args(validating)
 
 
+class _Scalars(KVWriter):
+    def __init__(self, log: EventLog) -> None:
+        self._log = log
+
+    def write(
+        self, key_values: dict[str, Any], key_excluded: dict[str, tuple[str, ...]], step: int = 0
+    ) -> None:
+        wanted = (key for key in key_values if "tensorboard" not in key_excluded[key])
+        self._log.record({key: float(key_values[key]) for key in wanted}, step)
+
+    def close(self) -> None:
+        """Nothing is held open."""
+
+
 @contextmanager
 def _logging(folder: PathLike | None, resumed: bool) -> Iterator[Logger]:
     """Logs for one run. An earlier run's logs go only once this one has finished."""
     formats: list[KVWriter] = []
     earlier: list[Path] = []
     if folder is not None:
-        earlier = [] if resumed else list(Path(folder, LOGS).glob("events.out.tfevents.*"))
-        formats.append(TensorBoardOutputFormat(str(Path(folder, LOGS))))
+        earlier = [] if resumed else list(Path(folder, LOGS).glob(PATTERN))
+        formats.append(_Scalars(EventLog(Path(folder, LOGS))))
     with closing(Logger(None, formats)) as logger:
         yield logger
     for path in earlier:

@@ -3,10 +3,19 @@ from typing import Any
 
 from tqdm import tqdm
 
+QUICK = 2.0  # seconds; work that is usually over sooner shows no bar until then
 
-def progress_bar(what: str, total: int, shown: bool) -> "tqdm[Any]":
+
+def progress_bar(
+    what: str, total: int, shown: bool, unit: str = "step", often_quick: bool = False
+) -> "tqdm[Any]":
     """A bar on stderr, which updates rarely where that is a log file."""
-    pause = 0.2 if os.isatty(2) else 10
     return tqdm(
-        total=total, desc=what, unit="step", unit_scale=True, mininterval=pause, disable=not shown
+        total=total,
+        desc=what,
+        unit=unit,
+        unit_scale=True,
+        mininterval=0.2 if os.isatty(2) else 10,
+        delay=QUICK if often_quick else 0,
+        disable=not shown,
     )

@@ -150,11 +150,9 @@ def _last_observations(about: dict[str, Any], size: int) -> Floats | None:
 
 def _check_inputs(about: dict[str, Any], game: Game[Any]) -> None:
     """Refuse a policy that learnt from rescaled observations. The scales are not in the archive."""
-    layout = game.layout
-    seen = _last_observations(about, layout.size)
-    rescaled = seen is not None and (
-        seen.min() < layout.low.min() or seen.max() > layout.high.max()
-    )
+    low, high = game.layout.low.min(), game.layout.high.max()
+    seen = _last_observations(about, game.layout.size)
+    rescaled = seen is not None and (seen.min() < low or seen.max() > high)
     if about.get("_last_original_obs") is not None:
         # It may have scaled the rewards alone. Then the observations' flags are still exactly 1.
         if seen is None or rescaled or not (seen == 1).any():

@@ -48,7 +48,8 @@ def run(args: Namespace) -> None:
     solution.save(path)
     jinx_agents.load(game, path)  # what was written must play
     method = method_for(game)
-    result = exploit(game, path) if method and method.covers(game) else None
+    exact = method and method.covers(game)
+    result = exploit(game, path, progress=not args.quiet) if exact else None
     if args.json:
         unmeasured = {"game": game.name, "options": game.options.as_dict(), "exact": False}
         print_json({**(result.as_dict() if result else unmeasured), "solution": str(path)})

@@ -5,14 +5,21 @@ from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
+from typing import Any
 
 from jinx_app.arguments import add_game, add_json, natural, positive, read_options
+from jinx_app.escapes import one_line
 from jinx_app.output import print_json
-from jinx_envs import make_game
+from jinx_benchmarks.matches import MAX_GAMES, Evaluation, evaluate
+from jinx_envs import Game, make_game
+from jinx_envs.engine.options import MAX_SEED, check_whole
 from jinx_training.config import SELF, PPOConfig
+from jinx_training.config_files import RunConfig, read_run_config
 from jinx_training.opponents import load_opponent
-from jinx_training.recipes import Recipe, read_recipe
-from jinx_training.runs import CURVE, LOGS, RUNS, WEIGHTS, check_folder, fresh_folder
+from jinx_training.runs import CURVE, LOGS, RUNS, WEIGHTS, Run, check_folder, fresh_folder
+from jinx_training.validation import model_of
+
+FEWEST_GAMES, MOST_GAMES = 400, 4000
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -36,15 +43,23 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--overwrite", action="store_true", help="replace a run in that folder")
     parser.add_argument("--quiet", action="store_true", help="show no progress bar")
     parser.add_argument("--seed", type=natural, help="default: 0")
+    parser.add_argument(
+        "--eval-games",
+        type=natural,
+        metavar="N",
+        help="fresh games to measure the result on, or 0 for none (default: as many as were "
+        f"trained on, from {FEWEST_GAMES:,} to {MOST_GAMES:,})",
+    )
     add_json(parser)
     group = parser.add_argument_group("PPO")
-    for setting in fields(PPOConfig):
-        if "meaning" in setting.metadata:
+    for name, setting in model_of(PPOConfig).model_fields.items():
+        if setting.description:
+            whole = setting.annotation is int
             group.add_argument(
-                f"--{setting.name.replace('_', '-')}",
-                type=natural if setting.type is int else float,
-                metavar="N" if setting.type is int else "X",
-                help=f"{setting.metadata['meaning']} (default: {setting.default:,})",
+                f"--{name.replace('_', '-')}",
+                type=natural if whole else float,
+                metavar="N" if whole else "X",
+                help=f"{setting.description} (default: {getattr(PPOConfig, name):,})",
             )
     group.add_argument(
         "--hidden",
@@ -61,12 +76,24 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
 
 
+def _measure(
+    game: Game[Any], weights: Path, done: Run, config: PPOConfig, against: str, games: int | None
+) -> Evaluation | None:
+    """The saved weights on fresh deals. A short run against a slow agent gets a short measure."""
+    if games is None:
+        games = min(max(sum(point.games for point in done.curve), FEWEST_GAMES), MOST_GAMES)
+    if against == SELF:  # against itself, any policy wins its fair share
+        against = next(iter(config.sparring), "random")
+    return evaluate(game, weights, against, games, MAX_SEED - config.seed) if games else None
+
+
 def run(args: Namespace) -> None:
-    recipe = read_recipe(args.config, args.game) if args.config else Recipe()
-    game = make_game(args.game, **recipe.options | read_options(args.set))
+    written = read_run_config(args.config, args.game) if args.config else RunConfig()
+    game = make_game(args.game, **written.options | read_options(args.set))
     given = {each.name: getattr(args, each.name) for each in fields(PPOConfig)}
-    config = PPOConfig(**recipe.ppo | {name: v for name, v in given.items() if v is not None})
-    against = args.against or recipe.opponents
+    config = PPOConfig(**written.ppo | {name: v for name, v in given.items() if v is not None})
+    against = args.against or written.opponents
+    check_whole("--eval-games", args.eval_games or 0, 0, MAX_GAMES)
     check_folder(args.out or RUNS, args.overwrite or not args.out)
     for agent in config.sparring if against == SELF else [against]:
         load_opponent(game, agent)  # fail before torch, which takes seconds to import
@@ -83,8 +110,12 @@ def run(args: Namespace) -> None:
         if not args.out:
             with suppress(OSError):  # it goes only if the run never began
                 folder.rmdir()
-    last = done.curve[-1] if done.curve else None
     files = {"weights": folder / WEIGHTS, "curve": folder / CURVE, "logs": folder / LOGS}
+    if not args.json:
+        print(f"Trained for {config.total_steps:,} steps in {done.seconds:.0f} s.")
+        for name, path in files.items():
+            print(f"{name + ':':<9}{path}", flush=True)
+    result = _measure(game, files["weights"], done, config, against, args.eval_games)
     if args.json:
         print_json(
             {
@@ -93,13 +124,10 @@ def run(args: Namespace) -> None:
                 "config": done.weights.config,
                 "steps": config.total_steps,
                 "seconds": done.seconds,
-                "mean_return": last.mean_return if last else None,
+                "mean_return": result and result.mean_return,
+                "evaluation": result and result.as_dict(),
                 **{name: str(path) for name, path in files.items()},
             }
         )
-        return
-    print(f"Trained for {config.total_steps:,} steps in {done.seconds:.0f} s.")
-    if last:
-        print(f"Mean return in the last {last.games:,} games: {last.mean_return:+.3f}")
-    for name, path in files.items():
-        print(f"{name + ':':<9}{path}")
+    elif result:
+        print(f"In one seat, on fresh deals, with a 95% interval:\n{one_line(str(result))}")

@@ -2,17 +2,15 @@
 
 import hashlib
 import json
-import tomllib
-from dataclasses import asdict, dataclass, fields
+import re
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
-    BaseModel,
-    ConfigDict,
     Field,
     StringConstraints,
-    ValidationError,
+    field_validator,
     model_validator,
 )
 
@@ -21,37 +19,32 @@ from jinx_agents.loading import RESERVED_NAMES
 from jinx_app.web.bots import Timing
 from jinx_app.web.database import Database
 from jinx_envs import Game, make_game
-from jinx_envs.engine.files import PathLike, check_stamp, read_bytes, stamp
+from jinx_envs.engine.files import PathLike, check_stamp, stamp
 from jinx_envs.engine.options import is_whole
+from jinx_training.validation import Section, beside, check_keys, config_file, model_of
 
 FORMAT_VERSION = 1
-MAX_BYTES = 1 << 20
 MAX_ANSWER = 1000  # characters; twenty such answers fit in one request
 _FREE = ("title", "completion_code", "debrief", "max_participants")  # these may change mid-study
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 
-class _Section(BaseModel):
-    model_config = ConfigDict(strict=True, frozen=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _known_keys(cls, given: Any) -> Any:
-        for key in given if isinstance(given, dict) else ():
-            if key not in cls.model_fields:
-                raise ValueError(f"there is no key {key!r}; use {', '.join(cls.model_fields)}")
-        return given
-
-
-class Question(_Section):
-    id: str = Field(pattern=r"^[A-Za-z][A-Za-z0-9_]{0,39}$")
+class Question(Section):
+    id: str
     text: Text
     kind: Literal["scale", "choice", "text"]
     required: bool = True
-    choices: list[Text] = []
+    choices: list[Text] = Field([])
     points: int = Field(5, ge=2, le=11)
     ends: list[Text] = Field([], min_length=2, max_length=2)
+
+    @field_validator("id")
+    @classmethod
+    def _can_head_a_column(cls, given: str) -> str:
+        if not re.fullmatch("[A-Za-z][A-Za-z0-9_]{0,39}", given):
+            raise ValueError("it must be a letter and then up to 39 letters, digits or underscores")
+        return given
 
     @model_validator(mode="after")
     def _fits_its_kind(self) -> Self:
@@ -82,7 +75,7 @@ class Question(_Section):
         return answer
 
 
-class Config(_Section):
+class Config(Section):
     title: Text = "A study of play"
     game: Text
     opponents: list[Text] = Field(min_length=1, max_length=50)
@@ -92,10 +85,15 @@ class Config(_Section):
     completion_code: Text
     debrief: str = ""
     database: Text | None = None
-    options: dict[str, Any] = {}
-    agents: dict[str, Text] = {}
-    timing: dict[str, Any] = {}
+    options: dict[str, Any] = Field({})
+    agents: dict[str, Text] = Field({})
+    timing: dict[str, Any] = Field({})
     questions: list[Question] = Field([], max_length=20)
+
+    @field_validator("timing")
+    @classmethod
+    def _known_timings(cls, given: dict[str, Any]) -> dict[str, Any]:
+        return check_keys(given, model_of(Timing).model_fields)
 
     @model_validator(mode="after")
     def _names_agree(self) -> Self:
@@ -104,9 +102,6 @@ class Config(_Section):
             for name in names:
                 if names.count(name) > 1:
                     raise ValueError(f"the {what} {name!r} is there twice")
-        settings = [each.name for each in fields(Timing)]
-        for key in self.timing.keys() - set(settings):
-            raise ValueError(f"[timing] has no key {key!r}; use {', '.join(settings)}")
         return self
 
 
@@ -157,42 +152,13 @@ def _identity(agent: str | Path) -> str:
 
 
 def read_study(path: PathLike) -> Study:
-    """A config file of at most 1 MiB, in UTF-8 or UTF-16. Its paths start from its own folder."""
-    data = read_bytes(path, MAX_BYTES)
-    try:
-        lines = data.decode(json.detect_encoding(data)).replace("\r\n", "\n").replace("\r", "\n")
-        return _settle(Config.model_validate(tomllib.loads(lines)), Path(path))
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        cause = f"line {line} is not UTF-8 text; save the file as UTF-8"
-    except ValidationError as error:
-        cause = _first_fault(error)
-    except RecursionError:
-        cause = "it is nested too deeply"
-    except ValueError as error:
-        cause = str(error)
-    raise ValueError(f"cannot use the config {path}: {cause}")
-
-
-def _first_fault(error: ValidationError) -> str:
-    fault = error.errors()[0]
-    place = " ".join(str(part + 1) if isinstance(part, int) else part for part in fault["loc"])
-    if fault["type"] == "missing":
-        return f"{place} is missing"
-    if fault["type"] == "string_type":
-        return f"{place} must be text in quotes, not {fault['input']!r:.80}"
-    if fault["type"] == "string_pattern_mismatch":
-        return f"{place} must be a letter and then up to 39 letters, digits or underscores"
-    cause = fault["msg"].removeprefix("Value error, ").replace(" after validation", "")
-    return f"{place}: {cause[0].lower()}{cause[1:]}" if place else cause
+    """A config file, whose paths start from its own folder."""
+    with config_file(path) as content:
+        return _settle(Config.model_validate(content), Path(path))
 
 
 def _settle(config: Config, path: Path) -> Study:
-    def located(value: Any) -> Any:
-        is_name = isinstance(value, str) and Path(value).suffix
-        return path.parent / value if is_name and (path.parent / value).is_file() else value
-
-    game = make_game(config.game, **{key: located(v) for key, v in config.options.items()})
+    game = make_game(config.game, **{key: beside(path, v) for key, v in config.options.items()})
     shipped = agent_names(game.name)
     for name in config.agents:
         if name in shipped and name in RESERVED_NAMES:
@@ -204,7 +170,7 @@ def _settle(config: Config, path: Path) -> Study:
             raise ValueError(
                 f"{game.name} has no agent {name!r}; use {', '.join(shipped)} or a name in [agents]"
             )
-    agents = {name: located(agent) for name, agent in config.agents.items()}
+    agents = {name: beside(path, agent) for name, agent in config.agents.items()}
     for name, agent in agents.items():
         # It would be found in the working folder instead, and escape the digest.
         if isinstance(agent, str) and ":" not in agent and agent not in shipped:

@@ -7,7 +7,9 @@ from collections import defaultdict, deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
+
+from jinx_training.validation import Number, check_fields, within
 
 MAX_THINKING = 64  # threads of one agent; so that a hung agent cannot pile them up
 _ENOUGH = 20  # response times, before bots copy them
@@ -17,26 +19,15 @@ _ENOUGH = 20  # response times, before bots copy them
 class Timing:
     """In seconds, but for `pace`."""
 
-    patience: float = 120.0
+    patience: Annotated[Number, within(0.05, 86400)] = 120.0
     """How long a person or an agent may take before a stand-in moves."""
-    night_step: float = 12.0
+    night_step: Annotated[Number, within(0.01, 600)] = 12.0
     """The fixed length of a beat in which it is a secret who acts."""
-    pace: float = 1.0
+    pace: Annotated[Number, within(0, 10)] = 1.0
     """Scales the bots' waits. At 0 they move at once, which gives them away."""
 
     def __post_init__(self) -> None:
-        for name, low, high in (
-            ("patience", 0.05, 86400),
-            ("night_step", 0.01, 600),
-            ("pace", 0, 10),
-        ):
-            value = getattr(self, name)
-            if (
-                isinstance(value, bool)
-                or not isinstance(value, int | float)
-                or not low <= value <= high
-            ):
-                raise ValueError(f"{name} must be a number from {low:g} to {high:g}, not {value!r}")
+        check_fields(self, Timing)
 
 
 class Habits:

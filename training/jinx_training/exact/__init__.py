@@ -26,7 +26,10 @@ class Method(Protocol):
         """Whether `exploit` can handle these options."""
 
     def exploit(self, game: Any, policy: Policy) -> tuple[Values, Values]:
-        """Each seat's value when all play `policy`, and when that seat alone replies best."""
+        """Each seat's value when all play `policy`, and when that seat alone replies best.
+
+        If it also has a parameter `progress`, that says whether to show a bar.
+        """
 
     def solve(self, game: Any, progress: bool = False) -> Tables:
         """Tables for `jinx_agents.solver.<game>.from_tables`. Raises ValueError if it cannot."""

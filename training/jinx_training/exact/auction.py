@@ -11,6 +11,7 @@ from jinx_envs import Table
 from jinx_envs.engine.runtime.policy import Policy
 from jinx_envs.games.auction import Auction
 from jinx_training.exact import Values, probabilities
+from jinx_training.progress import progress_bar
 
 __all__ = ["COVERS", "covers", "exploit", "in_reward", "solve", "win_chances"]
 
@@ -51,19 +52,21 @@ def _join(above: Values, chances: Values) -> Values:
     return above + several
 
 
-def exploit(game: Auction, policy: Policy) -> tuple[Values, Values]:
+def exploit(game: Auction, policy: Policy, progress: bool = False) -> tuple[Values, Values]:
     """Each seat's expected reward under `policy`, and with a best reply to each lot."""
     if not covers(game):
         raise ValueError(f"an exact best reply in the auction needs {COVERS}")
     lots, table = game.options.values, Table(game, compiled=False)
     values, best = np.zeros(game.players), np.zeros(game.players)
-    for lot, count in Counter(lots).items():
-        table.reset(0, {"lot": lot})
-        observations, masks = zip(*map(table.observe, range(game.players)), strict=True)
-        bids = probabilities(policy, np.array(observations), np.array(masks))[:, 1:]
-        earned = lot * win_chances(bids) - np.arange(bids.shape[1])
-        values += count / len(lots) * (bids * earned).sum(axis=1)
-        best += count / len(lots) * earned.max(axis=1)
+    with progress_bar("replying", len(lots), progress, "lot", often_quick=True) as bar:
+        for lot, count in Counter(lots).items():
+            table.reset(0, {"lot": lot})
+            observations, masks = zip(*map(table.observe, range(game.players)), strict=True)
+            bids = probabilities(policy, np.array(observations), np.array(masks))[:, 1:]
+            earned = lot * win_chances(bids) - np.arange(bids.shape[1])
+            values += count / len(lots) * (bids * earned).sum(axis=1)
+            best += count / len(lots) * earned.max(axis=1)
+            bar.update(count)
     return values, best
 
 

@@ -27,6 +27,7 @@ from jinx_envs.games.dice import DiceChoice
 from jinx_envs.games.dice.board import square_at
 from jinx_envs.games.dice.state import PLACE, REROLL, SWAP
 from jinx_training.exact import probabilities
+from jinx_training.progress import progress_bar
 
 COVERS = "players=2, size=3 and rounds_to_win=1"
 TOLERANCE = 1e-9
@@ -60,11 +61,13 @@ def decisions(game: DiceChoice) -> Iterator[tuple[tuple[int, ...], Floats, Mask]
         yield (mine, theirs, white, black), observations, masks
 
 
-def _turn_of(game: DiceChoice, policy: Policy) -> Turn:
+def _turn_of(game: DiceChoice, policy: Policy, progress: bool) -> Turn:
     count = positions(game.options.pieces).count
     odds = np.empty((2, 2, SIZE, SIZE, count, game.actions))
-    for key, observations, masks in decisions(game):
-        odds[key] = probabilities(policy, observations, masks) / SIZE**2
+    with progress_bar("asking the agent", 4 * SIZE**2, progress, "roll", often_quick=True) as bar:
+        for key, observations, masks in decisions(game):
+            odds[key] = probabilities(policy, observations, masks) / SIZE**2
+            bar.update()
     lands = odds[..., PLACE] + odds[..., SWAP].swapaxes(2, 3)
     rerolls = odds[1, ..., REROLL].sum(axis=(1, 2))
 
@@ -95,10 +98,10 @@ def _win_chance(game: DiceChoice, own: Turn, rival: Turn) -> float:
     return float(low)
 
 
-def exploit(game: DiceChoice, policy: Policy) -> tuple[Chances, Chances]:
+def exploit(game: DiceChoice, policy: Policy, progress: bool = False) -> tuple[Chances, Chances]:
     """Each seat's win chance when both play `policy`, and when it alone makes a best reply."""
     _check(game)
-    turn = _turn_of(game, policy)
+    turn = _turn_of(game, policy, progress)
     value, best = (_win_chance(game, own, turn) for own in (turn, best_turn))
     return np.full(2, value), np.full(2, best)
 

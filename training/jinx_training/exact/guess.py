@@ -11,6 +11,7 @@ from jinx_envs.games.guess import Guess
 from jinx_training.exact import probabilities
 from jinx_training.exact.guess_hedge import equilibrium
 from jinx_training.exact.guess_payoffs import Chances, forfeiting, steal_table, win_chances
+from jinx_training.progress import progress_bar
 
 __all__ = ["COVERS", "covers", "exploit", "read_strategy", "reply_chances", "solve"]
 
@@ -28,7 +29,7 @@ def _ask(policy: Policy, step: Step) -> Chances:
     return probabilities(policy, step.observation, mask)[mask != 0].reshape(len(mask), -1)
 
 
-def read_strategy(game: Guess, policy: Policy) -> Chances:
+def read_strategy(game: Guess, policy: Policy, progress: bool = False) -> Chances:
     """A policy's chance of each (number, choice of move). Every seat sees the same, so asks one."""
     _check(game)
     o = game.options
@@ -37,27 +38,30 @@ def read_strategy(game: Guess, policy: Policy) -> Chances:
         return first[:, None]
     played = np.flatnonzero(first)
     strategy = np.zeros((o.numbers, len(forfeiting(o.players, o.tiers))))
-    for start in range(0, len(played), _ROWS):
-        numbers = played[start : start + _ROWS]
-        batch = Batch(game, len(numbers), seed=0)
-        step = batch.reset()
-        for _ in range(o.players):
-            step = batch.step(1 + numbers)
-        strategy[numbers] = first[numbers, None] * _ask(policy, step)
+    with progress_bar("asking the agent", len(played), progress, "number", often_quick=True) as bar:
+        for start in range(0, len(played), _ROWS):
+            numbers = played[start : start + _ROWS]
+            batch = Batch(game, len(numbers), seed=0)
+            step = batch.reset()
+            for _ in range(o.players):
+                step = batch.step(1 + numbers)
+            strategy[numbers] = first[numbers, None] * _ask(policy, step)
+            bar.update(len(numbers))
     return strategy
 
 
-def reply_chances(game: Guess, strategy: Chances) -> Chances:
+def reply_chances(game: Guess, strategy: Chances, progress: bool = False) -> Chances:
     """The win chance of each (number, choice of move) against rivals who all play `strategy`."""
     _check(game)
     size = game.options.players, game.options.tiers
-    return win_chances(steal_table(*size), forfeiting(*size), strategy)
+    with progress_bar("replying", len(strategy), progress, "secret", often_quick=True) as bar:
+        return win_chances(steal_table(*size), forfeiting(*size), strategy, done=bar.update)
 
 
-def exploit(game: Guess, policy: Policy) -> tuple[Chances, Chances]:
+def exploit(game: Guess, policy: Policy, progress: bool = False) -> tuple[Chances, Chances]:
     """Each seat's win chance when all play the policy, and when it alone plays a best reply."""
-    strategy = read_strategy(game, policy)
-    chances = reply_chances(game, strategy)
+    strategy = read_strategy(game, policy, progress)
+    chances = reply_chances(game, strategy, progress)
     return np.full(game.players, (strategy * chances).sum()), np.full(game.players, chances.max())
 
 

@@ -8,6 +8,7 @@ is then a polynomial in `u`, of degree 3 at most with four players, which two Ga
 exactly. More players would need more nodes and longer queues.
 """
 
+from collections.abc import Callable
 from functools import cache
 from itertools import permutations, product
 from typing import Any
@@ -69,11 +70,16 @@ def steal_table(players: int, tiers: int) -> Chances:
 
 
 def win_chances(
-    table: Chances, forfeit: NDArray[np.bool_], strategy: Chances, mirrored: bool = False
+    table: Chances,
+    forfeit: NDArray[np.bool_],
+    strategy: Chances,
+    mirrored: bool = False,
+    done: Callable[[int], object] | None = None,
 ) -> Chances:
     """The win chance of each (number, choice), when every rival draws its own from `strategy`.
 
     `mirrored` halves the work, for a strategy that reads the same from either end of the range.
+    `done` is told how many more secrets have been worked through.
     """
     players, (numbers, choices) = len(table), strategy.shape
     views = [_seen_from(table, place) for place in range(players)]
@@ -94,6 +100,8 @@ def win_chances(
             at, found = numbers + secret, share * chances[:, row, 1:]
             totals[:, at + 1 : at + reach] += found
             totals[:, at - reach + 1 : at] += found[:, ::-1]
+        if done:
+            done(len(secrets))
     inexact = totals[:, numbers : 2 * numbers].T
     if mirrored:
         inexact = inexact + inexact[::-1]
