@@ -1,4 +1,4 @@
-"""Records a release's golden playthroughs in a new folder. It never changes an older one.
+"""Records a release's surface and playthroughs in its own folder. What is there already stays.
 
 Run it with that release's packages on the path: PYTHONPATH=tests python -m golden.make COMMIT
 """
@@ -10,7 +10,7 @@ from random import Random
 
 import jinx_agents
 import jinx_envs
-from golden import clocktower_cases, replay, small_cases, store, transcript
+from golden import clocktower_cases, promises, replay, small_cases, store, transcript
 
 SMALL_BATCH = {"games": 3, "steps": 120}  # for uncompiled rules
 
@@ -49,15 +49,14 @@ def record(game, folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("release", help="the release's commit, which names the folder")
-    parser.add_argument("games", nargs="*", default=jinx_envs.game_names())
-    given = parser.parse_args()
-    folder = store.RELEASES / given.release
-    if taken := [game for game in given.games if (folder / f"{game}.txt").exists()]:
-        parser.error(f"{folder} already has {', '.join(taken)}; a release's goldens never change")
-    print(f"recording the code in {Path(jinx_envs.__file__).parents[1]}")
+    folder, root = store.RELEASES / parser.parse_args().release, Path(jinx_envs.__file__).parents[1]
+    print(f"recording the code in {root}")
     folder.mkdir(parents=True, exist_ok=True)
-    for game in given.games:
-        record(game, folder)
+    if not (folder / "surface.jsonl").exists():
+        store.write_surface(folder / "surface.jsonl", promises.promised(root))
+    for game in jinx_envs.game_names():
+        if not (folder / f"{game}.txt").exists():
+            record(game, folder)
 
 
 if __name__ == "__main__":

@@ -32,3 +32,17 @@ def unpack(text):
     planes = zlib.decompress(base64.b64decode(text))
     half = len(planes) // 2
     return [low | high << 8 for low, high in zip(planes[:half], planes[half:], strict=True)]
+
+
+def write_surface(path, surface):
+    rows = ([part, *entry] for part, entries in surface.items() for entry in entries.items())
+    write(path, rows)
+
+
+def read_surfaces(part):
+    """One part of each release's surface, as {release: {name: facts}}."""
+    surfaces = {}
+    for path in sorted(RELEASES.glob("*/surface.jsonl")):
+        rows = map(json.loads, path.read_text("utf-8").splitlines())
+        surfaces[path.parent.name] = {name: facts for kind, name, facts in rows if kind == part}
+    return surfaces
