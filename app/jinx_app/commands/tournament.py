@@ -1,6 +1,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from typing import Any
 
 from jinx_agents.loading import with_transcripts
 from jinx_app.arguments import (
@@ -15,8 +16,7 @@ from jinx_app.arguments import (
 from jinx_app.output import print_json, unfinished_folder
 from jinx_benchmarks.tournament import GAMES
 from jinx_benchmarks.tournament.report import PAGE, write_report
-from jinx_benchmarks.tournament.running import Tournament
-from jinx_benchmarks.tournament.standings import standings
+from jinx_benchmarks.tournament.running import MixedTournament, Tournament
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -28,7 +28,14 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="a name, a weights file, an SB3 checkpoint (.zip) or module:callable",
     )
     parser.add_argument(
-        "--games", type=positive, default=GAMES, metavar="N", help=f"a pairing (default: {GAMES})"
+        "--mixed", action="store_true", help="draw each seat's agent by itself, and rate by team"
+    )
+    parser.add_argument(
+        "--games",
+        type=positive,
+        default=GAMES,
+        metavar="N",
+        help=f"a pairing, or in all with --mixed (default: {GAMES})",
     )
     add_workers(parser)
     parser.add_argument(
@@ -45,10 +52,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     game = read_game(args)
     agents = [with_transcripts(agent, args.transcripts) for agent in args.agents]
-    contest = Tournament(game, agents, args.games, args.seed)
+    kind = MixedTournament if args.mixed else Tournament
+    contest: Any = kind(game, agents, args.games, args.seed)
     folder = args.out or unfinished_folder(Path("runs", "tournaments", contest.name), PAGE)
     tally = contest.play(folder, args.workers, args.ray, progress=True)
-    result = standings(tally, contest.schedule.agents)
+    result = contest.rate(tally)
     write_report(result, folder)
     if args.json:
         print_json(result.as_dict())

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from jinx_benchmarks.page import Frame, Page, Shade
+from jinx_benchmarks.tournament.mixed.standings import MixedStandings
 from jinx_benchmarks.tournament.standings import Rate, Standings
 from jinx_envs.engine.files import PathLike, write_atomically
 from jinx_envs.engine.runtime.records import Record
@@ -18,9 +19,10 @@ from jinx_envs.engine.spreadsheets import as_text, printable
 PAGE, JSON, CSV = "report.html", "standings.json", "standings.csv"
 MAX_FRAMES = 80
 """A longer game moves several decisions a step, to keep the page small."""
+AnyStandings = Standings | MixedStandings
 
 
-def write_report(standings: Standings, folder: PathLike, page: Page | None = None) -> Path:
+def write_report(standings: AnyStandings, folder: PathLike, page: Page | None = None) -> Path:
     """Write the page, the JSON and the CSV, and return the page's path.
 
     `page` replaces the usual one, for a report with sections of its own.
@@ -29,16 +31,42 @@ def write_report(standings: Standings, folder: PathLike, page: Page | None = Non
     write_atomically(folder / JSON, json.dumps(standings.as_dict(), indent=2) + "\n")
     write_atomically(folder / CSV, spreadsheet(standings))
     if page is None:
-        page = Page(f"Tournament: {standings.tally.rules().title}")
-        for section in (*RESULTS, add_samples, add_settings):
-            section(page, standings)
+        page = _usual_page(standings)
     page.save(folder / PAGE)
     return folder / PAGE
 
 
-def add_leaderboard(page: Page, standings: Standings) -> None:
+def _usual_page(standings: AnyStandings) -> Page:
+    title = standings.tally.rules().title
+    if isinstance(standings, MixedStandings):
+        page = Page(f"Mixed tournament: {title}")
+        add_mixed_results(page, standings)
+    else:
+        page = Page(f"Tournament: {title}")
+        for section in RESULTS:
+            section(page, standings)
+    add_samples(page, standings)
+    add_settings(page, standings)
+    return page
+
+
+def add_mixed_results(page: Page, standings: MixedStandings) -> None:
     page.heading("Leaderboard")
     for warning in standings.warnings():
+        page.warning(warning)
+    page.table(*standings.leaderboard_grid())
+    page.paragraph(
+        f"{standings.method()} Ratings average 0, and a lead of 400 points means that a seat's "
+        "odds of winning are ten times as high."
+    )
+    for team in standings.tally.teams:
+        page.heading(f"As {team}")
+        page.table(*standings.team_grid(team))
+
+
+def add_leaderboard(page: Page, standings: Standings) -> None:
+    page.heading("Leaderboard")
+    for warning in filter(None, (standings.rewards, *standings.warnings())):
         page.warning(warning)
     page.table(*standings.leaderboard_grid())
     page.paragraph(
@@ -88,7 +116,7 @@ def add_exploitability(page: Page, standings: Standings) -> None:
 RESULTS = (add_leaderboard, add_pairings, add_roles, add_exploitability)
 
 
-def add_samples(page: Page, standings: Standings) -> None:
+def add_samples(page: Page, standings: AnyStandings) -> None:
     tally = standings.tally
     if not tally.samples:
         return
@@ -103,12 +131,12 @@ def add_samples(page: Page, standings: Standings) -> None:
         page.stepper(f"Game {number}: {cast}", list(_frames(record)), unfolded=number == 1)
 
 
-def add_settings(page: Page, standings: Standings) -> None:
+def add_settings(page: Page, standings: AnyStandings) -> None:
     page.heading("Settings")
     page.table(("what", "value"), settings(standings))
 
 
-def settings(standings: Standings) -> list[tuple[str, str]]:
+def settings(standings: AnyStandings) -> list[tuple[str, str]]:
     tally = standings.tally
     return [
         ("game", f"{tally.game}-v{tally.rules_version}"),
@@ -134,21 +162,33 @@ def _frames(record: Record) -> Iterator[Frame]:
         yield Frame(label, table.game.picture(view), "\n".join(filter(None, lines)))
 
 
-def spreadsheet(standings: Standings) -> bytes:
+def spreadsheet(standings: AnyStandings) -> bytes:
     """A row for each figure. The byte-order mark tells a spreadsheet that it is UTF-8."""
     text = StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(("measure", "agent", "against", "team", "seat", "value", "low", "high"))
     for name, rating in standings.ratings.items():
-        agent = as_text(name)
-        writer.writerow(("rating", agent, "", "", "", *astuple(rating)))
-        rates: list[tuple[str, str, int | str, Rate]] = [("", "", "", standings.win_rates[name])]
-        rates += [(as_text(b), "", "", rate) for b, rate in standings.pairings[name].items()]
-        rates += [("", team, "", rate) for team, rate in standings.by_team[name].items()]
-        rates += [("", "", seat, rate) for seat, rate in enumerate(standings.by_seat[name])]
-        writer.writerows(("win_rate", agent, *where, *astuple(rate)) for *where, rate in rates)
-        if exact := standings.exploitability.get(name):
-            gains = enumerate(exact.gain)
-            writer.writerows(("gain", agent, "", "", seat, gain, "", "") for seat, gain in gains)
-            writer.writerow(("nash_conv", agent, "", "", "", exact.nash_conv, "", ""))
+        rows = [("rating", "", "", "", *astuple(rating))]
+        rows += [("win_rate", "", "", "", *astuple(standings.win_rates[name]))]
+        if isinstance(standings, MixedStandings):
+            rows += _by_team("rating", standings.team_ratings[name])
+            rows += _by_team("win_rate", standings.by_team[name])
+        else:
+            rows += _pairing_rows(standings, name)
+        writer.writerows((measure, as_text(name), *rest) for measure, *rest in rows)
     return text.getvalue().encode("utf-8-sig")
+
+
+def _by_team(measure: str, figures: dict[str, Any]) -> Iterator[tuple[Any, ...]]:
+    return ((measure, "", team, "", *astuple(figure)) for team, figure in figures.items())
+
+
+def _pairing_rows(standings: Standings, name: str) -> Iterator[tuple[Any, ...]]:
+    for other, rate in standings.pairings[name].items():
+        yield "win_rate", as_text(other), "", "", *astuple(rate)
+    yield from _by_team("win_rate", standings.by_team[name])
+    for seat, rate in enumerate(standings.by_seat[name]):
+        yield "win_rate", "", "", seat, *astuple(rate)
+    if exact := standings.exploitability.get(name):
+        yield from (("gain", "", "", seat, gain, "", "") for seat, gain in enumerate(exact.gain))
+        yield "nash_conv", "", "", "", exact.nash_conv, "", ""

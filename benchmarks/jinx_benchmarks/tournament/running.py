@@ -9,7 +9,7 @@ from copy import deepcopy
 from hashlib import sha256
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic
 
 from loky import cpu_count
 from threadpoolctl import threadpool_limits
@@ -17,8 +17,12 @@ from threadpoolctl import threadpool_limits
 from jinx_benchmarks.playing import AgentError
 from jinx_benchmarks.tournament import store
 from jinx_benchmarks.tournament.entrants import Agents, enter
-from jinx_benchmarks.tournament.schedule import Schedule
-from jinx_benchmarks.tournament.tally import Tally
+from jinx_benchmarks.tournament.mixed.schedule import MixedSchedule
+from jinx_benchmarks.tournament.mixed.standings import MixedStandings, mixed_standings
+from jinx_benchmarks.tournament.mixed.tally import MixedTally
+from jinx_benchmarks.tournament.schedule import BaseSchedule, Schedule
+from jinx_benchmarks.tournament.standings import Standings, standings
+from jinx_benchmarks.tournament.tally import BaseTally, Tally, TallyT
 from jinx_benchmarks.tournament.workers import on_cores, pack
 from jinx_envs import Game
 from jinx_envs.engine.files import PathLike
@@ -30,15 +34,17 @@ SAVE_SECONDS = 1.0
 FAULT_FILE = "fault.json"
 
 
-class Tournament:
-    """Loaded agents and checked settings. Each pairing plays `games`, in whole deals."""
+class BaseTournament(Generic[TallyT]):
+    """Loaded agents and checked settings."""
+
+    schedule_type: type[BaseSchedule[TallyT]]
 
     def __init__(self, game: Game[Any], agents: Agents, games: int, seed: int = 0) -> None:
         games, seed = check_whole("games", games, 1, store.MAX_DEALS), check_seed(seed)
         self._entrants = enter(game, agents)
         labels = tuple(entrant.label for entrant in self._entrants)
-        self.schedule = Schedule(game, labels, [each.agent for each in self._entrants], seed)
-        self.deals = -(-games // self.schedule.empty().roles)
+        loaded = [each.agent for each in self._entrants]
+        self.schedule, self.deals = self.schedule_type(game, labels, loaded, seed), games
 
     @property
     def name(self) -> str:
@@ -52,16 +58,16 @@ class Tournament:
         workers: int | None = None,
         ray: bool | str = False,
         progress: bool = False,
-    ) -> Tally:
+    ) -> TallyT:
         """Play the deals that the folder `out` does not hold yet, and return the whole tally."""
         if workers is not None:
             workers = check_whole("workers", workers, 1, MAX_WORKERS)
         folder = None if out is None else Path(out)
         tally = self._resume(folder)
         if progress and tally.deals:
-            print(f"Resuming: {folder} holds {tally.games:,} games a pairing.", file=sys.stderr)
+            print(f"Resuming: {folder} holds {tally.games:,} {tally.unit}.", file=sys.stderr)
         parts = self._parts(self.schedule.chunks(tally.deals, self.deals), workers, ray)
-        per_deal, failed = len(self.schedule.line_ups()[0]), None
+        per_deal, failed = self.schedule.games_a_deal, None
         self._save(folder, tally)  # a folder that cannot be written should fail before any play
         due = 0.0
         try:
@@ -88,25 +94,25 @@ class Tournament:
     def _fingerprints(self, failed: int | None = None) -> list[str | None]:
         return [None if n == failed else each.fingerprint for n, each in enumerate(self._entrants)]
 
-    def _save(self, folder: Path | None, tally: Tally, failed: int | None = None) -> None:
+    def _save(self, folder: Path | None, tally: BaseTally, failed: int | None = None) -> None:
         if folder is not None:
             store.save(folder / store.FILE, store.Saved(tally, self._fingerprints(failed)))
 
-    def _resume(self, folder: Path | None) -> Tally:
+    def _resume(self, folder: Path | None) -> TallyT:
         fresh = store.Saved(self.schedule.empty(), self._fingerprints())
         if folder is None:
             return fresh.tally
         tally = store.resume(folder / store.FILE, self.schedule.game, fresh)
         if tally.deals > self.deals:
             raise ValueError(
-                f"{folder} already holds {tally.games:,} games a pairing; "
+                f"{folder} already holds {tally.games:,} {tally.unit}; "
                 "ask for at least as many, or use another folder"
             )
         return tally
 
     def _parts(
         self, chunks: Iterator[range], workers: int | None, ray: bool | str
-    ) -> Generator[Tally, None, None]:
+    ) -> Generator[TallyT, None, None]:
         if ray:
             from jinx_benchmarks.tournament.ray_workers import on_ray
         cores = workers or cpu_count()
@@ -121,7 +127,7 @@ class Tournament:
         elif ahead:
             yield from on_cores(parcel, chain(ahead, chunks), len(ahead))
 
-    def _named(self, error: AgentError, folder: Path | None, tally: Tally) -> AgentError:
+    def _named(self, error: AgentError, folder: Path | None, tally: BaseTally) -> AgentError:
         record = error.record
         message = (
             f"{self.schedule.labels[error.agent]} failed as player_{error.seat}, after "
@@ -133,7 +139,33 @@ class Tournament:
         return AgentError(message + _kept(folder, tally), error.agent, error.seat, record)
 
 
-def _kept(folder: Path | None, tally: Tally) -> str:
+class Tournament(BaseTournament[Tally]):
+    """Each pairing plays `games`, in whole deals."""
+
+    schedule_type = Schedule
+
+    def __init__(self, game: Game[Any], agents: Agents, games: int, seed: int = 0) -> None:
+        super().__init__(game, agents, games, seed)
+        self.deals = -(-self.deals // self.schedule.empty().roles)
+
+    def rate(self, tally: Tally) -> Standings:
+        return standings(tally, self.schedule.agents)
+
+
+class MixedTournament(BaseTournament[MixedTally]):
+    """Plays `games` in all, with each seat's agent drawn by itself."""
+
+    schedule_type = MixedSchedule
+
+    @property
+    def name(self) -> str:
+        return f"{super().name}-mixed"
+
+    def rate(self, tally: MixedTally) -> MixedStandings:
+        return mixed_standings(tally)
+
+
+def _kept(folder: Path | None, tally: BaseTally) -> str:
     if folder is None:
         return ""
-    return f" {tally.games:,} finished games a pairing are kept in {folder}, and play can resume."
+    return f" {tally.games:,} finished {tally.unit} are kept in {folder}, and play can resume."

@@ -1,14 +1,15 @@
 """Who sits where on each deal, and the chunks of deals that are the units of work."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, Generic
 
 import numpy as np
 
 from jinx_benchmarks.playing import Played, play_games
-from jinx_benchmarks.tournament.tally import Tally
+from jinx_benchmarks.tournament.tally import BaseTally, Tally, TallyT
 from jinx_envs import Game
 from jinx_envs.engine.runtime.batch import game_seeds
 from jinx_envs.engine.runtime.policy import Agent, has_memory
@@ -20,14 +21,38 @@ SAMPLES = 6
 
 
 @dataclass(frozen=True)
-class Schedule:
+class BaseSchedule(ABC, Generic[TallyT]):
     game: Game[Any]
     labels: tuple[str, ...]
     agents: Sequence[Agent]
     seed: int
 
+    @abstractmethod
+    def empty(self) -> TallyT: ...
+
+    @abstractmethod
+    def play(self, deals: range) -> TallyT: ...
+
+    @property
+    def games_a_deal(self) -> int:
+        """How many games each deal takes."""
+        return 1
+
+    def chunks(self, first: int, deals: int) -> Iterator[range]:
+        """The deals from `first` on, in pieces whose size does not depend on the workers."""
+        games = CHUNK_GAMES_WITH_MEMORY if any(map(has_memory, self.agents)) else CHUNK_GAMES
+        size = max(1, games // self.games_a_deal)
+        return (range(start, min(start + size, deals)) for start in range(first, deals, size))
+
+
+@dataclass(frozen=True)
+class Schedule(BaseSchedule[Tally]):
     def empty(self) -> Tally:
         return Tally.empty(self.game, self.labels, self.seed)
+
+    @property
+    def games_a_deal(self) -> int:
+        return len(self.line_ups()[0])
 
     def line_ups(self) -> tuple[Indices, Indices]:
         """The distinct games of a deal as rows (A, B, A's role), and each pairing's rows by role.
@@ -42,12 +67,6 @@ class Schedule:
         ]
         rows, places = np.unique(wanted, axis=0, return_inverse=True)
         return rows, places.reshape(-1, tally.roles)
-
-    def chunks(self, first: int, deals: int) -> Iterator[range]:
-        """The deals from `first` on, in pieces whose size does not depend on the workers."""
-        games = CHUNK_GAMES_WITH_MEMORY if any(map(has_memory, self.agents)) else CHUNK_GAMES
-        size = max(1, games // len(self.line_ups()[0]))
-        return (range(start, min(start + size, deals)) for start in range(first, deals, size))
 
     def play(self, deals: range) -> Tally:
         tally = self.empty()
@@ -67,7 +86,7 @@ class Schedule:
             shares[group] = won.reshape(-1, *shape[1:])
             seated[group] = played.agents.reshape(-1, *shape[1:])
             truncated[group] = played.truncated.reshape(len(group), -1).sum(axis=1)
-            _note(tally, played)
+            note(tally, played)
         # Axes: pairing, role, deal, seat. Over a deal's roles, A holds each seat exactly once.
         mine = seated[places] == np.array(tally.pairings)[:, 0, None, None, None]
         own = shares[places] * mine
@@ -82,7 +101,8 @@ class Schedule:
         return np.where(roles == line_ups[:, 2:], line_ups[:, :1], line_ups[:, 1:2])
 
 
-def _note(tally: Tally, played: Played) -> None:
+def note(tally: BaseTally, played: Played) -> None:
+    """Keep the unusable replies and the sample games."""
     tally.replaced += np.bincount(played.agents.ravel(), played.replaced.ravel(), len(tally.agents))
     for row, record in played.records.items():
         tally.samples.append(record)

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from jinx_benchmarks.intervals import mean_share
+from jinx_benchmarks.matches import WHOLE_TEAMS
 from jinx_benchmarks.tournament.ratings import cycle, ratings
-from jinx_benchmarks.tournament.tally import Numbers, Tally
+from jinx_benchmarks.tournament.tally import BaseTally, Numbers, Tally
 from jinx_envs.engine.files import stamp
 from jinx_envs.engine.runtime.policy import find_agent, has_memory
 from jinx_envs.engine.runtime.stateful import is_stateful
@@ -74,21 +75,17 @@ class Standings:
     not_exploited: dict[str, str]
     """The error of each agent that failed while its best reply was worked out."""
 
+    @property
+    def rewards(self) -> str | None:
+        """In a team game, a line on what these figures reward."""
+        return WHOLE_TEAMS if self.tally.teams else None
+
     def as_dict(self) -> dict[str, Any]:
-        tally = self.tally
         content = {
-            "game": tally.game,
-            "rules_version": tally.rules_version,
-            "options": tally.options,
-            "agents": list(tally.agents),
-            "seed": tally.seed,
-            "deals": tally.deals,
-            "games": tally.games,
-            "fair_share": tally.fair_share,
-            "truncated": tally.truncated_games,
-            "replaced": dict(zip(tally.agents, map(int, tally.replaced), strict=True)),
+            **heading(self.tally),
             **{name: _plain(value) for name, value in vars(self).items() if name != "tally"},
             "warnings": self.warnings(),
+            "rewards": self.rewards,
         }
         return stamp("standings", FORMAT_VERSION, content)
 
@@ -102,18 +99,14 @@ class Standings:
         )
 
     def warnings(self) -> list[str]:
-        tally, found = self.tally, []
+        found = []
         if self.cycle:
             ring = ", which beats ".join(map(printable, [*self.cycle[1:], self.cycle[0]]))
             found.append(
                 f"The results are cyclic: {printable(self.cycle[0])} beats {ring}. "
                 "No ranking fits them, so read the pairings."
             )
-        if truncated := tally.truncated_games:
-            found.append(f"Games cut off at their limit, and shared evenly: {truncated:,}.")
-        for name, count in zip(tally.agents, tally.replaced, strict=True):
-            if count:
-                found.append(f"Unusable replies of {printable(name)} replaced: {int(count):,}.")
+        found += play_warnings(self.tally)
         for name, error in self.not_exploited.items():
             found.append(printable(f"No exploitability for {name}, which failed: {error}"))
         return found
@@ -155,7 +148,34 @@ class Standings:
         grids += [self.seat_grid()]
         grids += [self.exploitability_grid()] if self.exploitability else []
         tables = [line for grid in grids for line in (*grid.lines(), "")]
-        return [*tables, self.method(), *(f"Warning: {each}" for each in self.warnings())]
+        notes = filter(None, (self.method(), self.rewards))
+        return [*tables, *notes, *(f"Warning: {each}" for each in self.warnings())]
+
+
+def heading(tally: BaseTally) -> dict[str, Any]:
+    """What was played, as the JSON of any tournament begins."""
+    return {
+        "game": tally.game,
+        "rules_version": tally.rules_version,
+        "options": tally.options,
+        "agents": list(tally.agents),
+        "seed": tally.seed,
+        "deals": tally.deals,
+        "games": tally.games,
+        "fair_share": tally.fair_share,
+        "truncated": tally.truncated_games,
+        "replaced": dict(zip(tally.agents, map(int, tally.replaced), strict=True)),
+    }
+
+
+def play_warnings(tally: BaseTally) -> list[str]:
+    found = []
+    if truncated := tally.truncated_games:
+        found.append(f"Games cut off at their limit, and shared evenly: {truncated:,}.")
+    for name, count in zip(tally.agents, tally.replaced, strict=True):
+        if count:
+            found.append(f"Unusable replies of {printable(name)} replaced: {int(count):,}.")
+    return found
 
 
 def standings(tally: Tally, agents: Sequence[Any] | None = None) -> Standings:
