@@ -5,6 +5,7 @@ from typing import Any
 import gymnasium
 from gymnasium import spaces
 
+from jinx_envs.adapters.replay import Replay
 from jinx_envs.adapters.single_seat import MAX_MISSED_GAMES, NO_TURN
 from jinx_envs.adapters.table_env import RENDER_MODES, Host, gymnasium_seed
 from jinx_envs.engine.game import Game
@@ -41,6 +42,8 @@ class JinxGymEnv(Host, gymnasium.Env[Any, Any]):
         self._follows_learner = render_view is None
         self._fixed = None if seat is None else check_whole("seat", seat, 0, self.game.players - 1)
         self.seat = self._fixed or 0
+        self._replay = Replay()
+        self._recorded: int | None = None  # the learner's next action in the replay
         self.opponents = find_agent(self.game, opponents)
         self.observation_space = self._observation_space()
         self.action_space = spaces.Discrete(self.game.actions)
@@ -48,14 +51,23 @@ class JinxGymEnv(Host, gymnasium.Env[Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        """Deal a game. `options={"presets": {kind: answers}}` fixes chance."""
+        """Deal a game. `options={"presets": {kind: answers}}` fixes chance, and "seat" the seat.
+
+        With the seed and options of a dataset's episode, the other seats repeat their moves for as
+        long as the learner repeats its own.
+        """
+        options = dict(options or {})
+        fixed = options.get("seat", self._fixed)
+        fixed = None if fixed is None else check_whole("seat", fixed, 0, self.game.players - 1)
+        self._replay = Replay(options.get("replay"))
+        options.setdefault("presets", self._replay.deal_presets())
         seed = gymnasium_seed(seed)
         gymnasium.Env.reset(self, seed=seed)
         seed = None if seed is None else seed % 2**63
         for _ in range(MAX_MISSED_GAMES):
             self._deal(seed, options)
             drawn = int(self.np_random.integers(self.game.players))
-            self.seat = drawn if self._fixed is None else self._fixed
+            self.seat = drawn if fixed is None else fixed
             self._sampler = Sampler([self.table.seed])
             self._others = {
                 seat: seated(self.opponents, self.game, seat)
@@ -69,11 +81,14 @@ class JinxGymEnv(Host, gymnasium.Env[Any, Any]):
                     self._viewer = self.seat
                 return self._show()
             seed = None
+            self._replay.leave()
         raise ValueError(NO_TURN)
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         table = self.table
         self._play(self.seat, action)
+        if self._recorded is not None and table.decisions[-1][1] != self._recorded:
+            self._replay.leave()
         self._catch_up()
         reward, self._reported = table.returns[self.seat] - self._reported, table.returns[self.seat]
         observation, info = self._show()
@@ -82,7 +97,11 @@ class JinxGymEnv(Host, gymnasium.Env[Any, Any]):
     def _catch_up(self) -> None:
         table = self.table
         while not table.over and (seat := table.seat) != self.seat:
-            table.play(seat, choose(self._others[seat], table, seat, self._sampler))
+            action = self._replay.next_action(table, seat)
+            if action is None:
+                action = choose(self._others[seat], table, seat, self._sampler)
+            table.play(seat, action)
+        self._recorded = None if table.over else self._replay.next_action(table, self.seat)
 
     def _show(self) -> tuple[Any, dict[str, Any]]:
         if self.render_mode == "human":

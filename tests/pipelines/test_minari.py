@@ -5,11 +5,13 @@ import shutil
 import socket
 import subprocess
 import sys
+import time
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
+from disks import files_limited_to
 from needs import need
 from pages import OFFLINE, run_examples
 
@@ -19,8 +21,7 @@ from jinx_envs.games import GAMES
 
 minari = need("minari")
 
-from jinx_benchmarks import offline  # noqa: E402
-from jinx_benchmarks.offline import record_agents, write_dataset  # noqa: E402
+from jinx_benchmarks.offline import drafts, record_agents, recording, storage, write_dataset  # noqa: E402
 
 ID = "jinx/tests/play-v0"
 SAMPLE = Path(__file__).parent.parent / "samples" / "dataset-v1"
@@ -58,13 +59,13 @@ def lowest(observation, mask):
 @pytest.mark.parametrize("game", GAMES)
 def test_each_episode_is_what_the_recovered_env_shows_that_seat(game, layout):
     options = {"max_turns": 40} if game.startswith("dice") else {}
-    record_agents(game, [lowest], ID, games=2, layout=layout, **options)
+    record_agents(game, [lowest, "random"], ID, games=2, layout=layout, **options)
     dataset = minari.load_dataset(ID)
     assert dataset.total_episodes == 2 * jinx_envs.make_game(game).players
     for episode, note in zip(list(dataset), notes_of(dataset), strict=True):
-        env = dataset.recover_environment(opponents=lowest, seat=note["seat"], illegal="raise")
+        env = dataset.recover_environment(illegal="raise")
         assert env.observation_space == dataset.observation_space
-        first, info = env.reset(seed=note["seed"])
+        first, info = env.reset(seed=note["seed"], options=note["options"])
         seen, *outcomes, infos = zip(*map(env.step, episode.actions), strict=True)
         np.testing.assert_equal(
             [episode.rewards, episode.terminations, episode.truncations], list(map(list, outcomes))
@@ -99,7 +100,7 @@ def test_a_game_left_unfinished_or_cut_short_is_truncated(decisions, limit, step
 
 
 def test_chosen_seats_keep_their_metadata_and_no_names(store, monkeypatch):
-    monkeypatch.setattr(offline, "CHUNK", 2)
+    monkeypatch.setattr(storage, "CHUNK", 2)
     record = three_rounds(names=["Anastasia", "Bartholomew", "Cy"])
     games = [(record, {2: {"player": "=Zoë/1", "age": 3}}), (record, {}), record]
     dataset = write_dataset(iter(games), ID)
@@ -124,7 +125,7 @@ def test_chosen_seats_keep_their_metadata_and_no_names(store, monkeypatch):
     ],
 )
 def test_bad_games_are_named_and_leave_nothing(store, monkeypatch, spoil, cause):
-    monkeypatch.setattr(offline, "CHUNK", 1)
+    monkeypatch.setattr(storage, "CHUNK", 1)
     with pytest.raises(ValueError, match=cause):
         write_dataset(spoil(three_rounds()), ID)
     assert files(store) == {}
@@ -159,7 +160,7 @@ def test_the_seed_alone_fixes_the_dataset(monkeypatch):
         return [episode.actions.tolist() for episode in dataset]
 
     first = actions("first-v0", 0)
-    monkeypatch.setattr(offline, "CHUNK", 3)
+    monkeypatch.setattr(recording, "CHUNK", 3)
     assert first == actions("again-v0", 0) != actions("other-v0", 1)
 
 
@@ -186,3 +187,67 @@ def test_the_offline_pages_examples_run(tmp_path):
     done = run_examples(OFFLINE, tmp_path)
     assert done.returncode == 0, done.stderr
     assert (tmp_path / "datasets" / "jinx" / "guess" / "people-v0").is_dir()
+
+
+def test_an_episode_with_presets_is_reproduced_until_the_learner_plays_otherwise():
+    table = jinx_envs.Table("guess", players=2, tiers=0, rounds=3)
+    table.reset(0, {"secret": 20})
+    table.preset(secret=[10, 20])
+    for _ in range(3):
+        table.play(1, 20)  # out of the env's order, as at the web table
+        table.play(0, 10)
+    dataset = write_dataset([jinx_envs.Record.of(table)], ID)
+    note, env = notes_of(dataset)[0], dataset.recover_environment(opponents=lowest)
+    env.reset(seed=note["seed"], options=note["options"])
+    assert [env.step(10)[1] for _ in range(3)] == dataset[0].rewards.tolist() == [-1, 1, -1]
+    env.reset(seed=note["seed"], options=note["options"])
+    for action in (10, 11, 10):
+        env.step(action)
+    assert [action for seat, action in env.unwrapped.table.decisions if seat] == [20, 1, 1]
+    with pytest.raises(ValueError, match="replay must come from"):
+        env.reset(options={"replay": "[]"})
+
+
+@pytest.mark.parametrize("game", ["guess", "dice_choice", "clocktower"])
+def test_hdf5_never_writes_past_the_room_reserved_for_it(game, monkeypatch):
+    reserve, ends = storage._reserve, [0]
+
+    def checked(file, size):
+        assert file.stat().st_size < ends[-1] or not file.stat().st_size
+        reserve(file, size)
+        ends.append(file.stat().st_size)
+
+    monkeypatch.setattr(storage, "_reserve", checked)
+    monkeypatch.setattr(storage, "CHUNK", 3)
+    record_agents(game, ["random"], ID, games=3, layout="flat")
+    assert len(ends) >= 6
+
+
+def record_command(*more):
+    return [sys.executable, "-m", "jinx_app", "record", "guess", "random", "--dataset", ID, *more]
+
+
+def test_a_disk_that_fills_gives_one_line_and_leaves_nothing(store):
+    record_agents("guess", ["random"], "warm-v0", games=1)  # leaves nothing to compile and cache
+    before = files(store)
+    with files_limited_to(20 << 20):
+        done = subprocess.run(record_command(), capture_output=True, text=True)
+    (line,) = done.stderr.splitlines()
+    assert (done.returncode, line.endswith(f"File too large: '{store / ID}'")) == (2, True)
+    assert files(store) == before
+
+
+@pytest.mark.parametrize("stop", ["kill", "terminate"])
+def test_a_stopped_run_s_draft_goes_but_a_live_run_s_stays(store, stop):
+    with subprocess.Popen(record_command("--games", "100000")) as process:
+        try:
+            while not (written := list(store.glob(".draft-*/**/*.hdf5"))):
+                assert process.poll() is None
+                time.sleep(0.05)
+            drafts.clear_drafts(store)
+            assert written[0].exists()
+        finally:
+            getattr(process, stop)()
+    assert written[0].exists() == (stop == "kill")
+    write_dataset([three_rounds()], ID)
+    assert [path.name for path in store.iterdir()] == ["jinx"]

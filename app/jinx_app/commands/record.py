@@ -6,6 +6,7 @@ from pathlib import Path
 from jinx_agents.loading import with_transcripts
 from jinx_app.arguments import add_game, add_json, add_seed, add_transcripts, positive, read_game
 from jinx_app.output import print_json
+from jinx_app.signals import clean_stop
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,7 +26,10 @@ def run(args: Namespace) -> None:
 
     game = read_game(args)
     agents = [with_transcripts(agent, args.transcripts) for agent in args.agents]
-    dataset = record_agents(game, agents, args.dataset, args.games, args.seed, layout=args.layout)
+    with clean_stop():
+        dataset = record_agents(
+            game, agents, args.dataset, args.games, args.seed, layout=args.layout
+        )
     episodes, steps = int(dataset.total_episodes), int(dataset.total_steps)
     path = str(Path(dataset.spec.data_path).parent)
     if args.json:

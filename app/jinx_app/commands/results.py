@@ -6,6 +6,7 @@ from pathlib import Path
 
 from jinx_app.arguments import add_json, natural
 from jinx_app.output import print_json
+from jinx_app.signals import clean_stop
 from jinx_app.study.results import AGENT_GAMES, export
 
 
@@ -26,7 +27,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     folder = args.out or args.database.parent / f"{args.database.stem}-results"
-    results = export(args.database, folder, args.dataset, agent_games=args.agent_games)
+    with clean_stop():  # its working copy of the database holds participants' data
+        results = export(args.database, folder, args.dataset, agent_games=args.agent_games)
     if args.json:
         print_json(results.as_dict())
     else:

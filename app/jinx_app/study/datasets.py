@@ -1,14 +1,15 @@
 """People's seats as Minari datasets, which follow the database when a participant is deleted."""
 
 import re
-import secrets
 import shutil
 from collections.abc import Iterator, Sequence
 
 from minari.storage import get_dataset_path
 
 from jinx_app.study.snapshot import Played, Snapshot
-from jinx_benchmarks.offline import Source, write_dataset
+from jinx_benchmarks.offline import Source
+from jinx_benchmarks.offline.drafts import clear_drafts
+from jinx_benchmarks.offline.storage import store_games
 from jinx_envs.engine.files import read_json
 
 _KEY = "jinx_results"
@@ -20,25 +21,17 @@ def write_people(snapshot: Snapshot, dataset_id: str) -> list[str]:
     groups, written = snapshot.counted(), []
     for number, (game, tables) in enumerate(groups, 1):
         name = re.sub(r"(?=-v\d+$)", f"-{number}", dataset_id) if groups[1:] else dataset_id
-        path = get_dataset_path(name)
-        old = path.with_name(f".old-{secrets.token_hex(8)}")
-        if _tables_in(snapshot, name) is not None:
-            path.rename(old)
-        try:
-            about = f"{game.title} at the web table, from each person's own view."
-            made = write_dataset(_sources(tables), name, algorithm_name="people", description=about)
-            origin = {"source": snapshot.source, "tables": [table.id for table in tables]}
-            made.storage.update_metadata({_KEY: origin})
-        finally:
-            if old.exists() and not path.exists():
-                old.rename(path)
-            shutil.rmtree(old, ignore_errors=True)
+        about = f"{game.title} at the web table, from each person's own view."
+        origin = {_KEY: {"source": snapshot.source, "tables": [table.id for table in tables]}}
+        ours = _tables_in(snapshot, name) is not None
+        store_games(_sources(tables), name, "dict", "people", about, origin, replace=ours)
         written.append(name)
     return written
 
 
 def drop_stale(snapshot: Snapshot, names: Sequence[str]) -> tuple[list[str], list[str]]:
     """Delete this database's datasets that hold a deleted game. Returns the kept and the gone."""
+    clear_drafts(get_dataset_path())  # a killed export's may hold one too
     present = {table.id for table in snapshot.tables}
     kept, gone = [], []
     for name in names:
