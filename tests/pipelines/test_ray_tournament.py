@@ -32,6 +32,22 @@ contest = Tournament(make_game("guess", players=3), ["scripted", fatal_once], 20
 contest.play("alone", workers=1)
 contest.play("on-ray", workers=2, ray=True)
 """
+OUT_OF_MEMORY = """
+import socket, time
+
+assert [name for _, name in socket.if_nameindex()] == ["lo"]
+
+import ray
+from jinx_benchmarks.tournament import ray_workers
+
+ray_workers.play_packed = lambda parcel, deals: time.sleep(600)
+get, waits = ray.get, []
+ray.get = lambda running: waits.append(running) or get(running)
+try:
+    list(ray_workers.on_ray(b"", [range(1)], 1, None))
+except ChildProcessError as error:
+    print(len(set(waits)), isinstance(error.__cause__, ray.exceptions.OutOfMemoryError))
+"""
 
 
 def can_isolate():
@@ -41,19 +57,29 @@ def can_isolate():
         return False
 
 
-def test_ray_gives_the_same_result_though_a_worker_is_killed(tmp_path):
+def run_isolated(script, folder, **variables):
     if not (find_spec("ray") and can_isolate()):
         give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         give_up("needs Ray, and a network namespace from `unshare -n`")
     done = subprocess.run(
-        [*ISOLATED, sys.executable, "-c", SCRIPT],
-        cwd=tmp_path,
-        env=os.environ | QUIET,
+        [*ISOLATED, sys.executable, "-c", script],
+        cwd=folder,
+        env=os.environ | QUIET | variables,
         capture_output=True,
         text=True,
         timeout=300,
     )
     assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def test_a_chunk_that_ray_kills_for_memory_is_tried_six_times_and_no_more(tmp_path):
+    always_short = {"RAY_memory_usage_threshold": "0.001", "RAY_min_memory_free_bytes": "-1"}
+    assert run_isolated(OUT_OF_MEMORY, tmp_path, **always_short).split()[-2:] == ["6", "True"]
+
+
+def test_ray_gives_the_same_result_though_a_worker_is_killed(tmp_path):
+    run_isolated(SCRIPT, tmp_path)
     assert (tmp_path / "killed").exists()
     alone, on_ray = (tmp_path / name / "tally.json" for name in ("alone", "on-ray"))
     assert alone.read_bytes() == on_ray.read_bytes()
