@@ -114,7 +114,8 @@ def choose_places(
 ) -> tuple[list[int], list[str]]:
     """Each column's place, or -1, and notes on what was assumed. What lies below has a say."""
     (top, headings), body = rows[header.position], rows[header.position + 1 :]
-    places, notes, faults = [], [], Faults()
+    places: list[int] = []
+    notes, faults = [], Faults()
     for name in (column.name for column in columns):
         found, spares = header.places.get(name, [-1]), header.spares.get(name, [])
         rivals = sorted(found + spares)

@@ -5,6 +5,7 @@ import signal
 import sqlite3
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
@@ -78,9 +79,16 @@ def test_a_server_whose_terminal_closes_leaves_every_game_in_its_one_file(tmp_pa
     started = {"cwd": tmp_path, "stderr": subprocess.PIPE, "preexec_fn": heed_hang_up}
     with Server("serve", *QUICK, **started) as server:
         server.finish(server.table("guess", [None, "random"])["seats"][0]["token"])
-        assert stopped_by(server, signal.SIGHUP) == (-15, "")
+        token = server.table("guess", [None, None])["seats"][0]["token"]
+        tag = server.call(token, "seat/view").json()["tag"]
+        with ThreadPoolExecutor() as pool:
+            open_page = pool.submit(server.call, token, f"seat/view?tag={tag}")
+            time.sleep(0.5)
+            assert stopped_by(server, signal.SIGHUP) == (-15, "")
+        assert open_page.result().json()["tag"] == tag
     assert not (tmp_path / "jinx.sqlite-wal").exists()
-    assert [table.status for table in copied_alone(tmp_path / "jinx.sqlite").tables] == ["counted"]
+    tables = copied_alone(tmp_path / "jinx.sqlite").tables
+    assert [table.status for table in tables] == ["counted", "unfinished"]
 
 
 def test_the_file_keeps_up_while_the_server_runs(tmp_path, monkeypatch):

@@ -16,8 +16,8 @@ BASELINES = Path(__file__).with_name("configs")
 class RunConfig(Section):
     game: str | None = None
     opponents: str = "random"
-    options: dict[str, Any] = Field({})
-    ppo: dict[str, Any] = Field({})
+    options: dict[str, Any] = Field(default={})
+    ppo: dict[str, Any] = Field(default={})
     """Just the fields of `PPOConfig` that the file sets."""
 
     @field_validator("ppo")

@@ -55,7 +55,7 @@ def _own_agents(pairs: list[str]) -> dict[str, str]:
 
 def run(args: Namespace) -> None:
     from jinx_app.web.hall import Hall
-    from jinx_app.web.server import listen, make_app, serve
+    from jinx_app.web.server import listen, serve
 
     timing, agents = Timing(args.patience, args.night_step, args.pace), _own_agents(args.agent)
     listener, address = listen(args.host, args.port)
@@ -64,4 +64,4 @@ def run(args: Namespace) -> None:
         with database.served():
             link = f"{address}/host.html#{hall.host_token}"
             print(f"Make tables at this private link:\n{link}", flush=True)
-            serve(make_app(hall), listener)
+            serve(hall, listener)

@@ -15,7 +15,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> None:
     from jinx_app.study.api import open_study
     from jinx_app.study.config import read_study
-    from jinx_app.web.server import listen, make_app, serve
+    from jinx_app.web.server import listen, serve
 
     study = read_study(args.config)
     listener, address = listen(args.host, args.port)
@@ -29,4 +29,4 @@ def run(args: Namespace) -> None:
                 f"{address}/progress.html#{hall.host_token}",
                 flush=True,
             )
-            serve(make_app(hall, routes), listener)
+            serve(hall, listener, routes)

@@ -35,7 +35,7 @@ class Question(Section):
     text: Text
     kind: Literal["scale", "choice", "text"]
     required: bool = True
-    choices: list[Text] = Field([])
+    choices: list[Text] = Field(default=[])
     points: int = Field(5, ge=2, le=11)
     ends: list[Text] = Field([], min_length=2, max_length=2)
 
@@ -85,9 +85,9 @@ class Config(Section):
     completion_code: Text
     debrief: str = ""
     database: Text | None = None
-    options: dict[str, Any] = Field({})
-    agents: dict[str, Text] = Field({})
-    timing: dict[str, Any] = Field({})
+    options: dict[str, Any] = Field(default={})
+    agents: dict[str, Text] = Field(default={})
+    timing: dict[str, Any] = Field(default={})
     questions: list[Question] = Field([], max_length=20)
 
     @field_validator("timing")

@@ -47,6 +47,7 @@ class Hall:
         self._loaded: dict[tuple[str, str, str], Agent] = {}
         self._rooms: dict[int, Room] = {}
         self._stranded: set[int] = set()  # tables that this server lacks an agent or rules for
+        self.stopping = False
         self._reported: dict[str, float] = {}
 
     def report(self, error: DatabaseError) -> None:
@@ -160,6 +161,11 @@ class Hall:
         """Stop a table, before its rows are deleted."""
         if room := self._rooms.pop(table_id, None):
             room.close()
+
+    def end_long_polls(self) -> None:
+        self.stopping = True
+        for room in self._rooms.values():
+            room.notify()
 
     def close(self) -> None:
         for table_id in list(self._rooms):

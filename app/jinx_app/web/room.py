@@ -70,16 +70,16 @@ class Room:
         if self._task:
             self._task.cancel()
         self._asked = {}
-        self._notify()
+        self.notify()
 
     def arrive(self, seat: int) -> None:
         """A person is at their page and ready. The first starts the wait for the others."""
         if seat in self._absent:
             self._absent.discard(seat)
-            self._notify()
+            self.notify()
         self.run()
 
-    def _notify(self) -> None:
+    def notify(self) -> None:
         self._shown.clear()
         self._change.set()
         self._change = asyncio.Event()
@@ -109,7 +109,7 @@ class Room:
 
     def come_back(self, seat: int) -> None:
         self._away.discard(seat)
-        self._notify()
+        self.notify()
 
     def _commit(self, seat: int, action: int, made_by: str) -> float:
         seconds, number = _now() - self._asked[seat], len(self.table.decisions)
@@ -122,7 +122,7 @@ class Room:
             self._held[seat] = action
         else:
             self.table.play(seat, action)
-        self._notify()
+        self.notify()
         if not (self._secret or self._asked):
             # At once: a view from between two beats could tell a bot's last move from a person's.
             self._open()
@@ -168,7 +168,7 @@ class Room:
         """Ask the seats of the next beat, or note the end."""
         table = self.table
         self._asked, self._opened = {}, False
-        self._notify()
+        self.notify()
         while True:
             self._secret = not table.over and self.game.secret_beat(table.view(0))
             if self._secret or table.owed or table.over:
@@ -231,7 +231,7 @@ class Room:
             else:
                 self._flag("a player timed out")
                 self._away.add(seat)
-                self._notify()
+                self.notify()
             action, made_by = await self._decide(seat, timing.patience)
             if not await self._until(lambda: moved() or attended(), due - _now()):
                 self._commit(seat, action, made_by)

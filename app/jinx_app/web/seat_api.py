@@ -80,7 +80,7 @@ def seat_routes(hall: Hall) -> APIRouter:
             room.arrive(seat)
         with suppress(TimeoutError):
             async with asyncio.timeout(LONG_POLL):
-                while room.show(seat)["tag"] == tag:
+                while room.show(seat)["tag"] == tag and not hall.stopping:
                     await room.changed()
         return _reply(room, seat, since)
 

@@ -70,14 +70,24 @@ def listen(host: str, port: int) -> tuple[socket.socket, str]:
     return listener, f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
 
 
-def serve(app: FastAPI, listener: socket.socket) -> None:
+class _Server(uvicorn.Server):
+    def __init__(self, settings: uvicorn.Config, hall: Hall) -> None:
+        super().__init__(settings)
+        self._hall = hall
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._hall.end_long_polls()  # Uvicorn would cancel them, with a traceback for each
+        await super().shutdown(sockets)
+
+
+def serve(hall: Hall, listener: socket.socket, more: Sequence[APIRouter] = ()) -> None:
     # No access log, since it would keep people's addresses.
     settings = uvicorn.Config(
-        app,
+        make_app(hall, more),
         access_log=False,
         log_level="warning",
         server_header=False,
         timeout_keep_alive=75,
         timeout_graceful_shutdown=1,
     )
-    uvicorn.Server(settings).run([listener])
+    _Server(settings, hall).run([listener])
