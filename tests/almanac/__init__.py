@@ -1,0 +1,1 @@
+"""The official wiki's worked examples, retold as stories."""

@@ -1,0 +1,1 @@
+"""Published logic puzzles, replayed on the rules."""

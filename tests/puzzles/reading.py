@@ -1,0 +1,188 @@
+"""A puzzle's file, as what each player says that it learnt and what the town saw each day."""
+
+import json
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+from pages import ROOT
+
+from jinx_envs.games.clocktower import cast
+
+FOLDER = ROOT.parent / "shared" / "puzzles"
+
+NOT_OF_THE_CLUE = {
+    *("type", "name", "timing", "possibleActualRoles"),
+    *("voters", "nominators", "target", "killed", "nominator", "executed"),  # public acts
+    "demon",  # a Snake Charmer that stays good has missed, or is poisoned
+}
+DEATHS = {"execution", "nightDeath", "slayerShot", "witchCurse", "nominationDeath"}
+QUESTION = re.compile(r"(\w+)\.(role|type) (==|!=) `?([\w -]+)`?")
+
+
+class Time(NamedTuple):
+    number: int
+    by_day: bool
+
+    @classmethod
+    def read(cls, text):
+        phase, number = text.split("_")
+        return cls(int(number), phase == "day")
+
+
+FIRST_NIGHT = Time(1, False)
+
+
+class Report(NamedTuple):
+    """One clue as claimed. It is matched by its values alone, so a new character needs no code."""
+
+    seat: int
+    ability: str
+    time: Time
+    values: tuple  # players' names, characters' ids, numbers, "yes" and "no"; picks come first
+    question: tuple = ()  # the actions that ask for it, by day
+
+
+class Formulas(NamedTuple):
+    """What a seat was told that our grammar cannot say. If it was sober, just one is true."""
+
+    seat: int
+    time: Time
+    options: tuple
+
+
+class Act(NamedTuple):
+    seat: int
+    verb: str
+    target: int
+    voters: tuple | None = ()  # None for all the living
+
+
+def published():
+    return sorted(path for path in FOLDER.glob("*.json") if ".solutions" not in path.name)
+
+
+def solutions(path):
+    return json.loads(path.with_suffix(".solutions.json").read_text("utf-8"))["solutions"]
+
+
+class Puzzle:
+    def __init__(self, data):
+        self.data, self.names = data, data["players"]
+        self.script = [cast.plain_id(each) for each in data["script"]]
+        self.constraints = [each["expression"] for each in data.get("constraints", ())]
+        self.claimed = {}  # the character that each seat claims first
+        self.reports, self.formulas = [], []
+        self.deaths = defaultdict(set)
+        self.executed = {}
+        self.acts = defaultdict(list)  # each day's, in order
+        self._nominators, self._voters = defaultdict(list), {}
+        for claim in data["claims"]:
+            self.claimed.setdefault(self.seat(claim["name"]), cast.plain_id(claim["type"]))
+            for ability, entry in entries(claim):
+                self._read_entry(self.seat(claim["name"]), ability, entry)
+        for event in data.get("timeline", ()):
+            self._read_event(event)
+        times = [each.time for each in (*self.reports, *self.formulas)] + [*self.deaths]
+        self.last_day = max(1, *self.acts, *self.executed, *(time.number for time in times))
+        for day in range(1, self.last_day + 1):
+            self._add_nominations(day)
+
+    @classmethod
+    def load(cls, path):
+        return cls(json.loads(path.read_text("utf-8")))
+
+    @property
+    def missing(self):
+        """The characters of its script that do not exist here."""
+        return [each for each in self.script if each not in cast.NUMBERS]
+
+    def seat(self, name):
+        return self.names.index(name)
+
+    def _read_entry(self, seat, ability, entry):
+        time = Time.read(entry.get("timing", "night_1"))
+        if "nominators" in entry:
+            self._nominators[time.number - 1] += map(self.seat, entry["nominators"])
+        if "voters" in entry:
+            self._voters[time.number - 1] = tuple(map(self.seat, entry["voters"]))
+        if "target" in entry:
+            self.acts[time.number].append(Act(seat, "shoot", self.seat(entry["target"])))
+        if "nominator" in entry:
+            self.acts[time.number].append(Act(self.seat(entry["nominator"]), "nominate", seat))
+        if "options" in entry:
+            self.formulas.append(Formulas(seat, time, tuple(entry["options"])))
+        elif "expression" in entry:
+            self._read_question(seat, ability, Time(time.number, True), entry["expression"])
+        elif told := [value for key, value in entry.items() if key not in NOT_OF_THE_CLUE]:
+            values = tuple(self._values(told))
+            asked = (f"ask {ability}", f"choose {values[0]}") if ability == "puzzlemaster" else ()
+            self.reports.append(Report(seat, ability, time, values, asked))
+
+    def _read_question(self, seat, ability, time, expression):
+        simple = QUESTION.fullmatch(expression)
+        if ability != "artist" or not simple:
+            self.formulas.append(Formulas(seat, time, (expression,)))
+            return
+        player, relation, sign, word = simple.groups()
+        answer = "yes" if sign == "==" else "no"
+        if relation == "type":
+            values, asked = (player, answer), (f"ask artist is {word}", f"choose {player}")
+        else:
+            values = (player, cast.plain_id(word), answer)
+            asked = ("ask artist is character", f"choose {player}", f"name {word}")
+        self.reports.append(Report(seat, ability, time, values, asked))
+
+    def _values(self, value):
+        if isinstance(value, list):
+            return [each for item in value for each in self._values(item)]
+        if isinstance(value, dict):
+            return self._values([list(pair) for pair in value.items()])
+        if isinstance(value, bool):
+            return ["yes" if value else "no"]
+        return [value if value in self.names else cast.plain_id(str(value))]
+
+    def _read_event(self, event):
+        time, seats = Time.read(event["timing"]), [self.seat(each) for each in event["players"]]
+        if event["type"] in DEATHS:
+            self.deaths[time].update(seats)
+        elif event["type"] != "survivedExecution":
+            raise NotImplementedError(f"the event {event['type']}")
+        if event["type"] in ("execution", "survivedExecution"):
+            self.executed[time.number] = seats[0]
+        elif event["type"] == "witchCurse":
+            self._nominators[time.number] += seats
+
+    def _add_nominations(self, day):
+        """A puzzle seldom says who nominated whom. Where it does not, a seat nominates itself."""
+        doomed, acts = self.executed.get(day), self.acts[day]
+        done = {act.seat for act in acts if act.verb == "nominate"}
+        nominators = [each for each in dict.fromkeys(self._nominators[day]) if each not in done]
+        if doomed is not None:
+            by = doomed if doomed in nominators or not self._named_all(day) else nominators[-1]
+            nominators = [each for each in nominators if each != by]
+        acts += [Act(seat, "nominate", seat) for seat in nominators]
+        if doomed is not None:
+            acts.append(Act(by, "nominate", doomed, self._voters.get(day)))
+
+    def _named_all(self, day):
+        """Whether a claim lists everyone who nominated that day."""
+        listed = (entry for claim in self.data["claims"] for _, entry in entries(claim))
+        return any("nominators" in e and e["timing"] == f"night_{day + 1}" for e in listed)
+
+
+def entries(claim):
+    """Each (ability, fields) of a claim, which may hold a list of checks or a second ability."""
+    ability, own = cast.plain_id(claim["type"]), {}
+    timing = {"timing": claim["timing"]} if "timing" in claim else {}
+    for key, value in claim.items():
+        if key == "differentCharacterTypePairs":
+            for night, player in enumerate([value[0][0], *(pair[1] for pair in value)], 1):
+                yield ability, {"timing": f"night_{night}", "player": player}
+        elif isinstance(value, list) and value and isinstance(value[0], dict):
+            yield from ((ability, {**timing, **each}) for each in value)
+        elif isinstance(value, dict) and "timing" in value:
+            yield key, value
+        else:
+            own[key] = value
+    yield ability, own

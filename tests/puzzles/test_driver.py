@@ -1,0 +1,106 @@
+"""Small puzzles of our own, for what the published ones that we can play do not use."""
+
+import pytest
+
+from puzzles import formulas
+from puzzles.driver import replay
+from puzzles.reading import Puzzle
+
+PLAYERS = ["You", "Ada", "Ben", "Cy", "Di", "Ed", "Flo"]
+CLAIMS = ["Artist", "Monk", "Soldier", "Mayor", "Virgin", "Chef", "Empath"]
+
+
+def replays(claims, timeline=(), minion="Witch", roles=None):
+    """Ed is the Minion and Flo the Imp. A seat that says nothing else claims as in `CLAIMS`."""
+    named = {claim["name"] for claim in claims}
+    plain = [{"type": c, "name": p} for p, c in zip(PLAYERS, CLAIMS, strict=True) if p not in named]
+    dealt = {claim["name"]: claim["type"] for claim in [*claims, *plain]}
+    dealt |= {"Ed": minion, "Flo": "Imp", **(roles or {})}
+    events = [{"timing": when, "type": kind, "players": [who]} for when, kind, who in timeline]
+    data = {
+        "players": PLAYERS,
+        "script": sorted({"Witch", *CLAIMS, *dealt.values()}),
+        "setup": "none",
+    }
+    puzzle = Puzzle({**data, "claims": [*claims, *plain], "timeline": events})
+    return replay(puzzle, {"roles": dealt}) is not None
+
+
+@pytest.mark.parametrize(
+    ("expression", "true"),
+    [
+        ("Flo.type == Demon", True),  # these four are really asked
+        ("Flo.type != Demon", False),
+        ("Ed.role == Witch", True),
+        ("Ed.role == Monk", False),
+        ("Demon in {Ada, Flo}.type", True),  # and these are beyond the Artist's questions
+        ("Demon in {Ada, Ed}.type", False),
+    ],
+)
+def test_a_sober_artist_is_told_the_truth_and_a_poisoned_one_anything(expression, true):
+    info = [{"timing": "day_1", "expression": expression}]
+    claims = [{"type": "Artist", "name": "You", "info": info}]
+    assert replays(claims) == true
+    assert replays(claims, minion="Poisoner")
+
+
+def test_a_curse_needs_a_witch():
+    timeline = [("day_1", "witchCurse", "Ben"), ("day_1", "execution", "Cy")]
+    assert replays([], timeline)
+    assert not replays([], timeline, minion="Baron")
+
+
+def test_a_soldier_dies_at_night_only_if_poisoned():
+    timeline = [("night_2", "nightDeath", "Ben")]
+    assert not replays([], timeline)
+    assert replays([], timeline, minion="Poisoner")
+
+
+@pytest.mark.parametrize(("nominators", "true"), [(["Ada", "Ed"], True), (["Ada", "Ben"], False)])
+def test_the_town_criers_nominators_nominate(nominators, true):
+    check = {"timing": "night_2", "nominators": nominators, "minionNominated": True}
+    claims = [{"type": "Town Crier", "name": "You", "checks": [check]}]
+    assert replays(claims, [("day_1", "execution", "Cy")]) == true
+
+
+@pytest.mark.parametrize(("told", "true"), [("Flo", True), ("Ben", False)])
+def test_a_puzzlemaster_whose_guess_must_be_right_is_told_the_demon(told, true):
+    guess = {"timing": "day_1", "player": "Ada", "learnedDemon": told}
+    claims = [
+        {"type": "Puzzlemaster", "name": "You", "guesses": [guess]},
+        {"type": "Chef", "name": "Ada", "count": 0},
+    ]
+    assert replays(claims) == true
+
+
+@pytest.mark.parametrize(("name", "true"), [("You", False), ("Ada", True)])
+def test_anyone_but_you_may_have_charmed_the_demon_and_lie_about_it(name, true):
+    check = {"timing": "night_1", "player": "Flo", "demon": False}
+    assert replays([{"type": "Snake Charmer", "name": name, "checks": [check]}]) == true
+
+
+@pytest.mark.parametrize(
+    ("formula", "true"),
+    [
+        ("some p : Ada.neighbors | p.alignment == Evil", True),
+        ("all p : Ada.neighbors | p.alignment == Evil", False),
+        ("#{p : players | p.type == Townsfolk} == 2", True),
+        ("#((Ada + Ben + Di).type) = 3", False),
+        ("one demons.~role && no `Fang Gu`.~role", True),
+        ("some Imp.~role => #minions.~role = 2", False),
+        ("chef(1)", True),
+        ("townsfolk_chain_length(1)", False),
+        ("role_distance(2, Imp, Monk)", True),
+    ],
+)
+def test_formulas(formula, true):
+    roles = {"Ada": "chef", "Ben": "monk", "Cy": "witch", "Di": "imp"}
+    types = {"chef": "townsfolk", "monk": "townsfolk", "witch": "minion", "imp": "demon"}
+    grimoire = formulas.Grimoire(roles, {"Cy", "Di"}, {**types, "fanggu": "demon"})
+    assert formulas.holds(formula, grimoire) == true
+
+
+@pytest.mark.parametrize("formula", ["Ada.age == 3", "lucky(Ada)", "Ada.role == Chief", "Ada Ada"])
+def test_a_formula_that_cannot_be_read_is_never_taken_for_false(formula):
+    with pytest.raises(NotImplementedError):
+        formulas.holds(formula, formulas.Grimoire({"Ada": "chef"}, set(), {"chef": "townsfolk"}))
