@@ -55,6 +55,7 @@ nav:
           - The scripted agent: games/clocktower-agent.md
           - What the auction does: games/clocktower-auction.md
           - How it is checked: games/clocktower-checks.md
+          - Against published play: games/clocktower-examples.md
       - Jinx over any game: with-jinx.md
   - Pipelines:
       - Interfaces: interfaces.md
@@ -62,6 +63,7 @@ nav:
       - RLlib: rllib.md
       - Offline RL: offline.md
       - Language models: language-models.md
+      - Labelled statements: statements.md
       - OpenSpiel: openspiel.md
       - Training with PPO: training.md
   - Results:
