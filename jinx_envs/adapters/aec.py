@@ -100,10 +100,9 @@ class JinxAECEnv(MultiAgentHost, AECEnv):
         if not self.agents:
             raise RuntimeError("no game is in progress: call reset()")
         agent = self.agent_selection
-        if observe and self._direct:  # `observe`, less three calls that cost as much as it does
-            seen: Any = {}
-            glance = self.table.glance
-            glance(self._seats[agent], seen)
+        if observe and self._direct:  # `observe`, less two calls that cost as much as it does
+            observation, mask = self.table.observe(self._seats[agent])
+            seen: Any = {"observation": observation, "action_mask": mask}
         else:
             seen = self.observe(agent) if observe else None
         return (

@@ -42,10 +42,10 @@ class Ints(Protocol):
 SETTING = "setting"
 """Marks a field that is filled from the options once and survives every reset."""
 Setting = Annotated[int, SETTING]
-BACKSTAGE = "backstage"
+TABLE_ONLY = "table only"
 """Marks an array that a reset leaves alone and a Batch's games lack.
 
-Rules may touch it only in `redeal`, or while `s.logging` is set.
+Rules may touch it only in `redeal`, or while `s.logging` is set. `check_parity` tests that.
 """
 
 
@@ -73,8 +73,8 @@ class Core:
     fault: int
     team: Annotated[Ints, MAX_SEATS, np.int8]  # as dealt
     reward: Annotated[NDArray[np.float64], MAX_SEATS, np.float64]
-    presets: Annotated[Ints, MAX_PRESETS, 2, np.int32, BACKSTAGE]
-    outbox: Annotated[Ints, 0, EVENT_WIDTH, np.int32, BACKSTAGE]  # rows are set by the game
+    presets: Annotated[Ints, MAX_PRESETS, 2, np.int32, TABLE_ONLY]
+    outbox: Annotated[Ints, 0, EVENT_WIDTH, np.int32, TABLE_ONLY]  # rows are set by the game
 
 
 def _cached(function: F) -> F:
@@ -87,6 +87,7 @@ class Slot(NamedTuple):
     item: type  # a NumPy scalar type, or a nested dataclass
     shape: tuple[int, ...]
     lasting: bool  # not cleared by a reset
+    table_only: bool
 
 
 @_cached
@@ -101,9 +102,11 @@ def slots(state: type) -> tuple[Slot, ...]:
             item = next((note for note in notes if isinstance(note, type)), np.int64)
         else:
             item = base
-        rank = 0 if SETTING in notes else 2 if BACKSTAGE in notes else 1
+        rank = 0 if SETTING in notes else 2 if TABLE_ONLY in notes else 1
         shape = tuple(note for note in notes if isinstance(note, int))
-        ranked.append((rank, Slot(name, item, shape, lasting=rank != 1)))
+        if rank == 2 and not (shape or is_dataclass(item)):
+            raise TypeError(f"{name} is a single number, so it cannot be TABLE_ONLY")
+        ranked.append((rank, Slot(name, item, shape, lasting=rank != 1, table_only=rank == 2)))
     return tuple(slot for _, slot in sorted(ranked, key=lambda pair: pair[0]))
 
 
@@ -143,23 +146,6 @@ def new_states(state: type, burst: int, count: int, compiled: bool) -> Any:
     return [plain_state(state, burst) for _ in range(count)]
 
 
-def bare_size(record: np.dtype[np.void]) -> int:
-    """The bytes of a state up to its backstage arrays, in whole words."""
-    assert record.fields is not None
-    return -(-record.fields["presets"][1] // 8) * 8
-
-
-def new_bare(record: np.dtype[np.void], count: int) -> NDArray[np.uint8]:
-    """Zeroed memory for `count` states without their backstage arrays, and for `bare_states`."""
-    return np.zeros(count * bare_size(record) + record.itemsize, np.uint8)
-
-
-def bare_states(record: np.dtype[np.void], memory: NDArray[np.uint8]) -> Any:
-    """States that lie closely packed: each one's backstage arrays overlap the states after it."""
-    count = (len(memory) - record.itemsize) // bare_size(record)
-    return np.ndarray(count, np.dtype((np.record, record)), memory, strides=(bare_size(record),))
-
-
 def configure(states: Any, settings: Mapping[str, Any]) -> None:
     """Write settings into every state. A list fills the start of its array, and a dict a record."""
     for name, value in settings.items():
@@ -183,13 +169,6 @@ def copy_states(states: Any) -> Any:
         # NumPy copies records field by field, which is a hundred times slower.
         return states.view(np.uint8).copy().view(states.dtype)
     return deepcopy(states)
-
-
-def unstash(kept: Any, record: np.dtype[np.void]) -> Any:
-    """States again, from rows that `stash` filled."""
-    if kept.dtype == object:
-        return list(kept[:, 0])
-    return bare_states(record, np.concatenate([kept, new_bare(record, 0)], axis=None))
 
 
 def snapshot(state: type, value: Any) -> dict[str, Any]:

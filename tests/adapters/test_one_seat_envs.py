@@ -6,6 +6,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 import jinx_envs
+from jinx_envs.adapters.single_seat import Solo
 
 ID = "jinx/Guess-v0"
 SMALL = {"players": 3, "high": 5}
@@ -193,3 +194,22 @@ def test_maskable_ppo_learns_not_to_forfeit_in_strict_mode():
 def test_the_vector_env_takes_the_seeds_that_the_single_one_does(seed):
     envs = gymnasium.make_vec("jinx/Auction-v0", num_envs=8)
     assert np.array_equal(envs.reset(seed=seed)[0], envs.reset(seed=3)[0])
+
+
+@pytest.mark.parametrize(
+    ("game", "options"),
+    [("guess", {"rounds": 3}), ("auction", {"payoff": "individual"}), ("dice_choice", {})],
+)
+def test_random_opponents_play_the_same_in_compiled_code_as_turn_by_turn(game, options):
+    class TurnByTurn(Solo):
+        def choose(self, games, seats, observations, masks):
+            return self.batch.random_actions(games)
+
+    quick, slow = (kind(game, 16, 0, **options) for kind in (Solo, TurnByTurn))
+    quick.reset()
+    slow.reset()
+    for _ in range(120):
+        actions = quick.action_mask.argmax(axis=1)
+        for one, other in zip(quick.step(actions), slow.step(actions), strict=True):
+            assert np.allclose(one, other, atol=1e-6)
+        assert np.array_equal(quick.observation, slow.observation)

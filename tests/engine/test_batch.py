@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 
 from jinx_envs import Batch
+from jinx_envs.engine.jit.intrinsics import random_bits
+from jinx_envs.engine.runtime.batch import game_seeds
 from jinx_envs.games.auction.game import Auction
 
 ARRAYS = ("seat", "observation", "action_mask", "rewards", "terminated", "truncated")
@@ -191,3 +193,22 @@ def test_the_state_of_some_games_is_their_rows_of_the_whole(compiled):
     assert np.array_equal(batch.state([5, 1]), batch.state()[[5, 1]])
     with pytest.raises(ValueError, match="games must be from 0 to 5"):
         batch.state([6])
+
+
+def test_a_runs_seeds_are_the_same_in_any_stretch():
+    seeds = game_seeds(2**63 - 1, 5).tolist()
+    assert seeds[:2] == [2**63 - 1, random_bits(2**63 - 1, (3 << 40) + 1)]
+    assert game_seeds(2**63 - 1, 2, first=3).tolist() == seeds[3:]
+
+
+def test_a_large_batch_never_overwrites_what_the_caller_still_holds():
+    batch = Batch("guess", 10_000, 0)
+    batch.reset()
+    held = []
+    for _ in range(12):
+        step = batch.step(batch.random_actions())
+        part = memoryview(step.action_mask[5:][::2][7])  # all that is left of that step
+        held.append((part, bytes(part), step.observation[9], step.observation[9].copy()))
+    for part, was, row, copied in held:
+        assert bytes(part) == was
+        assert np.array_equal(row, copied)

@@ -19,7 +19,7 @@ def words(svg):
         ("<script>", "<script>"),
         ("</text><a>", "</text><a>"),
         ("\"&amp;'", "\"&amp;'"),
-        ("a\x00b\nc\ud800", "ab c"),
+        ("a\x00b\nc", r"a\x00b\nc"),
         ("李雷", "李雷"),
         ("W" * 500, "WWWWWWWWWW.."),
     ],
@@ -51,7 +51,7 @@ def test_a_name_sends_no_control_codes_to_a_terminal():
     table = Table("guess", players=2, names=["\x1b[2JAda\r\ud800", "Bo"])
     table.reset(0)
     table.play(0, 5)
-    assert table.text(0) == "Round 1.\n[2JAda guesses 5."
+    assert table.text(0) == "Round 1.\n" + r"\x1b[2JAda\r\ud800 guesses 5."
 
 
 def test_accented_letters_are_drawn_and_not_boxed():

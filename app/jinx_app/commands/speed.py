@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 from jinx_app.arguments import add_json, add_seed, add_set, positive, read_options
 from jinx_app.output import print_json, print_table
 from jinx_benchmarks.speed import (
+    measure_against,
     measure_memory,
     measure_scaling,
     measure_startup,
@@ -38,6 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     instead("--startup", action="store_true", help="measure import to first step instead")
     instead("--scaling", action="store_true", help="measure two threads, and ten times the games")
     instead("--training", action="store_true", help="measure the VecEnv's share of a PPO run")
+    instead("--against", metavar="FOLDER", help="time Jinx against another checkout of it")
     instead("--chart", metavar="FILE", help="also draw the decisions a second, as SVG")
     add("--decisions", type=positive, default=10**8, help="for --memory; default: 100,000,000")
 
@@ -47,7 +49,10 @@ def run(args: Namespace) -> None:
         raise ValueError("choose one of --json and --markdown")
     names, options = args.names, read_options(args.set)
     shared = {"games": args.games, "seed": args.seed}
-    if args.memory:
+    timing = {"seconds": args.seconds, "repeats": args.repeats, "clock": args.clock}
+    if args.against is not None:
+        result = measure_against(args.against, names, options, **timing, **shared)
+    elif args.memory:
         result = measure_memory(names, options, decisions=args.decisions, **shared)
     elif args.startup:
         result = measure_startup(names, options, repeats=args.repeats, **shared)
@@ -61,7 +66,6 @@ def run(args: Namespace) -> None:
         if not args.no_peers and not all(peer.installed for peer in PEERS.values()):
             hint = f"in your clone of Jinx, run: {install_line('peers')}"
             print(f"jinx: peers that are not installed are left out; {hint}", file=sys.stderr)
-        timing = {"seconds": args.seconds, "repeats": args.repeats, "clock": args.clock}
         result = measure_throughput(names, options, peers=not args.no_peers, **timing, **shared)
     if args.json:
         print_json(result)

@@ -18,6 +18,7 @@ from jinx_envs import Table
 from jinx_envs.engine.jit.intrinsics import random_bits
 from jinx_envs.engine.runtime.policy import choose, seated, uniform
 from jinx_envs.engine.runtime.sampling import Sampler
+from jinx_envs.engine.streams import WEB_TABLE
 
 if TYPE_CHECKING:
     from jinx_app.web.hall import Hall
@@ -252,7 +253,7 @@ class Room:
         """The action of the seat's agent or stand-in, or a random one; and who made it."""
         agent = self.agents[seat] or self.hall.stand_in(self.game)
         table = self.table.copy()
-        luck = random_bits(table.seed or 0, (7 << 40) + (self.turn(seat) << 4) + seat)
+        luck = random_bits(table.seed or 0, WEB_TABLE + (self.turn(seat) << 4) + seat)
         try:
             decide = partial(self._think, table, seat, agent, luck)
             action = await self.hall.thinkers.think(agent, decide, seconds)

@@ -10,7 +10,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
-_SETTINGS = {"JAX_PLATFORMS": "cpu", **dict.fromkeys(_ONE_THREAD, "1")}
+SETTINGS = {"JAX_PLATFORMS": "cpu", **dict.fromkeys(_ONE_THREAD, "1")}
 
 
 @contextmanager
@@ -32,7 +32,7 @@ def run_script(script: str, request: Any, pinned: bool = True, /, **environment:
     with _one_core() if pinned else nullcontext():
         done = subprocess.run(
             [sys.executable, "-P", "-c", script, json.dumps(request)],
-            env={**os.environ, **_SETTINGS, **environment},
+            env={**os.environ, **SETTINGS, **environment},
             stdout=subprocess.PIPE,
             check=False,
         )

@@ -76,6 +76,18 @@ def _training(rows: list[dict[str, Any]]) -> Table:
     ]
 
 
+def _comparison(rows: list[dict[str, Any]]) -> Table:
+    return ["Game", "Interface", "Decisions a second", "In the other checkout", "x the other"], [
+        [
+            row["game"],
+            row["interface"],
+            *(_rate(row[side]["median"]) for side in ("ours", "theirs")),
+            _ranged(row["ratio"], ".2f"),
+        ]
+        for row in rows
+    ]
+
+
 def table(result: Mapping[str, Any]) -> Table:
     """The header and rows for a result of any of the measurements."""
     tables = {
@@ -84,6 +96,7 @@ def table(result: Mapping[str, Any]) -> Table:
         "jinx-startup": _startup,
         "jinx-scaling": _scaling,
         "jinx-training": _training,
+        "jinx-comparison": _comparison,
     }
     return tables[result["format"]](result["rows"])
 

@@ -4,25 +4,25 @@ import hashlib
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar
 
 import numpy as np
-from numba import njit
-from numba.core import event
+from numba import config
 from numba.extending import register_jitable
 
-from jinx_envs.engine.jit import fresh, intrinsics
-from jinx_envs.engine.jit.cache import WAITING, shared_cache
-from jinx_envs.engine.jit.linking import link_only_options
+from jinx_envs.engine.jit import internals, intrinsics
+from jinx_envs.engine.jit.locking import lock_on_demand
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-# Without reference counting rules cannot allocate, and both compile and run much faster.
-_FLAGS = {"_nrt": False, "error_model": "numpy"}
-# Their compiled halves are out of the walk's sight, so these files are hashed whole.
-_INTRINSICS = (Path(intrinsics.__file__), Path(fresh.__file__))
+JIT = not config.DISABLE_JIT
+"""False under `NUMBA_DISABLE_JIT=1`, when everything runs as plain Python."""
+# The compiled intrinsics are out of the walk's sight, so these files are hashed whole.
+_UNSEEN = (Path(intrinsics.__file__), Path(internals.__file__))
+_ON_WAIT: ContextVar[Callable[[], None]] = ContextVar("on_wait", default=lambda: None)
 
 
 def rule(function: F) -> F:
@@ -53,7 +53,7 @@ def _describe(value: object) -> str:
     if isinstance(value, type) and hasattr(value, "__members__"):
         return repr(list(value.__members__.values()))
     if callable(value):
-        function = getattr(value, "py_func", value)
+        function = getattr(value, "__wrapped__", value)  # as of a function under `njit`
         code = getattr(function, "__code__", None)
         return f"{getattr(function, '__name__', '')}{_describe(code)}"
     return repr(value)
@@ -79,8 +79,8 @@ class Program:
         self.name, self._inline = name, inline
         self._hooks = hooks or {}
         self._copies: dict[Any, FunctionType] = {}
-        self._hash = hashlib.sha256(b"".join(path.read_bytes() for path in _INTRINSICS))
-        self._note(salt, inline, tuple(_FLAGS.items()))
+        self._hash = hashlib.sha256(b"".join(path.read_bytes() for path in _UNSEEN))
+        self._note(salt, inline, internals.STOCK)
         self.entries = {key: self._copy(entry) for key, entry in entries.items()}
         self.fingerprint = self._hash.hexdigest()[:16]
 
@@ -122,44 +122,36 @@ class Program:
 
         Other threads may run meanwhile, but for `brief` entries, which are over too soon to gain.
         """
-        tag = "".join(c if c.isalnum() else "_" for c in self.name)
+        if not JIT:
+            return dict(self.entries)
+        tag = "".join(c if c.isalnum() else "_" for c in self.name) + f"_{self.fingerprint}"
         for copy in self._copies.values():
-            copy.__qualname__ = f"{copy.__name__}_{tag}_{self.fingerprint}"
-            register_jitable(forceinline=self._inline, **_FLAGS, **link_only_options())(copy)
-        code = {}
-        with shared_cache(f"{tag}_{self.fingerprint}") as attach_cache:
-            for key, entry in self.entries.items():
-                dispatcher = njit(nogil=key not in brief, no_cfunc_wrapper=True, **_FLAGS)(entry)
-                attach_cache(dispatcher)
-                _ALIVE.append(dispatcher)
-                # The compiled entry point skips Numba's dispatch, which costs more than a move.
-                code[key] = dispatcher.compile(signatures[key])
-        return code
+            copy.__qualname__ = f"{copy.__name__}_{tag}"
+            register_jitable(**internals.rule_options(self._inline))(copy)
+        with internals.compiler_lock(), lock_on_demand(tag, _ON_WAIT.get()) as lock:
+            return {
+                key: internals.compile_entry(entry, signatures[key], key not in brief, lock)
+                for key, entry in self.entries.items()
+            }
 
 
-_ALIVE: list[Any] = []  # an entry point dies with its dispatcher
+def _say_once(message: str) -> Callable[[], None]:
+    unsaid = [message]
 
+    def say() -> None:
+        if unsaid:
+            print(unsaid.pop(), file=sys.stderr, flush=True)
 
-class _Notice(event.Listener):  # type: ignore[misc]
-    def __init__(self, message: str) -> None:
-        self.message = message
-
-    def on_start(self, _: object) -> None:
-        if self.message:
-            print(self.message, file=sys.stderr, flush=True)
-            self.message = ""
-
-    def on_end(self, _: object) -> None:
-        pass
+    return say
 
 
 @contextmanager
 def announcing(what: str) -> Iterator[None]:
     """Say so on stderr if the block has to compile, so that nobody takes the wait for a hang."""
-    compiling = _Notice(f"jinx: compiling {what}; the result is cached for later runs")
-    waiting = _Notice(f"jinx: waiting for another process to compile {what}")
-    with (
-        event.install_listener("numba:compile", compiling),
-        event.install_listener(WAITING, waiting),
-    ):
-        yield
+    compiling = _say_once(f"jinx: compiling {what}; the result is cached for later runs")
+    outer = _ON_WAIT.set(_say_once(f"jinx: waiting for another process to compile {what}"))
+    try:
+        with internals.on_compile(compiling):
+            yield
+    finally:
+        _ON_WAIT.reset(outer)

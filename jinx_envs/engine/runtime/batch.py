@@ -2,7 +2,8 @@
 
 import secrets
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from threading import RLock
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,19 @@ from numpy.typing import NDArray
 
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.jit.intrinsics import random_bits
+from jinx_envs.engine.jit.program import JIT
 from jinx_envs.engine.options import MAX_SEED, check_seed, check_whole
 from jinx_envs.engine.registry import make_game
-from jinx_envs.engine.runtime.buffers import Recycler, writable
+from jinx_envs.engine.runtime.buffers import ArrayPool, writable
 from jinx_envs.engine.runtime.kernels import ILLEGAL, LOOK, START, STRETCH, kernels_for
+from jinx_envs.engine.runtime.memory import batch_bytes, check_memory
+from jinx_envs.engine.runtime.packing import (
+    packed_memory,
+    packed_size,
+    packed_states,
+    plain_states,
+    unstash,
+)
 from jinx_envs.engine.runtime.sampling import (
     Indices,
     Sampler,
@@ -21,30 +31,21 @@ from jinx_envs.engine.runtime.sampling import (
     many_random_bits,
     packed_masks,
 )
-from jinx_envs.engine.runtime.settings import checked_settings
-from jinx_envs.engine.runtime.threads import ALONE, Crew
-from jinx_envs.engine.state import (
-    Floats,
-    Mask,
-    bare_size,
-    bare_states,
-    configure,
-    new_bare,
-    new_states,
-    record_type,
-    unstash,
-)
+from jinx_envs.engine.runtime.settings import INTERRUPTED, UNDEALT, checked_settings
+from jinx_envs.engine.runtime.threads import ThreadPool
+from jinx_envs.engine.state import Floats, Mask, configure, record_type
+from jinx_envs.engine.streams import SIBLINGS
 
 MAX_GAMES = 1 << 20
 _CACHED = 12 << 20  # more bytes of observations than this would only push the games out of cache
-_ATTACHED = ("_kernels", "_states", "_floats", "_flags", "_stashes", "_stash", "_stagings")
+_SHARE = 1 << 15  # numbers of observation; a thread that gets fewer would wake too late to help
+_ATTACHED = ("_kernels", "_states", "_floats", "_flags", "_stashes", "_stash", "_stagings", "lock")
 _NOBODY = np.zeros(0, np.int64)
-_SIBLINGS = 3 << 40  # an index that neither a game's luck nor its choices reach
 
 
 def game_seeds(seed: int, count: int, first: int = 0) -> Indices:
     """The seeds of games `first` and up in a run. Game 0 has the run's own seed, as an env does."""
-    seeds = many_random_bits(seed, _SIBLINGS + np.arange(first, first + count))
+    seeds = many_random_bits(seed, SIBLINGS + np.arange(first, first + count))
     if count and not first:
         seeds[0] = seed
     return seeds
@@ -116,6 +117,8 @@ class Batch:
     `max_cycles` truncates a game after that many steps of the Parallel API. `compiled=False` runs
     the same rules as plain Python. `threads` shares each step among that many, at most one for each
     core, with the same results. Other keywords are the game's options.
+
+    Calls from several threads take turns. A batch too large for the memory at hand is refused.
     """
 
     def __init__(
@@ -132,18 +135,20 @@ class Batch:
         self.game = make_game(game, **options)
         self.games = check_whole("games", games, 1, MAX_GAMES)
         self.players = self.game.players
-        self._seed = secrets.randbits(63) if seed is None else check_seed(seed)
-        self._compiled, self._crew = compiled, Crew(threads)
-        settings = checked_settings(self.game, compiled, max_cycles)
-        shape = (self.game.state_type, self.game.burst)
+        self._seed = None if seed is None else check_seed(seed)
+        self._compiled, self._pool = compiled and JIT, ThreadPool(threads)
+        what = f"a batch of {self.games:,} games of {self.game.name}"
+        check_memory(batch_bytes(self.game, self.games), what)
+        settings = checked_settings(self.game, self._compiled, max_cycles)
         self._memory: Any = (
-            new_bare(record_type(*shape), self.games)
-            if compiled
-            else new_states(*shape, self.games, compiled=False)
+            packed_memory(record_type(self.game.state_type, self.game.burst), self.games)
+            if self._compiled
+            else plain_states(self.game.state_type, self.games)
         )
         self._all = np.arange(self.games, dtype=np.int64)
         self._masks = packed_masks(self.games, self.game.actions)
-        self._sampler: Sampler | None = None
+        self._sampler = Sampler([])
+        self._halt = UNDEALT  # why play cannot go on, if it cannot
         self._attach()
         configure(self._states, settings)
 
@@ -153,16 +158,18 @@ class Batch:
         np.empty(31 << 20, np.uint8)
         self._kernels = kernels_for(self.game, self._compiled)
         record = record_type(self.game.state_type, self.game.burst)
-        self._states = bare_states(record, self._memory) if self._compiled else self._memory
+        self._states = packed_states(record, self._memory) if self._compiled else self._memory
         size = max(self.game.layout.size, 1)
-        self._floats = Recycler(np.float32, self.game.layout.size)
-        self._flags = Recycler(np.int8, self.game.actions)
-        self._stashes = Recycler(np.uint8, bare_size(record))
+        self._floats = ArrayPool(np.float32, self.game.layout.size)
+        self._flags = ArrayPool(np.int8, self.game.actions)
+        self._stashes = ArrayPool(np.uint8, packed_size(record))
         self._stash = self._new_stash()
-        self._portion = STRETCH * min(max(4096 // size, 4), 32)
+        self._least_share = max(_SHARE // max(size, 32), STRETCH)
         self._cached_rows = _CACHED // (4 * size)
         # Each thread's row is longer than it needs, so that no prefetch reaches another's.
-        self._stagings = [np.empty((self._crew.threads, n), np.float32) for n in (0, 4 * size)]
+        room = np.empty((self._pool.threads, 4 * size), np.float32)
+        self._stagings = [list(room[:, :width]) for width in (0, self.game.layout.size)]
+        self.lock = RLock()
 
     def __getstate__(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if key not in _ATTACHED}
@@ -179,33 +186,37 @@ class Batch:
 
     def started(self) -> Sampler:
         """Raises unless the batch has been reset."""
-        if self._sampler is None:
-            raise RuntimeError("call reset() before anything else")
-        return self._sampler
+        with self.lock:
+            if self._halt:
+                raise RuntimeError(self._halt)
+            return self._sampler
+
+    def abandon(self) -> None:
+        """Refuse to go on until a reset. For a driver whose own step stopped halfway."""
+        self._halt = INTERRUPTED
 
     def reset(self, seed: int | None = None, *, seeds: Any = None) -> Step:
         """Start every game afresh, from one `seed` or from `seeds`, one for each game.
 
-        With neither, the first call uses the batch's own seed and later calls deal new games.
+        With neither, the first call uses the batch's own seed and later calls deal new games. A
+        batch that was never given a seed draws one each time, so that its copies differ.
         """
-        if seeds is None:
-            root = self._seed if seed is None else check_seed(seed)
-            seeds = game_seeds(root, self.games)
-        else:
-            seeds = _bounded("seeds", seeds, self.games, MAX_SEED + 1)
-            root = int(seeds[0])
-        self._seed = random_bits(root, _SIBLINGS)
-        if self._compiled:
-            self._states["seed"] = seeds
-        else:
-            for state, each in zip(self._states, seeds.tolist(), strict=True):
-                state.seed = each
-        try:
-            self._sampler = Sampler(seeds, self._crew)
+        with self.lock:
+            if seeds is not None:
+                seeds = _bounded("seeds", seeds, self.games, MAX_SEED + 1)
+                root: int | None = int(seeds[0])
+            else:
+                root = self._seed if seed is None else check_seed(seed)
+                seeds = game_seeds(secrets.randbits(63) if root is None else root, self.games)
+            self._halt = INTERRUPTED
+            self._seed = None if root is None else random_bits(root, SIBLINGS)
+            if self._compiled:
+                self._states["seed"] = seeds
+            else:
+                for state, each in zip(self._states, seeds.tolist(), strict=True):
+                    state.seed = each
+            self._sampler = Sampler(seeds)
             return self._order(self._all, np.full(self.games, START, np.int64))
-        except BaseException:
-            self._sampler = None  # the games may not have been dealt
-            raise
 
     def step(self, actions: Any, where: Any = None) -> Step:
         """Play an action in every game, or only where the boolean array `where` is true.
@@ -214,15 +225,17 @@ class Batch:
         """
         actions = _integers("actions", actions, self.games)
         if where is None:
-            self._check(self._all, actions)
-            return self._order(self._all, actions)
+            with self.lock:
+                self._check(self._all, actions)
+                return self._order(self._all, actions)
         where = np.asarray(where)
         if where.dtype != bool or where.shape != (self.games,):
             raise ValueError(
                 f"where must be {self.games} booleans, not {where.dtype} of shape {where.shape}"
             )
-        self._check(self._all[where], actions[where])
-        return self._order(self._all, np.where(where, actions, LOOK))
+        with self.lock:
+            self._check(self._all[where], actions[where])
+            return self._order(self._all, np.where(where, actions, LOOK))
 
     def step_games(self, games: Any, actions: Any, until: Any = None) -> Step:
         """Like `step`, for the games with these ascending numbers. Returns only their rows.
@@ -236,37 +249,42 @@ class Batch:
         ):
             raise ValueError(f"games must be ascending numbers from 0 to {self.games - 1}")
         actions = _integers("actions", actions, len(games))
-        self._check(games, actions)
         awaited = _NOBODY if until is None else _integers("until", until, self.games)
-        return self._order(games, actions, awaited)
+        with self.lock:
+            self._check(games, actions)
+            return self._order(games, actions, awaited)
 
     def random_actions(self, games: Any = None) -> Indices:
         """A uniform legal action for every game, or for those with the given numbers."""
-        return self.sampler.uniform_packed(self._masks, self.game.actions, games)
+        with self.lock:
+            return self.started().uniform_packed(self._masks, self.game.actions, games)
 
     def observe(self, seats: Any) -> Floats:
         """What one seat of each game sees, acting or not. A single number serves all games."""
-        self.started()
-        return _look(self.game, self._states, seats)[0]
+        with self.lock:
+            self.started()
+            return _look(self.game, self._states, seats)[0]
 
     def action_masks(self, seats: Any) -> Mask:
-        self.started()
-        return _look(self.game, self._states, seats)[1]
+        with self.lock:
+            self.started()
+            return _look(self.game, self._states, seats)[1]
 
     def state(self, games: Any = None) -> Floats:
         """The true state of each game, or of those with the given numbers, for critics.
 
         It is laid out as `game.state_layout`.
         """
-        self.started()
         size, expose = self.game.layout.size, self._kernels.expose_many
         rows = self._all if games is None else _bounded("games", games, np.size(games), self.games)
         out = np.zeros((len(rows), self.game.state_layout.size), np.float32)
-        if games is None:
-            expose(self._states, size, out)
-            return out
-        for row, game in enumerate(rows.tolist()):  # packed states overlap, so none is copied
-            expose(self._states[game : game + 1], size, out[row : row + 1])
+        with self.lock:
+            self.started()
+            if games is None:
+                expose(self._states, size, out)
+                return out
+            for row, game in enumerate(rows.tolist()):  # packed states overlap, so none is copied
+                expose(self._states[game : game + 1], size, out[row : row + 1])
         return out
 
     def seeds(self) -> Indices:
@@ -278,12 +296,14 @@ class Batch:
         return self._read("team")[:, : self.players]
 
     def _read(self, name: str) -> Indices:
-        if self._compiled:
-            return np.array(self._states[name], np.int64)
-        return np.array([getattr(state, name) for state in self._states], np.int64)
+        with self.lock:
+            if self._compiled:
+                return np.array(self._states[name], np.int64)
+            return np.array([getattr(state, name) for state in self._states], np.int64)
 
     def _check(self, games: Indices, actions: Indices) -> None:
-        self.started()
+        if self._halt:
+            raise RuntimeError(self._halt)
         row = first_illegal(self._masks, games, actions)
         if row >= 0:
             inside = 0 <= actions[row] < self.game.actions
@@ -302,29 +322,33 @@ class Batch:
             np.zeros(rows, bool),
             np.zeros(rows, bool),
         )
+        given = (self._states, games, orders, self._masks, awaited, self._sampler.streams)
+        loop, arguments = self._kernels.step_many, (*given, *outputs, self._stash)
         stagings = self._stagings[rows > self._cached_rows]
-        given = (self._states, games, orders, self._masks, awaited, self.started().streams)
-        arguments = (*given, *outputs, self._stash, stagings)
-        try:
-            if self._crew.threads == 1:
-                counts = [self._kernels.step_many(*arguments, ALONE, 0)]
-            else:
-                counts = self._crew.share(self._kernels.step_many, arguments, rows, self._portion)
-        except BaseException as error:
-            # A step that stops halfway leaves masks out of date. Compiled code finishes for Ctrl-C.
-            if not (self._compiled and isinstance(error, KeyboardInterrupt)):
-                self._sampler = None
-            raise
+        # It stands if Ctrl-C or an error ends the step, whose result the caller then never sees.
+        self._halt = INTERRUPTED
+        if len(stagings) == 1 or rows < 2 * self._least_share:
+            counts = [loop(*arguments, stagings[0], 0, rows)]
+        else:
+            threads = min(len(stagings), rows // self._least_share)
+            share = -(-rows // (threads * STRETCH)) * STRETCH
+            jobs = [
+                partial(loop, *arguments, staging, start, min(start + share, rows))
+                for staging, start in zip(stagings, range(0, rows, share), strict=False)
+            ]
+            counts = self._pool.run(jobs)
         if ILLEGAL in counts:
-            self._sampler = None
+            self._halt = UNDEALT
             raise ValueError("these games end before anyone decides anything; raise max_cycles")
         if sum(counts) == self.games:  # as when all games have one length; a copy would be slow
             finals, self._stash = self._stash, self._new_stash()
-        elif self._crew.threads == 1 or not any(counts):
+        elif len(counts) == 1:
             finals = self._stash[: counts[0]].copy()
         else:
-            finals = self._stash.take((outputs[4] | outputs[5]).nonzero()[0], axis=0)
-        return Step(*outputs, self.game, finals)
+            finals = np.concatenate([self._stash[i * share :][:n] for i, n in enumerate(counts)])
+        step = Step(*outputs, self.game, finals)
+        self._halt = ""
+        return step
 
     def _new_stash(self) -> Any:
         """Room for the final state of every game."""

@@ -17,7 +17,7 @@ def writable(value: Any) -> Any:
     return np.array(value) if isinstance(value, np.ndarray) and not value.flags.writeable else value
 
 
-class Recycler:
+class ArrayPool:
     """Hands out large arrays, and reuses the memory of one once nothing refers to it.
 
     The system would otherwise map and zero each anew, which costs more than filling it. Every view

@@ -8,7 +8,6 @@ import numpy as np
 from numba import from_dtype, types
 
 from jinx_envs.engine.game import Game, Rules
-from jinx_envs.engine.jit.fresh import BORROWED, fresh
 from jinx_envs.engine.jit.intrinsics import (
     flush,
     lowest_bit,
@@ -21,7 +20,6 @@ from jinx_envs.engine.jit.intrinsics import (
 )
 from jinx_envs.engine.jit.program import Program, announcing, rule
 from jinx_envs.engine.runtime.sampling import draw_packed, pack_mask, short_mask
-from jinx_envs.engine.runtime.threads import claim
 from jinx_envs.engine.seats import WAIT, has, truncate
 from jinx_envs.engine.state import OUTBOX_SLACK, PLAYING, TRUNCATED, Core, Floats, Mask, record_type
 
@@ -32,7 +30,7 @@ ILLEGAL = -1
 # Orders that a batch can give in place of an action, and a table in place of a seat.
 LOOK, START, IDLE = -1, -2, -3
 STRETCH = 4
-"""Rows that are zeroed together, which is quicker. A crew's portions must be a multiple."""
+"""Rows that are zeroed together, which is quicker. A thread's share must be a multiple."""
 
 
 def _hook() -> Callable[..., Any]:
@@ -117,10 +115,8 @@ def collect(states: Any, rewards: Any) -> int:
 
 
 @rule
-def look(states: Any, size: int, actions: int, first: str, second: str, seat: int, out: Any) -> int:
-    """Put a seat's observation and mask in the dict `out`, under the keys `first` and `second`."""
-    observation = fresh(out, first, size, np.float32)
-    fill_mask(states[0], seat, fresh(out, second, actions, np.int8))
+def look(states: Any, seat: int, observation: Floats, mask: Mask) -> int:
+    fill_mask(states[0], seat, mask)
     return _fill_observation(states[0], seat, observation)
 
 
@@ -185,66 +181,62 @@ def step_many(
     terminated: Any,
     truncated: Any,
     finals: Any,
-    stagings: Floats,
-    board: Any,
-    worker: int,
+    staging: Floats,
+    start: int,
+    stop: int,
 ) -> int:
-    """Give each of `games` its order, and return how many ended.
+    """Give `games[start:stop]` their orders, and return how many ended.
 
     If `awaited` is not empty, each game then goes on at random until one of its set of seats is to
-    act, or it ends. Ended games are stashed in `finals`: in a row, or with a crew's `board` each at
-    its own row. If `stagings` has columns, observations are made there and then streamed out.
+    act, or it ends. Ended games are stashed in `finals`, one after another from the row `start`.
+    If `staging` is not empty, each observation is made there and then streamed out.
     """
     ended, rows, size, actions = 0, len(games), observations.shape[1], masks.shape[1]
     numbers, flags = observations.reshape(rows * size), masks.reshape(rows * actions)
-    staging = stagings[worker][:size]
-    start, stop = claim(board, worker, rows, 0)
-    while start < stop:
-        for row in range(max(start, 0), stop):  # `max` spares the checks for a negative index
-            if row % STRETCH == 0:
-                prefetch_at(seats, row + 32)
-                prefetch_at(rewards, row * rewards.shape[1] + 64)
-                _clear(flags[row * actions : (row + STRETCH) * actions])
-                if not len(staging):
-                    blank(numbers[row * size : (row + STRETCH) * size])
-            game, order, mask = games[row], orders[row], masks[row]
-            s, kept = states[game], kept_masks[game]
-            prefetch(states[games[min(row + 2, rows - 1)]])
-            if order == START:
-                run(s, START, s.seed, False)
-            while order >= 0:
-                run(s, lowest_bit(s.owed), order, False)
-                order = LOOK
-                if len(awaited) and s.owed and not has(awaited[game], lowest_bit(s.owed)):
-                    legal(s, lowest_bit(s.owed), mask)
-                    pack_mask(mask, kept)
-                    _clear(mask)
-                    order = draw_packed(streams, game, actions, kept)
-            if s.paid and orders[row] >= 0:
-                for seat in range(s.players):
-                    rewards[row, seat] = s.reward[seat]
-                    s.reward[seat] = 0.0
-                s.paid = 0
-            if s.status != PLAYING:
-                terminated[row], truncated[row] = s.status != TRUNCATED, s.status == TRUNCATED
-                stash(finals, row if len(board) else ended, s)
-                ended += 1
-                if not _restart(s):
-                    return ILLEGAL
-            anticipate(states[games[min(row + 1, rows - 1)]])
-            seat = seats[row] = lowest_bit(s.owed)
-            legal(s, seat, mask)
-            if len(staging):
-                blank(staging)
-            observe(s, seat, staging if len(staging) else observations[row])
-            if len(staging):
-                stream(observations[row], staging)
-            if actions >= 32:
-                prefetch_at(kept, 64)
+    for row in range(max(start, 0), stop):  # `max` spares the checks for a negative index
+        if row % STRETCH == 0:
+            prefetch_at(seats, row + 32)
+            prefetch_at(rewards, row * rewards.shape[1] + 64)
+            _clear(flags[row * actions : (row + STRETCH) * actions])
+            if not len(staging):
+                blank(numbers[row * size : (row + STRETCH) * size])
+        game, order, mask = games[row], orders[row], masks[row]
+        s, kept = states[game], kept_masks[game]
+        prefetch(states[games[min(row + 2, rows - 1)]])
+        if order == START:
+            run(s, START, s.seed, False)
+        while order >= 0:
+            run(s, lowest_bit(s.owed), order, False)
+            order = LOOK
+            if len(awaited) and s.owed and not has(awaited[game], lowest_bit(s.owed)):
+                legal(s, lowest_bit(s.owed), mask)
                 pack_mask(mask, kept)
-        if actions < 32:
-            _keep_short_masks(games[start:stop], flags[start * actions :], actions, kept_masks)
-        start, stop = claim(board, worker, rows, stop)
+                _clear(mask)
+                order = draw_packed(streams, game, actions, kept)
+        if s.paid and orders[row] >= 0:
+            for seat in range(s.players):
+                rewards[row, seat] = s.reward[seat]
+                s.reward[seat] = 0.0
+            s.paid = 0
+        if s.status != PLAYING:
+            terminated[row], truncated[row] = s.status != TRUNCATED, s.status == TRUNCATED
+            stash(finals, start + ended, s)
+            ended += 1
+            if not _restart(s):
+                return ILLEGAL
+        anticipate(states[games[min(row + 1, rows - 1)]])
+        seat = seats[row] = lowest_bit(s.owed)
+        legal(s, seat, mask)
+        if len(staging):
+            blank(staging)
+        observe(s, seat, staging if len(staging) else observations[row])
+        if len(staging):
+            stream(observations[row], staging)
+        if actions >= 32:
+            prefetch_at(kept, 64)
+            pack_mask(mask, kept)
+    if actions < 32 and start < stop:
+        _keep_short_masks(games[start:stop], flags[start * actions :], actions, kept_masks)
     flush()
     return ended
 
@@ -268,11 +260,11 @@ def _signatures(record: np.dtype[np.void]) -> dict[str, tuple[Any, ...]]:
     return {
         "play": (states, i64, i64, types.boolean, i8[::1]),
         "collect": (states, types.float64[::1]),
-        "look": (states, i64, i64, BORROWED, BORROWED, i64, BORROWED),
+        "look": (states, i64, f32[::1], i8[::1]),
         "look_many": (states, ints, floats, masks),
         "expose_many": (states, i64, floats),
         "redeal_one": (states, i64, i64),
-        "step_many": (states, ints, ints, *shared, *outputs, floats, ints, i64),
+        "step_many": (states, ints, ints, *shared, *outputs, f32[::1], i64, i64),
     }
 
 

@@ -57,15 +57,15 @@ class Record:
 
     @classmethod
     def of(cls, table: Table) -> Self:
-        if table.seed is None:
-            raise RuntimeError("call reset() before anything else")
+        table.started()
+        assert table.seed is not None
         game = table.game
         return cls(
             game.name,
             game.version,
             game.options.as_dict(),
             table.seed,
-            [[int(seat), action] for seat, action in table.decisions],
+            [[seat, action] for seat, action in table.decisions],
             list(table.returns),
             table.over,
             list(table.names),

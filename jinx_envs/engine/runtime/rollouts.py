@@ -1,5 +1,6 @@
 """Random play to the end from copies of a game, for search agents."""
 
+import warnings
 from collections.abc import Callable
 from copy import deepcopy
 from functools import cache
@@ -19,10 +20,10 @@ from jinx_envs.engine.runtime.sampling import draw_legal, pack_mask, packed_mask
 from jinx_envs.engine.runtime.table import Table
 from jinx_envs.engine.seats import WAIT
 from jinx_envs.engine.state import PLAYING, TRUNCATED, Mask
+from jinx_envs.engine.streams import ROLLOUTS
 
 MAX_ROLLOUTS = 10_000_000
 _CHUNK = 128  # copies at a time, which stay in the processor's cache
-_CHOICES = 5 << 40  # an index that the game's own luck never reaches
 
 
 class Rollouts(NamedTuple):
@@ -50,7 +51,7 @@ def _roll_out(
             actor, turn = lowest_bit(s.owed), turn + 1
             fill_mask(s, actor, mask)
             pack_mask(mask, words)
-            action = draw_legal(words, random_bits(seeds[row], _CHOICES + turn) >> 31)
+            action = draw_legal(words, random_bits(seeds[row], ROLLOUTS + turn) >> 31)
         for each in range(s.players):
             out[row, each] = s.reward[each]
         cut[row] = s.status == TRUNCATED
@@ -74,9 +75,9 @@ def rollouts(table: Table, seat: int, count: int, seed: int, action: int = WAIT)
     """Play `count` copies of a game to the end at random, leaving the table as it is.
 
     Each copy has new luck, and all that `seat` cannot know is drawn afresh where the game can do
-    that. If `action` is given, `seat` plays it first.
+    that. Where it cannot, this warns. If `action` is given, `seat` plays it first.
     """
-    game, mask = table.game, table.observe(seat)[1]
+    game, mask, seat = table.game, table.observe(seat)[1], int(seat)
     count, seed = check_whole("count", count, 1, MAX_ROLLOUTS), check_seed(seed)
     action = table.check_action(action)
     if action != WAIT and not mask[action]:
@@ -95,5 +96,13 @@ def rollouts(table: Table, seat: int, count: int, seed: int, action: int = WAIT)
             copies = np.tile(np.frombuffer(state.tobytes(), np.uint8), size).view(record)
         redealt += roll(
             copies, seeds[part], seat, action, mask, words, rewards[part], truncated[part]
+        )
+    if redealt < count:
+        # Without the counts, so that Python shows it once and not at each call.
+        warnings.warn(
+            f"{game.name} could not redeal what the seat cannot know, so "
+            f"{'some' if redealt else 'all'} of these rollouts start from the true secrets; "
+            "an agent that acts on them is cheating",
+            stacklevel=2,
         )
     return Rollouts(rewards, truncated, redealt == count)

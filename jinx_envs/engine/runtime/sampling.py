@@ -11,12 +11,12 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
-from jinx_envs.engine.jit.intrinsics import count_bits, mask_bits, prefetch_at, random_bits
+from jinx_envs.engine.jit.intrinsics import count_bits, mask_bits, random_bits
 from jinx_envs.engine.jit.program import Program, rule
 from jinx_envs.engine.runtime.buffers import writable
-from jinx_envs.engine.runtime.threads import ALONE, Crew, claim
 from jinx_envs.engine.seats import nth_bit
 from jinx_envs.engine.state import Mask
+from jinx_envs.engine.streams import CHOICES, REPLACEMENTS
 
 Indices = NDArray[np.int64]
 _NARROW = 9
@@ -24,7 +24,6 @@ _NTH_BIT = np.zeros((1 << _NARROW, 16), np.int8)
 for _bits in range(1 << _NARROW):
     _NTH_BIT[_bits, : _bits.bit_count()] = [i for i in range(_NARROW) if _bits >> i & 1]
 _EVERY = np.zeros(0, np.int64)
-_CHOICES = 1 << 40  # far beyond any index that a game's own luck reaches
 
 
 @rule
@@ -110,16 +109,10 @@ def _game_of(games: Any, row: int) -> int:
 
 
 @rule
-def _uniform_packed(
-    streams: Any, games: Any, width: int, packed: Any, out: Any, board: Any, worker: int
-) -> None:
-    start, stop = claim(board, worker, len(out), 0)
-    while start < stop:
-        for row in range(max(start, 0), stop):
-            game = _game_of(games, row)
-            prefetch_at(out, row + 128)
-            out[row] = draw_packed(streams, game, width, packed[game])
-        start, stop = claim(board, worker, len(out), stop)
+def _uniform_packed(streams: Any, games: Any, width: int, packed: Any, out: Any) -> None:
+    for row in range(len(out)):
+        game = _game_of(games, row)
+        out[row] = draw_packed(streams, game, width, packed[game])
 
 
 @rule
@@ -148,14 +141,14 @@ def _weighted_rows(streams: Any, games: Any, weights: Any, masks: Mask, out: Any
         total, sound = 0.0, True
         for i in range(len(mask)):
             sound &= 0 <= weight[i] < np.inf
-            total += weight[i] * mask[i]
+            total += float(weight[i]) if mask[i] else 0.0
         if not (sound and total > 0):
             return row
         left = (_next_bits(streams, games[row]) >> 10) / 2.0**53 * total
         for i in range(len(mask)):
             if mask[i] and weight[i] > 0:
                 out[row] = i
-                left -= weight[i]
+                left -= float(weight[i])
                 if left < 0:
                     break
     return -1
@@ -182,7 +175,7 @@ def _compiled() -> dict[str, Callable[..., Any]]:
     packed = types.uint32[:, ::1]
     table: dict[str, Any] = {
         "uniform": (_uniform_rows, (streams, ints, masks, packed, ints)),
-        "packed": (_uniform_packed, (streams, ints, types.int64, packed, ints, ints, types.int64)),
+        "packed": (_uniform_packed, (streams, ints, types.int64, packed, ints)),
         "weighted": (_weighted_rows, (streams, ints, types.float32[:, ::1], masks, ints)),
         "bits": (_many_bits, (ints, ints, ints)),
         "illegal": (_first_illegal, (packed, ints, ints)),
@@ -215,9 +208,8 @@ class PolicyError(ValueError):
 class Sampler:
     """One stream of choices for each seed, apart from the luck of the game with that seed."""
 
-    def __init__(self, seeds: Any, crew: Crew | None = None) -> None:
-        keys = many_random_bits(seeds, _CHOICES)
-        self._crew = crew if crew and crew.threads > 1 else None
+    def __init__(self, seeds: Any) -> None:
+        keys = many_random_bits(seeds, CHOICES)
         self.streams = np.zeros((len(keys), 2), np.int64)
         self.streams[:, 0] = keys
         self._all = np.arange(len(keys), dtype=np.int64)
@@ -254,11 +246,7 @@ class Sampler:
     def uniform_packed(self, packed: NDArray[np.uint32], width: int, games: Any = None) -> Indices:
         """`uniform`, for a batch's own `packed_masks`."""
         games, actions = self._room(games)
-        draw, arguments = _compiled()["packed"], (self.streams, games, width, packed, actions)
-        if self._crew and games is _EVERY:  # other lists might name a game twice
-            self._crew.share(draw, arguments, len(actions), 1024)
-        else:
-            draw(*arguments, ALONE, 0)
+        _compiled()["packed"](self.streams, games, width, packed, actions)
         return actions
 
     def weighted(self, probabilities: Any, masks: Any, games: Any = None) -> Indices:
@@ -289,4 +277,4 @@ class Sampler:
 def replacement(mask: Mask, seed: int, seat: int, count: int) -> int:
     """The legal action that stands in for a seat's masked one. It uses none of the game's luck."""
     legal = np.flatnonzero(mask)
-    return int(legal[random_bits(seed, 2 * _CHOICES + (count << 4) + seat) % len(legal)])
+    return int(legal[random_bits(seed, REPLACEMENTS + (count << 4) + seat) % len(legal)])

@@ -9,8 +9,8 @@ from jinx_envs.engine.options import check_whole
 from jinx_envs.engine.runtime.kernels import START, kernels_for
 from jinx_envs.engine.state import configure, new_states
 
-SEEN = ("observation", "action_mask")
-"""The keys under which the `look` kernel is asked to put its arrays."""
+UNDEALT = "call reset() before anything else"
+INTERRUPTED = "an earlier step stopped halfway, on Ctrl-C or an error; call reset()"
 _SPARE = 1 << 16
 
 
@@ -27,10 +27,10 @@ def checked_settings(game: Game[Any], compiled: bool, max_cycles: int | None) ->
     trial = new_states(game.state_type, game.burst, 1, compiled)
     configure(trial, settings)
     kernels = kernels_for(game, compiled)
-    seen: dict[str, Any] = {}
     kernels.play(trial, START, 0, False, np.zeros(game.actions, np.int8))
-    size = kernels.look(trial, game.layout.size + _SPARE, game.actions + _SPARE, *SEEN, 0, seen)
-    if size != game.layout.size or seen["action_mask"][game.actions :].any():
+    mask = np.zeros(game.actions + _SPARE, np.int8)
+    size = kernels.look(trial, 0, np.zeros(game.layout.size + _SPARE, np.float32), mask)
+    if size != game.layout.size or mask[game.actions :].any():
         raise TypeError(
             f"the rules of {game.name} do not fit its description: observe wrote {size} numbers "
             f"for fields of {game.layout.size}, and {game.actions} actions have names"

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from jinx_envs.engine.runtime.sampling import Indices, PolicyError, many_random_bits
 from jinx_envs.engine.runtime.table import Table
 from jinx_envs.engine.state import Floats, Mask
+from jinx_envs.engine.streams import SEAT_SEEDS
 
-_SEAT_SEEDS = 6 << 40  # an index that neither a game's luck nor its choices reach
 _NO_ACTION = -1
 _ONLY_GAME = np.zeros(1, np.int64)
 
@@ -46,7 +46,7 @@ def is_stateful(agent: object) -> TypeGuard[StatefulPolicy]:
 
 def seat_seeds(game_seeds: Indices, seats: Indices) -> Indices:
     """The seed of one seat in each game. It has 31 bits, so it does not give away the game's 63."""
-    return many_random_bits(game_seeds, _SEAT_SEEDS + seats) >> 32
+    return many_random_bits(game_seeds, SEAT_SEEDS + seats) >> 32
 
 
 class SeatStates:

@@ -1,17 +1,21 @@
 """One game in progress, with everything that each seat was told."""
 
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from functools import partial
 from operator import add, index
-from typing import Any, Self
+from typing import Any, NoReturn, Self
 
 import numpy as np
+from numpy import empty
 
+from jinx_envs.engine.chance import UNSET
 from jinx_envs.engine.events import CHANCE, EVERYONE, OUTBOX_FULL, Event
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.jit.intrinsics import next_seed
-from jinx_envs.engine.options import check_seed
+from jinx_envs.engine.jit.program import JIT
+from jinx_envs.engine.names import seat_names
+from jinx_envs.engine.options import check_seed, check_whole, is_whole
 from jinx_envs.engine.registry import make_game
 from jinx_envs.engine.runtime.buffers import writable
 from jinx_envs.engine.runtime.kernels import (
@@ -24,10 +28,9 @@ from jinx_envs.engine.runtime.kernels import (
     START,
     kernels_for,
 )
-from jinx_envs.engine.runtime.settings import SEEN, beat_limit, prepare_states
+from jinx_envs.engine.runtime.settings import INTERRUPTED, UNDEALT, beat_limit, prepare_states
 from jinx_envs.engine.state import (
     MAX_PRESETS,
-    MAX_SEATS,
     PLAYING,
     TRUNCATED,
     Floats,
@@ -39,8 +42,8 @@ from jinx_envs.engine.state import (
 from jinx_envs.engine.view import View
 
 _MUTABLE = ("_mask", "_paid", "returns", "decisions", "presets", "_mail", "_told", "_events")
-_ATTACHED = ("_kernels", "_play", "_collect", "_outbox", "glance")
-_SEAT_BITS = (MAX_SEATS - 1).bit_length()
+_ATTACHED = ("_kernels", "_play", "_collect", "_look", "_outbox")
+_FLOAT, _BYTE = np.dtype(np.float32), np.dtype(np.int8)  # quicker to pass than the scalar types
 
 
 class IllegalActionError(ValueError):
@@ -50,6 +53,10 @@ class IllegalActionError(ValueError):
 def _check_room(presets: int) -> None:
     if presets > MAX_PRESETS:
         raise ValueError(f"at most {MAX_PRESETS} preset answers can wait at once")
+
+
+def _refuse(reason: str, *_: Any) -> NoReturn:
+    raise RuntimeError(reason)
 
 
 class Table:
@@ -69,14 +76,13 @@ class Table:
         **options: Any,
     ) -> None:
         self.game = make_game(game, **options)
-        self.names = self.game.agents if names is None else tuple(names)
-        texts = not isinstance(names, str) and all(isinstance(name, str) for name in self.names)
-        if not (texts and len(set(self.names)) == len(self.names) == self.game.players):
-            raise ValueError(f"names must be {self.game.players} different names, not {names!r}")
-        self._compiled, self._paced = compiled, paced
-        self._states = prepare_states(self.game, 1, compiled, max_cycles)
+        self.names = self.game.agents if names is None else seat_names(names, self.game.players)
+        self._compiled, self._paced = compiled and JIT, paced
+        self._states = prepare_states(self.game, 1, self._compiled, max_cycles)
         configure(self._states, {"logging": 1})
         self._size, self._actions = self.game.layout.size, self.game.actions
+        self._players, self._seeded = self.game.players, False
+        self._halt = UNDEALT  # why play cannot go on, if it cannot
         self._attach()
         self._mask = np.zeros(self._actions, np.int8)
         self._paid = np.zeros(self.game.players)
@@ -104,10 +110,26 @@ class Table:
 
     def _attach(self) -> None:
         self._kernels = kernels_for(self.game, self._compiled)
-        self._play, self._collect = self._kernels.play, self._kernels.collect
-        self.glance = partial(self._kernels.look, self._states, self._size, self._actions, *SEEN)
-        """`glance(seat, out)` is `observe` into a dict, with no check of its arguments."""
+        self._collect = self._kernels.collect
         self._outbox: Any = None  # a view, kept because a record's fields are slow to reach
+        self._set_halt(self._halt)
+
+    def _set_halt(self, reason: str) -> None:
+        """Swaps the kernels for a refusal, or back, which spares each step a check."""
+        refuse = partial(_refuse, reason)
+        self._play: Callable[..., int] = refuse if reason else self._kernels.play
+        self._look: Callable[..., int] = refuse if reason else self._kernels.look
+        self._halt = reason
+
+    def abandon(self) -> None:
+        """Refuse to go on until a reset. For a driver whose own step stopped halfway."""
+        self._set_halt(INTERRUPTED)
+        self.owed, self.over = 0, False
+
+    def started(self) -> None:
+        """Raises unless a game has been dealt, and none of its steps stopped halfway."""
+        if self._halt:
+            raise RuntimeError(self._halt)
 
     def copy(self) -> Self:
         """An independent table that plays on identically, chance included."""
@@ -155,50 +177,82 @@ class Table:
     def reset(self, seed: int | None = None, presets: Mapping[str, Any] | None = None) -> None:
         """Deal a game. Without a seed, deal the one that follows the last.
 
+        A table that was never given a seed draws one each time, so that its copies differ.
         `presets` gives answers by kind of chance, as `preset` does, before the deal.
         """
+        encoded = self._encode(presets) if presets else ()
         if seed is not None:
-            seed = check_seed(seed)
+            self.deal(seed, encoded)
+        elif self._seeded and self.seed is not None:
+            self._deal(next_seed(self.seed), encoded)
         else:
-            seed = secrets.randbits(63) if self.seed is None else next_seed(self.seed)
-        self.deal(seed, self._encode(presets) if presets else ())
+            self._deal(secrets.randbits(63), encoded)
 
     def deal(self, seed: int, presets: Sequence[tuple[int, int]]) -> None:
         """`reset`, with presets as (kind, answer) numbers."""
+        self._deal(check_seed(seed), self._checked(presets))
+        self._seeded = True
+
+    def _deal(self, seed: int, presets: Sequence[tuple[int, int]]) -> None:
         before = None
         if presets:
             _check_room(len(presets))
             before = self.copy()
-        if self.presets:
-            self.true_state.preset_count = 0
-            self.presets = []
-        if presets:
-            self.queue(presets, at=-1)
-        self.seed, self.over, self.truncated = seed, False, False
-        self.returns = [0.0] * len(self.returns)
-        self.decisions, self._mail, self._told, self._events, self._worded = [], [], [], [], 0
-        play = self._play
-        news = play(self._states, START, seed, self._paced, self._mask)
-        if news > EVERYONE:
-            self._digest(news, before)
-        else:
-            self.owed = news
+        try:
+            if self._halt:
+                self._set_halt("")
+            if self.presets:
+                self.true_state.preset_count = 0
+                self.presets = []
+            if presets:
+                self.queue(presets, at=-1)
+            self.seed, self.over, self.truncated = seed, False, False
+            self.returns = [0.0] * self._players
+            self.decisions, self._mail, self._told, self._events, self._worded = [], [], [], [], 0
+            play = self._play
+            news = play(self._states, START, seed, self._paced, self._mask)
+            if news <= EVERYONE:
+                self.owed = news
+                return
+            if not news & FAULT:
+                self._digest(news)
+                return
+        except BaseException:
+            self.abandon()
+            raise
+        self._raise_fault(before)
 
     def preset(self, **answers: Any) -> None:
         """Fix the next answers of each named kind of chance: one answer, or a list in order.
 
         If an answer proves illegal, the step that needs it raises and changes nothing.
         """
-        self._started()
+        self.started()
         self.queue(self._encode(answers), at=len(self.decisions))
 
     def queue(self, presets: Sequence[tuple[int, int]], at: int) -> None:
-        state = self.true_state
+        """`preset`, with (kind, answer) numbers. `at` is how many decisions came before."""
+        state, presets = self.true_state, self._checked(presets)
+        at = check_whole("at", at, -1, len(self.decisions))
         _check_room(state.preset_count + len(presets))
         for kind, answer in presets:
             state.presets[state.preset_count] = (kind, answer)
             state.preset_count += 1
             self.presets.append((at, kind, answer))
+
+    def _checked(self, presets: Any) -> list[tuple[int, int]]:
+        try:
+            pairs = [(kind, answer) for kind, answer in presets or ()]
+        except (TypeError, ValueError):
+            raise ValueError(f"presets must be (kind, answer) pairs, not {presets!r:.80}") from None
+        last = len(self.game.chances) - 1
+        return [
+            (
+                check_whole("a kind of chance", kind, 0, last),
+                check_whole("a preset answer", answer, UNSET, 2**31 - 1),
+            )
+            for kind, answer in pairs
+        ]
 
     def _encode(self, presets: Mapping[str, Any]) -> list[tuple[int, int]]:
         if not isinstance(presets, Mapping):
@@ -212,6 +266,12 @@ class Table:
             for answer in answers if isinstance(answers, list) else [answers]:
                 encoded.append((kinds.index(kind), self.game.encode_answer(kind, answer)))
         return encoded
+
+    def check_seat(self, seat: Any) -> int:
+        """A seat of this table as an `int`; anything else raises."""
+        if not ((type(seat) is int or is_whole(seat)) and 0 <= seat < self._players):
+            raise ValueError(f"seat must be from 0 to {self._players - 1}, not {seat!r:.80}")
+        return int(seat)
 
     def check_action(self, action: Any) -> int:
         """An action of the space as an `int`; anything else raises."""
@@ -229,29 +289,48 @@ class Table:
         """Take a seat's decision. Returns what each seat was paid, or None if nobody was."""
         if type(action) is not int or not 0 <= action < self._actions:
             action = self.check_action(action)
-        if seat >> _SEAT_BITS:  # unlike a comparison, this also refuses a fraction
-            raise self._refusal(seat, action)
+        if type(seat) is not int or not 0 <= seat < self._players:
+            if not is_whole(seat):
+                raise TypeError(f"seat must be a whole number, not {seat!r:.80}")
+            if not 0 <= (seat := int(seat)) < self._players:
+                raise self._refusal(seat, action)
         before = self.copy() if self.presets and self.true_state.preset_count else None
         play = self._play  # Python takes `self._play(...)` for a method, and finds it slowly
-        news = play(self._states, seat, action, self._paced, self._mask)
+        try:
+            news = play(self._states, seat, action, self._paced, self._mask)
+            if news != ILLEGAL:
+                self.decisions.append((seat, action))
+                if news <= EVERYONE:
+                    self.owed = news
+                    return None
+                if not news & FAULT:
+                    return self._digest(news)
+        except BaseException:
+            if not self._halt:
+                self.abandon()
+            raise
         if news == ILLEGAL:
             raise self._refusal(seat, action)
-        self.decisions.append((seat, action))
-        if news > EVERYONE:
-            return self._digest(news, before)
-        self.owed = news
-        return None
+        self._raise_fault(before)
 
     def idle(self) -> list[float] | None:
         """Let a beat pass in which nobody decides. Only a paced table has any."""
+        self.started()
         before = self.copy() if self.presets else None
-        news = self._play(self._states, IDLE, 0, True, self._mask)
-        if news > EVERYONE:
-            return self._digest(news, before)
-        self.owed = news
-        return None
+        try:
+            news = self._play(self._states, IDLE, 0, True, self._mask)
+            if news <= EVERYONE:
+                self.owed = news
+                return None
+            if not news & FAULT:
+                return self._digest(news)
+        except BaseException:
+            self.abandon()
+            raise
+        self._raise_fault(before)
 
     def illegal(self, seat: int, action: int) -> IllegalActionError:
+        seat, action = self.check_seat(seat), self.check_action(action)
         name = self.game.named_actions(seat, self.names)[action]
         return IllegalActionError(
             f"{self.names[seat]} cannot play {name!r} (action {action}) now; "
@@ -259,15 +338,13 @@ class Table:
         )
 
     def _refusal(self, seat: int, action: int) -> ValueError:
-        self._started()
+        self.started()
         if seat in self.owing:
             return self.illegal(seat, action)
         return ValueError("the game is over" if self.over else f"seat {seat} owes no decision")
 
-    def _digest(self, news: int, before: Self | None) -> list[float] | None:
+    def _digest(self, news: int) -> list[float] | None:
         """Act on news that holds more than who owes a decision."""
-        if news & FAULT:
-            self._raise_fault(before)
         self.owed = news & EVERYONE
         if news > FAULT:
             self._take_mail(news >> MAIL_SHIFT)
@@ -280,9 +357,10 @@ class Table:
         self.returns = list(map(add, self.returns, paid)) if any(self.returns) else paid.copy()
         return paid
 
-    def _raise_fault(self, before: Self | None) -> None:
+    def _raise_fault(self, before: Self | None) -> NoReturn:
         fault = int(self.true_state.fault)
         if fault == OUTBOX_FULL or before is None:
+            self.abandon()
             raise RuntimeError(f"{self.game.name} told more events in one step than its `burst`")
         vars(self).update(vars(before))
         kind = self.game.chances[(fault >> 32) - 1]
@@ -297,22 +375,24 @@ class Table:
             del self.presets[found[-1]]
         state.preset_count = 0
 
-    def _started(self) -> None:
-        if self.seed is None:
-            raise RuntimeError("call reset() before anything else")
-
     def observe(self, seat: int) -> tuple[Floats, Mask]:
         """A seat's observation and action mask, in fresh arrays."""
-        if self.seed is None or not 0 <= seat < len(self.names):
-            self._started()
-            raise ValueError(f"seat must be from 0 to {len(self.names) - 1}, not {seat!r}")
-        seen: dict[str, Any] = {}
-        self.glance(seat, seen)
-        return seen["observation"], seen["action_mask"]
+        if type(seat) is not int or not 0 <= seat < self._players:
+            seat = self.check_seat(seat)
+        observation, mask, look = empty(self._size, _FLOAT), empty(self._actions, _BYTE), self._look
+        look(self._states, seat, observation, mask)
+        return observation, mask
+
+    def glance(self, seat: int, out: dict[str, Any]) -> int:
+        """`observe` into a dict, as "observation" and "action_mask". Returns the former's size."""
+        if not isinstance(out, MutableMapping):
+            raise ValueError(f"out must be a dict, not {out!r:.80}")
+        out["observation"], out["action_mask"] = self.observe(seat)
+        return self._size
 
     def state(self) -> Floats:
         """The true state for critics, laid out as `game.state_layout`."""
-        self._started()
+        self.started()
         out = np.zeros((1, self.game.state_layout.size), np.float32)
         self._kernels.expose_many(self._states, self._size, out)
         return out.reshape(-1)
@@ -322,11 +402,12 @@ class Table:
 
         None where the game cannot do that. The copy's history keeps only what `seat` was told.
         """
-        self.observe(seat)
+        self.started()
+        seat, seed = self.check_seat(seat), check_seed(seed)
         self.log()
         twin = self.copy()
         twin.clear_presets()
-        if not self._kernels.redeal_one(twin._states, seat, check_seed(seed)):
+        if not self._kernels.redeal_one(twin._states, seat, seed):
             return None
         twin._told = [[1 << seat, *row[1:]] for row in self._told if row[0] >> seat & 1]
         twin._events, twin._worded = [], 0
@@ -359,6 +440,7 @@ class Table:
 
     def history(self, seat: int | None) -> list[Event]:
         """Every event that a seat was told, oldest first. None gives a spectator's."""
+        seat = None if seat is None else self.check_seat(seat)
         for audience, kind, *values in self.log()[self._worded :]:
             if kind != CHANCE:
                 name, *keys = self.game.events[kind].split()
@@ -369,6 +451,7 @@ class Table:
         return [event for audience, event in self._events if seat is None or audience >> seat & 1]
 
     def view(self, seat: int | None) -> View:
+        seat = None if seat is None else self.check_seat(seat)
         observation, mask = self.observe(seat or 0)
         fields = self.game.layout.split(observation)
         state = copy_states(self._states)[0] if seat is None else None

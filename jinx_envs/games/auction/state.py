@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jinx_envs.engine import MAX_SEATS, SETTING, Core, Ints, Setting
-from jinx_envs.engine.state import BACKSTAGE
+from jinx_envs.engine.state import TABLE_ONLY
 from jinx_envs.games.auction.options import MAX_DAYS, MAX_GOLD, MAX_VALUES
 
 TEAMS = ("good", "evil")
@@ -26,9 +26,9 @@ EVENTS = {
 }
 
 Bytes = Annotated[Ints, MAX_SEATS, np.int8]
-Daily = Annotated[Ints, MAX_DAYS, np.int32, BACKSTAGE]
-Ledger = Annotated[Ints, MAX_DAYS, MAX_SEATS, np.int8, BACKSTAGE]
-Scratch = Annotated[Ints, MAX_SEATS, np.int8, BACKSTAGE]
+Daily = Annotated[Ints, MAX_DAYS, np.int32, TABLE_ONLY]
+Ledger = Annotated[Ints, MAX_DAYS, MAX_SEATS, np.int8, TABLE_ONLY]
+Scratch = Annotated[Ints, MAX_SEATS, np.int8, TABLE_ONLY]
 
 
 @dataclass
