@@ -23,6 +23,20 @@ class Hasher:
         return mask * (mask.cumsum(axis=1) == nth[:, None]), state
 
 
+class Counter:
+    """In three rounds of `guess` without moves, fails unless it has counted the rounds right."""
+
+    asked = 0
+
+    def initial_state(self, seeds):
+        return np.zeros(len(seeds))
+
+    def step(self, state, decisions):
+        Counter.asked += len(state)
+        assert np.array_equal(state, np.rint(3 * decisions.observation[:, 2]))
+        return decisions.action_mask, state + 1
+
+
 def actions_of(game, seed):
     """The game that this seed gives with a `Hasher` in every seat, as a record lists it."""
     return [list(each) for each in play_table(game, [Hasher()] * game.players, seed).decisions]

@@ -1,4 +1,6 @@
+import shutil
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -62,3 +64,12 @@ def test_a_module_that_fails_to_load_is_named(tmp_path, monkeypatch, prefix, sou
     with pytest.raises(ValueError, match=f"broken_bots:Bot: {cause}"):
         jinx_agents.load("guess", f"{prefix}broken_bots:Bot")
     sys.modules.pop("broken_bots", None)
+
+
+def test_a_users_file_goes_before_an_agent_that_came_after_the_first_release(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert hasattr(jinx_agents.load("guess", "stranger"), "initial_state")
+    for name in ("stranger", "scripted"):
+        shutil.copy(Path(jinx_agents.__file__).with_name("ppo") / "guess.safetensors", name)
+    assert hasattr(jinx_agents.load("guess", "stranger"), "weights")
+    assert not hasattr(jinx_agents.load("guess", "scripted"), "weights")

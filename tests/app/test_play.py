@@ -69,8 +69,9 @@ def test_a_typo_gets_another_try_and_secrets_wait_for_the_reveal(jinx):
 
 
 @pytest.mark.parametrize("leaving", ["quit\n", ""])
-def test_leaving_loses_nothing(jinx, leaving):
-    start = "play guess --seed 5 --set rounds=2 --seat 1"
+@pytest.mark.parametrize("against", ["random", "stranger", "stateful_examples:Hasher"])
+def test_leaving_loses_nothing(jinx, leaving, against):
+    start = f"play guess --seed 5 --set rounds=2 --seat 1 --against {against}"
     jinx(f"{start} --save whole.json", "7\nshield\n9\nno\n")
     out = jinx(start, f"7\nshield\n{leaving}")
     assert "Game over" in jinx(out.partition("To play on: jinx ")[2], "9\nno\n")

@@ -16,7 +16,7 @@ from pathlib import Path
 assert [name for _, name in socket.if_nameindex()] == ["lo"]
 
 from jinx_benchmarks.tournament import schedule
-from jinx_benchmarks.tournament.running import Tournament
+from jinx_benchmarks.tournament.running import MixedTournament, Tournament
 from jinx_envs import make_game
 
 schedule.CHUNK_GAMES = 60
@@ -31,6 +31,9 @@ def fatal_once(observation, mask):
 contest = Tournament(make_game("guess", players=3), ["scripted", fatal_once], 200)
 contest.play("alone", workers=1)
 contest.play("on-ray", workers=2, ray=True)
+mixed = MixedTournament(make_game("auction"), ["scripted", "stranger"], 200)
+mixed.play("alone/mixed", workers=1)
+mixed.play("on-ray/mixed", workers=2, ray=True)
 """
 OUT_OF_MEMORY = """
 import socket, time
@@ -81,5 +84,6 @@ def test_a_chunk_that_ray_kills_for_memory_is_tried_six_times_and_no_more(tmp_pa
 def test_ray_gives_the_same_result_though_a_worker_is_killed(tmp_path):
     run_isolated(SCRIPT, tmp_path)
     assert (tmp_path / "killed").exists()
-    alone, on_ray = (tmp_path / name / "tally.json" for name in ("alone", "on-ray"))
-    assert alone.read_bytes() == on_ray.read_bytes()
+    for tally in ("tally.json", "mixed/tally.json"):
+        alone, on_ray = (tmp_path / name / tally for name in ("alone", "on-ray"))
+        assert alone.read_bytes() == on_ray.read_bytes()

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from types import SimpleNamespace
 
 import httpx
 import pytest
+import stateful_examples
 from fastapi.testclient import TestClient
 from serving import QUICK, Server
 
@@ -23,7 +25,9 @@ from jinx_app.web.database import Database
 from jinx_app.web.hall import Hall, Seat
 from jinx_app.web.server import listen, make_app
 from jinx_app.web.stored import seats_of
-from jinx_envs import Record, make_game
+from jinx_envs import Record, Table, make_game
+from jinx_envs.engine.runtime.policy import choose, seated
+from jinx_envs.engine.runtime.sampling import Sampler
 
 AGENTS = """
 import pathlib, threading
@@ -316,6 +320,27 @@ def test_a_restart_after_a_kill_resumes_every_game_even_at_night(tmp_path):
         assert decisions(server, town) == [
             (tokens(town).index(poisoner), choice["action"], "person")
         ]
+
+
+def test_a_stateful_agent_keeps_its_state_through_a_restart(tmp_path):
+    shutil.copy(stateful_examples.__file__, tmp_path)
+    offer = "--agent=hasher=stateful_examples:Hasher"
+    with start(tmp_path, offer) as server:
+        table = server.table("guess", [None, "hasher"], rounds=3)
+        for _ in range(3):
+            move(server, tokens(table)[0])
+    with start(tmp_path, offer) as server:
+        server.finish(tokens(table)[0])
+        made = decisions(server, table)
+        ((seed,),) = rows(server, "SELECT seed FROM tables")
+    unbroken = Table("guess", players=2, rounds=3)
+    unbroken.reset(seed)
+    agent = seated(stateful_examples.Hasher(), unbroken.game, 1)
+    for seat, action, made_by in made:
+        if seat:
+            assert (action, made_by) == (choose(agent, unbroken, 1, Sampler([0])), "agent")
+        unbroken.play(seat, action)
+    assert unbroken.over
 
 
 def test_the_load_benchmark_plays_and_counts_what_is_lost():

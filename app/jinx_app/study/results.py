@@ -143,7 +143,7 @@ def export(
     ]
     results = Results(snapshot, people)
     if agent_games and people and snapshot.study is not None:
-        results.agents = _among_themselves(people[0], agent_games)
+        results.agents = _among_themselves(people[0], agent_games, snapshot.study)
     if dataset is not None or earlier:
         from jinx_app.study.datasets import drop_stale, write_people  # only these need Minari
 
@@ -191,10 +191,12 @@ def _earlier_datasets(folder: Path, snapshot: Snapshot) -> list[str]:
     return names
 
 
-def _among_themselves(people: PeopleStandings, games: int) -> Standings | None:
+def _among_themselves(
+    people: PeopleStandings, games: int, study: dict[str, Any]
+) -> Standings | None:
     """Only shipped agents play: an export never loads code or a file that a database names."""
-    shipped = jinx_agents.agent_names(people.game.name)
-    names = [name for name in people.against if name in shipped]
+    shipped, own = jinx_agents.agent_names(people.game.name), study.get("agents", ())
+    names = [name for name in people.against if name in shipped and name not in own]
     if len(names) < 2:
         return None
     return standings(Tournament(people.game, names, games).play(workers=1))
