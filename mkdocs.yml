@@ -68,6 +68,7 @@ nav:
       - Training with PPO: training.md
   - Results:
       - Baselines: baselines.md
+      - Strangers: strangers.md
       - Leaderboard: leaderboard.md
       - Tournaments: tournaments.md
       - Tournament statistics: statistics.md

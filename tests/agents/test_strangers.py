@@ -58,7 +58,7 @@ def test_every_style_spreads_probability_over_legal_actions_alone(name, options,
     [
         ("guess", {}, "012084f260c8"),
         ("guess", {"submission": "open", "rounds": 3, "tiers": 3}, "db927e188b90"),
-        ("dice_choice", {}, "50996d0f707c"),
+        ("dice_choice", {}, "88db66beb85c"),
         ("auction", {}, "0655136366d0"),
         ("auction", {"payoff": "individual", "reveal": "bids"}, "78c16386cfbf"),
     ],

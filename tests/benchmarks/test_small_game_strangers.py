@@ -15,6 +15,7 @@ from jinx_benchmarks.matches import evaluate
 from jinx_envs.engine.policy import Actor, Decisions
 
 GAMES = ("guess", "dice_choice", "auction")
+SEEN = ("observation", "action_mask")
 
 
 def part(kind, name):
@@ -24,11 +25,11 @@ def part(kind, name):
 @pytest.mark.parametrize(
     ("name", "options", "held_out", "oracle"),
     [
-        ("guess", {}, "6a264bb05f77", "682ef19924a9"),
-        ("guess", {"submission": "open", "rounds": 3}, "f6b63ab0405d", "e34ed80ab8b6"),
-        ("dice_choice", {}, "73a8105460c9", "c72fcbd52ca3"),
-        ("auction", {}, "5f3d75bc14eb", "57d6af8c38bf"),
-        ("auction", {"payoff": "individual", "reveal": "bids"}, "ecf54e25b3fb", "04dc41aad411"),
+        ("guess", {}, "1783ff534bac", "682ef19924a9"),
+        ("guess", {"submission": "open", "rounds": 3}, "6b2ea2d208d0", "e34ed80ab8b6"),
+        ("dice_choice", {}, "aa2e032d30f7", "c72fcbd52ca3"),
+        ("auction", {}, "45d8fd8eef57", "57d6af8c38bf"),
+        ("auction", {"payoff": "individual", "reveal": "bids"}, "68924b0907df", "04dc41aad411"),
     ],
 )
 def test_the_moves_are_pinned(name, options, held_out, oracle):
@@ -49,6 +50,33 @@ def unseen(name, styles):
 def test_each_held_out_style_has_a_habit_that_practice_never_shows(name):
     assert all(unseen(name, part("held_out", name).STYLES))
     assert unseen(name, {"usual": {}}) == [False]
+
+
+@pytest.mark.parametrize(
+    ("name", "least"), [("guess", 0.15), ("dice_choice", 0.05), ("auction", 0.1)]
+)
+def test_each_held_out_style_plays_unlike_every_practice_style(name, least):
+    """A trait can be new and still change no move, so this compares the moves themselves."""
+    module, batch = import_module(f"jinx_agents.strangers.{name}"), jinx_envs.Batch(name, 40, 0)
+    actor, steps = Actor(batch, "stranger"), [batch.reset()]
+    for _ in range(55):
+        steps.append(batch.step(actor.act(steps[-1])))
+    seen = [np.vstack([getattr(step, key) for step in steps[::3]]) for key in SEEN]
+    rows = np.arange(len(seen[0]))
+    decisions = Decisions(*seen, np.full(len(rows), -1))
+
+    def play(traits):
+        policy = module.make(batch.game, {"only": traits})
+        states = (policy.initial_state(rows + draw * len(rows)) for draw in range(12))
+        return np.mean([policy.step(state, decisions)[0] for state in states], axis=0)
+
+    def distance(traits):
+        """The total variation from the nearest practice style, for a mean decision."""
+        return np.abs(practice - play(traits)).sum(axis=2).mean(axis=1).min() / 2
+
+    practice = np.array([play(traits) for traits in module.PRACTICE.values()])
+    assert min(map(distance, part("held_out", name).STYLES.values())) > least
+    assert distance({}) == 0
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,6 @@ from jinx_envs.games.dice.board import (
     LINE,
     PLACED,
     bumped,
-    column_of,
     land,
     row_of,
     square_at,
@@ -31,7 +30,7 @@ TRAITS = {
     "piece": Trait((0.02, 0.04), 0, 1, "the worth of a piece on the board"),
     "spite": Trait((0.6, 1.4), 0, 10, "a rival's loss, against a gain of its own"),
     "envy": Trait(0, -1, 10, "more spite for each round that the rival leads by"),
-    "middle": Trait(0, -1, 1, "the worth of the centre, against a corner"),
+    "middle": Trait(0, -1, 1, "the worth of a middle row, against an outer one"),
     "company": Trait(0, -1, 1, "the worth of each piece of its own next to the square"),
     "caution": Trait(0, 0, 1, "the cost of a piece that leaves a Jinx which no swap avoids"),
     "thrift": Trait((0.08, 0.16), 0, 1, "what a reroll must promise to gain"),
@@ -60,10 +59,10 @@ def _promise(style: Any, pieces: int, size: int) -> float:
 @rule
 def _taste(style: Any, mine: int, square: int, size: int) -> float:
     """What a square is worth to it apart from any line."""
-    off = abs(2 * row_of(square) - size + 1) + abs(2 * column_of(square) - size + 1)
+    off = abs(2 * row_of(square) - size + 1) / (size - 1)  # columns too would cancel in a swap
     beside = count_bits(mine << 9 >> square & _NEIGHBOURS)
     trapped = has(mine | 1 << square, swapped(square))
-    taste = style.middle * (0.5 - off / (2 * size - 2)) + style.company * beside
+    taste = style.middle * (0.5 - off) + style.company * beside
     return taste - style.caution if trapped else taste
 
 

@@ -11,7 +11,7 @@ STYLES: Styles = {
     "blocker": {"block": (0.5, 1), "eagerness": (1.5, 2), "duck": (0, 0.1), "rest": (0.5, 1)},
     "lowballer": {"duck": (0.35, 0.5), "taste": (1.2, 2.5), "rest": (-3, -1)},
     "steady": {"eagerness": (3, 5), "stake": (0.3, 0.45), "duck": 0, "teamwork": (0, 0.4)},
-    "purist": {"taste": (4, 8), "eagerness": (0.4, 0.7), "scatter": (0, 0.15), "probe": 0},
+    "purist": {"taste": (4, 8), "eagerness": (0.6, 1), "duck": (0.25, 0.4), "scatter": 0},
 }
 
 

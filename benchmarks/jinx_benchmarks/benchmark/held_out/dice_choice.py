@@ -11,7 +11,7 @@ STYLES: Styles = {
     "worrier": {"caution": (0.05, 0.15), "thrift": (0.15, 0.3), "alarm": (0.7, 1)},
     "avenger": {"envy": (1, 3), "spite": (1, 2), "alarm": (0.5, 1)},
     "edger": {"middle": (-0.08, -0.03), "caution": (0.01, 0.04)},
-    "bully": {"envy": (-1, -0.4), "piece": (0.06, 0.12), "spite": (1.5, 3), "company": (0, 0.03)},
+    "bully": {"envy": -1, "piece": (0.1, 0.2), "spite": (2, 4), "company": (0.02, 0.05)},
 }
 
 
