@@ -175,6 +175,21 @@ def test_the_auction_and_a_double_click(server, browser):
         assert (paid, page.inner_text("#gold")) == (["2", "5", "0"], "0 gold")
 
 
+def test_the_host_is_warned_of_the_talk_of_clocktowers_ppo(server, browser):
+    with visit(browser, f"{server.address}/host.html#{server.host_token}") as host:
+        caution = host.locator("#caution")
+        host.select_option("#game", "clocktower")
+        assert caution.is_hidden()
+        host.get_by_label("Seat 7 is played by").select_option("ppo")
+        assert "not meant for people" in caution.inner_text()
+        look(host, "host-caution")
+        host.select_option("#players", "6")
+        assert caution.is_hidden()
+        host.select_option("#game", "guess")
+        host.get_by_label("Seat 2 is played by").select_option("ppo")
+        assert caution.is_hidden()
+
+
 def test_two_people_play_a_table_made_on_the_hosts_page(server, browser, tmp_path):
     with visit(browser, f"{server.address}/host.html#{server.host_token}") as host:
         host.context.grant_permissions(["clipboard-read", "clipboard-write"])

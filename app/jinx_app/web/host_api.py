@@ -15,6 +15,13 @@ from jinx_envs import Record, game_names, make_game
 LISTED = 200
 _WORD = re.compile("[A-Za-z0-9_]*")
 _OR_A_FILE = re.compile(r",? or [^,]*\bfile\b.*")  # a request cannot name one
+# By game and agent, what the host is told on seating it.
+CAUTIONS = {
+    "clocktower": {
+        "ppo": "The talk of ppo is not meant for people. It learnt to signal to its own copies, so "
+        "do not read its claims and reports as clues. For a game with people, seat scripted."
+    }
+}
 
 
 class NewSeat(BaseModel):
@@ -53,7 +60,8 @@ def _catalogue(hall: Hall, name: str) -> dict[str, Any]:
         for key, spec in specs.items()
     }
     facts = {"name": name, "title": game.title, "players": specs["players"].bounds}
-    return {**facts, "options": options, "agents": hall.agent_names(name)}
+    agents = {"agents": hall.agent_names(name), "cautions": CAUTIONS.get(name, {})}
+    return {**facts, "options": options, **agents}
 
 
 def _check_plain(wanted: NewTable) -> None:

@@ -24,9 +24,16 @@ function seatRow(seat) {
   return h("div", { class: "seat" }, name, sitter);
 }
 
+function showCautions() {
+  const seated = [...$("seats").querySelectorAll("select")].map((sitter) => sitter.value);
+  const due = Object.entries(chosen().cautions).filter(([agent]) => seated.includes(agent));
+  say("caution", due.map(([, text]) => text).join(" "));
+}
+
 function fitSeats() {
   const rows = [...$("seats").children];
   $("seats").replaceChildren(...Array.from({ length: Number($("players").value) }, (_, seat) => rows[seat] ?? seatRow(seat)));
+  showCautions();
 }
 
 // A field left empty is not sent, since some defaults depend on the number of seats.
@@ -133,6 +140,7 @@ function showTable(table) {
 addEventListener("hashchange", () => location.reload());
 $("game").addEventListener("change", showGame);
 $("players").addEventListener("change", fitSeats);
+$("seats").addEventListener("change", showCautions);
 $("new").addEventListener("submit", create);
 $("create").addEventListener("click", (event) => event.detail > 1 && event.preventDefault());
 try {
