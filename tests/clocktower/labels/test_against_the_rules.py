@@ -47,8 +47,20 @@ def play(game, seed):
     return table
 
 
+def mix(seed):
+    """A small script, in which one character's absence often rules something out."""
+    luck, script = np.random.default_rng(seed), []
+    for kind, count in enumerate((6, 3, 2, 2)):
+        ids = [each.id for each in cast.CHARACTERS if each.type == kind]
+        script += luck.choice(ids, count, replace=False).tolist()
+    lots, players = luck.choice(EVERYONE, 3, replace=False).tolist(), int(luck.integers(5, 9))
+    return make_game("clocktower", talk_rounds=1, script=script, lots=lots, players=players)
+
+
 @cache
 def games(name):
+    if name == "mixes":
+        return [play(mix(seed // 2), seed) for seed in range(GAMES)]
     game = make_game("clocktower", talk_rounds=1, **TABLES[name])
     return [play(game, seed) for seed in range(GAMES)]
 
@@ -88,13 +100,16 @@ def test_every_clue_that_tells_something_has_a_meaning():
     assert set(meanings.MEANINGS) <= {each.name for each in topics.TOPICS.values()}
 
 
-@pytest.mark.parametrize("name", TABLES)
+@pytest.mark.parametrize("name", [*TABLES, "mixes"])
 def test_whatever_a_seat_was_told_is_sincere_and_possible(name):
     for table in games(name):
         labeller = Labeller(table)
         for clue, speech in repeated(labeller):
             labels = labeller.label(speech)
             assert (labels.sincere, labels.possible) == (True, True), (table.seed, clue)
+        for speech in labeller.history.speeches[:: table.game.players]:
+            real = (speech.grimoire.characters[speech.speaker],)
+            assert labeller.label(speech._replace(topic=topics.CLAIM, parts=real)).possible
 
 
 def false_sound_clues():

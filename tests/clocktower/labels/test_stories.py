@@ -199,6 +199,10 @@ def test_nobody_can_be_an_outsider_where_none_can_be_dealt():
     assert said(town, 1, "report butler, choose p2") == NONSENSE
 
 
+def test_a_balloonist_on_the_script_makes_room_for_an_outsider():
+    assert said(dealt(script=[*LEGAL_DEAL, "butler", "balloonist"]), 1, "claim butler") == LIE
+
+
 @pytest.mark.parametrize(("lot", "possible"), [("chef", 1), ("snakecharmer", 1), ("monk", 0)])
 def test_a_lot_can_explain_a_first_nights_clue_on_a_later_night(lot, possible):
     assert said(dealt(lots=[lot]).to_day(2), 3, "report chef, number 0, number 2")[2] == possible

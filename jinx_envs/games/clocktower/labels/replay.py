@@ -110,11 +110,17 @@ def can_deal(table: Table, characters: tuple[int, ...]) -> bool:
     game = table.game
     key = (game.players, game.options.characters, characters)
     if key not in _DEALS:
-        ids = [cast.CHARACTERS[character].id for character in characters]
-        try:
-            Table(game, compiled=table.compiled, paced=True).reset(0, {"deal": ids})
-        except ValueError:
-            _DEALS[key] = False
-        else:
-            _DEALS[key] = True
+        # The deal looks for a Minion that makes room for them, but not for a Townsfolk that does.
+        script = cast.members_of(game.options.characters)
+        others = ((each,) for each in script if cast.TYPE_OF[each] == cast.TOWNSFOLK)
+        spare = Table(game, compiled=table.compiled, paced=True)
+        _DEALS[key] = any(_deals(spare, {*characters, *more}) for more in [(), *others])
     return _DEALS[key]
+
+
+def _deals(table: Table, characters: set[int]) -> bool:
+    try:
+        table.reset(0, {"deal": [cast.CHARACTERS[each].id for each in characters]})
+    except ValueError:
+        return False
+    return True
