@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import suppress
 from itertools import pairwise
+from random import Random
 
 import jinx_envs
 from golden import firing
@@ -13,6 +14,25 @@ IDS = [character.id for character in cast.CHARACTERS]
 SCRIPTS = ("trouble_brewing", "buyers_remorse")
 CANDIDATES, PRESET_TRIES = 2500, 40
 READABLE = {"players": 5, "script": "buyers_remorse", "talk_rounds": 1}
+_QUIET, _PLAIN = {"script": IDS, "talk_rounds": 0}, {"auction": False}
+# Corners of the rules that the candidates miss, as (options, presets, a seed that gets there).
+CORNERS = [
+    ({**_QUIET, **_PLAIN, "players": 8}, {"deal": ["harpy"], "harpy_deaths": ["ab", "ba"]}, 0),
+    ({**_QUIET, "players": 5, "lots": ["highpriestess"]}, {}, 1),  # an evil buyer
+    ({**_QUIET, "players": 5}, {"seating": ["pixie", "spy"], "pixie_seat": 1}, 3),
+    ({**_QUIET, **_PLAIN}, {"seating": ["pixie", "artist"], "pixie_seat": 1}, 0),
+    (
+        {**_QUIET, **_PLAIN, "players": 6, "talk_rounds": 1},
+        {"seating": ["puzzlemaster", "lleech", "poisoner"]},
+        0,
+    ),
+    ({**_QUIET, "players": 5, "script": ["chef", "empath", "monk", "baron", "imp"]}, {}, 0),
+    (
+        {**_QUIET, "players": 5},
+        {"free_seating": ["nodashii", "saint", "recluse", "butler", "baron"]},
+        0,
+    ),
+]
 
 
 def _mix(rng, players, focus):
@@ -118,6 +138,13 @@ def _preset_cases(rng, examples):
     yield case
 
 
+def _corner_cases():
+    for options, presets, seed in CORNERS:
+        case = {"game": "clocktower", "options": options, "seed": seed, "presets": presets}
+        play_out(case, Town, Random(seed))
+        yield case
+
+
 def games(rng):
     """The first is the one to read."""
     while True:
@@ -148,7 +175,7 @@ def games(rng):
         ):
             seen.update(features)
             cases.append(case)
-    return cases + list(_preset_cases(rng, examples))
+    return [*cases, *_preset_cases(rng, examples), *_corner_cases()]
 
 
 def batches(rng):

@@ -1,5 +1,7 @@
 """The golden games of `guess`, the dice games and the auction."""
 
+from random import Random
+
 import jinx_agents
 from golden.players import ByVerb, Shipped, play_out
 
@@ -54,6 +56,17 @@ PRESETS = {
     "dice_choice": [({}, _DICE_PRESETS)],
     "auction": [({"evil": 3}, {"evil": [2, 5, 6], "lot": [8, 3]})],
 }
+_ENDLESS_TIE = ({}, {"opening": [[3, 3]] * 24, "lot": 1}, 0)
+# As (options, presets, a seed that gets there).
+CORNERS = {
+    "guess": [
+        ({"high": 8, "rounds": 12}, {}, 4),  # a shield is broken
+        ({"players": 2, "high": 3, "rounds": 12}, {}, 1),  # everyone forfeits
+    ],
+    "dice": [_ENDLESS_TIE],
+    "dice_choice": [_ENDLESS_TIE],
+    "auction": [],
+}
 
 
 def _case(game, rng, options, **more):
@@ -72,6 +85,9 @@ def games(game, rng):
             play_out(cases[-1], Shipped, rng, name=name)
         except ValueError:  # it does not play the default options
             cases.pop()
+    for options, presets, seed in CORNERS[game]:
+        cases.append({"game": game, "options": options, "seed": seed, "presets": presets})
+        play_out(cases[-1], ByVerb, Random(seed))
     return cases
 
 
