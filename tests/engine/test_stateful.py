@@ -19,7 +19,8 @@ GAMES = [
     ("dice_choice", {"size": 3, "rounds_to_win": 1}),
     ("auction", {}),
 ]
-every_game = pytest.mark.parametrize(("name", "options"), GAMES)
+short_games = pytest.mark.parametrize(("name", "options"), GAMES)
+every_game = pytest.mark.parametrize(("name", "options"), [*GAMES, ("clocktower", {"players": 5})])
 
 
 def one_agent(teams):
@@ -50,7 +51,7 @@ def test_each_seat_of_each_game_has_its_own_seed_and_is_told_its_last_action():
     assert [action for seat, action in played.records[2].actions if seat == 1] == [7, 17, 27]
 
 
-@every_game
+@short_games
 def test_an_actor_starts_afresh_in_each_new_game(name, options):
     batch = jinx_envs.Batch(name, 3, **options)
     actor = Actor(batch, Hasher())
