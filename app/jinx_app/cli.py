@@ -11,8 +11,8 @@ from importlib.metadata import version
 from typing import Any, NoReturn
 
 from jinx_app.commands import COMMANDS
-from jinx_app.escapes import one_line
 from jinx_envs.engine.extras import explain_missing
+from jinx_envs.engine.names import one_line
 
 
 class _Parser(argparse.ArgumentParser):
@@ -71,7 +71,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _say(message: str) -> None:
-    print(f"jinx: {one_line(message)}", file=sys.stderr)
+    print(f"jinx: {one_line(' '.join(message.splitlines()))}", file=sys.stderr)
 
 
 def _fail(message: str) -> int:

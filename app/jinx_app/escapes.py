@@ -1,13 +1,6 @@
-"""Users' text on a terminal, which may lack its script and would obey its control codes."""
+"""Names in any script, on a terminal that may lack it."""
 
-import re
 import sys
-
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-
-def one_line(text: str) -> str:
-    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], " ".join(text.splitlines()))
 
 
 def showable(text: str) -> str:

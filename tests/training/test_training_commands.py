@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -141,3 +143,19 @@ def test_a_full_disk_stops_training_with_one_line_that_names_the_file(capsys, ro
     assert status == 2
     assert f"File too large: 'run/{file}" in line
     assert main(words) == 0
+
+
+def test_a_run_too_large_for_the_memory_is_refused_before_torch_is_imported():
+    code = """
+import resource, sys
+resource.setrlimit(resource.RLIMIT_AS, (8 << 30, 8 << 30))
+sys.modules["torch"] = None
+from jinx_app.cli import main
+sys.exit(main(["train", "clocktower", "--games", "65536"]))
+"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    (line,) = done.stderr.splitlines()
+    needed = re.search(r"65,536 games .* needs about (\S+) GB", line)[1]
+    assert done.returncode == 2
+    assert 12 < float(needed) < 18  # 4,096 games take a little under 1 GB
+    assert list(Path().iterdir()) == []

@@ -24,6 +24,7 @@ from jinx_envs.engine.files import PathLike
 from jinx_training.checkpoints import Checkpoint
 from jinx_training.config import SELF, PPOConfig
 from jinx_training.event_log import PATTERN, EventLog
+from jinx_training.footprint import check_footprint
 from jinx_training.imitation import imitate
 from jinx_training.league import League, LeagueVecEnv
 from jinx_training.opponents import load_opponent
@@ -49,6 +50,7 @@ def train(
     """
     game = make_game(game, **options)
     config = config or PPOConfig()
+    check_footprint(game, config)
     env, league = _make_env(game, config, opponents)
     named = isinstance(opponents, str | os.PathLike)
     against = str(opponents) if named else getattr(opponents, "__name__", type(opponents).__name__)

@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any
 
 from jinx_app.arguments import add_game, add_json, natural, positive, read_options
-from jinx_app.escapes import one_line
 from jinx_app.output import print_json
 from jinx_benchmarks.matches import MAX_GAMES, Evaluation, evaluate
 from jinx_envs import Game, make_game
+from jinx_envs.engine.names import one_line
 from jinx_envs.engine.options import MAX_SEED, check_whole
 from jinx_training.config import SELF, PPOConfig
 from jinx_training.config_files import RunConfig, read_run_config
+from jinx_training.footprint import check_footprint
 from jinx_training.opponents import load_opponent
 from jinx_training.runs import CURVE, LOGS, RUNS, WEIGHTS, Run, check_folder, fresh_folder
 from jinx_training.validation import model_of
@@ -94,6 +95,7 @@ def run(args: Namespace) -> None:
     config = PPOConfig(**written.ppo | {name: v for name, v in given.items() if v is not None})
     against = args.against or written.opponents
     check_whole("--eval-games", args.eval_games or 0, 0, MAX_GAMES)
+    check_footprint(game, config)
     check_folder(args.out or RUNS, args.overwrite or not args.out)
     for agent in config.sparring if against == SELF else [against]:
         load_opponent(game, agent)  # fail before torch, which takes seconds to import
