@@ -32,6 +32,10 @@ class Grid(NamedTuple):
         cells.insert(1, ["-" * width for width in widths])
         return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
 
+    def markdown(self) -> str:
+        rows = [self.header, ["---"] * len(self.header), *self.rows]
+        return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
 
 @dataclass(frozen=True)
 class Rate:

@@ -4,17 +4,19 @@ python -m jinx_benchmarks.benchmark.clocktower.validation [--practice] [--games 
 """
 
 import json
+import re
 from argparse import ArgumentParser
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from jinx_agents import load
 from jinx_benchmarks.benchmark.clocktower import tells
 from jinx_benchmarks.benchmark.clocktower.passwords import passwords
 from jinx_benchmarks.benchmark.clocktower.screens import NoBids, NoClues
-from jinx_benchmarks.benchmark.estimates import Share, lead, win_rate
+from jinx_benchmarks.benchmark.estimates import Lead, Share, lead, win_rate
 from jinx_benchmarks.benchmark.protocol import Protocol
 from jinx_benchmarks.benchmark.scheduling import play_chunks
 from jinx_benchmarks.benchmark.silent import Silent
@@ -29,6 +31,7 @@ from jinx_benchmarks.benchmark.trials import (
 )
 from jinx_benchmarks.tournament.standings import Grid
 from jinx_envs import make_game
+from jinx_envs.engine.files import write_atomically
 from jinx_envs.engine.runtime.policy import Agent
 
 GAMES = 4000
@@ -85,14 +88,14 @@ class Validation:
         """Play that reads no clue must score well below `scripted`."""
         game, deals = self.protocol.game, self.protocol.deals_for(self.games)
         agents: dict[str, Any] = {"random": "random", "silent": Silent(game)}
-        agents |= {f"password ({name})": each for name, each in passwords(game).items()}
+        agents |= {f"the {name} password": each for name, each in passwords(game).items()}
         played = self._play(
             {name: Trial(entered(n), deals) for n, name in enumerate(agents)}, agents
         )
-        yield Figure(f"scripted's score; {_by_team(self._scripted)}", win_rate(self._scripted))
+        yield Figure(f"scripted's score {_by_team(self._scripted)}", win_rate(self._scripted))
         for name in agents:
             won = played[name]["won"]
-            yield Figure(f"its lead over {name}; {_by_team(won)}", lead(self._scripted, won), 0.10)
+            yield Figure(f"its lead over {name} {_by_team(won)}", lead(self._scripted, won), 0.10)
 
     def headroom(self) -> Iterator[Figure]:
         """Knowing the truth must pay."""
@@ -145,17 +148,28 @@ PARTS: dict[str, Callable[[Validation], Iterator[Figure]]] = {
 
 
 def _by_team(won: Any) -> str:
-    return f"good {won[:, 0].mean():.1%}, evil {won[:, 1].mean():.1%}"
+    return f"(good {won[:, 0].mean():.0%}, evil {won[:, 1].mean():.0%})"
+
+
+def _target(figure: Figure) -> str:
+    def shown(bound: float) -> str:
+        if isinstance(figure.measured, tells.Area):
+            return f"{bound:g}"
+        return f"{100 * bound:+.0f}" if isinstance(figure.measured, Lead) else f"{bound:.0%}"
+
+    bounds = {"at least": figure.least, "at most": figure.most}
+    return ", ".join(f"{word} {shown(at)}" for word, at in bounds.items() if at is not None)
 
 
 def grid(figures: list[Figure]) -> Grid:
-    def target(figure: Figure) -> str:
-        bounds = {"at least": figure.least, "at most": figure.most}
-        return ", ".join(f"{word} {at:g}" for word, at in bounds.items() if at is not None)
-
     verdicts = {None: "", True: "met", False: "MISSED"}
-    rows = [(each.what, str(each.measured), target(each), verdicts[each.met]) for each in figures]
-    return Grid(("figure", "measured", "target", ""), rows)
+    rows = [(each.what, str(each.measured), _target(each), verdicts[each.met]) for each in figures]
+    return Grid(("figure", "measured", "target", "verdict"), rows)
+
+
+def _table_in(page: Path, protocol: Protocol) -> re.Match[str] | None:
+    marker = re.escape(f"<!-- {protocol.name} -->")
+    return re.search(rf"({marker}\n\n)\|.*(\n\|.*)*", page.read_text("utf-8"))
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -166,14 +180,22 @@ def main(argv: list[str] | None = None) -> int:
     parser.add_argument("--games", type=int, default=GAMES, help=f"a line-up (default: {GAMES})")
     parser.add_argument("--workers", type=int, help="default: one for each core")
     parser.add_argument("--json", action="store_true", help="print the figures as JSON")
+    parser.add_argument(
+        "--update", type=Path, metavar="PAGE", help="rewrite these strangers' table in a docs page"
+    )
     args = parser.parse_args(argv)
     if unknown := [part for part in args.parts if part not in PARTS]:
         parser.error(f"there is no part {unknown[0]!r}; use {', '.join(PARTS)}")
     if args.games < 100 or (args.workers is not None and args.workers < 1):
         parser.error("--games must be at least 100, and --workers at least 1")
     protocol = Protocol(make_game("clocktower"), args.practice)
+    if args.update and not (args.update.is_file() and _table_in(args.update, protocol)):
+        parser.error(f"{args.update} has no table after the line <!-- {protocol.name} -->")
     validation = Validation(protocol, games=args.games, workers=args.workers)
     figures = [figure for part in args.parts or PARTS for figure in PARTS[part](validation)]
+    if args.update and (old := _table_in(args.update, protocol)):
+        table = grid([each for each in figures if isinstance(each.measured, Share)]).markdown()
+        write_atomically(args.update, old.string[: old.end(1)] + table + old.string[old.end() :])
     if args.json:
         rows = [{**each._asdict(), "met": each.met} for each in figures]
         content = {"protocol": protocol.name, "games": args.games, "figures": rows}
