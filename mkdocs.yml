@@ -67,6 +67,7 @@ nav:
       - OpenSpiel: openspiel.md
       - Training with PPO: training.md
   - Results:
+      - The benchmark: benchmark.md
       - Baselines: baselines.md
       - Strangers: strangers.md
       - Leaderboard: leaderboard.md

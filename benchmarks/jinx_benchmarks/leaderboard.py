@@ -89,6 +89,6 @@ def _pairings(result: Standings) -> list[str]:
         "### Against each other",
         f"`{tally.game}-v{tally.rules_version}`, {tally.players} players, seed {tally.seed}, "
         f"{tally.games:,} games a pairing. A fair share is {tally.fair_share:.0%}.",
-        *(f"**{warning}**" for warning in result.warnings()),
+        *(f"**{line}**" for line in (result.rewards, *result.warnings()) if line),
         *map(Grid.markdown, grids),
     ]

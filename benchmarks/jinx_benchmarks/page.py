@@ -51,7 +51,8 @@ button { font: inherit; padding: .5rem .9rem }
 @media (max-width: 30rem) {
   table { font-size: .85rem }
   th, td { padding-right: .7rem }
-  td:first-child { min-width: 4rem; overflow-wrap: anywhere }
+  td span { font-size: .7rem }
+  td:first-child { min-width: 5.5rem; overflow-wrap: anywhere }
   .heat th, .heat td { padding: .4rem .25rem }
 }
 """

@@ -18,6 +18,11 @@ def test_the_page_holds_the_printed_figures_and_skips_a_solver_that_cannot_play(
     text = page.read_text()
     assert f"| scripted | {round(result['ratings']['scripted']['rating']):+} (" in text
     assert f"| scripted | {result['by_team']['scripted']['good']['win_rate']:.1%} (" in text
+    scored = result["benchmark"]
+    assert f"`{scored['protocol']}`, 40 games a row" in text
+    assert f"| ppo | {scored['score']:.1%} (" in text
+    assert f"| stranger | {scored['compared']['stranger']['score']['value']:.1%} (" in text
+    assert text.index("| oracle (cheats) |") < text.index(result["rewards"])
 
 
 def test_a_folder_is_refused_before_any_play(tmp_path, capsys):

@@ -51,6 +51,16 @@ try:
 except ChildProcessError as error:
     print(len(set(waits)), isinstance(error.__cause__, ray.exceptions.OutOfMemoryError))
 """
+BENCHMARK = """
+import socket
+
+assert [name for _, name in socket.if_nameindex()] == ["lo"]
+
+from jinx_benchmarks.benchmark import benchmark
+
+benchmark("auction", "ppo", 1200, reference_games=20, out="alone", workers=1)
+benchmark("auction", "ppo", 1200, reference_games=20, out="on-ray", workers=2, ray=True)
+"""
 
 
 def can_isolate():
@@ -79,6 +89,16 @@ def run_isolated(script, folder, **variables):
 def test_a_chunk_that_ray_kills_for_memory_is_tried_six_times_and_no_more(tmp_path):
     always_short = {"RAY_memory_usage_threshold": "0.001", "RAY_min_memory_free_bytes": "-1"}
     assert run_isolated(OUT_OF_MEMORY, tmp_path, **always_short).split()[-2:] == ["6", "True"]
+
+
+def run_isolated(script, tmp_path):
+    run_isolated(SCRIPT, tmp_path)
+
+
+def test_ray_gives_the_same_benchmark(tmp_path):
+    run_isolated(BENCHMARK, tmp_path)
+    alone, on_ray = (tmp_path / name / "result.json" for name in ("alone", "on-ray"))
+    assert alone.read_bytes() == on_ray.read_bytes()
 
 
 def test_ray_gives_the_same_result_though_a_worker_is_killed(tmp_path):

@@ -39,10 +39,10 @@ def ranked(result: Result) -> list[Ranked]:
 
 def score_grid(result: Result) -> Grid:
     rows = [
-        (label, f"{row.games:,}", str(row.score), str(row.agent_leads_by or ""))
+        (label, str(row.score), str(row.agent_leads_by or ""), f"{row.games:,}")
         for label, row, _ in ranked(result)
     ]
-    return Grid(("player", "games", "score", "the agent's lead"), rows)
+    return Grid(("player", "score", "the agent's lead", "games"), rows)
 
 
 def team_grid(result: Result) -> Grid:
@@ -81,7 +81,10 @@ def omissions(result: Result) -> list[str]:
 
 def sections(result: Result) -> list[Section]:
     legend = " ".join(f"“{name}” {DESCRIPTIONS[name]}." for name in result.references)
-    pairing = "All rows meet the same deals, seats and strangers. A lead is paired, in points."
+    pairing = (
+        "All rows meet the same deals, seats and strangers. A lead is in points, on the deals "
+        "that both have played."
+    )
     found = [Section("Scores", score_grid(result), f"{pairing} {legend}")]
     if result.by_team:
         note = "The teams are not evenly matched, so compare within a column."

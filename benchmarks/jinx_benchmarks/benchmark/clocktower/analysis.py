@@ -88,8 +88,8 @@ class Analysis:
                 "Does it use its clues?",
                 self.clues_blanked,
                 ("with its clues", "clues blanked"),
-                "One good seat among strangers, with all that it would learn withheld and share "
-                "masked. An agent that loses nothing does not deduce from its own clues.",
+                "One good seat among strangers, with all that it would learn withheld. An agent "
+                "that loses nothing makes no use of its own clues.",
             ),
             Section(
                 "What does it say?",
@@ -109,7 +109,7 @@ class Analysis:
                 self.mimicked,
                 ("against strangers", "against mimics"),
                 "The agent plays every good seat. Mimics are strangers whose talk is the agent's "
-                "own, as a good seat with no clue. A large loss means that its copies know each "
+                "own, as a good seat with no clue. A large loss shows that its copies know each "
                 "other by their talk, which would be of no use among strangers.",
             ),
         ]
@@ -118,8 +118,8 @@ class Analysis:
 def _contrast(title: str, it: Contrast | None, names: tuple[str, str], note: str) -> list[Section]:
     if it is None:
         return []
-    row = (f"{it.games:,}", str(it.usual), str(it.changed), str(it.loss))
-    return [Section(title, Grid(("games", *names, "points lost"), [row]), note)]
+    rows = zip((*names, "points lost"), map(str, (it.usual, it.changed, it.loss)), strict=True)
+    return [Section(title, Grid((f"on {it.games:,} deals", "good wins"), list(rows)), note)]
 
 
 def analyse(own: Columns, played: Mapping[str, Columns]) -> Analysis:
