@@ -7,7 +7,7 @@ from statistics import NormalDist
 Z = NormalDist().inv_cdf(0.975)
 
 
-def wilson(rate: float, games: int) -> tuple[float, float]:
+def wilson(rate: float, games: float) -> tuple[float, float]:
     """Wilson's interval for a win rate. Shared wins vary less, so with them it errs wide."""
     scale = 1 + Z**2 / games
     centre = (rate + Z**2 / (2 * games)) / scale

@@ -91,10 +91,6 @@ def test_a_chunk_that_ray_kills_for_memory_is_tried_six_times_and_no_more(tmp_pa
     assert run_isolated(OUT_OF_MEMORY, tmp_path, **always_short).split()[-2:] == ["6", "True"]
 
 
-def run_isolated(script, tmp_path):
-    run_isolated(SCRIPT, tmp_path)
-
-
 def test_ray_gives_the_same_benchmark(tmp_path):
     run_isolated(BENCHMARK, tmp_path)
     alone, on_ray = (tmp_path / name / "result.json" for name in ("alone", "on-ray"))

@@ -52,6 +52,6 @@ def proportion(hits: NDArray[Any], tries: NDArray[Any]) -> Share | None:
         return None
     rate = float(hits.sum()) / total
     variance = float(((hits - rate * tries) ** 2).sum()) / total**2
-    games = np.count_nonzero(tries)
+    games = int(np.count_nonzero(tries))
     effective = rate * (1 - rate) / variance * (games - 1) / games if variance > 1e-12 else games
     return Share(rate, *wilson(rate, min(effective, total)))

@@ -32,7 +32,7 @@ class Rows(NamedTuple):
     nominators: NDArray[np.bool_]
 
     def where(self, chosen: NDArray[np.bool_]) -> "Rows":
-        return Rows(*(column[chosen] for column in self))
+        return Rows._make(column[chosen] for column in self)
 
 
 class Log:

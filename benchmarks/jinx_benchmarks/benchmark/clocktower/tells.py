@@ -73,7 +73,8 @@ class Forms(Log):
         return found
 
     def _votes(self, rows: Rows) -> Features:
-        rows, found = rows.where(rows.nominee >= 0), {}
+        rows = rows.where(rows.nominee >= 0)
+        found: Features = {}
         spans = {f"day {day} at the vote": rows.day == day for day in range(1, DAYS + 1)}
         for label, chosen in (spans | {"in all": rows.day > 0}).items():
             tallies = self._tallies(rows.where(chosen))

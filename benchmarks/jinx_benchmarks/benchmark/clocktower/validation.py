@@ -6,7 +6,7 @@ python -m jinx_benchmarks.benchmark.clocktower.validation [--practice] [--games 
 import json
 import re
 from argparse import ArgumentParser
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 from jinx_agents import load
 from jinx_benchmarks.benchmark.clocktower import tells
+from jinx_benchmarks.benchmark.clocktower.follower import Follower
 from jinx_benchmarks.benchmark.clocktower.passwords import passwords
 from jinx_benchmarks.benchmark.clocktower.screens import NoBids, NoClues
 from jinx_benchmarks.benchmark.estimates import Lead, Share, lead, win_rate
@@ -66,11 +67,8 @@ class Validation:
     games: int = GAMES
     workers: int | None = None
 
-    def _play(
-        self, trials: Mapping[str, Trial], agents: Mapping[str, Any] | None = None
-    ) -> dict[str, Columns]:
-        given = list((agents or {}).values())
-        loaded = [load(self.protocol.game, a) if isinstance(a, str) else a for a in given]
+    def _play(self, trials: Mapping[str, Trial], given: Sequence[Any] = ()) -> dict[str, Columns]:
+        loaded = [load(self.protocol.game, agent) for agent in given]
         plan = Plan(self.protocol, loaded, trials, self.strangers)
         outcomes = []
         for outcome in play_chunks(plan, list(plan.chunks()), given, self.workers):
@@ -82,20 +80,20 @@ class Validation:
     @cached_property
     def _scripted(self) -> Any:
         trial = Trial(entered(0), self.protocol.deals_for(self.games))
-        return self._play({"": trial}, {"": "scripted"})[""]["won"]
+        return self._play({"": trial}, ["scripted"])[""]["won"]
 
     def stupid(self) -> Iterator[Figure]:
         """Play that reads no clue must score well below `scripted`."""
         game, deals = self.protocol.game, self.protocol.deals_for(self.games)
-        agents: dict[str, Any] = {"random": "random", "silent": Silent(game)}
+        agents: dict[str, Any] = {"random": "random", "the silent seat": Silent(game)}
         agents |= {f"the {name} password": each for name, each in passwords(game).items()}
-        played = self._play(
-            {name: Trial(entered(n), deals) for n, name in enumerate(agents)}, agents
-        )
+        agents["the follower"] = follower = Follower(game)
+        trials = {name: Trial(entered(number), deals) for number, name in enumerate(agents)}
+        played = self._play(trials, list(agents.values()))
         yield Figure(f"scripted's score {_by_team(self._scripted)}", win_rate(self._scripted))
-        for name in agents:
-            won = played[name]["won"]
-            yield Figure(f"its lead over {name} {_by_team(won)}", lead(self._scripted, won), 0.10)
+        for name, agent in agents.items():
+            won, least = played[name]["won"], None if agent is follower else 0.10
+            yield Figure(f"its lead over {name} {_by_team(won)}", lead(self._scripted, won), least)
 
     def headroom(self) -> Iterator[Figure]:
         """Knowing the truth must pay."""
@@ -120,7 +118,7 @@ class Validation:
     def _forms(self, number: int) -> tuple[tells.Features, Any]:
         seating = entered(number)
         trial = Trial(seating, self.games, team="good", others=seating, observer=tells.Forms)
-        columns = self._play({"": trial}, {"": "scripted"} if number == 0 else {})[""]
+        columns = self._play({"": trial}, ["scripted"])[""]
         features = {name: values[:, 0] for name, values in columns.items()}
         return features, features["evil"]
 
@@ -138,7 +136,9 @@ class Validation:
         """The same classifier must catch `scripted`, or its failing shows nothing."""
         forms = self._forms(0)
         yield Figure("AUC of scripted's talk", tells.area_under_curve(*forms, "talk"), 0.7)
-        yield Figure("with votes and nominations", tells.area_under_curve(*forms, "talk", "votes"))
+        yield Figure(
+            "with its votes and nominations", tells.area_under_curve(*forms, "talk", "votes")
+        )
 
 
 PARTS: dict[str, Callable[[Validation], Iterator[Figure]]] = {
