@@ -15,6 +15,7 @@ from stable_baselines3.common.torch_layers import FlattenExtractor
 from stable_baselines3.common.vec_env import VecNormalize
 
 import jinx_agents
+from jinx_benchmarks.benchmark import benchmark
 from jinx_benchmarks.matches import evaluate
 from jinx_benchmarks.tournament.running import Tournament
 from jinx_envs import Batch, make_game
@@ -125,3 +126,10 @@ def test_the_docs_callable_plays_with_the_statistics(path, monkeypatch):
     inputs, masks = torch.tensor(env.reset()), env.venv.action_masks()
     theirs = model.policy.get_distribution(inputs, masks).distribution.probs.detach().numpy()
     assert runpy.run_path("mine.py")["act"](env.get_original_obs(), masks) == pytest.approx(theirs)
+
+
+def test_the_benchmark_takes_it(path):
+    trained(path)
+    result = benchmark(GUESS, path, 6, reference_games=3, workers=1)
+    assert (result.agent, result.games) == (str(path), 6)
+    assert result.exploitability.nash_conv > 0

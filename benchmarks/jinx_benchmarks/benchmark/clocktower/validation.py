@@ -126,9 +126,10 @@ class Validation:
         """The form of the talk must not give evil away."""
         forms = self._forms(STRANGERS)
         yield Figure("AUC of the talk's form", tells.area_under_curve(*forms, "talk"), most=0.6)
-        first_day = tells.area_under_curve(*forms, "talk, day 1 ")
-        yield Figure("on the first day alone", first_day, most=0.6)
+        day, votes = "talk, day 1 ", "votes, day 1 "
+        yield Figure("on the first day alone", tells.area_under_curve(*forms, day), most=0.6)
         yield Figure("with votes and nominations", tells.area_under_curve(*forms, "talk", "votes"))
+        yield Figure("with those, on the first day", tells.area_under_curve(*forms, day, votes))
         for name, (good, evil) in tells.strongest(*forms, 5).items():
             yield Figure(name, f"good {good:.3f}, evil {evil:.3f}")
 
@@ -161,10 +162,10 @@ def _target(figure: Figure) -> str:
     return ", ".join(f"{word} {shown(at)}" for word, at in bounds.items() if at is not None)
 
 
-def grid(figures: list[Figure]) -> Grid:
+def grid(figures: list[Figure], measured: str = "measured") -> Grid:
     verdicts = {None: "", True: "met", False: "MISSED"}
     rows = [(each.what, str(each.measured), _target(each), verdicts[each.met]) for each in figures]
-    return Grid(("figure", "measured", "target", "verdict"), rows)
+    return Grid(("figure", measured, "target", "verdict"), rows)
 
 
 def _table_in(page: Path, protocol: Protocol) -> re.Match[str] | None:
@@ -194,7 +195,8 @@ def main(argv: list[str] | None = None) -> int:
     validation = Validation(protocol, games=args.games, workers=args.workers)
     figures = [figure for part in args.parts or PARTS for figure in PARTS[part](validation)]
     if args.update and (old := _table_in(args.update, protocol)):
-        table = grid([each for each in figures if isinstance(each.measured, Share)]).markdown()
+        shown = [each for each in figures if isinstance(each.measured, Share)]
+        table = grid(shown, f"{args.games:,} games a line-up").markdown()
         write_atomically(args.update, old.string[: old.end(1)] + table + old.string[old.end() :])
     if args.json:
         rows = [{**each._asdict(), "met": each.met} for each in figures]
