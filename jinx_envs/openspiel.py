@@ -70,6 +70,10 @@ class _Registered(SpielGame):
         game_type = spiel_type(self.name, rules, self.defaults, terms.total)
         super().__init__(game_type, rules, terms, params)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # OpenSpiel's own pickle restores the C++ half of a game alone.
+        return type(self), (self.get_parameters(),)
+
 
 class SpielGuess(_Registered):
     name, build = "jinx_guess", _guess

@@ -7,7 +7,7 @@ from typing import Any
 
 from pettingzoo import AECEnv
 
-from jinx_envs.adapters.table_env import MultiAgentHost
+from jinx_envs.adapters.table_env import MultiAgentEnv
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.runtime.table import IllegalActionError
 from jinx_envs.engine.state import MAX_SEATS
@@ -17,7 +17,7 @@ for _seat in range(MAX_SEATS):
     _LOWEST += bytes([_seat]) + _LOWEST[1:]
 
 
-class JinxAECEnv(MultiAgentHost, AECEnv):
+class JinxAECEnv(MultiAgentEnv, AECEnv):
     """One decision a step. Idle seats are skipped, and sealed choices come lowest seat first."""
 
     _paced = False
@@ -31,50 +31,65 @@ class JinxAECEnv(MultiAgentHost, AECEnv):
         agents = self.possible_agents
         self._zeros = dict.fromkeys(agents, 0.0)
         self._nobody, self._everyone = dict.fromkeys(agents, False), dict.fromkeys(agents, True)
-        self._direct = self._packer.usual and type(self).observe is MultiAgentHost.observe
+        self._direct = self._packer.usual and type(self).observe is MultiAgentEnv.observe
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Deal a game. `options={"presets": {kind: answers}}` fixes chance."""
-        self._deal(seed, options)
-        table, zeros, nobody = self.table, self._zeros, self._nobody
-        self.agents = self.possible_agents.copy()
-        self._cumulative_rewards, self.rewards = zeros.copy(), zeros.copy()
-        self.terminations, self.truncations = nobody.copy(), nobody.copy()
-        self.infos: dict[str, Any] = {}
-        for agent in self.agents:
-            self.infos[agent] = {"illegal_actions": 0}
-        self._move_on(table.returns if table.over or any(table.returns) else None)
+        try:
+            self._deal(seed, options)
+            table, zeros, nobody = self.table, self._zeros, self._nobody
+            self.agents = self.possible_agents.copy()
+            self._cumulative_rewards, self.rewards = zeros.copy(), zeros.copy()
+            self.terminations, self.truncations = nobody.copy(), nobody.copy()
+            self.infos: dict[str, Any] = {}
+            for agent in self.agents:
+                self.infos[agent] = {"illegal_actions": 0}
+            self._move_on(table.returns if table.over or any(table.returns) else None)
+        except ValueError:
+            raise
+        except BaseException:
+            self.table.abandon()
+            raise
 
     def step(self, action: Any) -> None:
         table = self.table
-        if table.owed:
-            agent = self.agent_selection
-            seat = self._seats[agent]
-            try:
-                paid = table.play(seat, action)
-            except IllegalActionError:
-                paid = self._play(seat, action)
-                self.infos[agent] = self._info(seat)
-            self._cumulative_rewards[agent] = 0.0
-            if paid is None and self._quiet:
-                self.agent_selection = self.possible_agents[_LOWEST[table.owed]]
-            else:
-                self.rewards = self._zeros.copy()
-                self._move_on(paid)
-            return
-        # The game is over, and the agents leave one by one.
-        agents = self.agents
-        if not agents:
-            raise RuntimeError("no game is in progress: call reset()")
-        if action is not None:
-            raise ValueError(f"the game is over, so the only action is None, not {action!r}")
-        if not self._quiet:
-            self.rewards, self._quiet = self._zeros.copy(), True
-        agent = agents.pop(0)
-        del self.terminations[agent], self.truncations[agent], self.rewards[agent]
-        del self._cumulative_rewards[agent], self.infos[agent]
-        if agents:
-            self.agent_selection = agents[0]
+        try:  # `whole_table_step`, without its calls
+            if table.owed:
+                agent = self.agent_selection
+                seat = self._seats[agent]
+                try:
+                    paid = table.play(seat, action)
+                except IllegalActionError:
+                    paid = self._play(seat, action)
+                    self.infos[agent] = self._info(seat)
+                self._cumulative_rewards[agent] = 0.0
+                if paid is None and self._quiet:
+                    self.agent_selection = self.possible_agents[_LOWEST[table.owed]]
+                else:
+                    self.rewards = self._zeros.copy()
+                    self._move_on(paid)
+                return
+            # The game is over, and the agents leave one by one.
+            agents = self.agents
+            if not agents:
+                raise RuntimeError("no game is in progress: call reset()")
+            if not table.over:
+                table.started()
+            if action is not None:
+                raise ValueError(f"the game is over, so the only action is None, not {action!r}")
+            if not self._quiet:
+                self.rewards, self._quiet = self._zeros.copy(), True
+            agent = agents.pop(0)
+            del self.terminations[agent], self.truncations[agent], self.rewards[agent]
+            del self._cumulative_rewards[agent], self.infos[agent]
+            if agents:
+                self.agent_selection = agents[0]
+        except ValueError:
+            raise
+        except BaseException:
+            if self.agents:
+                table.abandon()
+            raise
 
     def _move_on(self, paid: list[float] | None) -> None:
         table = self.table

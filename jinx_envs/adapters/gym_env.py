@@ -7,7 +7,7 @@ from gymnasium import spaces
 
 from jinx_envs.adapters.replay import Replay
 from jinx_envs.adapters.single_seat import MAX_MISSED_GAMES, NO_TURN
-from jinx_envs.adapters.table_env import RENDER_MODES, Host, gymnasium_seed
+from jinx_envs.adapters.table_env import RENDER_MODES, TableEnv, gymnasium_seed, whole_table_step
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.options import check_whole
 from jinx_envs.engine.runtime.policy import choose, find_agent, seated
@@ -16,7 +16,7 @@ from jinx_envs.engine.runtime.table import Table
 from jinx_envs.engine.state import Mask
 
 
-class JinxGymEnv(Host, gymnasium.Env[Any, Any]):
+class JinxGymEnv(TableEnv, gymnasium.Env[Any, Any]):
     """The learner holds `seat`, by default drawn for each game, and `opponents` holds the rest.
 
     `opponents` is an agent of any kind, a name or a path. A step's reward is all that
@@ -38,7 +38,7 @@ class JinxGymEnv(Host, gymnasium.Env[Any, Any]):
         **options: Any,
     ) -> None:
         view = 0 if render_view is None else render_view
-        self._host(Table(game, **options), layout, illegal, render_mode, view)
+        self._set_up(Table(game, **options), layout, illegal, render_mode, view)
         self._follows_learner = render_view is None
         self._fixed = None if seat is None else check_whole("seat", seat, 0, self.game.players - 1)
         self.seat = self._fixed or 0
@@ -48,6 +48,7 @@ class JinxGymEnv(Host, gymnasium.Env[Any, Any]):
         self.observation_space = self._observation_space()
         self.action_space = spaces.Discrete(self.game.actions)
 
+    @whole_table_step
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
@@ -84,6 +85,7 @@ class JinxGymEnv(Host, gymnasium.Env[Any, Any]):
             self._replay.leave()
         raise ValueError(NO_TURN)
 
+    @whole_table_step
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         table = self.table
         self._play(self.seat, action)

@@ -12,6 +12,7 @@ from jinx_envs.adapters.single_seat import Solo
 from jinx_envs.adapters.table_env import gymnasium_seed
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.options import check_choice
+from jinx_envs.engine.runtime.interrupts import whole_step
 from jinx_envs.engine.seats import WAIT
 from jinx_envs.engine.state import Floats, Mask
 
@@ -54,6 +55,7 @@ class JinxVectorEnv(VectorEnv[Any, Any, Any]):
         self.action_space = batch_space(self.single_action_space, num_envs)
         self._ended = np.zeros(num_envs, bool)
 
+    @whole_step(lambda self: self.solo.batch)
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
@@ -72,6 +74,7 @@ class JinxVectorEnv(VectorEnv[Any, Any, Any]):
         if not self._manual:
             raise ValueError('a vector env takes no reset_mask unless autoreset_mode="Disabled"')
         if seed is None and self._ended.any() and np.array_equal(chosen, self._ended):
+            self.solo.batch.started()
             return False
         if np.array_equal(chosen, np.ones(self.num_envs, bool)):
             return True
@@ -80,7 +83,9 @@ class JinxVectorEnv(VectorEnv[Any, Any, Any]):
             "to cut games short, set max_cycles"
         )
 
+    @whole_step(lambda self: self.solo.batch)
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
+        self.solo.batch.started()
         if self._manual and self._ended.any():
             raise RuntimeError('some games are over: call reset(options={"reset_mask": ended})')
         seats = self.solo.seats.copy()

@@ -301,6 +301,18 @@ def _decisions(state: SpielState, seat: int) -> Iterator[SpielState]:
         yield from _decisions(state.child(action), seat)
 
 
+class _Tabular:
+    def __init__(self, rows: Mapping[bytes, Any], player: str) -> None:
+        self._rows, self._player = rows, player
+
+    def __call__(self, observation: Floats, action_mask: Mask) -> Any:
+        seen = np.asarray(observation, np.float32)
+        keys = [each.tobytes() for each in seen.reshape(-1, seen.shape[-1])]
+        if not all(key in self._rows for key in keys):
+            raise ValueError(f"{self._player} never decides on this observation")
+        return np.array([self._rows[key] for key in keys]).reshape(np.shape(action_mask))
+
+
 def from_openspiel(game: SpielGame, policy: Any, seat: int) -> Policy:
     """One seat's part of an OpenSpiel policy as a Jinx policy. This walks the whole tree.
 
@@ -315,11 +327,4 @@ def from_openspiel(game: SpielGame, policy: Any, seat: int) -> Policy:
         if np.abs(rows.setdefault(state.observe(seat)[0].tobytes(), row) - row).max() > 1e-9:
             raise ValueError("this policy acts on memories that the observation does not hold")
 
-    def converted(observation: Floats, action_mask: Mask) -> Any:
-        seen = np.asarray(observation, np.float32)
-        keys = [each.tobytes() for each in seen.reshape(-1, seen.shape[-1])]
-        if not all(key in rows for key in keys):
-            raise ValueError(f"seat {seat} of {game} never decides on this observation")
-        return np.array([rows[key] for key in keys]).reshape(np.shape(action_mask))
-
-    return converted
+    return _Tabular(rows, f"seat {seat} of {game}")

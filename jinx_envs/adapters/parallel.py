@@ -5,15 +5,16 @@ from typing import Any
 
 from pettingzoo import ParallelEnv
 
-from jinx_envs.adapters.table_env import MultiAgentHost
+from jinx_envs.adapters.table_env import MultiAgentEnv, whole_table_step
 from jinx_envs.engine.seats import WAIT
 
 
-class JinxParallelEnv(MultiAgentHost, ParallelEnv):
+class JinxParallelEnv(MultiAgentEnv, ParallelEnv):
     """One beat a step. A seat that owes no decision sends `wait`, or may be left out."""
 
     _paced = True
 
+    @whole_table_step
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -49,9 +50,11 @@ class JinxParallelEnv(MultiAgentHost, ParallelEnv):
                 decisions[seat] = action
         return decisions, masked
 
+    @whole_table_step
     def step(self, actions: Mapping[str, Any]) -> tuple[dict[str, Any], ...]:
         if not self.agents:
             raise RuntimeError("no game is in progress: call reset()")
+        self.table.started()
         decisions, masked = self._read(actions)
         # On a copy if a preset may be refused, so that no earlier seat's decision stays behind.
         table = self.table.copy() if self.table.presets else self.table

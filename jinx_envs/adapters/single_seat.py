@@ -9,6 +9,7 @@ from jinx_envs.adapters.table_env import is_strict
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.options import check_whole
 from jinx_envs.engine.runtime.batch import Batch, Step
+from jinx_envs.engine.runtime.interrupts import whole_step
 from jinx_envs.engine.runtime.policy import Actor, uniform
 from jinx_envs.engine.runtime.sampling import Indices
 from jinx_envs.engine.state import Floats, Mask
@@ -46,6 +47,11 @@ class Solo:
         illegal: str = "replace",
         **options: Any,
     ) -> None:
+        if options.pop("max_episode_steps", None) is not None:
+            raise ValueError(
+                "a native vector env takes no max_episode_steps: set max_cycles, which counts "
+                'steps of the Parallel API, or give gymnasium.make_vec vectorization_mode="sync"'
+            )
         self.batch = Batch(game, games, seed, **options)
         self.game = self.batch.game
         self.opponents = Actor(self.batch, opponents)
@@ -63,6 +69,7 @@ class Solo:
         self.illegal_actions = np.zeros(games, np.int64)
         self._early = np.zeros(games, np.float32)  # paid before the learner's first decision
 
+    @whole_step(lambda self: self.batch)
     def reset(self, seed: int | None = None) -> None:
         step = self.batch.reset(seed)
         self.seats[:] = self._all % self.game.players if self._seat is None else self._seat
@@ -70,6 +77,7 @@ class Solo:
         self._sit(self._all)
         self._catch_up(self._all, step, self._outcome(), np.ones(len(self._all), bool))
 
+    @whole_step(lambda self: self.batch)
     def step(self, actions: Any, games: Indices | None = None) -> Outcome:
         """Play the learner's action in every game, or in `games` alone."""
         self.batch.started()

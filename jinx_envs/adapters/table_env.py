@@ -9,6 +9,7 @@ from jinx_envs.adapters.layouts import Packer
 from jinx_envs.engine.events import Event
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.options import check_choice, check_whole, is_whole
+from jinx_envs.engine.runtime.interrupts import whole_step
 from jinx_envs.engine.runtime.records import Record
 from jinx_envs.engine.runtime.sampling import replacement
 from jinx_envs.engine.runtime.table import IllegalActionError, Table
@@ -16,6 +17,7 @@ from jinx_envs.engine.state import Floats
 
 RENDER_MODES = ("human", "ansi", "svg", "rgb_array")
 SPECTATOR = "spectator"
+whole_table_step = whole_step(lambda env: env.table)
 
 
 def is_strict(illegal: str) -> bool:
@@ -28,12 +30,12 @@ def gymnasium_seed(seed: Any) -> int | None:
     return None if seed is None else check_whole("seed", seed, 0, 2**64 - 1)
 
 
-class Host:
+class TableEnv:
     """A table with names for its actions, a history, a record and pictures."""
 
     render_mode: str | None
 
-    def _host(
+    def _set_up(
         self, table: Table, layout: str, illegal: str, render_mode: str | None, view: str | int
     ) -> None:
         check_choice("render_mode", render_mode, (None, *RENDER_MODES))
@@ -127,7 +129,7 @@ class Host:
         """Nothing is held open."""
 
 
-class MultiAgentHost(Host):
+class MultiAgentEnv(TableEnv):
     """The part that PettingZoo's two APIs share.
 
     `layout` is dict, flat, rllib or tianshou. `illegal` is replace or raise. `render_view` is an
@@ -157,7 +159,7 @@ class MultiAgentHost(Host):
             names=names,
             **options,
         )
-        self._host(table, layout, illegal, render_mode, render_view)
+        self._set_up(table, layout, illegal, render_mode, render_view)
         self.metadata = {
             "name": f"{self.game.name}_v{self.game.version}",
             "render_modes": list(RENDER_MODES),

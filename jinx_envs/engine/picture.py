@@ -165,7 +165,10 @@ def _paint_shape(pen: Any, shape: tuple[Any, ...]) -> None:
             side = {"start": "l", "middle": "m", "end": "r"}[anchor]
             at = (x * k, (y + 0.35 * size) * k)
             font = _font(size * k, text.isascii())
-            pen.text(at, text, fill, font, f"{side}s", stroke_width=0.6 if bold else 0)
+            try:
+                pen.text(at, text, fill, font, f"{side}s", stroke_width=0.6 if bold else 0)
+            except TypeError:  # older releases of Pillow stroke only whole pixels
+                pen.text(at, text, fill, font, f"{side}s", stroke_width=1)
 
 
 def text_card(title: str, lines: Sequence[str]) -> Picture:

@@ -22,3 +22,5 @@ SEAT_SEEDS = 6 << 40
 """The seed that a stateful policy gets for each seat."""
 WEB_TABLE = 7 << 40
 """The moves of the web table's bots."""
+SEATING = 9 << 40
+"""Which entrant takes each seat of a mixed tournament's game."""

@@ -14,8 +14,11 @@ from jinx_envs.engine.registry import game_names, game_type, make_game
 from jinx_envs.engine.runtime.batch import Batch
 from jinx_envs.engine.runtime.records import Record
 from jinx_envs.engine.runtime.table import Table
+from jinx_envs.testing.neighbours import check_neighbours
 from jinx_envs.testing.promises import BrokenPromiseError, blaming, difference, freeze
 from jinx_envs.testing.secrecy import check_effort
+
+_COMPILED_GAMES = 256
 
 
 def _agree(who: str, table: Table, expected: dict[str, Any], found: dict[str, Any]) -> None:
@@ -69,8 +72,8 @@ def _play_uncompiled(table: Table, rng: Random) -> None:
         )
         _agree("the uncompiled rules", table, expected, found)
         action = int(rng.choice(np.flatnonzero(table.observe(seat)[1]).tolist()))
+        plain.play(seat, action)  # first, since it raises where compiled rules might crash
         table.play(seat, action)
-        plain.play(seat, action)
     _agree("the uncompiled rules", table, _ending(table), _ending(plain))
 
 
@@ -115,20 +118,20 @@ def _replay_parallel(done: Table) -> None:
     _settle("the Parallel env", done, totals, *(all(flags.values()) for flags in endings))
 
 
-def _replay_batch(done: Table) -> None:
-    table = _restarted(done)
-    batch = Batch(done.game, 1, done.seed, max_cycles=done.max_cycles)
+def _replay_batch(done: Table, compiled: bool) -> None:
+    table, who = _restarted(done), "a Batch" if compiled else "a Batch of uncompiled rules"
+    batch = Batch(done.game, 1, done.seed, max_cycles=done.max_cycles, compiled=compiled)
     step, totals = batch.reset(), np.zeros(done.game.players)
     for seat, action in done.decisions:
         found = _sight(int(step.seat[0]), step.observation[0], step.action_mask[0])
-        _agree("a Batch", table, _turn(table, seat), found)
+        _agree(who, table, _turn(table, seat), found)
         table.play(seat, action)
         step = batch.step([action])
         totals += step.rewards[0]
-    _settle("a Batch", done, totals, step.terminated[0], step.truncated[0])
+    _settle(who, done, totals, step.terminated[0], step.truncated[0])
     finals = np.stack([done.observe(seat)[0] for seat in range(done.game.players)])
     found = {"final_observation": freeze(step.final_observation[0])}
-    _agree("a Batch", done, {"final_observation": freeze(finals)}, found)
+    _agree(who, done, {"final_observation": freeze(finals)}, found)
 
 
 def _replay_record(done: Table) -> None:
@@ -144,6 +147,19 @@ def _replay_record(done: Table) -> None:
     _agree("a replayed record", done, _ending(done), _ending(table))
 
 
+def _compare(table: Table, rng: Random) -> None:
+    try:
+        _play_uncompiled(table, rng)
+        if table.decisions:  # a batch skips a game that ends before anyone decides
+            _replay_aec(table)
+            _replay_parallel(table)
+            _replay_batch(table, compiled=False)
+            _replay_batch(table, compiled=True)
+            _replay_record(table)
+    except IndexError as error:  # from uncompiled rules; compiled ones would go on in silence
+        raise BrokenPromiseError("bounds", f"in the game of seed {table.seed}, {error}") from error
+
+
 def check_parity(
     game: str | Game[Any],
     *,
@@ -155,6 +171,7 @@ def check_parity(
     """Raise `BrokenPromiseError` unless every way of running a game agrees on random games.
 
     The ways are compiled and uncompiled rules, AEC, Parallel, `Batch` and a replayed record.
+    No rule may reach outside its arrays, or into a neighbouring game of a `Batch`.
     Other keywords are the game's options. Returns the number of decisions compared.
     """
     check_effort(games=games)
@@ -163,11 +180,10 @@ def check_parity(
     for _ in range(games):
         table.reset(rng.getrandbits(63))
         with blaming("parity", f"the game of seed {table.seed}"):
-            _play_uncompiled(table, rng)
-            if table.decisions:  # a batch skips a game that ends before anyone decides
-                for replay in (_replay_aec, _replay_parallel, _replay_batch, _replay_record):
-                    replay(table)
+            _compare(table, rng)
         decisions += len(table.decisions)
     if not decisions:
         raise BrokenPromiseError("parity", "nothing was compared: no game had a decision")
+    with blaming("parity", f"a Batch of seed {seed}"):
+        check_neighbours(table.game, _COMPILED_GAMES, seed, max_cycles)
     return decisions

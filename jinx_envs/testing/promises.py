@@ -18,6 +18,7 @@ PROMISES = {
     "observe": "observing changes nothing",
     "api": "PettingZoo's own tests pass",
     "parity": "every way of running the rules gives the same game",
+    "bounds": "a rule stays within its own game's state and the arrays that it is given",
 }
 
 

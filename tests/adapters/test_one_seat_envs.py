@@ -213,3 +213,13 @@ def test_random_opponents_play_the_same_in_compiled_code_as_turn_by_turn(game, o
         for one, other in zip(quick.step(actions), slow.step(actions), strict=True):
             assert np.allclose(one, other, atol=1e-6)
         assert np.array_equal(quick.observation, slow.observation)
+
+
+def test_max_episode_steps_is_pointed_to_ways_that_work():
+    with pytest.raises(ValueError, match=r'set max_cycles.*vectorization_mode="sync"'):
+        gymnasium.make_vec("jinx/Guess-v0", 2, max_episode_steps=1)
+    gymnasium.make_vec("jinx/Guess-v0", 2, max_episode_steps=None)
+    for way in ({"max_cycles": 1}, {"max_episode_steps": 1, "vectorization_mode": "sync"}):
+        envs = gymnasium.make_vec("jinx/Guess-v0", 2, **way)
+        envs.reset(seed=0)
+        assert envs.step([1, 1])[3].tolist() == [True, True]

@@ -1,5 +1,6 @@
 """The number game and the auction, as OpenSpiel's own algorithms see them."""
 
+import copy
 import pickle
 import subprocess
 import sys
@@ -57,6 +58,30 @@ def test_a_jinx_steals_the_win_and_the_loser_saw_only_its_own_entry():
     with pytest.raises(ValueError, match="action 1 is not legal"):
         state.apply_action(1)
     assert state.history() == [1, 0, 3, 5]
+
+
+@pytest.mark.parametrize(
+    "clone", [copy.copy, copy.deepcopy, lambda x: pickle.loads(pickle.dumps(x))]
+)
+def test_a_copied_game_plays_on(clone):
+    game = clone(load("auction", days=2, values=[4, 10]))
+    assert play(game, "lot 10", "bid 3", "bid 2", "lot 4", "bid 0", "bid 1").returns() == [7, 1]
+    game = pyspiel.load_game("jinx_guess(high=4,returns=win_chance)")
+    assert (str(clone(game)), clone(game).min_utility()) == (str(game), 0)
+
+
+def test_a_solver_and_a_converted_policy_survive_a_pickle():
+    game = load("guess", tiers=0)
+    solver = cfr.CFRSolver(game)
+    solver.evaluate_and_update_policy()
+    both = solver, pickle.loads(pickle.dumps(solver))
+    for each in both:
+        each.evaluate_and_update_policy()
+    policies = [from_openspiel(game, each.average_policy(), 0) for each in both]
+    table = Table(game.rules)
+    table.reset(0)
+    seen = table.observe(0)
+    assert np.array_equal(policies[0](*seen), pickle.loads(pickle.dumps(policies[1]))(*seen))
 
 
 def test_clones_and_restored_states_play_on_alone():

@@ -7,6 +7,8 @@ import pytest
 
 import jinx_envs
 from jinx_envs.engine import EVERYONE, rule, tell
+from jinx_envs.engine.registry import game_type
+from jinx_envs.games import GAMES
 from jinx_envs.games.guess import Guess, observation, rules, state
 from jinx_envs.testing import BrokenPromiseError, check_env, check_parity, check_secrecy
 
@@ -147,7 +149,7 @@ def test_comparing_nothing_is_a_failure(redeal):
 
 @rule
 def apply_with_faults(s, seat, action):
-    """One compiled variant holds three faults, chosen by `low`."""
+    """One compiled variant holds every fault, chosen by `low`."""
     rules.apply(s, seat, action)
     if s.low == 2:
         s.exact[15] = 200 + seat  # too big for its int8
@@ -155,6 +157,14 @@ def apply_with_faults(s, seat, action):
         s.won[seat] += 1  # a Batch does not log
     if s.low == 4:
         s.stage = state.MOVE  # the later seats of this beat see it
+    if s.low == 5:
+        s.outbox[3, 0] = 0  # a Batch has no outbox
+    if s.low == 6 and s.presets[90, 1] == 7:  # only a read, which shows the next game's secrets
+        s.won[seat] += 1
+    if s.low == 7 and action == 137:  # too rare for the few uncompiled games to meet
+        s.outbox[3, 0] = 0
+    if s.low == 8:
+        s.exact[16 + seat] = 1
 
 
 @pytest.mark.parametrize(
@@ -164,6 +174,36 @@ def apply_with_faults(s, seat, action):
 def test_parity_names_the_way_that_disagrees(low, words):
     with pytest.raises(BrokenPromiseError, match=words):
         check_parity(variant(apply=apply_with_faults)(low=low))
+
+
+@pytest.mark.parametrize(
+    ("low", "words"),
+    [
+        (5, "used `outbox`, which only a table has"),
+        (6, "used `presets`"),
+        (7, "wrote into the next game: to `outbox`"),
+        (8, "index 16 is out of bounds"),
+    ],
+)
+def test_parity_catches_a_rule_that_reaches_outside_its_game(low, words):
+    with pytest.raises(BrokenPromiseError, match=words) as caught:
+        check_parity(variant(apply=apply_with_faults)(low=low), games=1)
+    assert caught.value.promise == "bounds"
+
+
+@rule
+def scribble(s, seat, action):
+    s.outbox[0, 0] = action
+
+
+@pytest.mark.parametrize("game", list(GAMES))
+def test_an_uncompiled_batch_of_any_game_lacks_what_a_compiled_one_does(game):
+    kind = game_type(game)
+    broken = type("Broken", (kind,), {"rules": kind.rules._replace(apply=scribble)})
+    batch = jinx_envs.Batch(broken(), 2, 0, compiled=False)
+    batch.reset()
+    with pytest.raises(IndexError, match="would reach into the next game"):
+        batch.step(batch.random_actions())
 
 
 def test_parity_serves_an_unregistered_game_and_a_truncated_one():

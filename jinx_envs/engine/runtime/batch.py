@@ -15,6 +15,7 @@ from jinx_envs.engine.jit.program import JIT
 from jinx_envs.engine.options import MAX_SEED, check_seed, check_whole
 from jinx_envs.engine.registry import make_game
 from jinx_envs.engine.runtime.buffers import ArrayPool, writable
+from jinx_envs.engine.runtime.interrupts import INTERRUPTED, UNDEALT
 from jinx_envs.engine.runtime.kernels import ILLEGAL, LOOK, START, STRETCH, kernels_for
 from jinx_envs.engine.runtime.memory import batch_bytes, check_memory
 from jinx_envs.engine.runtime.packing import (
@@ -31,7 +32,7 @@ from jinx_envs.engine.runtime.sampling import (
     many_random_bits,
     packed_masks,
 )
-from jinx_envs.engine.runtime.settings import INTERRUPTED, UNDEALT, checked_settings
+from jinx_envs.engine.runtime.settings import checked_settings
 from jinx_envs.engine.runtime.threads import ThreadPool
 from jinx_envs.engine.state import Floats, Mask, configure, record_type
 from jinx_envs.engine.streams import SIBLINGS
@@ -147,7 +148,7 @@ class Batch:
         )
         self._all = np.arange(self.games, dtype=np.int64)
         self._masks = packed_masks(self.games, self.game.actions)
-        self._sampler = Sampler([])
+        self._sampler, self._steps = Sampler([]), 0
         self._halt = UNDEALT  # why play cannot go on, if it cannot
         self._attach()
         configure(self._states, settings)
@@ -170,6 +171,7 @@ class Batch:
         room = np.empty((self._pool.threads, 4 * size), np.float32)
         self._stagings = [list(room[:, :width]) for width in (0, self.game.layout.size)]
         self.lock = RLock()
+        """Hold it to make several calls with no other thread's in between."""
 
     def __getstate__(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if key not in _ATTACHED}
@@ -190,6 +192,10 @@ class Batch:
             if self._halt:
                 raise RuntimeError(self._halt)
             return self._sampler
+
+    def progress(self) -> int:
+        """Changes with each step or reset."""
+        return self._steps
 
     def abandon(self) -> None:
         """Refuse to go on until a reset. For a driver whose own step stopped halfway."""
@@ -327,6 +333,7 @@ class Batch:
         stagings = self._stagings[rows > self._cached_rows]
         # It stands if Ctrl-C or an error ends the step, whose result the caller then never sees.
         self._halt = INTERRUPTED
+        self._steps += 1
         if len(stagings) == 1 or rows < 2 * self._least_share:
             counts = [loop(*arguments, stagings[0], 0, rows)]
         else:

@@ -26,8 +26,8 @@ class Absent:
 
     def _refuse(self, *_: Any) -> NoReturn:
         raise IndexError(
-            f"a rule used `{self._name}` in a Batch, whose games have no room for it: compiled, "
-            "that would reach into the next game. Use it only while `s.logging` is set"
+            f"a rule used `{self._name}`, which only a table has; compiled, that would reach into "
+            "the next game of the batch. Use it only while `s.logging` is set"
         )
 
     def __getattr__(self, name: str) -> NoReturn:

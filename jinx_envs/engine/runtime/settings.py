@@ -9,8 +9,6 @@ from jinx_envs.engine.options import check_whole
 from jinx_envs.engine.runtime.kernels import START, kernels_for
 from jinx_envs.engine.state import configure, new_states
 
-UNDEALT = "call reset() before anything else"
-INTERRUPTED = "an earlier step stopped halfway, on Ctrl-C or an error; call reset()"
 _SPARE = 1 << 16
 
 

@@ -18,6 +18,7 @@ from jinx_envs.engine.names import seat_names
 from jinx_envs.engine.options import check_seed, check_whole, is_whole
 from jinx_envs.engine.registry import make_game
 from jinx_envs.engine.runtime.buffers import writable
+from jinx_envs.engine.runtime.interrupts import INTERRUPTED, UNDEALT
 from jinx_envs.engine.runtime.kernels import (
     FAULT,
     IDLE,
@@ -28,7 +29,7 @@ from jinx_envs.engine.runtime.kernels import (
     START,
     kernels_for,
 )
-from jinx_envs.engine.runtime.settings import INTERRUPTED, UNDEALT, beat_limit, prepare_states
+from jinx_envs.engine.runtime.settings import beat_limit, prepare_states
 from jinx_envs.engine.state import (
     MAX_PRESETS,
     PLAYING,
@@ -121,10 +122,14 @@ class Table:
         self._look: Callable[..., int] = refuse if reason else self._kernels.look
         self._halt = reason
 
+    def progress(self) -> tuple[int | None, int]:
+        """Changes with each decision, and with each new seed."""
+        return self.seed, len(self.decisions)
+
     def abandon(self) -> None:
         """Refuse to go on until a reset. For a driver whose own step stopped halfway."""
-        self._set_halt(INTERRUPTED)
         self.owed, self.over = 0, False
+        self._set_halt(INTERRUPTED)
 
     def started(self) -> None:
         """Raises unless a game has been dealt, and none of its steps stopped halfway."""
@@ -421,11 +426,10 @@ class Table:
     def log(self) -> list[list[int]]:
         """Every event so far, secrets included, as [audience, kind, six values]. Read only."""
         state = self.true_state
-        self._take_mail(state.told)
-        state.told = 0
-        for bundle in self._mail:
-            self._told += bundle.tolist()
-        self._mail = []
+        rows = [row for part in (*self._mail, state.outbox[: state.told]) for row in part.tolist()]
+        # No call comes between these, so neither can Ctrl-C.
+        self._told += rows
+        self._mail, state.told = [], 0
         return self._told
 
     def chances(self) -> list[tuple[int, Sequence[int], int]]:
@@ -441,13 +445,15 @@ class Table:
     def history(self, seat: int | None) -> list[Event]:
         """Every event that a seat was told, oldest first. None gives a spectator's."""
         seat = None if seat is None else self.check_seat(seat)
-        for audience, kind, *values in self.log()[self._worded :]:
+        worded, count = [], len(self.log())
+        for audience, kind, *values in self._told[self._worded :]:
             if kind != CHANCE:
                 name, *keys = self.game.events[kind].split()
                 bare = Event(name, dict(zip(keys, values, strict=False)))
                 text = self.game.describe(bare, self.names)
-                self._events.append((audience, Event(name, bare.values, text)))
-        self._worded = len(self._told)
+                worded.append((audience, Event(name, bare.values, text)))
+        self._events += worded
+        self._worded = count
         return [event for audience, event in self._events if seat is None or audience >> seat & 1]
 
     def view(self, seat: int | None) -> View:

@@ -11,8 +11,7 @@ from jinx_benchmarks.tournament.schedule import SAMPLES, BaseSchedule, note
 from jinx_envs.engine.runtime.batch import game_seeds
 from jinx_envs.engine.runtime.policy import has_memory
 from jinx_envs.engine.runtime.sampling import Indices, many_random_bits
-
-_SEATING = 9 << 40  # an index that neither a game's luck nor its choices reach
+from jinx_envs.engine.streams import SEATING
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,7 @@ class MixedSchedule(BaseSchedule[MixedTally]):
     def seating(self, seeds: Indices) -> Indices:
         """The agent in each seat of each game. It follows from the game's seed, not its deal."""
         players = self.game.players
-        seats = np.tile(_SEATING + np.arange(players), len(seeds))
+        seats = np.tile(SEATING + np.arange(players), len(seeds))
         bits = many_random_bits(np.repeat(seeds, players), seats)
         return bits.reshape(-1, players) % len(self.agents)
 

@@ -9,6 +9,7 @@ from pettingzoo import AECEnv, ParallelEnv
 
 from jinx_envs.engine.game import plain_words
 from jinx_envs.engine.options import check_choice, check_whole
+from jinx_envs.engine.runtime.interrupts import INTERRUPTED, whole_step
 from jinx_envs.engine.runtime.sampling import replacement
 from jinx_envs.engine.runtime.table import IllegalActionError, Table
 from jinx_envs.games.guess.wrapper.moves import Moves, Outcome
@@ -20,6 +21,22 @@ _NO_GAME = "no game is in progress: call reset()"
 
 def _checked(seed: Any) -> int | None:
     return None if seed is None else check_whole("seed", seed, 0, 2**64 - 1)
+
+
+class _Progress:
+    """How far the wrapper has come. Its base game may be anyone's, so it keeps its own count."""
+
+    def __init__(self) -> None:
+        self.moves, self.abandoned = 0, False
+
+    def progress(self) -> int:
+        return self.moves
+
+    def abandon(self) -> None:
+        self.abandoned = True
+
+
+_whole_step = whole_step(lambda env: env._progress)
 
 
 class _Jinxed:
@@ -42,7 +59,7 @@ class _Jinxed:
         name = f"{metadata.get('name', 'game')}_with_jinx"
         self.metadata = {**metadata, "name": name, "is_parallelizable": False}
         self.render_mode = getattr(env, "render_mode", None)
-        self._rng = np.random.default_rng()
+        self._rng, self._seeded, self._progress = np.random.default_rng(), False, _Progress()
         self._sights: dict[Any, Sight] = {}
 
     def _seat(self, agent: Any) -> Seat:
@@ -88,13 +105,22 @@ class _Jinxed:
     def _begin(self, seed: int | None) -> None:
         if seed is not None:
             self._rng = np.random.default_rng([seed, _STREAM])
+            self._seeded = True
+        elif not self._seeded:  # so that copies differ
+            self._rng = np.random.default_rng()
+        self._progress.abandoned = False
         self._moves.reset(self._rng)
         self._key = int(self._rng.integers(2**62))
         self.agents, self.outcome, self._sights = self.possible_agents[:], None, {}
         self._returns = dict.fromkeys(self.agents, 0.0)
         self._replaced = dict.fromkeys(self.agents, 0)
 
+    def _check_playing(self) -> None:
+        if self._progress.abandoned or not self.agents:
+            raise RuntimeError(INTERRUPTED if self._progress.abandoned else _NO_GAME)
+
     def _tally(self, rewards: Mapping[Any, Any]) -> None:
+        self._progress.moves += 1
         for agent in self._returns:
             self._returns[agent] += np.asarray(rewards.get(agent, 0)).item()
 
@@ -146,6 +172,7 @@ class _Jinxed:
 
 
 class JinxedAECEnv(_Jinxed, AECEnv):
+    @_whole_step
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         seed = _checked(seed)
         self.base.reset(seed=seed, options=options)
@@ -180,13 +207,12 @@ class JinxedAECEnv(_Jinxed, AECEnv):
             self.agent_selection = base.agent_selection
 
     def last(self, observe: bool = True) -> Any:
-        if not self.agents:
-            raise RuntimeError(_NO_GAME)
+        self._check_playing()
         return super().last(observe)
 
+    @_whole_step
     def step(self, action: Any) -> None:
-        if not self.agents:
-            raise RuntimeError(_NO_GAME)
+        self._check_playing()
         if self.outcome:
             self._was_dead_step(action)
             return
@@ -202,6 +228,7 @@ class JinxedAECEnv(_Jinxed, AECEnv):
 
 
 class JinxedParallelEnv(_Jinxed, ParallelEnv):
+    @_whole_step
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[Any, Any], dict[Any, Any]]:
@@ -221,9 +248,9 @@ class JinxedParallelEnv(_Jinxed, ParallelEnv):
         infos = {a: self._info(a, self._sights.get(a, (None, {}))[1]) for a in agents}
         return {agent: self.observe(agent) for agent in agents}, infos
 
+    @_whole_step
     def step(self, actions: Mapping[Any, Any]) -> tuple[dict[Any, Any], ...]:
-        if not self.agents:
-            raise RuntimeError(_NO_GAME)
+        self._check_playing()
         if not isinstance(actions, Mapping):
             raise ValueError(f"actions must be a dict from agents to actions, not {actions!r:.80}")
         read = {agent: self._read(agent, action) for agent, action in actions.items()}
