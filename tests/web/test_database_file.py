@@ -15,12 +15,12 @@ from serving import QUICK, Server
 
 from jinx_app.cli import main
 from jinx_app.study.snapshot import read_snapshot
-from jinx_app.web import hall as halls
-from jinx_app.web import room
-from jinx_app.web.bots import Timing
+from jinx_app.web import live_table
+from jinx_app.web import lobby as lobbies
 from jinx_app.web.database import Database
-from jinx_app.web.hall import Hall
+from jinx_app.web.lobby import Lobby
 from jinx_app.web.server import make_app
+from jinx_app.web.timing import Timing
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "study-v1.sqlite"
 STUDY = """
@@ -37,8 +37,8 @@ class App(Server):
 
     def __init__(self, path):
         self.database = Database(path)
-        hall = Hall(self.database, Timing(pace=0))
-        self.host_token, self.http = hall.host_token, TestClient(make_app(hall)).__enter__()
+        lobby = Lobby(self.database, Timing(pace=0))
+        self.host_token, self.http = lobby.host_token, TestClient(make_app(lobby)).__enter__()
 
     def kill(self):
         self.http.__exit__(None, None, None)
@@ -92,7 +92,7 @@ def test_a_server_whose_terminal_closes_leaves_every_game_in_its_one_file(tmp_pa
 
 
 def test_the_file_keeps_up_while_the_server_runs(tmp_path, monkeypatch):
-    monkeypatch.setattr(halls, "CHECKPOINT_EVERY", 0.01)
+    monkeypatch.setattr(lobbies, "CHECKPOINT_EVERY", 0.01)
     with App(tmp_path / "db") as app:
         app.table("guess", [None, "random"], names=["Anastasia", "Bo"])
         deadline = time.monotonic() + 30
@@ -114,7 +114,7 @@ def test_a_stop_that_a_reader_holds_up_names_the_second_file(tmp_path):
 def test_a_full_disk_is_named_once_and_play_goes_on_when_there_is_room(
     tmp_path, monkeypatch, caplog
 ):
-    monkeypatch.setattr(room, "RETRY_AFTER", 0.01)
+    monkeypatch.setattr(live_table, "RETRY_AFTER", 0.01)
     with App(tmp_path / "db") as app:
         token = app.table("guess", [None, "random"])["seats"][0]["token"]
         app.database.rows("PRAGMA max_page_count = 1")  # SQLite then acts as on a full disk

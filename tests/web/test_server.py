@@ -20,11 +20,11 @@ from serving import QUICK, Server
 from jinx_app.cli import main
 from jinx_app.commands.serve import add_arguments
 from jinx_app.web import guards, load
-from jinx_app.web.bots import Timing
 from jinx_app.web.database import Database
-from jinx_app.web.hall import Hall, Seat
+from jinx_app.web.lobby import Lobby, Seat
 from jinx_app.web.server import listen, make_app
 from jinx_app.web.stored import seats_of
+from jinx_app.web.timing import Timing
 from jinx_envs import Record, Table, make_game
 from jinx_envs.engine.runtime.policy import choose, seated
 from jinx_envs.engine.runtime.sampling import Sampler
@@ -181,10 +181,10 @@ def test_a_large_request_or_one_of_unstated_length_is_refused(server):
 def test_a_seat_that_asks_too_often_is_refused_and_no_other_is(tmp_path, monkeypatch):
     monkeypatch.setattr(guards, "time", SimpleNamespace(monotonic=lambda: 0.0))
     with closing(Database(tmp_path / "db")) as database:
-        hall = Hall(database, Timing())
-        table = hall.create(make_game("guess", players=2), [Seat("Ana"), Seat("Bo")])
+        lobby = Lobby(database, Timing())
+        table = lobby.create(make_game("guess", players=2), [Seat("Ana"), Seat("Bo")])
         ana, bo = ({"authorization": f"Bearer {s['token']}"} for s in seats_of(database, table))
-        http = TestClient(make_app(hall))
+        http = TestClient(make_app(lobby))
         codes = [http.get("/api/seat/about", headers=ana).status_code for _ in range(125)]
         assert (codes[:119], codes[120:]) == ([200] * 119, [429] * 5)
         assert http.get("/api/seat/about", headers=bo).status_code == 200

@@ -10,13 +10,14 @@ from itertools import count
 import httpx
 import pytest
 
-from jinx_app.web.bots import Habits, Thinkers, Timing
+from jinx_app.web.agent_threads import AgentThreads
 from jinx_app.web.database import Database
 from jinx_app.web.guards import Limiter
-from jinx_app.web.hall import Hall, Seat
-from jinx_app.web.room import Room
+from jinx_app.web.live_table import LiveTable
+from jinx_app.web.lobby import Lobby, Seat
 from jinx_app.web.server import make_app
 from jinx_app.web.stored import seats_of
+from jinx_app.web.timing import ResponseTimes, Timing
 from jinx_envs import Table, make_game
 
 NAMES = ["Ana", "Bo", "Cy", "Di", "Ed"]
@@ -49,12 +50,12 @@ def sent(tmp_path, monkeypatch):
     async def think(_, agent, decide, seconds):
         return decide()
 
-    monkeypatch.setattr(Thinkers, "think", think)
+    monkeypatch.setattr(AgentThreads, "run", think)
     monkeypatch.setattr(Limiter, "spend", lambda *_: None)
     numbers = count()
 
-    async def watch(hall, room, token, script, replies):
-        transport = httpx.ASGITransport(make_app(hall))
+    async def watch(lobby, live, token, script, replies):
+        transport = httpx.ASGITransport(make_app(lobby))
         headers = {"authorization": f"Bearer {token}"}
         async with httpx.AsyncClient(transport=transport, headers=headers) as http:
 
@@ -69,43 +70,43 @@ def sent(tmp_path, monkeypatch):
             await call("replay")
             view = await call("view")
             while not view["over"]:
-                if view["legal"] and (action := script(room.table, 0)) is not None:
+                if view["legal"] and (action := script(live.table, 0)) is not None:
                     await asyncio.sleep(1)
                     view = await call("move", {"turn": view["turn"], "action": action})
                 else:
                     await call("move", {"turn": view["turn"] + 1, "action": 1})  # a refusal
                     view = await call(f"view?tag={view['tag']}")
 
-    async def play(room, seat, script, pause):
+    async def play(live, seat, script, pause):
         while True:
-            while not room.show(seat)["legal"]:
-                await room.changed()
-            if (action := script(room.table, seat)) is None:
+            while not live.show(seat)["legal"]:
+                await live.changed()
+            if (action := script(live.table, seat)) is None:
                 return
-            await asyncio.sleep(pause(room.table, seat))
-            room.move(seat, room.turn(seat), action)
+            await asyncio.sleep(pause(live.table, seat))
+            live.move(seat, live.turn(seat), action)
 
     async def run(game, seed, script, pause=lambda *_: 2, bots=(), restart=None):
         replies, path = [], tmp_path / f"{next(numbers)}.sqlite"
         seats = [Seat(NAMES[s], "scripted" if s in bots else None) for s in range(game.players)]
         for life, seconds in enumerate([restart, 600] if restart else [600]):
             with closing(Database(path)) as database:
-                hall = Hall(database, Timing(patience=86400, night_step=STEP))
+                lobby = Lobby(database, Timing(patience=86400, night_step=STEP))
                 if not life:
-                    hall.create(game, seats, seed=seed)
-                hall.resume()
-                room, token = hall.room(1), seats_of(database, 1)[0]["token"]
+                    lobby.create(game, seats, seed=seed)
+                lobby.resume()
+                live, token = lobby.live_table(1), seats_of(database, 1)[0]["token"]
                 people = [seat for seat in range(1, game.players) if seat not in bots]
                 for seat in people:
-                    room.arrive(seat)
+                    live.arrive(seat)
                 async with asyncio.TaskGroup() as group:
-                    tasks = [group.create_task(play(room, s, script, pause)) for s in people]
-                    tasks.append(group.create_task(watch(hall, room, token, script, replies)))
+                    tasks = [group.create_task(play(live, s, script, pause)) for s in people]
+                    tasks.append(group.create_task(watch(lobby, live, token, script, replies)))
                     await asyncio.sleep(seconds)
                     for task in tasks:
                         task.cancel()
-                hall.close()
-        return replies, room.table
+                lobby.close()
+        return replies, live.table
 
     def sent(*args, **kwargs):
         with asyncio.Runner(loop_factory=simulated_loop) as runner:
@@ -190,13 +191,13 @@ def test_a_seat_is_sent_the_same_bytes_at_the_same_times_in_twin_games(sent, twi
 
 @pytest.mark.parametrize("twins", TWINS)
 def test_a_leak_planted_in_the_tag_alone_is_caught(sent, twins, monkeypatch):
-    describe = Room._describe
+    describe = LiveTable._describe
 
-    def leaky(room, seat):
-        shown = describe(room, seat)
-        return {**shown, "tag": f"{hash((shown['tag'], *room.table.decisions)) % 2**64:016x}"}
+    def leaky(live, seat):
+        shown = describe(live, seat)
+        return {**shown, "tag": f"{hash((shown['tag'], *live.table.decisions)) % 2**64:016x}"}
 
-    monkeypatch.setattr(Room, "_describe", leaky)
+    monkeypatch.setattr(LiveTable, "_describe", leaky)
     (first, _), (second, _) = twins(sent)
     assert first != second
 
@@ -226,7 +227,7 @@ def test_a_restart_at_night_begins_the_same_step_again_whoever_woke(sent, step):
 
 
 def test_a_bot_looks_the_same_as_a_person_who_makes_its_moves(sent, monkeypatch):
-    monkeypatch.setattr(Habits, "wait", lambda *_: 3)
+    monkeypatch.setattr(ResponseTimes, "wait", lambda *_: 3)
     game = make_game("guess", players=3, rounds=2)
     script = listed(["guess 7", "shield"] * 2, *[["guess 90", "shield"] * 2] * 2)
     with_bot, table = sent(game, 5, script, bots={2})

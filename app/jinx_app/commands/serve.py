@@ -9,8 +9,8 @@ from jinx_agents import agent_names
 from jinx_agents.loading import RESERVED_NAMES
 from jinx_app.arguments import natural
 from jinx_app.signals import clean_stop
-from jinx_app.web.bots import Timing
 from jinx_app.web.database import Database
+from jinx_app.web.timing import Timing
 from jinx_envs import game_names, make_game
 
 
@@ -54,14 +54,14 @@ def _own_agents(pairs: list[str]) -> dict[str, str]:
 
 
 def run(args: Namespace) -> None:
-    from jinx_app.web.hall import Hall
+    from jinx_app.web.lobby import Lobby
     from jinx_app.web.server import listen, serve
 
     timing, agents = Timing(args.patience, args.night_step, args.pace), _own_agents(args.agent)
     listener, address = listen(args.host, args.port)
     with clean_stop(), listener, closing(Database(args.database)) as database:
-        hall = Hall(database, timing, agents)
+        lobby = Lobby(database, timing, agents)
         with database.served():
-            link = f"{address}/host.html#{hall.host_token}"
+            link = f"{address}/host.html#{lobby.host_token}"
             print(f"Make tables at this private link:\n{link}", flush=True)
-            serve(hall, listener)
+            serve(lobby, listener)

@@ -20,13 +20,13 @@ def run(args: Namespace) -> None:
     study = read_study(args.config)
     listener, address = listen(args.host, args.port)
     with clean_stop(), listener:
-        hall, routes = open_study(study)
-        with hall.database.served():
+        lobby, routes = open_study(study)
+        with lobby.database.served():
             print(
                 f"The data is kept in {study.database}\n"
                 f"Hand out this link:\n{address}/study.html\n"
                 "Follow the study at this private link:\n"
-                f"{address}/progress.html#{hall.host_token}",
+                f"{address}/progress.html#{lobby.host_token}",
                 flush=True,
             )
-            serve(hall, listener, routes)
+            serve(lobby, listener, routes)

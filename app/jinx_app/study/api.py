@@ -15,8 +15,8 @@ from jinx_app.study.config import MAX_ANSWER, Study
 from jinx_app.study.plan import plan_for
 from jinx_app.web.database import Database
 from jinx_app.web.guards import Limiter, bearer, is_token
-from jinx_app.web.hall import Hall, Seat, new_token
 from jinx_app.web.host_api import host_only
+from jinx_app.web.lobby import Lobby, Seat, new_token
 
 MAX_ID = 64
 JOINS_AT_ONCE, JOINS_A_SECOND = 200, 2
@@ -31,18 +31,18 @@ class Answers(BaseModel):
     answers: dict[str, Any]
 
 
-def open_study(study: Study) -> tuple[Hall, list[APIRouter]]:
-    """The study's hall, with every opponent loaded, and the routes to serve beside it."""
+def open_study(study: Study) -> tuple[Lobby, list[APIRouter]]:
+    """The study's lobby, with every opponent loaded, and the routes to serve beside it."""
     database = Database(study.database)
     try:
-        hall = Hall(database, study.timing, study.agents)
-        hall.prepare(study.game, study.config.opponents)
+        lobby = Lobby(database, study.timing, study.agents)
+        lobby.prepare(study.game, study.config.opponents)
         study.claim(database)  # after the agents, so that a mistyped one is never stored
         database.empty_log()  # finishes a deletion that a reader or a crash held up
     except BaseException:
         database.close()
         raise
-    return hall, [_participant_routes(hall, study), _researcher_routes(hall, study)]
+    return lobby, [_participant_routes(lobby, study), _researcher_routes(lobby, study)]
 
 
 def _external_id(given: str) -> str:
@@ -57,8 +57,8 @@ def _external_id(given: str) -> str:
 class _Participants:
     """No method awaits, so two requests of one person cannot interleave."""
 
-    def __init__(self, hall: Hall, study: Study) -> None:
-        self.hall, self.database = hall, hall.database
+    def __init__(self, lobby: Lobby, study: Study) -> None:
+        self.lobby, self.database = lobby, lobby.database
         self.config, self.game = study.config, study.game
         self._seed = self.database.setting("study_seed", new_token())
         self._key = self.database.setting("study_key", new_token()).encode()
@@ -126,7 +126,7 @@ class _Participants:
                 Seat(f"Player {n + 1}", None if n == wanted["seat"] else wanted["opponent"])
                 for n in range(self.game.players)
             ]
-            self.hall.create(self.game, seats, person["id"])
+            self.lobby.create(self.game, seats, person["id"])
 
     def answer(self, person: Row, given: dict[str, Any]) -> None:
         """Store the answers. The first ones stand, so sending them twice changes nothing."""
@@ -143,8 +143,8 @@ class _Participants:
             )
 
 
-def _participant_routes(hall: Hall, study: Study) -> APIRouter:
-    router, people = APIRouter(prefix="/api/study"), _Participants(hall, study)
+def _participant_routes(lobby: Lobby, study: Study) -> APIRouter:
+    router, people = APIRouter(prefix="/api/study"), _Participants(lobby, study)
     # With no addresses to tell them apart, newcomers share their allowances.
     joins, strangers = Limiter(JOINS_A_SECOND, JOINS_AT_ONCE), Limiter(rate=200, burst=2000)
     members = Limiter(rate=10, burst=60)
@@ -194,9 +194,9 @@ def _participant_routes(hall: Hall, study: Study) -> APIRouter:
     return router
 
 
-def _researcher_routes(hall: Hall, study: Study) -> APIRouter:
-    router = APIRouter(prefix="/api/progress", dependencies=[host_only(hall)])
-    database = hall.database
+def _researcher_routes(lobby: Lobby, study: Study) -> APIRouter:
+    router = APIRouter(prefix="/api/progress", dependencies=[host_only(lobby)])
+    database = lobby.database
 
     @router.get("")
     async def progress() -> dict[str, Any]:
@@ -227,7 +227,7 @@ def _researcher_routes(hall: Hall, study: Study) -> APIRouter:
         tables = database.rows("SELECT id FROM tables WHERE participant = ?", number)
         database.run("DELETE FROM participants WHERE id = ?", number)
         for (table_id,) in tables:
-            hall.forget(table_id)
+            lobby.forget(table_id)
         database.run("VACUUM")  # a page that was once split can keep stale copies of rows
         return {"erased": database.empty_log()}
 

@@ -16,8 +16,8 @@ from pydantic import (
 
 from jinx_agents import agent_names
 from jinx_agents.loading import RESERVED_NAMES
-from jinx_app.web.bots import Timing
 from jinx_app.web.database import Database
+from jinx_app.web.timing import Timing
 from jinx_envs import Game, make_game
 from jinx_envs.engine.files import PathLike, check_stamp, stamp
 from jinx_envs.engine.options import is_whole

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Depends, HTTPException, Request
 from pydantic import BaseModel
 
 from jinx_app.web.guards import Limiter, bearer, is_token
-from jinx_app.web.hall import Hall, Seat
+from jinx_app.web.lobby import Lobby, Seat
 from jinx_app.web.stored import rebuild, seats_of
 from jinx_envs import Record, game_names, make_game
 
@@ -35,12 +35,12 @@ class NewTable(BaseModel):
     seats: list[NewSeat]
 
 
-def host_only(hall: Hall) -> Any:
+def host_only(lobby: Lobby) -> Any:
     """A dependency that lets only the host's token through."""
     limiter = Limiter(rate=50, burst=500)
 
     async def check(request: Request) -> None:
-        is_host = is_token(bearer(request), hall.host_token)
+        is_host = is_token(bearer(request), lobby.host_token)
         limiter.spend(is_host)
         if not is_host:
             raise HTTPException(403, "This needs the private link that the server printed.")
@@ -48,7 +48,7 @@ def host_only(hall: Hall) -> Any:
     return Depends(check)
 
 
-def _catalogue(hall: Hall, name: str) -> dict[str, Any]:
+def _catalogue(lobby: Lobby, name: str) -> dict[str, Any]:
     game = make_game(name)
     specs, defaults = game.options.specs(), game.options.as_dict()
     options = {
@@ -60,7 +60,7 @@ def _catalogue(hall: Hall, name: str) -> dict[str, Any]:
         for key, spec in specs.items()
     }
     facts = {"name": name, "title": game.title, "players": specs["players"].bounds}
-    agents = {"agents": hall.agent_names(name), "cautions": CAUTIONS.get(name, {})}
+    agents = {"agents": lobby.agent_names(name), "cautions": CAUTIONS.get(name, {})}
     return {**facts, "options": options, **agents}
 
 
@@ -76,10 +76,10 @@ def _check_plain(wanted: NewTable) -> None:
             raise ValueError(f"{key} cannot name a file here; give a known name or a list")
 
 
-def _listing(hall: Hall, row: Any) -> dict[str, Any]:
+def _listing(lobby: Lobby, row: Any) -> dict[str, Any]:
     seats = [
         {key: seat[key] for key in ("name", "agent", "token")}
-        for seat in seats_of(hall.database, row["id"])
+        for seat in seats_of(lobby.database, row["id"])
     ]
     return {
         **{key: row[key] for key in ("id", "game", "started", "finished", "flag")},
@@ -87,11 +87,11 @@ def _listing(hall: Hall, row: Any) -> dict[str, Any]:
     }
 
 
-def host_routes(hall: Hall) -> APIRouter:
-    router = APIRouter(prefix="/api/host", dependencies=[host_only(hall)])
+def host_routes(lobby: Lobby) -> APIRouter:
+    router = APIRouter(prefix="/api/host", dependencies=[host_only(lobby)])
 
     def stored(table_id: int) -> Any:
-        for row in hall.database.rows(
+        for row in lobby.database.rows(
             "SELECT * FROM tables WHERE id = ?", min(max(table_id, 0), 2**62)
         ):
             return row
@@ -99,27 +99,27 @@ def host_routes(hall: Hall) -> APIRouter:
 
     @router.get("/games")
     async def games() -> list[dict[str, Any]]:
-        return [_catalogue(hall, name) for name in game_names()]
+        return [_catalogue(lobby, name) for name in game_names()]
 
     @router.get("/tables")
     async def tables() -> list[dict[str, Any]]:
         query = "SELECT * FROM tables WHERE participant IS NULL ORDER BY id DESC LIMIT ?"
-        return [_listing(hall, row) for row in hall.database.rows(query, LISTED)]
+        return [_listing(lobby, row) for row in lobby.database.rows(query, LISTED)]
 
     @router.post("/tables")
     async def create(wanted: NewTable) -> dict[str, Any]:
         _check_plain(wanted)
         game = make_game(wanted.game, **{**wanted.options, "players": len(wanted.seats)})
         agents = [seat.agent for seat in wanted.seats if seat.agent is not None]
-        await asyncio.to_thread(hall.prepare, game, agents)
+        await asyncio.to_thread(lobby.prepare, game, agents)
         seats = [Seat(seat.name.strip(), seat.agent) for seat in wanted.seats]
-        return _listing(hall, stored(hall.create(game, seats)))
+        return _listing(lobby, stored(lobby.create(game, seats)))
 
     @router.get("/tables/{table_id}/record")
     async def record(table_id: int) -> dict[str, Any]:
         row = stored(table_id)
         if not row["finished"]:  # the host may be playing, and a record gives away every secret
             raise HTTPException(403, "the game is not over")
-        return Record.of(rebuild(hall.database, row)).as_dict()
+        return Record.of(rebuild(lobby.database, row)).as_dict()
 
     return router

@@ -9,8 +9,8 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, StrictInt
 
 from jinx_app.web.guards import Limiter, bearer
-from jinx_app.web.hall import Hall
-from jinx_app.web.room import MoveError, Room
+from jinx_app.web.live_table import LiveTable, MoveError
+from jinx_app.web.lobby import Lobby
 from jinx_envs import Record
 
 LONG_POLL = 25  # seconds, which is under what proxies usually allow
@@ -23,8 +23,8 @@ class Move(BaseModel):
     since: StrictInt = 0
 
 
-def _reply(room: Room, seat: int, since: int) -> JSONResponse:
-    shown = room.show(seat)
+def _reply(live: LiveTable, seat: int, since: int) -> JSONResponse:
+    shown = live.show(seat)
     since = min(max(since, 0), shown["event_count"])
     events = [{"kind": e.kind, "text": e.text, **e.values} for e in shown["events"][since:]]
     return JSONResponse({**shown, "since": since, "events": events})
@@ -48,11 +48,11 @@ def _frame(record: Record, step: int) -> dict[str, Any]:
     raise HTTPException(404, "there is no such step")
 
 
-def seat_routes(hall: Hall) -> APIRouter:
+def seat_routes(lobby: Lobby) -> APIRouter:
     router, limiter = APIRouter(prefix="/api/seat"), Limiter(rate=40, burst=120)
 
-    def sitting(request: Request) -> tuple[Room, int]:
-        found = hall.find(bearer(request))
+    def sitting(request: Request) -> tuple[LiveTable, int]:
+        found = lobby.find(bearer(request))
         limiter.spend(found and (found[0].id, found[1]))  # strangers share one allowance
         if found is None:
             raise HTTPException(404, "This link opens no seat. Was all of it copied?")
@@ -60,11 +60,11 @@ def seat_routes(hall: Hall) -> APIRouter:
 
     @router.get("/about")
     async def about(request: Request) -> JSONResponse:
-        room, seat = sitting(request)
-        game = room.game
+        live, seat = sitting(request)
+        game = live.game
         facts = {"game": game.name, "title": game.title, "options": game.options.as_dict()}
-        table = {"seat": seat, "names": room.table.names, "study": room.participant is not None}
-        rules = {"rules": game.how_to_play(), "patience": hall.timing.patience}
+        table = {"seat": seat, "names": live.table.names, "study": live.participant is not None}
+        rules = {"rules": game.how_to_play(), "patience": lobby.timing.patience}
         return JSONResponse({**facts, **table, **rules})
 
     @router.get("/view")
@@ -75,35 +75,35 @@ def seat_routes(hall: Hall) -> APIRouter:
 
         A person who is not `ready` can look without starting the game.
         """
-        room, seat = sitting(request)
+        live, seat = sitting(request)
         if ready:
-            room.arrive(seat)
+            live.arrive(seat)
         with suppress(TimeoutError):
             async with asyncio.timeout(LONG_POLL):
-                while room.show(seat)["tag"] == tag and not hall.stopping:
-                    await room.changed()
-        return _reply(room, seat, since)
+                while live.show(seat)["tag"] == tag and not lobby.stopping:
+                    await live.changed()
+        return _reply(live, seat, since)
 
     @router.post("/move")
     async def move(request: Request, move: Move) -> JSONResponse:
-        room, seat = sitting(request)
+        live, seat = sitting(request)
         try:
-            room.move(seat, move.turn, move.action)
+            live.move(seat, move.turn, move.action)
         except MoveError as error:
             raise HTTPException(409, str(error)) from error
-        return _reply(room, seat, move.since)
+        return _reply(live, seat, move.since)
 
     @router.post("/back")
     async def back(request: Request) -> JSONResponse:
-        room, seat = sitting(request)
-        room.come_back(seat)
+        live, seat = sitting(request)
+        live.come_back(seat)
         return JSONResponse({})
 
     @router.get("/replay")
     async def replay(request: Request, step: int = 0) -> JSONResponse:
-        room, _ = sitting(request)
-        if not room.table.over:
+        live, _ = sitting(request)
+        if not live.table.over:
             raise HTTPException(403, "the game is not over")
-        return JSONResponse(await asyncio.to_thread(_frame, Record.of(room.table), step))
+        return JSONResponse(await asyncio.to_thread(_frame, Record.of(live.table), step))
 
     return router

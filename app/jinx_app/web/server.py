@@ -15,27 +15,27 @@ from fastapi.staticfiles import StaticFiles
 
 from jinx_app.web.database import DatabaseError
 from jinx_app.web.guards import Guard, bearer, is_token
-from jinx_app.web.hall import Hall
 from jinx_app.web.host_api import host_routes
+from jinx_app.web.lobby import Lobby
 from jinx_app.web.seat_api import seat_routes
 
 STATIC = Path(__file__).with_name("static")
 
 
-def make_app(hall: Hall, more: Sequence[APIRouter] = ()) -> FastAPI:
+def make_app(lobby: Lobby, more: Sequence[APIRouter] = ()) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        hall.resume()
-        checkpoints = asyncio.create_task(hall.keep_file_current())
+        lobby.resume()
+        checkpoints = asyncio.create_task(lobby.keep_file_current())
         try:
             yield
         finally:
             checkpoints.cancel()
-            hall.close()
+            lobby.close()
 
     async def unavailable(request: Request, error: Any) -> JSONResponse:
-        hall.report(error)
-        for_host = is_token(bearer(request), hall.host_token)
+        lobby.report(error)
+        for_host = is_token(bearer(request), lobby.host_token)
         detail = (
             str(error) if for_host else "The server cannot save just now; please tell the host."
         )
@@ -52,7 +52,7 @@ def make_app(hall: Hall, more: Sequence[APIRouter] = ()) -> FastAPI:
     app.add_exception_handler(DatabaseError, unavailable)
     app.add_exception_handler(ValueError, refuse)
     app.add_exception_handler(RequestValidationError, refuse)
-    for router in (seat_routes(hall), host_routes(hall), *more):
+    for router in (seat_routes(lobby), host_routes(lobby), *more):
         app.include_router(router)
     app.mount("/", StaticFiles(directory=STATIC, html=True))
     app.add_middleware(Guard)
@@ -71,23 +71,23 @@ def listen(host: str, port: int) -> tuple[socket.socket, str]:
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, settings: uvicorn.Config, hall: Hall) -> None:
+    def __init__(self, settings: uvicorn.Config, lobby: Lobby) -> None:
         super().__init__(settings)
-        self._hall = hall
+        self._hall = lobby
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._hall.end_long_polls()  # Uvicorn would cancel them, with a traceback for each
         await super().shutdown(sockets)
 
 
-def serve(hall: Hall, listener: socket.socket, more: Sequence[APIRouter] = ()) -> None:
+def serve(lobby: Lobby, listener: socket.socket, more: Sequence[APIRouter] = ()) -> None:
     # No access log, since it would keep people's addresses.
     settings = uvicorn.Config(
-        make_app(hall, more),
+        make_app(lobby, more),
         access_log=False,
         log_level="warning",
         server_header=False,
         timeout_keep_alive=75,
         timeout_graceful_shutdown=1,
     )
-    _Server(settings, hall).run([listener])
+    _Server(settings, lobby).run([listener])

@@ -8,9 +8,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import jinx_agents
-from jinx_app.web.bots import Habits, Thinkers, Timing
+from jinx_app.web.agent_threads import AgentThreads
 from jinx_app.web.database import Database, DatabaseError
-from jinx_app.web.room import Room, log
+from jinx_app.web.live_table import LiveTable, log
+from jinx_app.web.timing import ResponseTimes, Timing
 from jinx_envs import Game, Table
 from jinx_envs.engine.runtime.policy import Agent, choose, has_memory, seated
 from jinx_envs.engine.runtime.sampling import Sampler
@@ -19,7 +20,7 @@ MAX_NAME = 40
 MAX_OPEN_TABLES = 5000
 CHECKPOINT_EVERY = 5  # seconds
 _REPORT_EVERY = 60  # seconds between lines about one fault of the database
-_KEPT_FINISHED = 200  # finished rooms that stay in memory
+_KEPT_FINISHED = 200  # finished tables that stay in memory
 
 
 class Seat(NamedTuple):
@@ -32,7 +33,7 @@ def new_token() -> str:
     return secrets.token_urlsafe(24)
 
 
-class Hall:
+class Lobby:
     """`agents` adds the host's own to the shipped ones: each name's path or module:callable."""
 
     def __init__(
@@ -42,10 +43,10 @@ class Hall:
         database.check()
         self.database, self.timing = database, timing
         self.host_token = database.setting("host_token", new_token())
-        self.habits, self.thinkers = Habits(), Thinkers()
+        self.response_times, self.agent_threads = ResponseTimes(), AgentThreads()
         self._own_agents = dict(agents or {})
         self._loaded: dict[tuple[str, str, str], Agent] = {}
-        self._rooms: dict[int, Room] = {}
+        self._live: dict[int, LiveTable] = {}
         self._stranded: set[int] = set()  # tables that this server lacks an agent or rules for
         self.stopping = False
         self._reported: dict[str, float] = {}
@@ -126,47 +127,47 @@ class Hall:
                 )
         return table_id
 
-    def room(self, table_id: int) -> Room:
+    def live_table(self, table_id: int) -> LiveTable:
         if table_id in self._stranded:
             raise ValueError("This game cannot go on for now; please tell the host.")
-        if table_id not in self._rooms:
-            finished = [key for key, room in self._rooms.items() if room.table.over]
+        if table_id not in self._live:
+            finished = [key for key, live in self._live.items() if live.table.over]
             for key in finished[:-_KEPT_FINISHED]:
-                del self._rooms[key]
+                del self._live[key]
             (row,) = self.database.rows("SELECT * FROM tables WHERE id = ?", table_id)
-            self._rooms[table_id] = Room(self, row)
-        return self._rooms[table_id]
+            self._live[table_id] = LiveTable(self, row)
+        return self._live[table_id]
 
-    def find(self, token: str) -> tuple[Room, int] | None:
-        """The room and seat that a token opens."""
+    def find(self, token: str) -> tuple[LiveTable, int] | None:
+        """The table and seat that a token opens."""
         for row in self.database.rows("SELECT table_id, seat FROM seats WHERE token = ?", token):
-            return self.room(row["table_id"]), row["seat"]
+            return self.live_table(row["table_id"]), row["seat"]
         return None
 
     def resume(self) -> None:
         """Go on with every game that was in play, on fresh clocks."""
         for (table_id,) in self.database.rows("SELECT id FROM tables WHERE finished IS NULL"):
             try:
-                room = self.room(table_id)
-                self.prepare(room.game, [name for name in room.agents if name])
+                live = self.live_table(table_id)
+                self.prepare(live.game, [name for name in live.agents if name])
             except Exception as error:  # a host's agent can raise anything as it loads
                 log.warning("table %d is left as it is: %s", table_id, error)
-                self._rooms.pop(table_id, None)
+                self._live.pop(table_id, None)
                 self._stranded.add(table_id)
                 continue
-            if room.started:
-                room.run()
+            if live.started:
+                live.run()
 
     def forget(self, table_id: int) -> None:
         """Stop a table, before its rows are deleted."""
-        if room := self._rooms.pop(table_id, None):
-            room.close()
+        if live := self._live.pop(table_id, None):
+            live.close()
 
     def end_long_polls(self) -> None:
         self.stopping = True
-        for room in self._rooms.values():
-            room.notify()
+        for live in self._live.values():
+            live.notify()
 
     def close(self) -> None:
-        for table_id in list(self._rooms):
+        for table_id in list(self._live):
             self.forget(table_id)

@@ -13,9 +13,9 @@ import pytest
 
 from jinx_app.cli import main
 from jinx_app.study.results import export
-from jinx_app.web.bots import Timing
 from jinx_app.web.database import Database
-from jinx_app.web.hall import Hall, Seat
+from jinx_app.web.lobby import Lobby, Seat
+from jinx_app.web.timing import Timing
 from jinx_benchmarks.intervals import wilson
 from jinx_benchmarks.people import Outcome, people_rate
 from jinx_envs import Record, Table, make_game
@@ -30,9 +30,9 @@ def study(tmp_path):
 
 
 @pytest.fixture
-def hall(tmp_path):
+def lobby(tmp_path):
     with closing(Database(tmp_path / "tables.sqlite")) as database:
-        yield Hall(database, Timing())
+        yield Lobby(database, Timing())
 
 
 @pytest.fixture
@@ -40,10 +40,10 @@ def out(tmp_path):
     return tmp_path / "out"
 
 
-def play(hall, game, agents, seed, participant=None, stop=None):
-    """Store a game of random moves, as a room would, and return its table."""
+def play(lobby, game, agents, seed, participant=None, stop=None):
+    """Store a game of random moves, as a server would, and return its table."""
     seats = [Seat(f"Seat {seat}", agent) for seat, agent in enumerate(agents)]
-    table_id = hall.create(game, seats, participant, seed)
+    table_id = lobby.create(game, seats, participant, seed)
     table, luck = Table(game, paced=True), np.random.default_rng(seed)
     table.reset(seed)
     while not table.over and len(table.decisions) != stop:
@@ -53,10 +53,10 @@ def play(hall, game, agents, seed, participant=None, stop=None):
         seat = table.seat
         action = int(luck.choice(np.flatnonzero(table.observe(seat)[1])))
         row = (table_id, len(table.decisions), seat, action, "agent" if agents[seat] else "person")
-        hall.database.run("INSERT INTO decisions VALUES (?, ?, ?, ?, ?, 1.25)", *row)
+        lobby.database.run("INSERT INTO decisions VALUES (?, ?, ?, ?, ?, 1.25)", *row)
         table.play(seat, action)
     query = "UPDATE tables SET started = 1, finished = ? WHERE id = ?"
-    hall.database.run(query, 2 if table.over else None, table_id)
+    lobby.database.run(query, 2 if table.over else None, table_id)
     return table
 
 
@@ -136,12 +136,12 @@ def test_the_sample_opens_whole(study, out, capsys):
     assert main(["replay", str(out / "games" / "table-1.json")]) == 0
 
 
-def test_a_plain_server_counts_each_seat_and_keeps_options_apart(hall, out):
+def test_a_plain_server_counts_each_seat_and_keeps_options_apart(lobby, out):
     three, four = make_game("guess", players=3), make_game("guess", players=4)
-    alone = [play(hall, three, [None, "random", "random"], seed) for seed in range(6)]
-    play(hall, three, [None, None, "scripted"], 0)
-    play(hall, four, ["scripted", None, "random", "random"], 0)
-    results = export(hall.database.path, out)
+    alone = [play(lobby, three, [None, "random", "random"], seed) for seed in range(6)]
+    play(lobby, three, [None, None, "scripted"], 0)
+    play(lobby, four, ["scripted", None, "random", "random"], 0)
+    results = export(lobby.database.path, out)
     first, second = (each.against for each in results.people)
     wins = [(t.returns[0] == max(t.returns)) / t.returns.count(max(t.returns)) for t in alone]
     assert (first["random"].people, first["random"].win_rate) == (6, pytest.approx(np.mean(wins)))
@@ -151,10 +151,10 @@ def test_a_plain_server_counts_each_seat_and_keeps_options_apart(hall, out):
     assert "not a study" in (out / "report.html").read_text()
 
 
-def test_a_team_game_is_split_by_the_team_dealt(hall, out):
+def test_a_team_game_is_split_by_the_team_dealt(lobby, out):
     game = make_game("clocktower")
-    table = play(hall, game, [None] + ["random"] * (game.players - 1), 3)
-    (people,) = export(hall.database.path, out).people
+    table = play(lobby, game, [None] + ["random"] * (game.players - 1), 3)
+    (people,) = export(lobby.database.path, out).people
     rates = {team: rate.win_rate for team, rate in people.by_team["random"].items()}
     assert rates == {game.teams[table.teams[0]]: float(table.returns[0] > 0)}
     assert people.fair_share is None
@@ -232,11 +232,11 @@ def test_it_needs_neither_fastapi_nor_minari():
     subprocess.run([sys.executable, "-c", code + "import jinx_app.commands.results"], check=True)
 
 
-def test_other_results_are_never_written_over(study, hall, out, tmp_path):
+def test_other_results_are_never_written_over(study, lobby, out, tmp_path):
     export(study.path, out, agent_games=0)
     before = everything(out)
     with pytest.raises(ValueError, match="results of another database"):
-        export(hall.database.path, out)
+        export(lobby.database.path, out)
     assert everything(out) == before
     (tmp_path / "report.html").write_text("a tournament")
     with pytest.raises(ValueError, match="not from an earlier export"):

@@ -28,9 +28,9 @@ class Site(Server):
     """The study's app in this process. `sent` collects every reply."""
 
     def __init__(self, config):
-        hall, routes = api.open_study(read_study(config))
-        self.database, self.host_token, self.sent = hall.database, hall.host_token, []
-        self.http = TestClient(make_app(hall, routes), client=("203.0.113.9", 1)).__enter__()
+        lobby, routes = api.open_study(read_study(config))
+        self.database, self.host_token, self.sent = lobby.database, lobby.host_token, []
+        self.http = TestClient(make_app(lobby, routes), client=("203.0.113.9", 1)).__enter__()
 
     def kill(self):
         self.http.__exit__(None, None, None)

@@ -21,7 +21,7 @@ from jinx_envs.engine.runtime.sampling import Sampler
 from jinx_envs.engine.streams import WEB_TABLE
 
 if TYPE_CHECKING:
-    from jinx_app.web.hall import Hall
+    from jinx_app.web.lobby import Lobby
 
 log = logging.getLogger("jinx")
 RETRY_AFTER = 5  # seconds, when a table is held up
@@ -36,23 +36,25 @@ class MoveError(ValueError):
     """A move that does not fit the moment."""
 
 
-class Room:
+class LiveTable:
     """Everything here runs on the server's event loop, so nothing needs a lock."""
 
-    def __init__(self, hall: "Hall", row: Row) -> None:
-        self.hall, self.id, self.participant = hall, row["id"], row["participant"]
-        self.table = rebuild(hall.database, row)
+    def __init__(self, lobby: "Lobby", row: Row) -> None:
+        self.lobby, self.id, self.participant = lobby, row["id"], row["participant"]
+        self.table = rebuild(lobby.database, row)
         self.game = self.table.game
-        self.agents: list[str | None] = [seat["agent"] for seat in seats_of(hall.database, self.id)]
+        self.agents: list[str | None] = [
+            seat["agent"] for seat in seats_of(lobby.database, self.id)
+        ]
         self.started = row["started"] is not None
         self._absent = {seat for seat, agent in enumerate(self.agents) if agent is None}
         self._away: set[int] = set()  # people whose seat a stand-in is playing
-        self._minds: dict[tuple[int, str], Any] = {}
+        self._seated: dict[tuple[int, str], Any] = {}
         self._asked: dict[int, float] = {}
         self._turns: dict[int, int] = {}  # the turn that each seat was asked for in this beat
         self._held: dict[int, int] = {}  # moves of a secret beat, kept back until it ends
         if row["held_from"] is not None:
-            kept = decisions_of(hall.database, self.id)[row["held_from"] :]
+            kept = decisions_of(lobby.database, self.id)[row["held_from"] :]
             self._held = {decision["seat"]: decision["action"] for decision in kept}
         self._idled: int = row["idled"]
         self._stored_place = row["idled"], row["held_from"]
@@ -106,7 +108,7 @@ class Room:
         if not self.table.observe(seat)[1][self.table.check_action(action)]:
             raise MoveError("that move is not allowed now")
         self._away.discard(seat)
-        self.hall.habits.note(self.game.name, self._commit(seat, action, "person"))
+        self.lobby.response_times.note(self.game.name, self._commit(seat, action, "person"))
 
     def come_back(self, seat: int) -> None:
         self._away.discard(seat)
@@ -114,7 +116,7 @@ class Room:
 
     def _commit(self, seat: int, action: int, made_by: str) -> float:
         seconds, number = _now() - self._asked[seat], len(self.table.decisions)
-        self.hall.database.run(
+        self.lobby.database.run(
             "INSERT INTO decisions VALUES (?, ?, ?, ?, ?, ?)",
             *(self.id, number + len(self._held), seat, action, made_by, seconds),
         )
@@ -131,11 +133,11 @@ class Room:
 
     def _stamp(self, column: str) -> None:
         query = f"UPDATE tables SET {column} = coalesce({column}, ?) WHERE id = ?"
-        self.hall.database.run(query, time.time(), self.id)
+        self.lobby.database.run(query, time.time(), self.id)
 
     def _flag(self, cause: str) -> None:
         query = "UPDATE tables SET flag = coalesce(flag, ?) WHERE id = ?"
-        self.hall.database.run(query, cause, self.id)
+        self.lobby.database.run(query, cause, self.id)
 
     async def _until(self, done: Callable[[], bool], seconds: float) -> bool:
         try:
@@ -148,7 +150,7 @@ class Room:
 
     async def _play(self) -> None:
         if not self.started:
-            await self._until(lambda: not self._absent, self.hall.timing.patience)
+            await self._until(lambda: not self._absent, self.lobby.timing.patience)
         while not self._finished:
             try:
                 if not self.started:
@@ -159,7 +161,7 @@ class Room:
                 await self._beat()
             # Nothing was acknowledged, so it is safe to try again.
             except* DatabaseError as faults:
-                self.hall.report(cast(DatabaseError, faults.exceptions[0]))
+                self.lobby.report(cast(DatabaseError, faults.exceptions[0]))
                 await asyncio.sleep(RETRY_AFTER)
             except* Exception:
                 log.exception("table %d is held up", self.id)
@@ -179,7 +181,7 @@ class Room:
         place = self._idled, len(table.decisions) if self._secret else None
         if place != self._stored_place:
             query = "UPDATE tables SET idled = ?, held_from = ? WHERE id = ?"
-            self.hall.database.run(query, *place, self.id)
+            self.lobby.database.run(query, *place, self.id)
             self._stored_place = place
         if table.over:
             self._stamp("finished")
@@ -195,7 +197,7 @@ class Room:
     async def _beat(self) -> None:
         """See the open beat through."""
         self._opened = False
-        ends = self._began + self.hall.timing.night_step if self._secret else None
+        ends = self._began + self.lobby.timing.night_step if self._secret else None
         async with asyncio.TaskGroup() as group:
             for seat, turn in self._turns.items():
                 moved = partial(self._has_moved, seat, turn)
@@ -218,7 +220,7 @@ class Room:
 
     async def _serve(self, seat: int, moved: Callable[[], bool]) -> None:
         """See that a seat decides: by its person, its agent, or failing them a stand-in."""
-        timing = self.hall.timing
+        timing = self.lobby.timing
 
         def attended() -> bool:
             return self.agents[seat] is None and seat not in self._away
@@ -226,7 +228,9 @@ class Room:
         while not moved():
             due = _now()
             if not attended():
-                due += min(timing.pace * self.hall.habits.wait(self.game.name), timing.patience)
+                due += min(
+                    timing.pace * self.lobby.response_times.wait(self.game.name), timing.patience
+                )
             elif await self._until(moved, timing.patience):
                 return
             else:
@@ -239,7 +243,7 @@ class Room:
 
     async def _serve_in_secret(self, seat: int, moved: Callable[[], bool], ends: float) -> None:
         """`_serve`, where everything must fit inside the beat's fixed length."""
-        step = self.hall.timing.night_step
+        step = self.lobby.timing.night_step
         if self.agents[seat] is None and seat not in self._away:
             if await self._until(moved, ends - (1 - OWN_SHARE) * step - _now()):
                 return
@@ -251,23 +255,23 @@ class Room:
 
     async def _decide(self, seat: int, seconds: float) -> tuple[int, str]:
         """The action of the seat's agent or stand-in, or a random one; and who made it."""
-        agent = self.agents[seat] or self.hall.stand_in(self.game)
+        agent = self.agents[seat] or self.lobby.stand_in(self.game)
         table = self.table.copy()
         luck = random_bits(table.seed or 0, WEB_TABLE + (self.turn(seat) << 4) + seat)
         try:
-            decide = partial(self._think, table, seat, agent, luck)
-            action = await self.hall.thinkers.think(agent, decide, seconds)
+            decide = partial(self._choose, table, seat, agent, luck)
+            action = await self.lobby.agent_threads.run(agent, decide, seconds)
         except (RuntimeError, TimeoutError) as error:
             log.warning("table %d: %s failed: %s", self.id, agent, str(error) or "it took too long")
             self._flag("an agent failed")
-            self._minds.pop((seat, agent), None)  # an abandoned thread may still be changing it
+            self._seated.pop((seat, agent), None)  # an abandoned thread may still be changing it
             return choose(uniform, table, seat, Sampler([luck])), "stand-in"
         return action, "agent" if self.agents[seat] else "stand-in"
 
-    def _think(self, table: Table, seat: int, agent: str, luck: int) -> int:
-        if (seat, agent) not in self._minds:
-            self._minds[seat, agent] = seated(self.hall.agent(self.game, agent), self.game, seat)
-        return choose(self._minds[seat, agent], table, seat, Sampler([luck]))
+    def _choose(self, table: Table, seat: int, agent: str, luck: int) -> int:
+        if (seat, agent) not in self._seated:
+            self._seated[seat, agent] = seated(self.lobby.agent(self.game, agent), self.game, seat)
+        return choose(self._seated[seat, agent], table, seat, Sampler([luck]))
 
     def show(self, seat: int) -> dict[str, Any]:
         """All that a browser is sent of a game in play. It is built from the seat's view alone."""
@@ -285,7 +289,7 @@ class Room:
             "away": seat in self._away,
             "turn": self.turn(seat),
             "legal": [{"action": action, "name": names[action]} for action in legal],
-            "seconds": self.hall.timing.night_step * OWN_SHARE if asked and self._secret else None,
+            "seconds": self.lobby.timing.night_step * OWN_SHARE if asked and self._secret else None,
             "status": game.status(view),
             "scene": game.scene(view),
             "event_count": len(view.events),
