@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from jinx_agents import load as load_agent  # noqa: F401
 from jinx_envs import Batch, Game, Table
 from jinx_envs.engine.runtime.policy import Actor, Agent, choose, has_memory, seated
 from jinx_envs.engine.runtime.records import Record

@@ -43,7 +43,7 @@ def run(args: Namespace) -> None:
     from jinx_benchmarks.tournament.report import write_report
     from jinx_benchmarks.tournament.running import Tournament
     from jinx_benchmarks.tournament.standings import standings
-    from jinx_training.ppo import train
+    from jinx_training.sb3.ppo import train
 
     done = train(game, config, folder=folder, overwrite=True)
     weights = folder / WEIGHTS

@@ -15,9 +15,9 @@ from jinx_envs.engine.names import one_line
 from jinx_envs.engine.options import MAX_SEED, check_whole
 from jinx_training.config import SELF, PPOConfig
 from jinx_training.config_files import RunConfig, read_run_config
-from jinx_training.footprint import check_footprint
 from jinx_training.opponents import load_opponent
 from jinx_training.runs import CURVE, LOGS, RUNS, WEIGHTS, Run, check_folder, fresh_folder
+from jinx_training.sb3.footprint import check_footprint
 from jinx_training.validation import model_of
 
 FEWEST_GAMES, MOST_GAMES = 400, 4000
@@ -100,7 +100,7 @@ def run(args: Namespace) -> None:
     for agent in config.sparring if against == SELF else [against]:
         load_opponent(game, agent)  # fail before torch, which takes seconds to import
 
-    from jinx_training.ppo import train
+    from jinx_training.sb3.ppo import train
 
     folder = args.out or fresh_folder(game.name)
     if not args.quiet:

@@ -14,8 +14,8 @@ ROLLOUTS = 4  # in each timed stretch
 
 
 def share(name: str, options: dict[str, Any], seed: int, repeats: int) -> dict[str, Any]:
-    from jinx_training.ppo import make_model, torch_settings
-    from jinx_training.vec_env import JinxVecEnv
+    from jinx_training.sb3.ppo import make_model, torch_settings
+    from jinx_training.sb3.vec_env import JinxVecEnv
 
     spent = [0.0]
 
@@ -55,6 +55,6 @@ def measure_training(
     options = dict(options or {})
     names = checked_games(names, options)
     repeats = check_whole("repeats", repeats, 1, MAX_REPEATS)
-    import_module("jinx_training.ppo")  # a missing extra is named here, not lost in a child
+    import_module("jinx_training.sb3.ppo")  # a missing extra is named here, not lost in a child
     settings = {"options": options, "seed": check_seed(seed), "repeats": repeats}
     return result("training", settings, rows=[isolated(share, name=n, **settings) for n in names])

@@ -16,7 +16,7 @@ from jinx_benchmarks.matches import agent_label
 from jinx_benchmarks.tournament.tally import MAX_AGENTS
 from jinx_envs import Game
 from jinx_envs.engine.runtime.policy import Agent
-from jinx_training.sb3_checkpoints import CheckpointPolicy
+from jinx_training.sb3.archives import ArchivePolicy
 
 Agents = Sequence[Any] | Mapping[str, Any]
 
@@ -49,12 +49,12 @@ def enter(game: Game[Any], agents: Agents) -> list[Entrant]:
 
 def load_entrant(game: Game[Any], label: str, given: Any) -> Entrant:
     agent = jinx_agents.load(game, given)
-    portable = agent if isinstance(agent, NeuralPolicy | CheckpointPolicy) else given
+    portable = agent if isinstance(agent, NeuralPolicy | ArchivePolicy) else given
     return Entrant(label, agent, portable, _fingerprint(given, agent))
 
 
 def _fingerprint(given: Any, agent: Any) -> str:
-    if isinstance(agent, NeuralPolicy | CheckpointPolicy):
+    if isinstance(agent, NeuralPolicy | ArchivePolicy):
         layers = agent.weights.layers if isinstance(agent, NeuralPolicy) else agent.layers
         return sha256(b"".join(array.tobytes() for layer in layers for array in layer)).hexdigest()
     is_file = isinstance(given, str | PathLike) and isfile(given)

@@ -16,7 +16,7 @@ from jinx_training.runs import Point, Run
 from jinx_training.vec_env import JinxVecEnv
 
 TINY = PPOConfig(steps=512, games=32, horizon=4, hidden=(8,))
-SAMPLES = Path(__file__).parents[1] / "samples"
+SAMPLES = Path(__file__).parents[2] / "samples"
 
 
 def test_it_learns_that_the_middle_beats_a_random_guess():

@@ -34,7 +34,7 @@ _ACTIVATIONS: dict[str, Callable[[Floats], Floats]] = {
 
 
 @dataclass(frozen=True, eq=False)
-class CheckpointPolicy:
+class ArchivePolicy:
     """The actor of an `MlpPolicy`, in NumPy. Masked actions get no probability."""
 
     layers: tuple[Layer, ...]
@@ -47,7 +47,7 @@ class CheckpointPolicy:
         return forward(self.layers[-1:], values, np.asarray(action_mask, bool))
 
 
-def load_checkpoint(game: Game[Any], path: PathLike) -> CheckpointPolicy:
+def load_archive(game: Game[Any], path: PathLike) -> ArchivePolicy:
     """The policy that `model.save` wrote, in at most 256 MiB. What would play otherwise is refused.
 
     A checkpoint does not name its game, so only its sizes can be checked.
@@ -55,7 +55,7 @@ def load_checkpoint(game: Game[Any], path: PathLike) -> CheckpointPolicy:
     data = read_bytes(path, MAX_BYTES)
     try:
         about, tensors = _unpack(data)
-        policy = CheckpointPolicy(_layers(tensors), _activation(_settings(about)))
+        policy = ArchivePolicy(_layers(tensors), _activation(_settings(about)))
         weights = Weights(policy.layers, game.name, game.version, game.options.as_dict())
         if cause := weights.misfit(game):
             raise ValueError(f"{cause}; train with the same options and the flat layout")

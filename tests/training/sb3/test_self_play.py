@@ -22,7 +22,7 @@ from jinx_training.league import League
 from jinx_training.ppo import train
 
 SMALL = PPOConfig(steps=768, games=16, horizon=4, leg=2, pool=2, hidden=(8,), entropy_decay=0.5)
-SAMPLE = Path(__file__).parents[1] / "samples/checkpoint-v1.safetensors"
+SAMPLE = Path(__file__).parents[2] / "samples/checkpoint-v1.safetensors"
 
 
 def same(one, other):

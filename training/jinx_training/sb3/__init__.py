@@ -1,0 +1,1 @@
+"""Stable-Baselines3: its `VecEnv`, the MaskablePPO learner, and the reader of its archives."""
