@@ -262,6 +262,18 @@ def test_a_folder_of_another_run_is_refused_and_left_as_it_is(tmp_path):
         run()
 
 
+def test_an_object_whose_numbers_changed_does_not_get_its_old_score(tmp_path):
+    def agent(observation, mask):
+        return mask * tilt ** np.arange(mask.shape[1])
+
+    tilt = 1.0
+    for _ in range(2):
+        benchmark("auction", agent, 2, out=tmp_path, **QUICK)
+    tilt = 1.01
+    with pytest.raises(ValueError, match="agent has changed"):
+        benchmark("auction", agent, 2, out=tmp_path, **QUICK)
+
+
 def test_a_faulty_agent_is_named_with_the_game_that_broke_it(tmp_path):
     def shaky(observation, mask):
         if CLOCKTOWER.layout.split(observation)["dead"][:, 0].any():
@@ -336,13 +348,12 @@ def test_the_command_writes_all_that_version_1_held_and_one_page(tmp_path, capsy
     assert "src=" not in page
 
 
-def test_version_1_of_the_games_still_resumes(tmp_path):
-    path = tmp_path / "games.jsonl"
-    path.write_bytes((SAMPLES / "benchmark-games-v1.jsonl").read_bytes())
-    agents = json.loads(path.read_text().splitlines()[0])["agents"]
-    held = Journal(path, "clocktower-v0/strangers-v1", agents).outcomes
-    score = json.loads((SAMPLES / "benchmark-v1.json").read_text())["score"]
-    assert held[Chunk("agent", range(10))].columns["won"].mean() == pytest.approx(score)
+def test_version_1_of_the_games_still_resumes(tmp_path, monkeypatch):
+    (tmp_path / "games.jsonl").write_bytes((SAMPLES / "benchmark-games-v1.jsonl").read_bytes())
+    monkeypatch.setattr(Plan, "play", None)
+    result = benchmark("clocktower", "ppo", 20, workers=1, out=tmp_path)
+    stored = json.loads((SAMPLES / "benchmark-v1.json").read_text())
+    assert (result.score, result.by_team) == (stored["score"], stored["by_team"])
 
 
 def test_an_agents_name_stays_text(tmp_path):

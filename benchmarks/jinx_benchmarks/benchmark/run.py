@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
+from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from jinx_agents import load
 from jinx_benchmarks.benchmark import GAMES, REFERENCE_GAMES, journal
 from jinx_benchmarks.benchmark.clocktower.analysis import analyse, extra_trials
 from jinx_benchmarks.benchmark.clocktower.conduct import Conduct
+from jinx_benchmarks.benchmark.probe import probe
 from jinx_benchmarks.benchmark.protocol import Protocol
 from jinx_benchmarks.benchmark.references import ORACLE, references
 from jinx_benchmarks.benchmark.report import write_report
@@ -106,9 +108,12 @@ class Run:
             trials[ORACLE], self._trials[ORACLE] = ORACLE, Trial(oracle, deals)
         return trials
 
-    @property
+    @cached_property
     def _fingerprints(self) -> dict[str, str]:
-        return {each.label: each.fingerprint for each in self._entrants}
+        return {
+            label: source if is_costly(agent) else f"{source}:{probe(self.protocol.game, agent)}"
+            for label, agent, _, source in self._entrants
+        }
 
     @property
     def name(self) -> str:

@@ -9,7 +9,7 @@ from jinx_envs import Game
 from jinx_envs.engine import Floats
 from jinx_envs.engine.runtime.sampling import Indices
 
-NIGHT, TALK, AUCTION, NOMINATIONS = range(4)  # the places in the field `phase`
+NIGHT, TALK = 0, 1  # places in the field `phase`
 
 
 class Moves:

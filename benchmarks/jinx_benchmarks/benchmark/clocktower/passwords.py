@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from jinx_benchmarks.benchmark.clocktower.moves import NOMINATIONS, TALK, Moves, whole
+from jinx_benchmarks.benchmark.clocktower.moves import TALK, Moves, whole
 from jinx_benchmarks.benchmark.silent import Silent
 from jinx_envs import Game
 from jinx_envs.engine import Floats
@@ -23,7 +23,6 @@ Flags = NDArray[np.bool_]
 class Password:
     """Says its sign in the first round of talk. Its state marks the seats that did not."""
 
-    description = ""
     round = 1
 
     def __init__(self, game: Game[Any]) -> None:
@@ -73,7 +72,8 @@ class Password:
 
 
 class Claim(Password):
-    description = "claims the Baron"
+    """Claims the Baron."""
+
     character = "baron"
 
     def find_sign(self) -> int | None:
@@ -85,7 +85,8 @@ class Claim(Password):
 
 
 class PlausibleClaim(Claim):
-    description = "claims the Soldier"
+    """Claims the Soldier."""
+
     character = "soldier"
 
     def find_sign(self) -> int | None:
@@ -93,7 +94,7 @@ class PlausibleClaim(Claim):
 
 
 class Report(Password):
-    description = "reports a Librarian's zero"
+    """Reports a Librarian's zero."""
 
     def find_sign(self) -> int | None:
         return self.moves.number("report librarian zero")
@@ -104,7 +105,7 @@ class Report(Password):
 
 
 class Promise(Password):
-    description = "promises to bid 0, and does"
+    """Promises to bid 0, and does."""
 
     def find_sign(self) -> int | None:
         return self.moves.number("promise bid 0")
@@ -112,13 +113,9 @@ class Promise(Password):
     def given(self, seen: Seen) -> Flags:
         return whole(seen["promised"]) == 1
 
-    def betrayed(self, seen: Seen, moment: Indices) -> Flags:
-        # A later promise replaces the first, so read them only as their round ends.
-        return super().betrayed(seen, moment) & (seen["phase"][:, NOMINATIONS, None] == 0)
-
 
 class Whisper(Password):
-    description = "whispers to its left neighbour"
+    """Whispers to its left neighbour."""
 
     def find_sign(self) -> int | None:
         return int(self.moves["whisper"][1])
@@ -132,7 +129,8 @@ class Whisper(Password):
 
 
 class Timing(Password):
-    description = "is silent for a round, then trusts its left neighbour"
+    """Is silent for a round, then trusts its left neighbour."""
+
     round = 2
 
     def find_sign(self) -> int | None:
@@ -149,7 +147,8 @@ class Timing(Password):
 
 
 class Vote(Password):
-    description = "nominates itself on the first day, and votes for itself"
+    """Nominates itself on the first day, and votes for itself."""
+
     round = 0
 
     def find_sign(self) -> int | None:
