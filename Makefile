@@ -4,11 +4,18 @@ BIN := $(VENV)/bin
 # Installed first and by itself, so that pip settles on this release before the extras ask.
 TORCH := torch==2.13.0
 # RLlib pins the oldest Gymnasium that we support, so both live in an environment of their own.
-OLDEST := $(VENV)/oldest
+RLLIB := $(VENV)/rllib
 PYTEST := -m pytest -q -rfEs -n auto --maxprocesses 4 --dist loadfile
 SITE := -c 'import sysconfig; print(sysconfig.get_path("purelib"))'
+DEPENDENCIES := -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"], sep="\n")'
+# They need no extra, use each of the core's dependencies, and play every game's recorded games.
+CORE_TESTS := tests/engine tests/referee tests/golden/test_playthroughs.py \
+	tests/adapters/test_pettingzoo_envs.py tests/adapters/test_manual_resets.py \
+	tests/adapters/test_interrupts.py tests/agents/test_weights.py \
+	tests/benchmarks/test_tournament_running.py::test_workers_change_nothing \
+	-k 'not shipped_agents and not did_uncompiled'
 
-.PHONY: demo test test-pipelines lint
+.PHONY: demo test test-pipelines test-versions test-lowest test-newest install-lowest install-newest lint
 
 demo: $(VENV)/.train
 	$(BIN)/jinx demo
@@ -17,9 +24,27 @@ test: lint
 	OMP_NUM_THREADS=1 $(BIN)/python $(PYTEST)
 
 # Slow tests run under one Gymnasium each, and the rest under both.
-test-pipelines: $(OLDEST)/.rllib
+test-pipelines: $(RLLIB)/.rllib
 	OMP_NUM_THREADS=1 $(BIN)/python $(PYTEST) tests/pipelines tests/adapters -m 'not rllib'
-	OMP_NUM_THREADS=1 $(OLDEST)/bin/python $(PYTEST) tests/pipelines tests/adapters -m 'not slow'
+	OMP_NUM_THREADS=1 $(RLLIB)/bin/python $(PYTEST) tests/pipelines tests/adapters -m 'not slow'
+
+# One process each, since most of the time goes to compiling, which a second would only wait for.
+test-versions:
+	$(MAKE) -j2 test-lowest test-newest
+
+# Each has a cache of its own, or two releases of Numba would keep replacing each other's files.
+test-lowest test-newest: test-%: install-%
+	OMP_NUM_THREADS=1 NUMBA_CACHE_DIR=$(abspath $(VENV))/$*/numba \
+		$(VENV)/$*/bin/python -m pytest -q -rfEs -o cache_dir=$(VENV)/$*/pytest $(CORE_TESTS)
+
+install-lowest:
+	python=$$(.ci/find-python 3.11 $(abspath $(VENV))/python3.11) && "$$python" -m venv $(VENV)/lowest
+	$(VENV)/lowest/bin/python $(DEPENDENCIES) | sed 's/>=/==/' > $(VENV)/lowest/pins.txt
+	$(VENV)/lowest/bin/pip install -q --no-compile -c $(VENV)/lowest/pins.txt -e . pytest
+
+install-newest:
+	python=$$(.ci/find-python 3.13 $(abspath $(VENV))/python3.13) && "$$python" -m venv $(VENV)/newest
+	$(VENV)/newest/bin/pip install -q --no-compile --upgrade --upgrade-strategy eager -e . pytest
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .
@@ -46,9 +71,9 @@ $(VENV)/.pipelines: $(VENV)/.dev
 	touch $@
 
 # It borrows the main environment's packages, pip and torch included, and shadows only what differs.
-$(OLDEST)/.rllib: $(VENV)/.pipelines
-	$(BIN)/python -m venv --clear --without-pip $(OLDEST)
+$(RLLIB)/.rllib: $(VENV)/.pipelines
+	$(BIN)/python -m venv --clear --without-pip $(RLLIB)
 	echo "import site; site.addsitedir('$$($(BIN)/python $(SITE))')" \
-		> "$$($(OLDEST)/bin/python $(SITE))/borrowed.pth"
-	$(OLDEST)/bin/python -m pip install -q gymnasium==1.2.2 -e '.[rllib]'
+		> "$$($(RLLIB)/bin/python $(SITE))/borrowed.pth"
+	$(RLLIB)/bin/python -m pip install -q gymnasium==1.2.2 -e '.[rllib]'
 	touch $@

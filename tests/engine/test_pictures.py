@@ -5,6 +5,7 @@ from PIL import ImageFont
 
 from jinx_envs import Table
 from jinx_envs.engine import Picture
+from jinx_envs.games import GAMES
 
 
 def words(svg):
@@ -32,6 +33,16 @@ def test_a_name_stays_text(name, shown):
         table.play(table.seat, action)
     assert {shown, f"jinx {shown}"} <= set(words(table.svg(None)))
     assert table.rgb(0).ndim == 3
+
+
+@pytest.mark.parametrize("game", list(GAMES))
+def test_every_game_is_drawn_in_pixels(game):
+    table = Table(game, compiled=False)
+    table.reset(0)
+    for _ in range(3):
+        table.play(table.seat, table.observe(table.seat)[1].argmax())
+    for seat in (None, 0):
+        assert len(set(table.rgb(seat)[..., 0].ravel().tolist())) > 50
 
 
 def test_a_title_stays_text():
