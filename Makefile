@@ -8,7 +8,7 @@ RLLIB := $(VENV)/rllib
 PYTEST := -m pytest -q -rfEs -n auto --maxprocesses 4 --dist loadfile
 SITE := -c 'import sysconfig; print(sysconfig.get_path("purelib"))'
 DEPENDENCIES := -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"], sep="\n")'
-# They need no extra, use each of the core's dependencies, and play every game's recorded games.
+# Between them they use each of the core's dependencies, and replay every game's golden games.
 CORE_TESTS := tests/engine tests/referee tests/golden/test_playthroughs.py \
 	tests/adapters/test_pettingzoo_envs.py tests/adapters/test_manual_resets.py \
 	tests/adapters/test_interrupts.py tests/agents/test_weights.py \
@@ -40,11 +40,11 @@ test-lowest test-newest: test-%: install-%
 install-lowest:
 	python=$$(.ci/find-python 3.11 $(abspath $(VENV))/python3.11) && "$$python" -m venv $(VENV)/lowest
 	$(VENV)/lowest/bin/python $(DEPENDENCIES) | sed 's/>=/==/' > $(VENV)/lowest/pins.txt
-	$(VENV)/lowest/bin/pip install -q --no-compile -c $(VENV)/lowest/pins.txt -e . pytest
+	$(VENV)/lowest/bin/pip install -q --no-compile -c $(VENV)/lowest/pins.txt -e '.[tournament]' pytest
 
 install-newest:
 	python=$$(.ci/find-python 3.13 $(abspath $(VENV))/python3.13) && "$$python" -m venv $(VENV)/newest
-	$(VENV)/newest/bin/pip install -q --no-compile --upgrade --upgrade-strategy eager -e . pytest
+	$(VENV)/newest/bin/pip install -q --no-compile --upgrade --upgrade-strategy eager -e '.[tournament]' pytest
 
 lint: $(VENV)/.dev
 	$(BIN)/ruff check .

@@ -8,7 +8,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from jinx_envs.adapters.layouts import Packer
-from jinx_envs.adapters.single_seat import Solo
+from jinx_envs.adapters.single_seat import SingleSeatBatch
 from jinx_envs.adapters.table_env import gymnasium_seed
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.options import check_choice
@@ -43,8 +43,8 @@ class JinxVectorEnv(VectorEnv[Any, Any, Any]):
         self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
         self._manual = self.autoreset_mode is AutoresetMode.DISABLED
         self._packer = Packer(layout)
-        self.solo = Solo(game, num_envs, **options)
-        self.game = self.solo.game
+        self.learner = SingleSeatBatch(game, num_envs, **options)
+        self.game = self.learner.game
         self.num_envs = num_envs
         fields = self.game.layout
         self.single_observation_space = self._packer.space(
@@ -55,26 +55,33 @@ class JinxVectorEnv(VectorEnv[Any, Any, Any]):
         self.action_space = batch_space(self.single_action_space, num_envs)
         self._ended = np.zeros(num_envs, bool)
 
-    @whole_step(lambda self: self.solo.batch)
+    @property
+    def solo(self) -> SingleSeatBatch:
+        """The first release's name for `learner`."""
+        return self.learner
+
+    @whole_step(lambda self: self.learner.batch)
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        options, solo = options or {}, self.solo
+        options, learner = options or {}, self.learner
         if "presets" in options:
             raise ValueError("a vector env takes no presets; it resets all its games by chance")
         seed = gymnasium_seed(seed)
         if "reset_mask" not in options or self._redeals(options["reset_mask"], seed):
-            solo.reset(None if seed is None else seed % 2**63)
+            learner.reset(None if seed is None else seed % 2**63)
             super().reset(seed=seed)
         self._ended = np.zeros(self.num_envs, bool)
-        return self._show(solo.observation.copy(), solo.illegal_actions.copy(), solo.seats.copy())
+        return self._show(
+            learner.observation.copy(), learner.illegal_actions.copy(), learner.seats.copy()
+        )
 
     def _redeals(self, chosen: Any, seed: int | None) -> bool:
-        """Whether a reset mask needs a deal. `Solo` has already replaced the games that ended."""
+        """Whether a reset mask needs a deal. The games that ended are already replaced."""
         if not self._manual:
             raise ValueError('a vector env takes no reset_mask unless autoreset_mode="Disabled"')
         if seed is None and self._ended.any() and np.array_equal(chosen, self._ended):
-            self.solo.batch.started()
+            self.learner.batch.started()
             return False
         if np.array_equal(chosen, np.ones(self.num_envs, bool)):
             return True
@@ -83,20 +90,20 @@ class JinxVectorEnv(VectorEnv[Any, Any, Any]):
             "to cut games short, set max_cycles"
         )
 
-    @whole_step(lambda self: self.solo.batch)
+    @whole_step(lambda self: self.learner.batch)
     def step(self, actions: Any) -> tuple[Any, Any, Any, Any, dict[str, Any]]:
-        self.solo.batch.started()
+        self.learner.batch.started()
         if self._manual and self._ended.any():
             raise RuntimeError('some games are over: call reset(options={"reset_mask": ended})')
-        seats = self.solo.seats.copy()
-        outcome = self.solo.step(actions, np.flatnonzero(~self._ended))
+        seats = self.learner.seats.copy()
+        outcome = self.learner.step(actions, np.flatnonzero(~self._ended))
         self._ended = outcome.terminated | outcome.truncated
-        seen = np.where(self._ended[:, None], outcome.final_observation, self.solo.observation)
+        seen = np.where(self._ended[:, None], outcome.final_observation, self.learner.observation)
         observation, info = self._show(seen, outcome.illegal_actions, seats)
         return observation, outcome.reward, outcome.terminated, outcome.truncated, info
 
     def action_masks(self) -> Mask:
-        masks = self.solo.action_mask.copy()
+        masks = self.learner.action_mask.copy()
         masks[self._ended] = 0
         masks[self._ended, WAIT] = 1
         return masks

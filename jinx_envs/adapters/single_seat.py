@@ -28,7 +28,7 @@ class Outcome(NamedTuple):
     illegal_actions: Indices  # in the game that the action belonged to
 
 
-class Solo:
+class SingleSeatBatch:
     """The core of the vector envs. A game that ends is replaced within the same step.
 
     The learner keeps `seat`, or by default moves one seat on with each new game. With
@@ -112,7 +112,7 @@ class Solo:
 
     def _play(self, games: Indices, actions: Indices) -> Step:
         """Random opponents need no observations, so compiled code plays their turns too."""
-        quick = self.opponents.policy is uniform and type(self).choose is Solo.choose
+        quick = self.opponents.policy is uniform and type(self).choose is SingleSeatBatch.choose
         return self.batch.step_games(games, actions, self._awaited if quick else None)
 
     def choose(self, games: Indices, seats: Indices, observations: Floats, masks: Mask) -> Indices:

@@ -6,7 +6,7 @@ import pytest
 from gymnasium.vector import AutoresetMode
 
 from jinx_envs.adapters.gym_vector import JinxVectorEnv
-from jinx_envs.adapters.single_seat import Solo
+from jinx_envs.adapters.single_seat import SingleSeatBatch
 
 
 def started(**options):
@@ -18,7 +18,7 @@ def started(**options):
 def test_resetting_the_games_that_ended_loses_no_step_and_no_game():
     env = gymnasium.make_vec("jinx/DiceChoice-v0", 8, autoreset_mode=AutoresetMode.DISABLED)
     assert env.metadata["autoreset_mode"] is AutoresetMode.DISABLED
-    twin = Solo("dice_choice", 8)
+    twin = SingleSeatBatch("dice_choice", 8)
     twin.reset(3)
     seen, info = env.reset(seed=3)
     partly = 0

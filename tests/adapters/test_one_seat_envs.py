@@ -6,7 +6,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 import jinx_envs
-from jinx_envs.adapters.single_seat import Solo
+from jinx_envs.adapters.single_seat import SingleSeatBatch
 
 ID = "jinx/Guess-v0"
 SMALL = {"players": 3, "high": 5}
@@ -201,11 +201,11 @@ def test_the_vector_env_takes_the_seeds_that_the_single_one_does(seed):
     [("guess", {"rounds": 3}), ("auction", {"payoff": "individual"}), ("dice_choice", {})],
 )
 def test_random_opponents_play_the_same_in_compiled_code_as_turn_by_turn(game, options):
-    class TurnByTurn(Solo):
+    class TurnByTurn(SingleSeatBatch):
         def choose(self, games, seats, observations, masks):
             return self.batch.random_actions(games)
 
-    quick, slow = (kind(game, 16, 0, **options) for kind in (Solo, TurnByTurn))
+    quick, slow = (kind(game, 16, 0, **options) for kind in (SingleSeatBatch, TurnByTurn))
     quick.reset()
     slow.reset()
     for _ in range(120):

@@ -295,7 +295,7 @@ def test_several_copies_run_side_by_side_from_one_seed(game, api):
         env.reset(**({} if api == "sb3" else {"seed": 7}))
         for _ in range(8):
             seeds = [e.unwrapped.table.seed for e in env.envs] if api == "sync" else None
-            deals.append(seeds or env.solo.batch.seeds().tolist())
+            deals.append(seeds or env.learner.batch.seeds().tolist())
             views.append(freeze(env.step(np.full(3, WAIT))[0]))
         assert random.random() == random.Random(global_seed).random()
         assert np.random.random() == np.random.RandomState(global_seed).random()

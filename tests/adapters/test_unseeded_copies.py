@@ -21,7 +21,7 @@ KINDS = {
     "gymnasium": (lambda: gymnasium.make("jinx/Guess-v0").unwrapped, table_seed),
     "vector": (
         lambda: gymnasium.make_vec("jinx/Guess-v0", 2),
-        lambda env: env.solo.batch.seeds()[1],
+        lambda env: env.learner.batch.seeds()[1],
     ),
     "with_jinx": (
         lambda: jinx_envs.with_jinx(jinx_envs.parallel_env("guess")),

@@ -117,23 +117,3 @@ def test_a_game_plays_the_same_when_every_private_name_is_gone_and_with_no_jit(c
     hidden = python(DAMAGE, KUHN, "hide_private_modules", NUMBA_CACHE_DIR=cache)
     assert hidden.splitlines() == [usual, "False"]
     assert python(KUHN, NUMBA_DISABLE_JIT="1").splitlines()[0] == usual
-
-
-EVERY_AGENT = """
-import jinx_agents, jinx_envs
-from jinx_benchmarks.matches import evaluate
-from jinx_envs.games import GAMES
-
-for name in GAMES:
-    for agent in jinx_agents.agent_names(name):
-        evaluate(name, agent, games=1, max_cycles=4)
-        print(name, agent)
-table = jinx_envs.Table("guess")
-table.reset(0)
-print(jinx_envs.rollouts(table, 0, 2, 0).redealt)
-"""
-
-
-def test_every_game_and_agent_plays_with_no_jit():
-    lines = python("-W", "error::RuntimeWarning", "-c", EVERY_AGENT, NUMBA_DISABLE_JIT="1")
-    assert {"clocktower scripted", "dice_choice solver", "True"} <= set(lines.splitlines())

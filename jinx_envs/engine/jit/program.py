@@ -14,6 +14,7 @@ from numba import config
 from numba.extending import register_jitable
 
 from jinx_envs.engine.jit import internals, intrinsics
+from jinx_envs.engine.jit.interpreter import interpreted
 from jinx_envs.engine.jit.locking import lock_on_demand
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -123,7 +124,7 @@ class Program:
         Other threads may run meanwhile, but for `brief` entries, which are over too soon to gain.
         """
         if not JIT:
-            return dict(self.entries)
+            return {key: interpreted(entry) for key, entry in self.entries.items()}
         tag = "".join(c if c.isalnum() else "_" for c in self.name) + f"_{self.fingerprint}"
         for copy in self._copies.values():
             copy.__qualname__ = f"{copy.__name__}_{tag}"

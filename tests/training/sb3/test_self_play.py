@@ -14,7 +14,7 @@ from jinx_agents.weights import Weights
 from jinx_app.cli import main
 from jinx_benchmarks.matches import evaluate
 from jinx_envs import make_game
-from jinx_envs.adapters.single_seat import Solo
+from jinx_envs.adapters.single_seat import SingleSeatBatch
 from jinx_envs.engine.runtime.batch import game_seeds
 from jinx_training.config import PPOConfig
 from jinx_training.config_files import BASELINES, read_run_config
@@ -83,13 +83,13 @@ def test_the_league_deals_out_its_rivals_in_their_shares():
 
 
 def test_a_learner_with_a_whole_team_makes_all_its_decisions_and_gets_its_reward():
-    solo = Solo("auction", 1, 3, whole_team=True, players=5, evil=2, days=1)
-    solo.reset()
+    learner = SingleSeatBatch("auction", 1, 3, whole_team=True, players=5, evil=2, days=1)
+    learner.reset()
     for _ in range(10):
-        size, steps = solo.held.sum(), 0
+        size, steps = learner.held.sum(), 0
         while True:
-            assert solo.batch.teams()[0, solo.held[0]].std() == 0
-            outcome, steps = solo.step(solo.batch.random_actions()), steps + 1
+            assert learner.batch.teams()[0, learner.held[0]].std() == 0
+            outcome, steps = learner.step(learner.batch.random_actions()), steps + 1
             if outcome.terminated[0]:
                 break
         assert steps == size in (2, 3)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from jinx_envs.adapters.single_seat import Solo
+from jinx_envs.adapters.single_seat import SingleSeatBatch
 from jinx_envs.engine import Floats, Mask
 from jinx_envs.engine.runtime.policy import Actor
 from jinx_envs.engine.runtime.sampling import Indices
@@ -12,7 +12,7 @@ from jinx_training.league import League
 from jinx_training.sb3.vec_env import JinxVecEnv
 
 
-class _LeagueSolo(Solo):
+class _LeagueBatch(SingleSeatBatch):
     def __init__(self, *table: Any, league: League, **options: Any) -> None:
         super().__init__(*table, **options)
         self._league = league
@@ -37,4 +37,4 @@ class _LeagueSolo(Solo):
 class LeagueVecEnv(JinxVecEnv):
     """A `JinxVecEnv` that takes a `league` in place of `opponents`."""
 
-    solo_type: type[Solo] = _LeagueSolo
+    solo_type: type[SingleSeatBatch] = _LeagueBatch

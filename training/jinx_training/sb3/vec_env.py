@@ -11,7 +11,8 @@ from stable_baselines3.common.vec_env.base_vec_env import VecEnvIndices, VecEnvS
 
 from jinx_envs import Game
 from jinx_envs.adapters.layouts import Packer
-from jinx_envs.adapters.single_seat import Solo
+from jinx_envs.adapters.single_seat import SingleSeatBatch
+from jinx_envs.engine.runtime.interrupts import whole_step
 from jinx_envs.engine.runtime.policy import Actor, BatchedPolicy
 from jinx_envs.engine.state import Mask
 
@@ -28,7 +29,7 @@ class JinxVecEnv(VecEnv):
     """
 
     render_mode: str | None = None
-    solo_type: type[Solo] = Solo
+    solo_type: type[SingleSeatBatch] = SingleSeatBatch
 
     def __init__(
         self,
@@ -40,21 +41,26 @@ class JinxVecEnv(VecEnv):
         **options: Any,
     ) -> None:
         self._packer = Packer(layout)
-        self.solo = self.solo_type(game, games, seed, **options)
-        self.game = self.solo.game
+        self.learner = self.solo_type(game, games, seed, **options)
+        self.game = self.learner.game
         self.num_envs = games
         fields, actions = self.game.layout, self.game.actions
         space = self._packer.space(fields.low, fields.high, actions)
         super().__init__(games, space, spaces.Discrete(actions))
 
     @property
+    def solo(self) -> SingleSeatBatch:
+        """The first release's name for `learner`."""
+        return self.learner
+
+    @property
     def opponents(self) -> BatchedPolicy:
         """Set it to a policy, a name or a path, which takes over the games in progress."""
-        return self.solo.opponents.policy
+        return self.learner.opponents.policy
 
     @opponents.setter
     def opponents(self, agent: Any) -> None:
-        self.solo.opponents = Actor(self.solo.batch, agent)
+        self.learner.opponents = Actor(self.learner.batch, agent)
 
     def set_options(self, options: list[dict[Any, Any]] | dict[Any, Any] | None = None) -> None:
         if any(options) if isinstance(options, list) else options:
@@ -63,14 +69,15 @@ class JinxVecEnv(VecEnv):
                 "and use the single-game env for presets"
             )
 
+    @whole_step(lambda self: self.learner.batch)
     def reset(self) -> Any:
-        self.solo.reset(self._seeds[0])
+        self.learner.reset(self._seeds[0])
         self._reset_seeds()
         self.reset_infos = [{"illegal_actions": 0} for _ in range(self.num_envs)]
         return self._observation()
 
     def _observation(self) -> Any:
-        observation = self.solo.observation.copy()
+        observation = self.learner.observation.copy()
         if self._packer.flat:
             return observation
         return self._packer.pack(observation, self.action_masks())
@@ -78,8 +85,9 @@ class JinxVecEnv(VecEnv):
     def step_async(self, actions: Any) -> None:
         self._actions = actions
 
+    @whole_step(lambda self: self.learner.batch)
     def step_wait(self) -> VecEnvStepReturn:
-        outcome = self.solo.step(self._actions)
+        outcome = self.learner.step(self._actions)
         dones = outcome.terminated | outcome.truncated
         infos: list[dict[str, Any]] = [
             {"illegal_actions": count, "TimeLimit.truncated": cut}
@@ -97,7 +105,7 @@ class JinxVecEnv(VecEnv):
         return self._observation(), outcome.reward, dones, infos
 
     def action_masks(self) -> Mask:
-        return self.solo.action_mask.copy()
+        return self.learner.action_mask.copy()
 
     def close(self) -> None:
         """Nothing is held open."""
