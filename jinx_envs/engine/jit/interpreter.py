@@ -34,7 +34,7 @@ def _widened(value: Any) -> Any:
         return SimpleNamespace(**{name: _widened(value[name]) for name in value.dtype.names})
     records = np.empty(value.shape, object)
     for index in np.ndindex(value.shape):
-        records[index] = _widened(value[index])
+        records[index] = _widened(np.asarray(value)[index])
     return records
 
 
