@@ -95,4 +95,4 @@ def test_the_towns_vary_and_play_long(release):
     endings = {"cut" if t.truncated else t.history(0)[-1].values.get("winner") for t in tables}
     assert endings >= {"cut", 0, 1}
     preset = {kind for table in tables for _, kind, _ in jinx_envs.Record.of(table).presets}
-    assert len(preset) >= 39
+    assert preset == set(store.read_surfaces("games")[release]["presets of clocktower"]["choices"])

@@ -2,7 +2,7 @@
 
 import os
 
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 FUZZ = int(os.environ.get("FUZZ", "0"))
 
@@ -11,6 +11,7 @@ def examples(count):
     return settings(
         max_examples=count * (FUZZ or 1),
         derandomize=not FUZZ,
+        phases=list(Phase) if FUZZ else [Phase.generate],  # shrinking a game can take minutes
         database=None,
         deadline=None,  # a first example may compile
         suppress_health_check=list(HealthCheck),
