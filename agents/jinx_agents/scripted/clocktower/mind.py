@@ -12,7 +12,7 @@ from jinx_envs.games.clocktower.model.state import SEATS
 from jinx_envs.games.clocktower.view import observation as o
 
 MAX_EVIL = int(cast.USUAL_MINIONS.max()) + 1
-MAX_FACTS = SEATS * (o.REPORTS + 5) + o.CLUES
+MAX_FACTS = SEATS * (3 * o.REPORTS + 5) + 3 * o.CLUES  # a clue gives at most three
 TOPIC, DATE, A, B, C, ASIDE = range(o.ROW)  # a clue's columns; the last is "by lot" or "whispered"
 
 

@@ -24,11 +24,31 @@ def protected(m: Mind, me: Memory) -> int:
 
 
 @rule
+def _hear(m: Mind, seen: Floats, speaker: int, row: int) -> None:
+    """Add a clue's facts. One that gives a seat an evil character also says if it is the Demon."""
+    evidence.hear(m, seen, speaker, row)
+    topic = part(seen, row, mind.TOPIC)
+    if topic == NONE or topics.PARTS[topic, 0] != topics.SEAT or topic == topics.IS_CHARACTER:
+        return
+    seat, named = 1 << part(seen, row, mind.A), NONE
+    for column in range(1, topics.MAX_PARTS):
+        if topics.PARTS[topic, column] == topics.SEAT:
+            return
+        if topics.PARTS[topic, column] >= topics.FIRST_CHARACTER_PART:
+            named = part(seen, row, mind.A + column)
+    if among(cast.DEMONS, named):
+        add_fact(m, speaker, EVIL_AMONG, seat, 1.0, 0.2)
+    if among(cast.EVIL_CHARACTERS, named):
+        add_fact(m, speaker, DEMON_AMONG, seat, 1.0, 9.0 if among(cast.DEMONS, named) else 0.15)
+        m.date[m.facts - 1] = whole(seen, row + mind.DATE)
+
+
+@rule
 def _weigh_reports(m: Mind, me: Memory, seen: Floats) -> None:
     latest_buyers = earlier_buyers = 0
     for place in range(0 if m.evil else o.CLUES):
         row = mind.clue_at(m, place)
-        evidence.hear(m, seen, 0, row)
+        _hear(m, seen, 0, row)
         if seen[row + mind.ASIDE]:
             latest_buyers |= 1 if whole(seen, row + mind.DATE) == m.day else 0
             earlier_buyers |= 1 if whole(seen, row + mind.DATE) == m.day - 1 else 0
@@ -42,7 +62,7 @@ def _weigh_reports(m: Mind, me: Memory, seen: Floats) -> None:
                 listening.origin(m, me, seen, speaker, place),
             )
             if origin != listening.IGNORED:
-                evidence.hear(m, seen, speaker, row)
+                _hear(m, seen, speaker, row)
             if origin == listening.BOUGHT and not listening.asks_by_day(
                 topics.SOURCE[part(seen, row, 0)]
             ):

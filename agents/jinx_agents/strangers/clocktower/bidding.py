@@ -1,7 +1,7 @@
 """The auction: a lot is worth what it would tell this seat, or do for it, in this position."""
 
 from jinx_agents.scripted.clocktower import mind
-from jinx_agents.scripted.clocktower.mind import Mind, among, whole
+from jinx_agents.scripted.clocktower.mind import Mind, whole
 from jinx_agents.scripted.clocktower.weights import favour
 from jinx_agents.scripted.clocktower.worlds import prime_suspect
 from jinx_agents.strangers.clocktower.listening import asks_by_day
@@ -12,7 +12,7 @@ from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.view import observation as o
 
-DENIAL = 0.7  # what keeping a lot from the town is worth to evil, beside its worth to the town
+DENIAL = 0.7  # what it is worth to the town to keep a weapon from evil
 
 
 @rule
@@ -44,6 +44,11 @@ def _would_tell(m: Mind, lot: int) -> float:
 
 
 @rule
+def _is_weapon(lot: int) -> bool:
+    return bool(cast.TYPE_OF[lot] >= cast.MINION and topics.PICKS[lot] > 0)
+
+
+@rule
 def worth_to_town(m: Mind) -> float:
     """From 0 to 1. The mind must hold its beliefs."""
     lot, living = m.lot, count_bits(m.alive)
@@ -55,7 +60,9 @@ def worth_to_town(m: Mind) -> float:
         return 0.0
     if lot == cast.MONK or lot == cast.SOLDIER:
         return float((1 if lot == cast.MONK else m.alive & 1) / max(living - 2, 1))
-    return _would_tell(m, lot)
+    if lot == cast.VIRGIN:  # only the dead can keep it from evil at no risk
+        return 0.0 if has(m.alive, 0) else DENIAL
+    return DENIAL if _is_weapon(lot) else _would_tell(m, lot)
 
 
 @rule
@@ -63,9 +70,9 @@ def _worth_to_evil(m: Mind) -> float:
     harm = 0.0
     if m.lot == cast.VIRGIN:  # it would execute the Townsfolk who nominates it
         harm = 0.8 if has(m.demon & m.alive, 0) else 0.3 * (m.alive & 1)
-    elif among(cast.EVIL_CHARACTERS, m.lot) and topics.PICKS[m.lot] and count_bits(m.alive) > 3:
-        harm = 1.0 if among(cast.DEMONS, m.lot) else 0.6
-    return max(harm, DENIAL * worth_to_town(m))
+    elif m.lot != NONE and _is_weapon(m.lot) and count_bits(m.alive) > 3:
+        harm = 1.0
+    return max(harm, worth_to_town(m))  # a clue that it buys is one that it can forge
 
 
 @rule

@@ -1,15 +1,39 @@
 """Secret choices: the scripted agent's, bent by style and by any Grimoire that it has seen."""
 
 from jinx_agents.scripted.clocktower import night
-from jinx_agents.scripted.clocktower.mind import Mind, among
+from jinx_agents.scripted.clocktower.mind import Mind, among, part
+from jinx_agents.scripted.clocktower.weights import favour
+from jinx_agents.scripted.clocktower.worlds import prime_suspect
 from jinx_agents.strangers.clocktower.memory import Memory
-from jinx_envs.engine import Floats, count_bits, has, rule
+from jinx_envs.engine import Floats, all_seats, count_bits, has, lowest_bit, rule
 from jinx_envs.games.clocktower import cast
+from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.view import observation as o
+
+SURE_ENOUGH = 0.6  # the chance that a seat is evil at which the town would curse it
+
+
+@rule
+def _for_the_town(m: Mind, topic: int, first: int) -> int:
+    """A good seat's choice where aiming at a suspect would be a mistake, or NONE."""
+    suspect, harmless = prime_suspect(m, m.alive & ~1), all_seats(m.players) & ~m.alive & ~1
+    if suspect == NONE or not harmless:
+        return NONE
+    if topic == cast.WITCH and m.p_evil[suspect] < SURE_ENOUGH:
+        return lowest_bit(harmless)
+    # A yes about two suspects would not say which of them is the Demon.
+    if topic == cast.FORTUNE_TELLER and first != NONE and m.p_demon[first] > 0.25:
+        return lowest_bit(harmless)
+    return NONE
 
 
 @rule
 def pick(m: Mind, me: Memory, seen: Floats, topic: int, out: Floats) -> None:
+    choice = NONE if m.evil else _for_the_town(m, topic, part(seen, m.at[o.DRAFT], 0))
+    if choice != NONE:
+        favour(m, out, events.CHOOSE, choice, 1.0)
+        return
     night.pick(m, seen, topic, out)
     weights, total = out[m.first[events.CHOOSE] : m.first[events.CHOOSE + 1]], 0.0
     attacking = m.evil and topic < len(cast.TYPE_OF) and cast.TYPE_OF[topic] == cast.DEMON
