@@ -6,6 +6,7 @@ from jinx_agents.scripted.clocktower.weights import favour
 from jinx_agents.scripted.clocktower.worlds import prime_suspect
 from jinx_agents.strangers.clocktower.listening import asks_by_day
 from jinx_agents.strangers.clocktower.memory import Memory, any_below
+from jinx_agents.strangers.clocktower.night import hunted_demon
 from jinx_envs.engine import Floats, count_bits, has, rule
 from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.cast import NONE
@@ -38,8 +39,8 @@ def _would_tell(m: Mind, lot: int) -> float:
         return 0.6 * _suspense(m.p_evil[suspect])
     if lot == cast.LIBRARIAN or lot == cast.PIXIE or lot == cast.HIGH_PRIESTESS:
         return float(0.2 * open_question)
-    # A clue about seats of its own choosing, or about evil ones, tells more than the rest.
-    aimed = topics.PICKS[lot] > 0 or asks_by_day(lot) or lot == cast.INVESTIGATOR
+    # A clue about seats of its own choosing tells more than the rest.
+    aimed = topics.PICKS[lot] > 0 or asks_by_day(lot)
     return float(open_question * (1.0 if aimed else 0.5))
 
 
@@ -54,22 +55,22 @@ def worth_to_town(m: Mind) -> float:
     lot, living = m.lot, count_bits(m.alive)
     if lot == NONE:
         return 0.0
-    if lot == cast.SLAYER:
+    if lot == cast.SLAYER or lot == cast.VIRGIN:  # evil's Virgin would kill those who nominate it
         return 1.0
     if living <= 3 and not asks_by_day(lot):  # there will be no tomorrow
         return 0.0
     if lot == cast.MONK or lot == cast.SOLDIER:
         return float((1 if lot == cast.MONK else m.alive & 1) / max(living - 2, 1))
-    if lot == cast.VIRGIN:  # only the dead can keep it from evil at no risk
-        return 0.0 if has(m.alive, 0) else DENIAL
+    if lot == cast.SNAKE_CHARMER:  # it can move a suspected Demon to a Minion's seat
+        return 0.5 * DENIAL
     return DENIAL if _is_weapon(lot) else _would_tell(m, lot)
 
 
 @rule
-def _worth_to_evil(m: Mind) -> float:
+def _worth_to_evil(m: Mind, seen: Floats) -> float:
     harm = 0.0
-    if m.lot == cast.VIRGIN:  # it would execute the Townsfolk who nominates it
-        harm = 0.8 if has(m.demon & m.alive, 0) else 0.3 * (m.alive & 1)
+    if m.lot == cast.SNAKE_CHARMER:
+        harm = 1.0 if hunted_demon(m, seen) != NONE else 0.0
     elif m.lot != NONE and _is_weapon(m.lot) and count_bits(m.alive) > 3:
         harm = 1.0
     return max(harm, worth_to_town(m))  # a clue that it buys is one that it can forge
@@ -98,7 +99,7 @@ def bid(m: Mind, me: Memory, seen: Floats, out: Floats) -> None:
     if 0 < promised <= gold:
         favour(m, out, events.BID, promised, 1.0)
         return
-    worth = _worth_to_evil(m) if m.evil else worth_to_town(m)
+    worth = _worth_to_evil(m, seen) if m.evil else worth_to_town(m)
     keen, top = min(me.zeal * worth, 1.0), _ceiling(m, me, gold, worth)
     favour(m, out, events.BID, 0, 1 - keen)
     # A matched bid loses, so it spreads its own over the amounts up to its ceiling.

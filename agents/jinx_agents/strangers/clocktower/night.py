@@ -29,8 +29,20 @@ def _for_the_town(m: Mind, topic: int, first: int) -> int:
 
 
 @rule
+def hunted_demon(m: Mind, seen: Floats) -> int:
+    """For a living Minion, its Demon if more seats accuse that than accuse itself; else NONE."""
+    demons = m.demon & m.alive & ~m.unsure
+    if count_bits(demons) != 1 or not has(m.alive & ~demons, 0):
+        return NONE
+    demon = lowest_bit(demons)
+    return demon if night.accusers(m, seen, demon) > night.accusers(m, seen, 0) else NONE
+
+
+@rule
 def pick(m: Mind, me: Memory, seen: Floats, topic: int, out: Floats) -> None:
     choice = NONE if m.evil else _for_the_town(m, topic, part(seen, m.at[o.DRAFT], 0))
+    if topic == cast.SNAKE_CHARMER and m.evil:
+        choice = hunted_demon(m, seen)
     if choice != NONE:
         favour(m, out, events.CHOOSE, choice, 1.0)
         return

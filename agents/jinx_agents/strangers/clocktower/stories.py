@@ -27,6 +27,9 @@ def draw_cover(m: Mind, me: Memory, seen: Floats, scratch: Floats, spare: int) -
     for place in range(count_bits(m.script)):
         character, action = nth_bit(m.script, place), m.first[events.CLAIM] + place
         weight, scratch[action] = float(scratch[action]), 0.0
+        # The Demon kills those who learn every night, so one that lives on would stand out.
+        weight *= 0.3 if among(evidence.EVERY_NIGHT, character) else 1.0
+        weight *= 3.0 if among(lies.TESTABLE, character) else 1.0
         for seat in range(m.players):
             weight *= 1e-4 if me.known[seat] == character else 1.0
         if weight and character != spare:
@@ -139,10 +142,10 @@ def _fit(m: Mind, me: Memory, seen: Floats, topic: int, date: int, a: int, b: in
 
 
 @rule
-def make_up(m: Mind, me: Memory, seen: Floats, topic: int, date: int) -> None:
-    """Put a clue in `lie`. The mind must hold its beliefs."""
+def make_up(m: Mind, me: Memory, seen: Floats, topic: int, date: int, sharp: bool) -> None:
+    """Put a clue in `lie`, once the mind holds its beliefs. A `sharp` one is more damning."""
     _choose_scapegoats(m, me)
-    sharp, total, kinds = luck(me) < me.framing, 0.0, topics.PARTS[topic]
+    total, kinds = 0.0, topics.PARTS[topic]
     me.lie[DATE] = date
     for _ in range(DRAFTS):
         a = _draft_part(m, me, kinds[0], 1, NONE)

@@ -23,6 +23,7 @@ class Style:
     reticence: Annotated[float, _chance((0, 0.1), "it holds a clue back for another turn")]
     whispering: Annotated[float, _chance((0, 0.1), "it spends a turn of day 1 on a whisper")]
     chatter: Annotated[float, _chance((0.6, 1), "it speaks when it has no news")]
+    scruple: Annotated[float, _amount((0.2, 0.6), "how far a seat must stand out to be named")]
     vouching: Annotated[float, _chance((0, 0.4), "it then trusts a seat, and does not accuse")]
     promising: Annotated[float, _chance((0, 0.3), "it then announces a bid that it will make")]
 
@@ -46,6 +47,7 @@ class Style:
     # Secret choices.
     whim: Annotated[float, _chance((0, 0.3), "it leaves a night choice to chance")]
     framing: Annotated[float, _chance((0, 0.5), "it sharpens a lie against its scapegoats")]
+    malice: Annotated[float, _chance((0.2, 0.8), "as evil, how far it lowers its bar for a vote")]
     bussing: Annotated[float, _chance(0.15, "it treats its own Minions like any other seat")]
     starpass: Annotated[float, _chance((0, 0.5), "as a suspected Imp, it hands over to a Minion")]
 

@@ -7,7 +7,7 @@ from jinx_agents.scripted.clocktower.weights import answer, favour, favour_chara
 from jinx_agents.scripted.clocktower.worlds import prime_suspect
 from jinx_agents.strangers.clocktower import bidding, stories
 from jinx_agents.strangers.clocktower.beliefs import believe, protected
-from jinx_agents.strangers.clocktower.memory import BLUFFS, Memory, is_one_who
+from jinx_agents.strangers.clocktower.memory import BLUFFS, Memory, is_one_who, luck
 from jinx_envs.engine import Floats, Mask, count_bits, has, rule
 from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.cast import NONE
@@ -48,7 +48,7 @@ def _offer_clue(m: Mind, me: Memory, seen: Floats, mask: Mask, out: Floats, weig
         return False
     me.telling = stories.clue_bit(date, by_lot)
     if faking and m.rank[topic] != NONE and topics.SOURCE[topic] != cast.SPY:
-        stories.make_up(m, me, seen, topic, date)
+        stories.make_up(m, me, seen, topic, date, by_lot != 0 or luck(me) < me.framing)
         favour(m, out, events.REPORT, m.rank[topic], weight)
     elif mask[m.first[events.SHARE] + place]:
         favour(m, out, events.SHARE, place, weight)
@@ -59,22 +59,23 @@ def _offer_clue(m: Mind, me: Memory, seen: Floats, mask: Mask, out: Floats, weig
 
 @rule
 def _offer_opinion(m: Mind, me: Memory, seen: Floats, out: Floats, weight: float) -> None:
-    """Name its prime suspect, or the seat that it trusts most. Saying either twice is a pass."""
-    suspect, friend = prime_suspect(m, m.alive & ~protected(m, me)), NONE
-    for seat in range(1, m.players):
-        if has(m.alive, seat) and (friend == NONE or m.p_evil[seat] < m.p_evil[friend]):
-            friend = seat
-    # An evil seat is always surest of its teammates, which would give them away.
-    friend = NONE if m.evil else friend
-    for seat in range(1, m.players if m.evil else 0):
-        if has(m.alive & ~m.allies, seat) and (friend == NONE or m.p_evil[seat] < m.p_evil[friend]):
-            friend = seat
-    for seat, field, verb, share in (
-        (suspect, o.ACCUSES, events.SUSPECT, 1 - me.vouching),
-        (friend, o.VOUCHES, events.TRUST, me.vouching),
-    ):
-        new = seat != NONE and not seen[m.at[field] + seat]
-        favour(m, out, verb if new else events.PASS, seat if new else 0, weight * share)
+    """Name its prime suspect or its most trusted seat, if it has grounds and has not yet."""
+    others = m.alive & ~protected(m, me)
+    suspect, friend, usual = prime_suspect(m, others), NONE, 0.0
+    for seat in range(m.players):
+        if has(others, seat):
+            usual += m.p_evil[seat] / count_bits(others)
+            friend = seat if friend == NONE or m.p_evil[seat] < m.p_evil[friend] else friend
+    passing = 1.0
+    if suspect != NONE and m.p_evil[suspect] > usual * (1 + me.scruple):
+        share = 0.0 if seen[m.at[o.ACCUSES] + suspect] else 1 - me.vouching
+        favour(m, out, events.SUSPECT, suspect, weight * share)
+        passing -= share
+    if friend != NONE and m.p_evil[friend] < usual * (1 - me.scruple):
+        share = 0.0 if seen[m.at[o.VOUCHES] + friend] else me.vouching
+        favour(m, out, events.TRUST, friend, weight * share)
+        passing -= share
+    favour(m, out, events.PASS, 0, weight * max(passing, 0.0))
 
 
 @rule
