@@ -64,7 +64,7 @@ def _weigh_reports(m: Mind, me: Memory, seen: Floats) -> None:
             if origin != listening.IGNORED:
                 _hear(m, seen, speaker, row)
             if origin == listening.BOUGHT and not listening.asks_by_day(
-                topics.SOURCE[part(seen, row, 0)]
+                topics.SOURCE[part(seen, row, mind.TOPIC)]
             ):
                 age = m.day - whole(seen, row + mind.DATE)
                 latest_buyers |= (1 if age == 0 else 0) << speaker

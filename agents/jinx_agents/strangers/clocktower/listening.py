@@ -6,6 +6,7 @@ from jinx_agents.strangers.clocktower.memory import DAYS, Memory, lot_of
 from jinx_envs.engine import Floats, count_bits, has, rule
 from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.cast import NONE
+from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.view import observation as o
 from jinx_envs.games.clocktower.view.encoder import lean
 
@@ -18,7 +19,7 @@ IGNORED, OWN, BOUGHT = range(3)  # where a reported clue is taken to come from
 @rule
 def notice(m: Mind, me: Memory, seen: Floats) -> None:
     """Keep what the observation will later forget."""
-    if m.lot != NONE and not seen[m.at[o.PHASE]]:
+    if m.lot != NONE and not seen[m.at[o.PHASE] + events.NIGHT]:
         me.lots[m.day % DAYS] = m.lot
     for seat in range(1, m.players):
         claim = m.claim[seat]
@@ -32,7 +33,9 @@ def notice(m: Mind, me: Memory, seen: Floats) -> None:
         for seat in range(m.players):
             character = part(seen, m.at[o.GRIMOIRE], 2 * seat)
             if character != NONE:
-                evil = mind.bits(seen, m.at[o.MARKS] + seat * topics.MARK_COUNT + 1, 1)
+                evil = mind.bits(
+                    seen, m.at[o.MARKS] + seat * topics.MARK_COUNT + topics.IS_EVIL_MARK, 1
+                )
                 me.known[seat] = character
                 me.known_evil = me.known_evil & ~(1 << seat) | evil << seat
 

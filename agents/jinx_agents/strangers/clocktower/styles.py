@@ -46,10 +46,9 @@ class Style:
 
     # Secret choices.
     whim: Annotated[float, _chance((0, 0.3), "it leaves a night choice to chance")]
-    framing: Annotated[float, _chance((0, 0.5), "it sharpens a lie against its scapegoats")]
-    malice: Annotated[float, _chance((0.2, 0.8), "as evil, how far it lowers its bar for a vote")]
-    bussing: Annotated[float, _chance(0.15, "it treats its own Minions like any other seat")]
-    starpass: Annotated[float, _chance((0, 0.5), "as a suspected Imp, it hands over to a Minion")]
+    framing: Annotated[float, _chance((0.2, 0.8), "it sharpens a lie against its scapegoats")]
+    bussing: Annotated[float, _chance(0.25, "it treats its own Minions like any other seat")]
+    starpass: Annotated[float, _chance((0.1, 0.6), "as a suspected Imp, it hands over to a Minion")]
 
 
 TRAITS: dict[str, Trait] = {
@@ -59,7 +58,7 @@ TRAITS: dict[str, Trait] = {
 PRACTICE: Styles = {
     "open": {"reserve": 0, "bluffing": 0, "reticence": 0, "whispering": 0},
     "guarded": {"reserve": (1, 2.3), "reticence": (0.1, 0.3), "chatter": (0.3, 0.7)},
-    "trickster": {"bluffing": (0.3, 0.6), "framing": (0.5, 1), "bussing": 0.4},
+    "trickster": {"bluffing": (0.4, 0.7), "framing": (0.8, 1), "bussing": 0.5},
     "follower": {"heed": (1.5, 3), "conformity": (1, 2), "initiative": (0.3, 0.7)},
     "detective": {"heed": (0.2, 0.6), "conformity": (0.1, 0.4), "faith": 1, "whim": 0},
     "gossip": {"whispering": (0.2, 0.4), "chatter": 1, "vouching": (0.3, 0.6)},

@@ -37,9 +37,7 @@ def _wants_dead(m: Mind, me: Memory, seen: Floats, seat: int) -> bool:
     # Those who have stood and been spared today cannot be had, so they set no standard.
     running = m.alive & ~spared & ~seats_in(m, seen, o.NOMINEES) | 1 << seat
     floor = 0.0 if living == 3 else 0.3 * m.guilt[prime_suspect(m, m.alive)]
-    standard = max(me.leniency * m.guilt[prime_suspect(m, running)], floor)
-    eager = 1 - me.malice if not has(m.allies, seat) and m.evil else 1.0
-    return bool(m.guilt[seat] >= eager * standard)
+    return bool(m.guilt[seat] >= max(me.leniency * m.guilt[prime_suspect(m, running)], floor))
 
 
 @rule
