@@ -33,9 +33,8 @@ def notice(m: Mind, me: Memory, seen: Floats) -> None:
         for seat in range(m.players):
             character = part(seen, m.at[o.GRIMOIRE], 2 * seat)
             if character != NONE:
-                evil = mind.bits(
-                    seen, m.at[o.MARKS] + seat * topics.MARK_COUNT + topics.IS_EVIL_MARK, 1
-                )
+                marks = m.at[o.MARKS] + seat * topics.MARK_COUNT
+                evil = mind.bits(seen, marks + topics.IS_EVIL_MARK, 1)
                 me.known[seat] = character
                 me.known_evil = me.known_evil & ~(1 << seat) | evil << seat
 

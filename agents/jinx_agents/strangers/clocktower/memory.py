@@ -20,7 +20,7 @@ class Memory(Style):
 
     # Its story.
     persona: int  # the character that it passes for in the end
-    undercover: int  # whether it keeps a false persona even though it is good
+    undercover: int  # whether its persona was chosen for it, and holds even if it is good
     bluff: int  # the character of its opening bluff
     scapegoats: int  # the evil team that its lies describe
     scapegoat_demon: int

@@ -1,6 +1,6 @@
 """Secret choices: the scripted agent's, bent by style and by any Grimoire that it has seen."""
 
-from jinx_agents.scripted.clocktower import night
+from jinx_agents.scripted.clocktower import evidence, night
 from jinx_agents.scripted.clocktower.mind import Mind, among, part
 from jinx_agents.scripted.clocktower.weights import favour
 from jinx_agents.scripted.clocktower.worlds import prime_suspect
@@ -49,11 +49,14 @@ def pick(m: Mind, me: Memory, seen: Floats, topic: int, out: Floats) -> None:
     night.pick(m, seen, topic, out)
     weights, total = out[m.first[events.CHOOSE] : m.first[events.CHOOSE + 1]], 0.0
     attacking = m.evil and topic < len(cast.TYPE_OF) and cast.TYPE_OF[topic] == cast.DEMON
+    threats = evidence.FIRST_NIGHT & cast.ALL_TOWNSFOLK if m.day == 1 else night.THREATS
     for seat in range(m.players):
         if attacking and among(night.BAD_PREY, me.known[seat]):
             weights[seat] *= 0.01
-        elif m.evil and among(night.THREATS, me.known[seat]):
-            weights[seat] *= 4.0
+        elif m.evil and among(threats, me.known[seat]):
+            weights[seat] *= 30.0
+        elif m.evil and me.known[seat] == cast.DRUNK:  # its clues do evil's work
+            weights[seat] *= 0.01
         total += weights[seat]
     if not total or topic == cast.SNAKE_CHARMER or topic == cast.FEARMONGER:
         return

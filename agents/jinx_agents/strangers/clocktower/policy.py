@@ -44,9 +44,10 @@ def _remember(m: Mind, me: Memory, action: int) -> None:
 @rule
 def _settle_persona(m: Mind, me: Memory, seen: Floats, scratch: Floats) -> None:
     """An evil seat may think again about its persona until somebody has heard it."""
+    told = m.claim[0] != NONE and m.claim[0] != me.bluff
     if not stories.is_faking(m, me):
         me.persona = m.character
-    elif me.persona == NONE or (m.evil and m.claim[0] in (NONE, me.bluff) and not me.confided):
+    elif me.persona == NONE or not (me.undercover or me.confided or told):
         me.persona = stories.draw_cover(m, me, seen, scratch, me.bluff)
         me.persona = m.character if me.persona == NONE else me.persona
 

@@ -8,13 +8,13 @@ from jinx_agents.scripted.clocktower.worlds import prime_suspect
 from jinx_agents.strangers.clocktower import bidding, stories
 from jinx_agents.strangers.clocktower.beliefs import believe, protected
 from jinx_agents.strangers.clocktower.memory import BLUFFS, Memory, is_one_who, luck
-from jinx_envs.engine import Floats, Mask, count_bits, has, rule
+from jinx_envs.engine import Floats, Mask, count_bits, has, lowest_bit, rule
 from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.view import observation as o
 
-TEAM_PULL = 2.0  # how much a teammate draws a whisper, where the most trusted seat draws 1
+TEAM_PULL = 0.8  # how much a teammate draws a whisper, where the most trusted seat draws 1
 
 
 @rule
@@ -59,19 +59,22 @@ def _offer_clue(m: Mind, me: Memory, seen: Floats, mask: Mask, out: Floats, weig
 
 @rule
 def _offer_opinion(m: Mind, me: Memory, seen: Floats, out: Floats, weight: float) -> None:
-    """Name its prime suspect or its most trusted seat, if it has grounds and has not yet."""
+    """Name its most trusted seat or, given grounds, its prime suspect; each only once."""
     others = m.alive & ~protected(m, me)
-    suspect, friend, usual = prime_suspect(m, others), NONE, 0.0
+    suspect, friend, total = prime_suspect(m, others), NONE, 0.0
     for seat in range(m.players):
         if has(others, seat):
-            usual += m.p_evil[seat] / count_bits(others)
+            total += m.p_evil[seat]
             friend = seat if friend == NONE or m.p_evil[seat] < m.p_evil[friend] else friend
+    # Evil has fewer seats to choose from. Counting its teammates lets it accuse as often as good.
     passing = 1.0
-    if suspect != NONE and m.p_evil[suspect] > usual * (1 + me.scruple):
+    if others and m.p_evil[suspect] * count_bits(m.alive & ~1) > total * (1 + me.scruple):
         share = 0.0 if seen[m.at[o.ACCUSES] + suspect] else 1 - me.vouching
         favour(m, out, events.SUSPECT, suspect, weight * share)
         passing -= share
-    if friend != NONE and m.p_evil[friend] < usual * (1 - me.scruple):
+    if others:
+        mates = m.alive & m.allies & ~1
+        friend = lowest_bit(mates) if friend == suspect and mates else friend
         share = 0.0 if seen[m.at[o.VOUCHES] + friend] else me.vouching
         favour(m, out, events.TRUST, friend, weight * share)
         passing -= share
@@ -83,7 +86,7 @@ def _offer_whispers(m: Mind, me: Memory, out: Floats, weight: float) -> None:
     listeners, total = m.alive & ~1 & ~me.confided, 0.0
     for scale in range(2):
         for seat in range(m.players):
-            pull = TEAM_PULL if has(m.allies, seat) and has(m.demon, 0) else 1.05 - m.p_evil[seat]
+            pull = TEAM_PULL if has(m.allies, seat) else 1.05 - m.p_evil[seat]
             if has(listeners, seat) and scale:
                 favour(m, out, events.WHISPER, seat, weight * pull / total)
             elif has(listeners, seat):

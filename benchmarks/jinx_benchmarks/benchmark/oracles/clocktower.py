@@ -1,7 +1,7 @@
 """Clocktower's oracle: a stranger that is shown the Grimoire before every decision.
 
-As good it passes for a character that is not in play and has much to report, and makes up clues
-that point at the real evil team. As evil its bluffs are safe, and its attacks never wasted.
+It passes for a character that no other seat has and that has much to report. As good it makes up
+clues that point at the real evil team. As evil it frames good seats, and strikes the real threats.
 """
 
 import numpy as np
@@ -50,7 +50,7 @@ class Oracle:
         memory = memories(state)
         memory["known"][:, :players] = characters
         memory["known_evil"] = evil @ (1 << np.arange(players))
-        undecided = (memory["persona"] == cast.NONE) & ~evil[:, 0]
+        undecided = memory["persona"] == cast.NONE
         for persona in (each for each in PERSONAS if each in self._script):
             own = characters[:, 0] == persona
             takes = undecided & (own | (characters != persona).all(axis=1))
