@@ -23,7 +23,6 @@ class Style:
     reticence: Annotated[float, _chance((0, 0.1), "it holds a clue back for another turn")]
     whispering: Annotated[float, _chance((0, 0.1), "it spends a turn of day 1 on a whisper")]
     chatter: Annotated[float, _chance((0.6, 1), "it speaks when it has no news")]
-    scruple: Annotated[float, _amount((0.2, 0.6), "how far a seat must stand out to be accused")]
     vouching: Annotated[float, _chance((0, 0.4), "it then trusts a seat, and does not accuse")]
     promising: Annotated[float, _chance((0, 0.3), "it then announces a bid that it will make")]
 

@@ -8,13 +8,13 @@ from jinx_agents.scripted.clocktower.worlds import prime_suspect
 from jinx_agents.strangers.clocktower import bidding, stories
 from jinx_agents.strangers.clocktower.beliefs import believe, protected
 from jinx_agents.strangers.clocktower.memory import BLUFFS, Memory, is_one_who, luck
-from jinx_envs.engine import Floats, Mask, count_bits, has, lowest_bit, rule
+from jinx_envs.engine import Floats, Mask, all_seats, count_bits, has, rule
 from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.view import observation as o
 
-TEAM_PULL = 0.8  # how much a teammate draws a whisper, where the most trusted seat draws 1
+TEAM_DOUBT = 0.2  # evil talks of its teammates as of seats this likely to be evil
 
 
 @rule
@@ -58,35 +58,27 @@ def _offer_clue(m: Mind, me: Memory, seen: Floats, mask: Mask, out: Floats, weig
 
 
 @rule
-def _offer_opinion(m: Mind, me: Memory, seen: Floats, out: Floats, weight: float) -> None:
-    """Name its most trusted seat or, given grounds, its prime suspect; each only once."""
-    others = m.alive & ~protected(m, me)
-    suspect, friend, total = prime_suspect(m, others), NONE, 0.0
-    for seat in range(m.players):
-        if has(others, seat):
-            total += m.p_evil[seat]
-            friend = seat if friend == NONE or m.p_evil[seat] < m.p_evil[friend] else friend
-    # Evil has fewer seats to choose from. Counting its teammates lets it accuse as often as good.
-    passing = 1.0
-    if others and m.p_evil[suspect] * count_bits(m.alive & ~1) > total * (1 + me.scruple):
-        share = 0.0 if seen[m.at[o.ACCUSES] + suspect] else 1 - me.vouching
-        favour(m, out, events.SUSPECT, suspect, weight * share)
-        passing -= share
-    if others:
-        mates = m.alive & m.allies & ~1
-        friend = lowest_bit(mates) if friend == suspect and mates else friend
-        share = 0.0 if seen[m.at[o.VOUCHES] + friend] else me.vouching
-        favour(m, out, events.TRUST, friend, weight * share)
-        passing -= share
-    favour(m, out, events.PASS, 0, weight * max(passing, 0.0))
+def _offer_opinion(m: Mind, me: Memory, out: Floats, weight: float) -> None:
+    """Name its prime suspect, or the seat that it trusts most.
+
+    It does so however sure it is, since evil's case is weaker and waiting for one would show.
+    """
+    suspect, friend = prime_suspect(m, m.alive & ~protected(m, me)), NONE
+    least = 1.0
+    for seat in range(1, m.players):
+        doubt = TEAM_DOUBT if has(m.allies, seat) else m.p_evil[seat]
+        if has(m.alive, seat) and (friend == NONE or doubt < least):
+            friend, least = seat, doubt
+    favour(m, out, events.SUSPECT, suspect, weight * (1 - me.vouching))
+    favour(m, out, events.TRUST, friend, weight * me.vouching)
 
 
 @rule
 def _offer_whispers(m: Mind, me: Memory, out: Floats, weight: float) -> None:
-    listeners, total = m.alive & ~1 & ~me.confided, 0.0
+    listeners, total = all_seats(m.players) & ~1 & ~me.confided, 0.0
     for scale in range(2):
         for seat in range(m.players):
-            pull = TEAM_PULL if has(m.allies, seat) else 1.05 - m.p_evil[seat]
+            pull = 1.05 - (TEAM_DOUBT if has(m.allies, seat) else m.p_evil[seat])
             if has(listeners, seat) and scale:
                 favour(m, out, events.WHISPER, seat, weight * pull / total)
             elif has(listeners, seat):
@@ -126,7 +118,7 @@ def speak(m: Mind, me: Memory, seen: Floats, mask: Mask, out: Floats) -> None:
     if bid:
         favour(m, out, events.PROMISE, bid, left * me.promising)
         left *= 1 - me.promising
-    _offer_opinion(m, me, seen, out, left)
+    _offer_opinion(m, me, out, left)
 
 
 @rule
