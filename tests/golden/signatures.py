@@ -33,7 +33,8 @@ def describe(thing):
     """A function's or class's parameters, a whole number's value, or nothing but that it exists."""
     if type(thing) is int:
         return {"value": thing}
-    if not (inspect.isroutine(thing) or inspect.isclass(thing)) or not _ours(thing):
+    takes_arguments = inspect.isclass(thing) or (inspect.isroutine(thing) and callable(thing))
+    if not (takes_arguments and _ours(thing)):
         return {}
     if inspect.isclass(thing) and issubclass(thing, BaseException):
         return {"bases": [base.__name__ for base in thing.__mro__[1:-2]]}
