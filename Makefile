@@ -9,11 +9,13 @@ PYTEST := -m pytest -q -rfEs -n auto --maxprocesses 4 --dist loadfile
 SITE := -c 'import sysconfig; print(sysconfig.get_path("purelib"))'
 DEPENDENCIES := -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"], sep="\n")'
 # Between them they use each of the core's dependencies, and replay every game's golden games.
+# Left out are the slow ones that no dependency bears on, or that another test repeats.
 CORE_TESTS := tests/engine tests/referee tests/golden/test_playthroughs.py \
 	tests/adapters/test_pettingzoo_envs.py tests/adapters/test_manual_resets.py \
 	tests/adapters/test_interrupts.py tests/agents/test_weights.py \
 	tests/benchmarks/test_tournament_running.py::test_workers_change_nothing \
-	-k 'not shipped_agents and not did_uncompiled'
+	--ignore tests/engine/test_compiling.py \
+	-k 'not (shipped_agents or did_uncompiled or ulimit or turned_off or (afresh and not altered))'
 
 .PHONY: demo test test-pipelines test-versions test-lowest test-newest install-lowest install-newest lint
 

@@ -6,7 +6,12 @@ import pytest
 
 from jinx_envs import Batch, make_game
 from jinx_envs.engine.runtime import memory
-from jinx_envs.engine.runtime.memory import NotEnoughMemoryError, batch_bytes, check_memory
+from jinx_envs.engine.runtime.memory import (
+    NotEnoughMemoryError,
+    batch_bytes,
+    check_memory,
+    reserved_bytes,
+)
 
 GB = 10**9
 MACHINE = {"proc/meminfo": "MemTotal: 900000000 kB\nMemAvailable: 97656250 kB\nSwapFree: 0 kB\n"}
@@ -52,7 +57,7 @@ def machine(tmp_path, monkeypatch):
 )
 def test_the_tightest_limit_decides(machine, files, free, cause):
     machine(files)
-    check_memory(free * GB, "this")
+    check_memory(free * GB, "this", reserved=GB)
     words = rf"this needs about {free + 1}\.0 GB of memory, but .*{cause}.* only {free}\.0 GB"
     with pytest.raises(NotEnoughMemoryError, match=words):
         check_memory((free + 1) * GB, "this")
@@ -76,8 +81,10 @@ def test_a_batch_is_refused_before_it_compiles_or_allocates(machine, monkeypatch
 def test_a_ulimit_counts(limit):
     script = f"""
 import resource, jinx_envs
-resource.setrlimit(resource.{limit}, (2 * 10**9,) * 2)
-jinx_envs.Batch("clocktower", 2**17)
+from jinx_envs.engine.runtime.memory import reserved_bytes
+limit = reserved_bytes(jinx_envs.make_game("clocktower"), 2**18)
+resource.setrlimit(resource.{limit}, (limit, limit))
+jinx_envs.Batch("clocktower", 2**18)
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert "this process's ulimit leaves only" in done.stderr
@@ -85,7 +92,7 @@ jinx_envs.Batch("clocktower", 2**17)
 
 @pytest.mark.parametrize("game", ["guess", "dice", "auction", "clocktower"])
 def test_the_estimate_is_what_a_batch_takes(game):
-    estimate = batch_bytes(make_game(game), 1)
+    estimate = batch_bytes(make_game(game), 1) + reserved_bytes(make_game(game), 1)
     games = (80 << 20) // estimate
     Batch(game, 1).reset()  # loads the code
     tracemalloc.start()

@@ -17,7 +17,7 @@ from jinx_envs.engine.registry import make_game
 from jinx_envs.engine.runtime.buffers import ArrayPool, writable
 from jinx_envs.engine.runtime.interrupts import INTERRUPTED, UNDEALT
 from jinx_envs.engine.runtime.kernels import ILLEGAL, LOOK, START, STRETCH, kernels_for
-from jinx_envs.engine.runtime.memory import batch_bytes, check_memory
+from jinx_envs.engine.runtime.memory import batch_bytes, check_memory, reserved_bytes
 from jinx_envs.engine.runtime.packing import (
     packed_memory,
     packed_size,
@@ -139,7 +139,8 @@ class Batch:
         self._seed = None if seed is None else check_seed(seed)
         self._compiled, self._pool = compiled and JIT, ThreadPool(threads)
         what = f"a batch of {self.games:,} games of {self.game.name}"
-        check_memory(batch_bytes(self.game, self.games), what)
+        size = self.game, self.games
+        check_memory(batch_bytes(*size), what, reserved_bytes(*size))
         settings = checked_settings(self.game, self._compiled, max_cycles)
         self._memory: Any = (
             packed_memory(record_type(self.game.state_type, self.game.burst), self.games)

@@ -25,19 +25,29 @@ def batch_bytes(game: Game[Any], games: int) -> int:
     state = packed_size(record_type(game.state_type, game.burst))
     step = 4 * game.layout.size + game.actions + 4 * game.players + 10
     bookkeeping = 64 + game.actions // 8
-    return games * (2 * state + 2 * step + bookkeeping)  # each game, and room for its ending
+    return games * (state + 2 * step + bookkeeping)
 
 
-def check_memory(needed: int, what: str) -> None:
-    """Raise `NotEnoughMemoryError` unless this process can have `needed` more bytes for `what`."""
+def reserved_bytes(game: Game[Any], games: int) -> int:
+    """The room that a `Batch` also reserves for every game's ending, and seldom touches."""
+    return games * packed_size(record_type(game.state_type, game.burst))
+
+
+def check_memory(needed: int, what: str, reserved: int = 0) -> None:
+    """Raise `NotEnoughMemoryError` unless this process can have `needed` more bytes for `what`.
+
+    Bytes that are only `reserved` take no memory, but they count against a ulimit.
+    """
     if needed < _SMALL:
         return
-    free, limit = min(_allowances(), default=(needed, ""))
-    if needed > free:
-        raise NotEnoughMemoryError(
-            f"{what} needs about {_size(needed)} of memory, but {limit} only "
-            f"{_size(max(free, 0))}; use fewer games"
-        )
+    limits = [(free, needed, limit) for free, limit in _allowances()]
+    limits += [(free, needed + reserved, "this process's ulimit leaves") for free in _ulimits()]
+    for free, wanted, limit in sorted(limits):
+        if wanted > free:
+            raise NotEnoughMemoryError(
+                f"{what} needs about {_size(wanted)} of memory, but {limit} only "
+                f"{_size(max(free, 0))}; use fewer games"
+            )
 
 
 def _size(count: int) -> str:
@@ -64,13 +74,16 @@ def _allowances() -> Iterator[tuple[int, str]]:
                 yield total, "this machine has"
     for free in _cgroup_allowances(swap):
         yield free, "the limit of this container or job leaves"
+
+
+def _ulimits() -> Iterator[int]:
     if sys.platform != "win32":
         import resource
 
         used = _figures(_PROC / "self/status")
         for kind, name in ((resource.RLIMIT_AS, "VmSize"), (resource.RLIMIT_DATA, "VmData")):
             if (limit := resource.getrlimit(kind)[0]) != resource.RLIM_INFINITY:
-                yield limit - used.get(name, 0), "this process's ulimit leaves"
+                yield limit - used.get(name, 0)
 
 
 def _number(path: Path, default: int) -> int:
