@@ -14,6 +14,8 @@ from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.view import observation as o
 
 DENIAL = 0.7  # what it is worth to the town to keep a weapon from evil
+FORGERY = 0.6  # evil learns nothing from a clue, but keeps it from the town and can forge it
+REFUND = 2.0  # how much readier evil is to bid, since a matched bid costs it nothing
 
 
 @rule
@@ -38,7 +40,7 @@ def _would_tell(m: Mind, lot: int) -> float:
     if lot == cast.UNDERTAKER:
         return 0.6 * _suspense(m.p_evil[suspect])
     if lot == cast.LIBRARIAN or lot == cast.PIXIE or lot == cast.HIGH_PRIESTESS:
-        return float(0.2 * open_question)
+        return float(0.1 * open_question)
     # A clue about seats of its own choosing tells more than the rest.
     aimed = topics.PICKS[lot] > 0 or asks_by_day(lot)
     return float(open_question * (1.0 if aimed else 0.5))
@@ -73,14 +75,14 @@ def _worth_to_evil(m: Mind, seen: Floats) -> float:
         harm = 1.0 if hunted_demon(m, seen) != NONE else 0.0
     elif m.lot != NONE and _is_weapon(m.lot) and count_bits(m.alive) > 3:
         harm = 1.0
-    return max(harm, worth_to_town(m))  # a clue that it buys is one that it can forge
+    return max(harm, FORGERY * worth_to_town(m))
 
 
 @rule
 def _ceiling(m: Mind, me: Memory, gold: int, worth: float) -> int:
     """The most that it would pay, given the days that may be left."""
     later_days = max(count_bits(m.alive) - 3, 0) / 2
-    share = worth / (worth + me.thrift * later_days + 1e-9)
+    share = (0.2 + worth) / (1 + me.thrift * later_days) if later_days else 1.0
     return min(max(int(gold * share + 0.5), 1), gold)
 
 
@@ -100,7 +102,8 @@ def bid(m: Mind, me: Memory, seen: Floats, out: Floats) -> None:
         favour(m, out, events.BID, promised, 1.0)
         return
     worth = _worth_to_evil(m, seen) if m.evil else worth_to_town(m)
-    keen, top = min(me.zeal * worth, 1.0), _ceiling(m, me, gold, worth)
+    keen = min(me.zeal * worth * (REFUND if m.evil else 1.0), 1.0)
+    top = _ceiling(m, me, gold, worth)
     favour(m, out, events.BID, 0, 1 - keen)
     # A matched bid loses, so it spreads its own over the amounts up to its ceiling.
     for amount in range(1, top + 1):

@@ -27,8 +27,8 @@ class Style:
     promising: Annotated[float, _chance((0, 0.3), "it then announces a bid that it will make")]
 
     # Listening.
-    heed: Annotated[float, _amount((0.5, 1.5), "how far an accusation moves it")]
-    conformity: Annotated[float, _amount((0.3, 1), "how far a nomination or a vote does")]
+    heed: Annotated[float, _amount((0.4, 1.2), "how far an accusation moves it")]
+    conformity: Annotated[float, _amount((0.3, 0.8), "how far a nomination or a vote does")]
     faith: Annotated[float, _chance((0.92, 1), "it takes a report at its full weight")]
     wariness: Annotated[float, _amount((1, 3), "how much it minds silence and changed claims")]
 
@@ -40,8 +40,8 @@ class Style:
     caution: Annotated[float, _chance((0.5, 0.7), "how sure it must be to execute at four alive")]
     ghost: Annotated[float, _amount((4, 5), "once dead, it votes with at most this many alive")]
     trigger: Annotated[float, _chance((0.2, 0.5), "the odds of a hit that are worth a first shot")]
-    zeal: Annotated[float, _amount((0.6, 1), "its chance of bidding for the best of lots")]
-    thrift: Annotated[float, _amount((0, 0.3), "how much gold it keeps for later days")]
+    zeal: Annotated[float, _amount((0.7, 1.2), "its chance of bidding for the best of lots")]
+    thrift: Annotated[float, _amount((0, 0.2), "how much gold it keeps for later days")]
 
     # Secret choices.
     whim: Annotated[float, _chance((0, 0.3), "it leaves a night choice to chance")]

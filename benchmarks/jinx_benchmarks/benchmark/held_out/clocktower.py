@@ -9,7 +9,7 @@ STYLES: Styles = {
     "prosecutor": {"chatter": 1, "vouching": 0, "leniency": (0.3, 0.45), "wariness": (3.5, 6)},
     "juror": {"leniency": (0.75, 0.9), "caution": (0.7, 0.9), "heed": (3.2, 4), "ghost": 3},
     "sleeper": {"bluffing": (0.25, 0.4), "candour": (2.2, 3.5), "chatter": (0.1, 0.3)},
-    "broker": {"promising": (0.5, 1), "zeal": (1, 1.5), "whispering": (0.1, 0.3)},
+    "broker": {"promising": (0.5, 1), "zeal": (1.3, 1.8), "whispering": (0.1, 0.3)},
     "sceptic": {"faith": (0.8, 0.9), "wariness": (0.3, 1), "bussing": 0.7, "reserve": 0},
     "maverick": {
         "conformity": (0, 0.1),
