@@ -175,7 +175,6 @@ def test_deleting_a_participant_leaves_no_bytes_and_spares_the_others(site, tmp_
 
 def test_a_deletion_that_a_reader_holds_up_says_so_and_ends_at_the_next_start(site, tmp_path):
     join(site, "leaver")
-    site.database.rows("PRAGMA busy_timeout = 0")
     with closing(sqlite3.connect(tmp_path / "study.sqlite")) as reader:
         reader.execute("BEGIN")
         reader.execute("SELECT * FROM participants").fetchall()

@@ -38,7 +38,7 @@ def open_study(study: Study) -> tuple[Lobby, list[APIRouter]]:
         lobby = Lobby(database, study.timing, study.agents)
         lobby.prepare(study.game, study.config.opponents)
         study.claim(database)  # after the agents, so that a mistyped one is never stored
-        database.empty_log()  # finishes a deletion that a reader or a crash held up
+        database.erase_log()  # finishes a deletion that a reader or a crash held up
     except BaseException:
         database.close()
         raise
@@ -126,7 +126,11 @@ class _Participants:
                 Seat(f"Player {n + 1}", None if n == wanted["seat"] else wanted["opponent"])
                 for n in range(self.game.players)
             ]
-            self.lobby.create(self.game, seats, person["id"])
+            with self.database.transaction():
+                table = self.lobby.create(self.game, seats, person["id"])
+                self.database.run("UPDATE tables SET purpose = 'study' WHERE id = ?", table)
+                query = "INSERT INTO sittings (table_id, seat, participant) VALUES (?, ?, ?)"
+                self.database.run(query, table, wanted["seat"], person["id"])
 
     def answer(self, person: Row, given: dict[str, Any]) -> None:
         """Store the answers. The first ones stand, so sending them twice changes nothing."""
@@ -229,6 +233,6 @@ def _researcher_routes(lobby: Lobby, study: Study) -> APIRouter:
         for (table_id,) in tables:
             lobby.forget(table_id)
         database.run("VACUUM")  # a page that was once split can keep stale copies of rows
-        return {"erased": database.empty_log()}
+        return {"erased": database.erase_log()}
 
     return router

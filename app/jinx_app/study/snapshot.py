@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from jinx_app.web.database import Database, DatabaseError
+from jinx_app.web.database import Database, DatabaseError, copy_database
 from jinx_app.web.stored import decisions_of, rebuild, seats_of, win_shares
 from jinx_benchmarks.people import Outcome
 from jinx_envs import Game, Record
@@ -80,12 +80,9 @@ class Snapshot(NamedTuple):
 
 def read_snapshot(path: PathLike) -> Snapshot:
     """It works on a copy, so that a running server is neither held up nor read halfway."""
-    if Path(path).is_file() and not Path(path).stat().st_size:
-        raise DatabaseError(path, "it is empty")
-    with closing(Database(path, create=False)) as live, TemporaryDirectory() as scratch:
-        copy = Path(scratch, "copy.sqlite")
+    with TemporaryDirectory() as scratch:
+        copy_database(path, copy := Path(scratch, "copy.sqlite"))
         try:
-            live.run("VACUUM INTO ?", str(copy))
             with closing(Database(copy)) as database:
                 return _read(database)
         except DatabaseError as error:  # it may name the copy

@@ -1,66 +1,19 @@
 """The table's SQLite file. A move is committed before it is acknowledged."""
 
 import os
+import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from jinx_app.web.schema import STEPS
 from jinx_envs.engine.files import PathLike
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = len(STEPS)
 APPLICATION_ID = 0x4A696E78  # "Jinx"
 _TABLES = {"settings", "participants", "tables", "seats", "decisions"}
-
-_SCHEMA = f"""
-BEGIN;
-CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL);
-CREATE TABLE participants (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    external_id TEXT NOT NULL UNIQUE,
-    token TEXT NOT NULL UNIQUE,
-    plan TEXT NOT NULL,        -- JSON: the opponent and seat of each game
-    consented REAL NOT NULL,   -- times are Unix seconds
-    answers TEXT,              -- JSON
-    finished REAL
-);
-CREATE TABLE tables (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
-    game TEXT NOT NULL,
-    rules_version INTEGER NOT NULL,
-    options TEXT NOT NULL,     -- JSON
-    seed INTEGER NOT NULL,
-    created REAL NOT NULL,
-    started REAL,
-    finished REAL,
-    flag TEXT,                 -- why a stand-in played, if one did
-    idled INTEGER NOT NULL DEFAULT 0,  -- beats that have passed without a decision
-    held_from INTEGER,         -- during a secret beat, the number of its first decision
-    participant INTEGER REFERENCES participants ON DELETE CASCADE
-);
-CREATE INDEX tables_by_participant ON tables (participant);
-CREATE TABLE seats (
-    table_id INTEGER NOT NULL REFERENCES tables ON DELETE CASCADE,
-    seat INTEGER NOT NULL,
-    name TEXT NOT NULL,
-    agent TEXT,                -- NULL for a person
-    token TEXT UNIQUE,         -- NULL for an agent
-    PRIMARY KEY (table_id, seat)
-);
-CREATE TABLE decisions (
-    table_id INTEGER NOT NULL REFERENCES tables ON DELETE CASCADE,
-    number INTEGER NOT NULL,
-    seat INTEGER NOT NULL,
-    action INTEGER NOT NULL,
-    made_by TEXT NOT NULL CHECK (made_by IN ('person', 'agent', 'stand-in')),
-    seconds REAL NOT NULL,     -- since the seat was asked
-    PRIMARY KEY (table_id, number)
-) WITHOUT ROWID;
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
-COMMIT;
-"""
 
 
 class DatabaseError(ValueError):
@@ -77,6 +30,8 @@ class Database:
     def __init__(self, path: PathLike, create: bool = True) -> None:
         self.path = Path(path)
         self._claim: sqlite3.Connection | None = None
+        self.erasing = False
+        """Whether deleted rows are still in the log, which a reader kept from being cut."""
         if not create and not self.path.is_file():
             raise ValueError(f"there is no database {path}")
         self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -115,7 +70,22 @@ class Database:
         ):
             self.rows(f"PRAGMA {pragma}")
         if empty:
-            self._connection.executescript(_SCHEMA)
+            self._upgrade(0)
+        elif version < FORMAT_VERSION:
+            self.claim()  # not under an earlier release's server
+            try:
+                self.check()
+                self._upgrade(version)
+            finally:
+                self.release()
+
+    def _upgrade(self, version: int) -> None:
+        """All the steps or none."""
+        marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT_VERSION};"
+        try:
+            self._connection.executescript(f"BEGIN; {''.join(STEPS[version:])} {marks} COMMIT;")
+        finally:
+            self._connection.rollback()
 
     def rows(self, query: str, *values: Any) -> list[sqlite3.Row]:
         with self._naming_faults():
@@ -128,6 +98,10 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
+        """One inside another is part of the outer one."""
+        if self._connection.in_transaction:
+            yield
+            return
         self.run("BEGIN IMMEDIATE")
         try:
             yield
@@ -169,12 +143,24 @@ class Database:
 
     def checkpoint(self) -> bool:
         """Copy what it can of the write-ahead log into the file. True if that is all of it."""
+        if self.erasing:
+            return self.erase_log()
         busy, logged, copied = self.rows("PRAGMA wal_checkpoint(PASSIVE)")[0]
         return not busy and logged == copied
 
     def empty_log(self) -> bool:
         """Move the write-ahead log into the file and cut it to nothing. A reader can prevent it."""
         return not self.rows("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]
+
+    def erase_log(self) -> bool:
+        """`empty_log`, without waiting for readers. Each checkpoint tries again until it works."""
+        patience = self.rows("PRAGMA busy_timeout")[0][0]
+        self.rows("PRAGMA busy_timeout = 0")
+        try:
+            self.erasing = not self.empty_log()
+        finally:
+            self.rows(f"PRAGMA busy_timeout = {patience}")
+        return not self.erasing
 
     @contextmanager
     def served(self) -> Iterator[None]:
@@ -204,3 +190,25 @@ class Database:
     def close(self) -> None:
         self._connection.close()
         self.release()
+
+
+def copy_database(path: PathLike, copy: Path) -> None:
+    """Copy it as it is at one moment. That needs no right to write, and upgrades nothing."""
+    source = Path(path).resolve()
+    if not source.is_file():
+        raise ValueError(f"there is no database {path}")
+    if not source.stat().st_size:
+        raise DatabaseError(path, "it is empty")
+    as_us = os.access in os.supports_effective_ids
+    writable = all(os.access(at, os.W_OK, effective_ids=as_us) for at in (source, source.parent))
+    try:
+        # To read it, SQLite must make an index of the log beside it, unless a server has.
+        if writable or Path(f"{source}-shm").exists():
+            with closing(sqlite3.connect(source)) as connection:
+                connection.execute("VACUUM INTO ?", (str(copy),))
+        else:
+            shutil.copyfile(source, copy)
+            with suppress(FileNotFoundError):
+                shutil.copyfile(f"{source}-wal", f"{copy}-wal")
+    except (sqlite3.Error, OSError) as error:
+        raise DatabaseError(path, error) from error

@@ -103,7 +103,7 @@ def host_routes(lobby: Lobby) -> APIRouter:
 
     @router.get("/tables")
     async def tables() -> list[dict[str, Any]]:
-        query = "SELECT * FROM tables WHERE participant IS NULL ORDER BY id DESC LIMIT ?"
+        query = "SELECT * FROM tables WHERE purpose IS NULL ORDER BY id DESC LIMIT ?"
         return [_listing(lobby, row) for row in lobby.database.rows(query, LISTED)]
 
     @router.post("/tables")

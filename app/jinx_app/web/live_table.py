@@ -40,7 +40,7 @@ class LiveTable:
     """Everything here runs on the server's event loop, so nothing needs a lock."""
 
     def __init__(self, lobby: "Lobby", row: Row) -> None:
-        self.lobby, self.id, self.participant = lobby, row["id"], row["participant"]
+        self.lobby, self.id, self.purpose = lobby, row["id"], row["purpose"]
         self.table = rebuild(lobby.database, row)
         self.game = self.table.game
         self.agents: list[str | None] = [
@@ -113,6 +113,14 @@ class LiveTable:
     def come_back(self, seat: int) -> None:
         self._away.discard(seat)
         self.notify()
+
+    def leave(self, seat: int) -> None:
+        """A person has gone for good, so nobody waits for them."""
+        if not self._finished:
+            self._flag("a player left")
+            self._away.add(seat)
+            self.arrive(seat)
+            self.notify()
 
     def _commit(self, seat: int, action: int, made_by: str) -> float:
         seconds, number = _now() - self._asked[seat], len(self.table.decisions)
@@ -228,11 +236,10 @@ class LiveTable:
         while not moved():
             due = _now()
             if not attended():
-                due += min(
-                    timing.pace * self.lobby.response_times.wait(self.game.name), timing.patience
-                )
-            elif await self._until(moved, timing.patience):
-                return
+                pace = 0 if self.purpose == "practice" else timing.pace  # nobody is in disguise
+                due += min(pace * self.lobby.response_times.wait(self.game.name), timing.patience)
+            elif await self._until(lambda: moved() or not attended(), timing.patience):
+                continue
             else:
                 self._flag("a player timed out")
                 self._away.add(seat)

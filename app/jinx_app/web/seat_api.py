@@ -63,7 +63,7 @@ def seat_routes(lobby: Lobby) -> APIRouter:
         live, seat = sitting(request)
         game = live.game
         facts = {"game": game.name, "title": game.title, "options": game.options.as_dict()}
-        table = {"seat": seat, "names": live.table.names, "study": live.participant is not None}
+        table = {"seat": seat, "names": live.table.names, "study": live.purpose is not None}
         rules = {"rules": game.how_to_play(), "patience": lobby.timing.patience}
         return JSONResponse({**facts, **table, **rules})
 
