@@ -53,6 +53,7 @@ nav:
           - Characters: games/clocktower-characters.md
           - Scripts: games/clocktower-scripts.md
           - The scripted agent: games/clocktower-agent.md
+          - Its strangers: games/clocktower-strangers.md
           - What the auction does: games/clocktower-auction.md
           - How it is checked: games/clocktower-checks.md
           - Against published play: games/clocktower-examples.md

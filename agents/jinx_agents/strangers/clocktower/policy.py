@@ -90,13 +90,14 @@ def _decide_rows(
     minds: Any, memories: Any, observations: Floats, masks: Mask, last: Ints, out: Floats
 ) -> None:
     for row in range(len(observations)):
-        weights, mask, total = out[row], masks[row], 0.0
+        weights, mask, total, legal = out[row], masks[row], 0.0, 0
         _decide(minds[0], memories[row], observations[row], mask, last[row], weights)
         for action in range(len(mask)):
             weights[action] *= mask[action]
             total += weights[action]
+            legal += mask[action]
         for action in range(len(mask)):
-            weights[action] = weights[action] / total if total else mask[action]
+            weights[action] = weights[action] / total if total else mask[action] / max(legal, 1)
 
 
 @cache
