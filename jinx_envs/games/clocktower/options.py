@@ -6,13 +6,14 @@ from typing import Any
 
 from jinx_envs.engine import Options, flag, one_of, option, whole
 from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower.model.state import SEATS
-from jinx_envs.games.clocktower.rules.deal import outsider_pool
+from jinx_envs.games.clocktower.model.setup import Setup
+from jinx_envs.games.clocktower.model.terms import SEATS
+from jinx_envs.games.clocktower.scripts.editions import NAMED, usual_lots
 from jinx_envs.games.clocktower.scripts.files import Script, ScriptNotice, read_entries, read_script
 
-SCRIPTS = {"trouble_brewing": cast.TROUBLE_BREWING, "buyers_remorse": cast.BUYERS_REMORSE}
+SCRIPTS = {name: script.characters for name, script in NAMED.items()}
 _NAMES = {characters: name for name, characters in SCRIPTS.items()}
-_TITLES = {"trouble_brewing": "Trouble Brewing", "buyers_remorse": "Buyer's Remorse, by mist"}
+_TITLES = {name: script.title for name, script in NAMED.items()}
 _SCRIPT_FORMS = f"{', '.join(SCRIPTS)}, a list of ids or a script file's path"
 
 
@@ -89,14 +90,10 @@ class ClocktowerOptions(Options):
         self.settle("auction", script.auction)
         self._check_counts()
         if self.lots is None:
-            usual = (
-                cast.TROUBLE_BREWING_LOTS
-                if self.characters == cast.TROUBLE_BREWING
-                else self.characters
-            )
-            self.settle("lots", ids_of(usual & cast.DEFAULT_LOTS) or None)
+            self.settle("lots", ids_of(usual_lots(self.characters)) or None)
         if self.auction and not self.lots:
             raise ValueError("none of this script's characters suits as a lot; give lots")
+        self.setup.check()
         if script.notice:
             warnings.warn(script.notice, ScriptNotice, stacklevel=2)
 
@@ -104,8 +101,9 @@ class ClocktowerOptions(Options):
         n, script = self.players, self.characters
         minions, outsiders = int(cast.USUAL_MINIONS[n]), int(cast.USUAL_OUTSIDERS[n])
         needed = (n - 1 - minions - outsiders, outsiders, minions, 1)
-        pools = [script & int(characters) for characters in cast.OF_TYPE]
-        pools[cast.OUTSIDER] = outsider_pool(script, needed[0])
+        pools = [script & characters for characters in cast.OF_TYPE]
+        if pools[cast.TOWNSFOLK].bit_count() <= needed[0]:  # none to spare as a Drunk's token
+            pools[cast.OUTSIDER] &= ~(1 << cast.DRUNK)
         faults = [
             f"{n} players need {need} {name}{'s' if kind and need > 1 else ''}; "
             f"this script has {pool.bit_count()}"
@@ -128,3 +126,8 @@ class ClocktowerOptions(Options):
     def for_sale(self) -> int:
         """The lots as a bit set, which is empty without the auction."""
         return read_ids(self.lots, "lots") if self.auction else 0
+
+    @property
+    def setup(self) -> Setup:
+        script, lots = map(tuple, map(cast.members_of, (self.characters, self.for_sale)))
+        return Setup(self.players, script, lots, self.max_days)

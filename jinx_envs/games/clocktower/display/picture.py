@@ -2,30 +2,20 @@
 
 import math
 import textwrap
-from typing import Any
 
 from jinx_envs.engine import View
 from jinx_envs.engine import picture as p
 from jinx_envs.engine.picture import Picture, Point, shorten
-from jinx_envs.games.clocktower import cast, topics
-from jinx_envs.games.clocktower.cast import NONE
+from jinx_envs.games.clocktower.display import spectator
 from jinx_envs.games.clocktower.display.text import madness, summary
 from jinx_envs.games.clocktower.display.town_square import Square
 from jinx_envs.games.clocktower.display.wording import TEAMS, clue, name_of
-from jinx_envs.games.clocktower.model import events
-from jinx_envs.games.clocktower.model.state import LOT
+from jinx_envs.games.clocktower.model import events, parts
+from jinx_envs.games.clocktower.model.terms import NONE
 
 RADIUS, PANEL, LINE = 42, 290, 18
 NIGHT_SKY, SHROUD, WHISPER = "#ccd2e6", "#b9b9b6", "#9a4aa8"
 COLOURS = (p.GOOD, p.EVIL)
-# What a seat is to an ability that is aimed at it, if more than a target.
-AIMS = {
-    cast.FORTUNE_TELLER: "red herring",
-    cast.LLEECH: "Lleech's host",
-    cast.PUZZLEMASTER: "Puzzlemaster's drunk",
-    cast.PIXIE: "shown to the Pixie",
-    cast.XAAN: "poisons all Townsfolk",
-}
 Note = tuple[str, str]  # words and their colour
 
 
@@ -51,7 +41,7 @@ def _token(picture: Picture, view: View, square: Square, seat: int, at: Point) -
     elif seat == view.seat:
         role, colour = name_of(square.character), COLOURS[square.evil]
     elif (read := square.grimoire.get(seat)) and read["character"] != NONE:
-        role, colour = name_of(read["character"]), COLOURS[read["marks"] >> topics.IS_EVIL_MARK & 1]
+        role, colour = name_of(read["character"]), COLOURS[read["marks"] >> parts.IS_EVIL_MARK & 1]
     picture.circle(x, y, RADIUS, SHROUD if dead else p.WHITE, colour, 3 if role else 1)
     picture.text(x, y - 16, shorten(view.names[seat], 10), 12, p.INK, "middle", bold=True)
     picture.text(x, y, role or "?", 11 if len(role) < 12 else 10, colour, "middle")
@@ -78,30 +68,9 @@ def _own_notes(view: View, square: Square, auction: bool) -> list[Note]:
     return notes + [(f"{k}. {clue(c, view.names)}", p.INK) for k, c in enumerate(square.clues, 1)]
 
 
-def _secrets(view: View, state: Any, auction: bool) -> list[Note]:
-    notes = []
-    for seat, name in enumerate(view.names):
-        marks = [f"{state.gold[seat]} gold"] if auction else []
-        if state.shown[seat] != state.character[seat]:
-            marks.append(f"shown {name_of(state.shown[seat])}")
-        marks += [mark for mark in ("drunk", "poisoned") if getattr(state, mark) >> seat & 1]
-        marks += ["spent"] if state.spent >> seat & 1 else []
-        marks += (
-            ["holds the lot"] if state.ability[LOT] != NONE and state.owner[LOT] == seat else []
-        )
-        marks += [f"serves {view.names[each]}" for each in cast.members_of(state.masters[seat])]
-        for use, (ability, target) in enumerate(zip(state.ability, state.target, strict=True)):
-            if ability == cast.HARPY and target == seat:
-                marks.append(f"mad about {view.names[state.memory[use]]}")
-            elif ability != NONE and target == seat:
-                marks.append(AIMS.get(ability, f"{name_of(ability)}'s target"))
-        if marks:
-            notes.append(
-                (f"{shorten(name, 12)}: {', '.join(marks)}", COLOURS[state.evil >> seat & 1])
-            )
-    if state.bluffs:
-        notes.append((f"Bluffs: {', '.join(map(name_of, cast.members_of(state.bluffs)))}", p.INK))
-    return notes
+def _secrets(view: View, auction: bool) -> list[Note]:
+    lines = spectator.notes(view.state, view.names, auction)
+    return [(words, p.INK if team == NONE else COLOURS[team]) for words, team in lines]
 
 
 def _panel(picture: Picture, view: View, square: Square, auction: bool) -> None:
@@ -121,7 +90,7 @@ def _panel(picture: Picture, view: View, square: Square, auction: bool) -> None:
     if view.state is None:
         notes += _own_notes(view, square, auction)
     else:
-        notes += _secrets(view, view.state, auction)
+        notes += _secrets(view, auction)
     y = 58
     for words, colour in notes:
         for line in textwrap.wrap(words, 41):

@@ -2,21 +2,18 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from jinx_envs.engine import View
-from jinx_envs.games.clocktower import cast, topics
-from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.display.text import notices, summary
 from jinx_envs.games.clocktower.display.town_square import Square
 from jinx_envs.games.clocktower.display.wording import TEAMS, clue, name_of, phrase
-from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.model import catalogue, events, parts, speech
+from jinx_envs.games.clocktower.model.setup import Setup
+from jinx_envs.games.clocktower.model.terms import NONE, TYPE_NAMES
 from jinx_envs.games.clocktower.view.actions import SEAT_VERBS
-
-if TYPE_CHECKING:
-    from jinx_envs.games.clocktower.game import Clocktower
 
 Json = dict[str, Any]
 
@@ -26,39 +23,45 @@ def _seat_or_none(seat: int) -> int | None:
 
 
 def _character(character: int) -> Json:
-    kind = cast.TYPE_NAMES[cast.CHARACTERS[character].type]
+    kind = TYPE_NAMES[catalogue.CHARACTERS[character].type]
     return {"label": name_of(character), "group": kind, "detail": summary(character)}
 
 
 def _topic(topic: int, names: Sequence[str]) -> Json:
-    source = topics.TOPICS[topic].source
-    other = "Auction" if topic == topics.MY_BID else "Evil's briefing"
+    source = catalogue.TOPICS[topic].source
+    other = "Auction" if topic == speech.MY_BID else "Evil's briefing"
     return {
         "label": other if source == NONE else name_of(source),
         "detail": phrase(topic, [], names),
     }
 
 
-def _move(game: "Clocktower", view: View, square: Square, action: int) -> Json:
+def _move(
+    setup: Setup, first_actions: Sequence[int], view: View, square: Square, action: int
+) -> Json:
     """What an action does, in the words of its button."""
-    verb = bisect_right(game.first_actions, action) - 1
-    value = action - game.first_actions[verb]
+    verb = bisect_right(first_actions, action) - 1
+    value = action - first_actions[verb]
     move: Json = {"action": action, "verb": events.VERBS[verb]}
     if SEAT_VERBS >> verb & 1:
         return move | {"seat": ((view.seat or 0) + value) % square.players}
     if verb in (events.NAME, events.CLAIM):
-        return move | _character(cast.members_of(game.script)[value])
-    if verb in (events.REPORT, events.ASK):
-        choices = game.reports if verb == events.REPORT else game.questions
-        return move | _topic(choices[value], view.names)
+        return move | _character(setup.script[value])
+    listed = {
+        events.REPORT: setup.reports,
+        events.ASK: setup.questions,
+        events.DECLARE: setup.declarations,
+    }
+    if verb in listed:
+        return move | _topic(listed[verb][value], view.names)
     if verb == events.SHARE:
         return move | {"label": clue(square.clues[value], view.names)}
     if verb == events.WORD:
-        return move | {"label": topics.WORDS[value]}
+        return move | {"label": parts.WORDS[value]}
     return move | {"label": events.VERBS[verb].capitalize() if verb <= events.YES else str(value)}
 
 
-def _request(game: "Clocktower", view: View, square: Square) -> Json | None:
+def _request(setup: Setup, first_actions: Sequence[int], view: View, square: Square) -> Json | None:
     if not view.deciding or square.asked is None:
         return None
     prompt, topic = square.asked["prompt"], square.asked["topic"]
@@ -68,7 +71,7 @@ def _request(game: "Clocktower", view: View, square: Square) -> Json | None:
         "prompt": events.PROMPTS[prompt],
         "draft": phrase(topic, square.parts, view.names) if drafting else None,
         "listener": _seat_or_none(square.listener),
-        "moves": [_move(game, view, square, action) for action in legal],
+        "moves": [_move(setup, first_actions, view, square, action) for action in legal],
     }
 
 
@@ -101,7 +104,7 @@ def _self(view: View, square: Square, auction: bool) -> Json:
     }
 
 
-def build(game: "Clocktower", view: View) -> Json:
+def build(setup: Setup, first_actions: Sequence[int], view: View) -> Json:
     square = Square(view)
     vote = {
         "nominator": square.nominator,
@@ -121,6 +124,6 @@ def build(game: "Clocktower", view: View) -> Json:
         "top": square.top,
         "vote": None if square.nominee == NONE else vote,
         "lot": None if square.lot == NONE else _character(square.lot),
-        "me": None if view.seat is None else _self(view, square, bool(game.lots)),
-        "request": _request(game, view, square),
+        "me": None if view.seat is None else _self(view, square, bool(setup.lots)),
+        "request": _request(setup, first_actions, view, square),
     }

@@ -1,17 +1,23 @@
 """The rules in brief, and a seat's status: all that a person needs to play from text."""
 
-from collections.abc import Sequence
-from importlib import import_module
-from pathlib import Path
+from collections.abc import Iterable, Sequence
 
 from jinx_envs.engine import View
-from jinx_envs.games.clocktower import cast, characters, topics
-from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.display.town_square import Square
-from jinx_envs.games.clocktower.display.wording import TEAMS, clue, entry, name_of, phrase
-from jinx_envs.games.clocktower.model import events
-from jinx_envs.games.clocktower.model.state import GOLD
-from jinx_envs.games.clocktower.options import ClocktowerOptions
+from jinx_envs.games.clocktower.display.wording import TEAMS, clue, entry, name_of, notice, phrase
+from jinx_envs.games.clocktower.model import catalogue, events, parts
+from jinx_envs.games.clocktower.model.catalogue import TYPE_OF
+from jinx_envs.games.clocktower.model.setup import Setup
+from jinx_envs.games.clocktower.model.terms import (
+    BRIEFED_FROM,
+    GOLD,
+    NONE,
+    TYPE_NAMES,
+    USUAL_MINIONS,
+    USUAL_OUTSIDERS,
+    CharacterId,
+    TopicId,
+)
 
 RULES = """\
 Each seat has a secret character. Townsfolk and Outsiders are good; Minions and the Demon are \
@@ -30,6 +36,10 @@ seat, share one of your clues, or report any clue that you care to make up, a pa
 Nobody can tell a shared clue from a made-up one. Choose whisper first to tell one seat alone; \
 the others see only whom you took aside."""
 
+DECLARING = """\
+Some abilities are used aloud. While nominations are open you may declare one in place of \
+nominating, whether or not you have it, and are then asked again."""
+
 AUCTION = f"""\
 Each day the Djinn sells an ability, the lot, by sealed bid. You have {GOLD} gold for the whole \
 game, and a bid of 0 is a pass. The highest bid that nobody matched wins in secret. Every bid is \
@@ -37,6 +47,7 @@ paid, except that evil gets a matched bid back. The winner has the ability until
 own, and it works even for the drunk, the poisoned and the dead. A night ability, even a \
 first night's, acts once, on the coming night."""
 
+_DRAFTS = {events.REPORT: "report", events.ASK: "question", events.DECLARE: "declaration"}
 _NEXT_PART = {
     events.TO_SEAT: "Choose a seat for the next blank.",
     events.TO_CHARACTER: "Name a character for the next blank.",
@@ -46,50 +57,44 @@ _NEXT_PART = {
     events.TO_WHEN: "Give the number of the night or day on which you say that you learnt it.",
 }
 
-# What a choice is for, where the blanks alone would not say.
-_WAKINGS = {
-    cast.BARBER: "The Barber has died, so you may have two seats trade characters, but not teams.",
-    topics.LLEECH_HOST: "Take a host. It is poisoned, and you live for just as long as it does.",
-    cast.HARPY: "The first seat that you choose must accuse the second tomorrow, or risk a death.",
-    cast.SEAMSTRESS: "You can use this once; a pass keeps it, unless it is the lot.",
-}
-_ADVICE = (
-    "Execute names a living seat whose death would help your team, and spare any other. Trust "
-    "names an ally and doubt an enemy, but good is also told to doubt the drunk and the poisoned."
-)
+
+def summary(character: CharacterId) -> str:
+    return catalogue.CHARACTERS[character].summary
 
 
-def summary(character: int) -> str:
-    name = cast.CHARACTERS[character].id
-    path = next(Path(characters.__file__).parent.glob(f"*/{name}.py"))
-    return str(import_module(f"{characters.__name__}.{path.parent.name}.{name}").SUMMARY)
+def _entries(characters: Iterable[CharacterId]) -> list[str]:
+    return [f"  {name_of(each)}: {summary(each)}" for each in characters]
 
 
-def _entries(characters: int) -> list[str]:
-    return [f"  {name_of(each)}: {summary(each)}" for each in cast.members_of(characters)]
+def _special_rules(setup: Setup) -> list[str]:
+    rows = (catalogue.TOPICS[topic] for topic in setup.subjects)
+    lines = [f"The {name_of(row.source)}'s words: {row.help}" for row in rows if row.help]
+    jinxes = (jinx for jinx in sorted(catalogue.JINXES) if jinx.character in setup.abilities)
+    return lines + [jinx.rule for jinx in jinxes if jinx.rule and setup.offers(jinx.other)]
 
 
-def how_to_play(options: ClocktowerOptions) -> str:
-    n, script, lots = options.players, options.characters, options.for_sale
-    minions, outsiders = cast.USUAL_MINIONS[n], cast.USUAL_OUTSIDERS[n]
+def how_to_play(setup: Setup, talk_rounds: int, title: str) -> str:
+    n, script, lots = setup.players, setup.script, setup.lots
+    minions, outsiders = USUAL_MINIONS[n], USUAL_OUTSIDERS[n]
     counts = (n - 1 - minions - outsiders, outsiders, minions, 1)
     known = "know each other, and the Demon is told up to three unused characters, as bluffs"
-    evil = f"Evil seats {known if n >= 7 else 'do not know each other'}."
-    lines = [f"{RULES} {evil} Nobody wins a game that outlasts day {options.max_days}.", ""]
-    lines += [f"The script is {options.script_title}.", ""] if options.script_title else []
-    lines += [TALK, ""] if options.talk_rounds else []
+    evil = f"Evil seats {known if n >= BRIEFED_FROM else 'do not know each other'}."
+    lines = [f"{RULES} {evil} Nobody wins a game that outlasts day {setup.max_days}.", ""]
+    lines += [f"The script is {title}.", ""] if title else []
+    lines += [TALK, ""] if talk_rounds else []
+    lines += [DECLARING, ""] if setup.declarations else []
     lines += [AUCTION, ""] if lots else []
-    for kind, count, members in zip(cast.TYPE_NAMES, counts, cast.OF_TYPE.tolist(), strict=True):
-        if script & members:
-            lines += [f"{kind} characters (usually {count} in play):", *_entries(script & members)]
-    if lots & ~script:
-        lines += ["Sold as lots, but never dealt:", *_entries(lots & ~script)]
-    if (script | lots) >> cast.FISHERMAN & 1:
-        lines.append(f"The Fisherman's words: {_ADVICE}")
-    if (script | lots) >> cast.SLAYER & (script | lots) >> cast.LLEECH & 1:
-        lines.append("A Slayer's shot also kills the Lleech's host, and so the Lleech.")
+    for kind, count in enumerate(counts):
+        if members := [each for each in script if TYPE_OF[each] == kind]:
+            lines += [
+                f"{TYPE_NAMES[kind]} characters (usually {count} in play):",
+                *_entries(members),
+            ]
+    if undealt := [each for each in lots if each not in script]:
+        lines += ["Sold as lots, but never dealt:", *_entries(undealt)]
+    lines += _special_rules(setup)
     if lots:
-        lines.append(f"The lots: {', '.join(map(name_of, cast.members_of(lots)))}.")
+        lines.append(f"The lots: {', '.join(map(name_of, lots))}.")
     return "\n".join(lines)
 
 
@@ -117,8 +122,9 @@ def _town(square: Square, names: Sequence[str]) -> list[str]:
 
 
 def madness(square: Square, names: Sequence[str]) -> list[str]:
-    """What a Harpy still asks of this seat today."""
-    return [
+    """What another's ability asks of this seat today."""
+    told = [notice(each, names) for each in square.urgent]
+    return told + [
         f"Harpy: before nominations close, suspect {names[seat]} aloud, nominate them or vote to "
         "execute them. If you do not, either or both of you may die."
         for seat in square.mad_about
@@ -140,8 +146,7 @@ def _self(square: Square, seat: int, names: Sequence[str], auction: bool) -> lis
         held = ", and hold the lot until dawn" if square.holding else ""
         lines.append(f"You have {square.gold} gold{held}.")
     lines += [f"  Clue {k}: {clue(each, names)}" for k, each in enumerate(square.clues, 1)]
-    if any(each["topic"] == cast.FISHERMAN for each in square.clues):
-        lines.append(_ADVICE)
+    lines += filter(None, dict.fromkeys(catalogue.TOPICS[c["topic"]].help for c in square.clues))
     return lines + notices(square, seat, names)
 
 
@@ -167,17 +172,37 @@ def _vote(square: Square, view: View, free: bool) -> str:
     return words + (" A yes spends your last vote." if view.seat in square.dead else "")
 
 
-def _request(square: Square, view: View) -> str:
+def _turn(square: Square, setup: Setup, prompt: int, limit: int) -> str:
+    assert square.asked is not None
+    if prompt == events.TO_TALK:
+        ways = ["say one thing", "whisper"]
+    else:
+        ways = [f"nominate ({square.needed} votes are needed)"] if square.asked["seats"] else []
+    asks = (2 << len(setup.questions)) - 2
+    declares = limit & ~(events.MAY_SHOOT | asks | events.MAY_NOT_PASS)
+    ways += ["shoot as the Slayer (anyone may pretend)"] if limit & events.MAY_SHOOT else []
+    ways += ["ask the Storyteller in private"] if limit & asks else []
+    ways += ["declare an ability aloud (anyone may pretend)"] if declares else []
+    if limit & events.MAY_NOT_PASS:
+        return "You have died, and must declare your ability's choice aloud."
+    return f"You may {', '.join(ways)}, or pass."
+
+
+def _waking(square: Square, topic: TopicId, draft: str) -> str:
+    assert square.asked is not None
+    row = catalogue.TOPICS[topic]
+    source = name_of(row.source) + (" lot" if square.asked["by_lot"] else "")
+    opening = "You are woken" if row.told else f"You wake as the {source}"
+    purpose = f" {row.prompt}" if row.prompt else ""
+    pick = "Choose a seat" if parts.is_seat(row.parts[0]) else "Name a character"
+    return f"{opening}: {draft}.{purpose} {pick}{', or pass' if square.asked['limit'] else ''}."
+
+
+def _request(square: Square, view: View, setup: Setup) -> str:
     assert square.asked is not None
     prompt, topic, limit = (square.asked[key] for key in ("prompt", "topic", "limit"))
     if prompt in (events.TO_TALK, events.TO_FLOOR):
-        if prompt == events.TO_TALK:
-            ways = ["say one thing", "whisper"]
-        else:
-            ways = [f"nominate ({square.needed} votes are needed)"] if square.asked["seats"] else []
-        ways += ["shoot as the Slayer (anyone may pretend)"] if limit & events.MAY_SHOOT else []
-        ways += ["ask the Storyteller in private"] if limit >> 1 else []
-        return f"You may {', '.join(ways)}, or pass."
+        return _turn(square, setup, prompt, limit)
     if prompt == events.TO_BID:
         return f"Bid in secret for the {name_of(square.lot)}: 0, which is a pass, to {limit}."
     if prompt == events.TO_VOTE:
@@ -186,21 +211,18 @@ def _request(square: Square, view: View) -> str:
         return f"What do you whisper to {view.names[square.listener]}?"
     draft = f'"{phrase(topic, square.parts, view.names)}"'
     if prompt == events.TO_WAKE:
-        source = name_of(topics.TOPICS[topic].source) + (" lot" if square.asked["by_lot"] else "")
-        opening = "You are woken" if topic == cast.BARBER else f"You wake as the {source}"
-        purpose = f" {_WAKINGS[topic]}" if topic in _WAKINGS else ""
-        return f"{opening}: {draft}.{purpose} Choose a seat{', or pass' if limit else ''}."
-    what = {events.REPORT: "report", events.ASK: "question"}.get(square.verb, "choice")
+        return _waking(square, topic, draft)
+    what = _DRAFTS.get(square.verb, "choice")
     return f"Your {what} so far: {draft}. {_NEXT_PART.get(prompt, 'Choose.')}"
 
 
-def status(view: View, options: ClocktowerOptions) -> str:
+def status(view: View, setup: Setup) -> str:
     square = Square(view)
-    request = [_request(square, view)] if view.deciding else []
+    request = [_request(square, view, setup)] if view.deciding else []
     if request and square.asked and square.asked["prompt"] > events.TO_WAKE:
         return request[0]  # nothing has changed since the choice was opened
     lines = [f"== {square.time}{': the game is over' if view.over else ''} =="]
     lines += _town(square, view.names)
     if view.seat is not None:
-        lines += _self(square, view.seat, view.names, bool(options.for_sale))
+        lines += _self(square, view.seat, view.names, bool(setup.lots))
     return "\n".join(lines + request)

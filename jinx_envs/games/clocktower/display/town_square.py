@@ -1,9 +1,8 @@
 """The town square as one view's events tell it, for the text and the picture to share."""
 
 from jinx_envs.engine import Event, View
-from jinx_envs.games.clocktower import topics
-from jinx_envs.games.clocktower.cast import NONE
-from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.model import catalogue, events, speech
+from jinx_envs.games.clocktower.model.terms import NONE
 from jinx_envs.games.clocktower.view.observation import CLUES
 
 
@@ -30,6 +29,7 @@ class Square:
         self._nominating = NONE
         self.bluffs: list[int] = []
         self.mad_about: list[int] = []  # the seats that a Harpy has it accuse, and it has not yet
+        self.urgent: list[Event] = []  # last night's clues that come with a notice
         self.asked: Event | None = None
         self.parts: list[int] = []
         self.listener, self.verb = NONE, events.PASS
@@ -53,9 +53,12 @@ class Square:
                 self.phase, self.round = event["phase"], event["round"]
             case "died":
                 self.dead.add(event["seat"])
+            case "revived":
+                self.dead.discard(event["seat"])
+                self.votes_spent.discard(event["seat"])
             case "lot":
                 self.lot = event["ability"]
-            case "said" if event["topic"] == topics.CLAIM:
+            case "said" if event["topic"] == speech.CLAIM:
                 self.claims[event["seat"]] = event["a"]
                 self.confided.discard(event["seat"])
             case "huddled":
@@ -75,7 +78,7 @@ class Square:
 
     def _hear_private(self, event: Event, me: int | None) -> None:
         match event.kind:
-            case "whispered" if event["topic"] == topics.CLAIM and me not in (None, event["seat"]):
+            case "whispered" if event["topic"] == speech.CLAIM and me not in (None, event["seat"]):
                 if self.claims.get(event["seat"]) != event["a"]:
                     self.confided.add(event["seat"])
                 self.claims[event["seat"]] = event["a"]
@@ -88,9 +91,9 @@ class Square:
                 self.gold, self.holding = event["gold"], bool(event["won"])
             case "learnt" | "learnt_by_lot":
                 self.clues = [event, *self.clues][:CLUES]
-                if event["topic"] in (topics.MY_DEMON, topics.MY_MINION):
-                    self.allies[event["a"]] = topics.TOPICS[event["topic"]].name.capitalize()
-                elif event["topic"] == topics.BLUFF:
+                if event["topic"] in (speech.MY_DEMON, speech.MY_MINION):
+                    self.allies[event["a"]] = catalogue.TOPICS[event["topic"]].name.capitalize()
+                elif event["topic"] == speech.BLUFF:
                     self.bluffs.append(event["a"])
             case "asked":
                 self.asked = event
@@ -107,10 +110,12 @@ class Square:
         accused = NONE
         match event.kind:
             case "night":
-                self.mad_about = []
-            case "learnt" if event["topic"] == topics.HARPY_MADNESS:
+                self.mad_about, self.urgent = [], []
+            case "learnt" if catalogue.TOPICS[event["topic"]].notice:
+                self.urgent.append(event)
+            case "learnt" if catalogue.TOPICS[event["topic"]].name == "harpy madness":
                 self.mad_about.append(event["a"])
-            case "said" if event["topic"] == topics.SUSPECT:
+            case "said" if event["topic"] == speech.SUSPECT:
                 accused = event["a"]
             case "nominated":
                 accused = event["nominee"]

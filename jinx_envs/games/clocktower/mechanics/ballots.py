@@ -1,15 +1,28 @@
-"""The count of a vote."""
+"""The count of a vote, and who may cast one."""
 
-from jinx_envs.engine import rule
-from jinx_envs.games.clocktower.cast import NONE
+from jinx_envs.engine import has, rule
+from jinx_envs.games.clocktower.mechanics import effects
+from jinx_envs.games.clocktower.model.effects import MASTER
+from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import LOT, NONE, USES, Seat, SeatSet
 
-VOTERS, LIVING, NOMINATOR = range(3)  # the columns of `State.ballots`
+VOTERS, ELECTORS, NOMINATOR = range(3)  # the columns of `State.ballots`
 
 
 @rule
-def after_vote(block: int, top: int, nominee: int, votes: int, living: int) -> int:
+def after_vote(block: Seat, top: int, nominee: Seat, votes: int, electors: int) -> Seat:
     """Who is on the block after a vote, given the day's `top` tally before it."""
     # Half the living is enough, not a majority: six need 3 votes, and seven need 4.
-    if votes > top and 2 * votes >= living:
+    if votes > top and 2 * votes >= electors:
         return nominee
     return NONE if votes == top else block
+
+
+@rule
+def masters(s: State, seat: Seat) -> SeatSet:
+    """Those who must have voted yes before this seat may."""
+    found = s.masters[seat] if has(s.alive, seat) else 0
+    for use in range(LOT, USES if s.plan.lot_count else 0):
+        if s.ability[use] != NONE and s.owner[use] == seat:
+            found |= effects.marked(s, use, MASTER)
+    return found

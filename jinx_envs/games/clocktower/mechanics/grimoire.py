@@ -1,10 +1,22 @@
-"""Reading and changing the truth: who is what, and whose abilities work."""
+"""Reading the truth: who is what, and whose abilities work."""
 
-from jinx_envs.engine import NOBODY, count_bits, has, lowest_bit, rule, tell
-from jinx_envs.games.clocktower.cast import NONE
-from jinx_envs.games.clocktower.mechanics.messages import confide
-from jinx_envs.games.clocktower.model import events
-from jinx_envs.games.clocktower.model.state import GAINED, LOT, State
+from jinx_envs.engine import all_seats, count_bits, has, lowest_bit, rule, seat_after
+from jinx_envs.games.clocktower.model.catalogue import TYPE_OF, is_a
+from jinx_envs.games.clocktower.model.plan import bit_of
+from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import (
+    ANY_DEMON,
+    ANY_EVIL,
+    EVIL,
+    LOT,
+    CharacterId,
+    CharacterSet,
+    Seat,
+    SeatSet,
+    TypeSet,
+    Use,
+    UseSet,
+)
 
 
 @rule
@@ -13,42 +25,120 @@ def living(s: State) -> int:
 
 
 @rule
-def seats_with(s: State, characters: int) -> int:
-    """The seats, alive or dead, whose true character is among `characters`."""
+def seats_of(s: State, types: TypeSet) -> SeatSet:
+    """The seats, alive or dead, whose true character is of one of `types`."""
     seats = 0
     for seat in range(s.players):
-        seats |= (characters >> s.character[seat] & 1) << seat
+        seats |= (types >> TYPE_OF[s.character[seat]] & 1) << seat
     return seats
 
 
 @rule
-def in_play(s: State) -> int:
+def seats_with(s: State, character: CharacterId) -> SeatSet:
+    seats = 0
+    for seat in range(s.players):
+        seats |= 1 << seat if s.character[seat] == character else 0
+    return seats
+
+
+@rule
+def living_demons(s: State) -> SeatSet:
+    """Those that truly live, whether or not they seem to."""
+    return seats_of(s, ANY_DEMON) & (s.alive | s.feigning)
+
+
+@rule
+def in_play(s: State) -> CharacterSet:
     characters = 0
     for seat in range(s.players):
-        characters |= 1 << s.character[seat]
+        characters |= bit_of(s.plan, s.character[seat] + 0)
     return characters
 
 
 @rule
-def sober(s: State, use: int) -> bool:
-    """Whether a use is free of drink and poison. The Djinn keeps a lot so."""
-    return use >= LOT or not has(s.impaired, s.owner[use])
+def on_offer(s: State, ability: CharacterId) -> bool:
+    """Whether, for all that the town knows, anyone might have an ability just now."""
+    return s.lot == ability or bit_of(s.plan, ability) != 0
 
 
 @rule
-def present(s: State, use: int) -> bool:
+def owner(s: State, use: Use) -> Seat:
+    return s.owner[use] + 0
+
+
+@rule
+def character_of(s: State, seat: Seat) -> CharacterId:
+    return s.character[seat] + 0
+
+
+@rule
+def team_of(s: State, seat: Seat) -> int:
+    return s.evil >> seat & 1
+
+
+@rule
+def believed_team(s: State, seat: Seat) -> int:
+    """A seat that is shown an evil character in place of its own is told that it is evil."""
+    deluded = s.ability[seat] != s.character[seat] and is_a(s.ability[seat] + 0, ANY_EVIL)
+    return EVIL if deluded else team_of(s, seat)
+
+
+@rule
+def others(s: State, use: Use) -> SeatSet:
+    """Every seat but a use's owner."""
+    return all_seats(s.players) & ~(1 << s.owner[use])
+
+
+@rule
+def living_neighbours(s: State, seat: Seat) -> tuple[Seat, Seat]:
+    """The nearest living seat clockwise, and the nearest the other way."""
+    return nearest(s, seat, s.alive, 1), nearest(s, seat, s.alive, s.players - 1)
+
+
+@rule
+def nearest(s: State, seat: Seat, among: SeatSet, stride: int) -> Seat:
+    """The first of `among` going round by `stride`; `seat` itself if there is no other."""
+    other = seat_after(seat, stride, s.players)
+    while other != seat and not has(among, other):
+        other = seat_after(other, stride, s.players)
+    return other
+
+
+@rule
+def sober(s: State, use: Use) -> bool:
+    """Whether a use is real, and free of drink and poison. The Djinn keeps a lot so."""
+    return not has(s.hollow, use) and (use >= LOT or not has(s.impaired, s.owner[use] + 0))
+
+
+@rule
+def present(s: State, use: Use) -> bool:
     """Whether death has not taken a use away. The dead keep a lot."""
-    return use >= LOT or has(s.alive, s.owner[use])
+    return use >= LOT or has(s.alive | s.undead, s.owner[use] + 0)
 
 
 @rule
-def works(s: State, use: int) -> bool:
+def works(s: State, use: Use) -> bool:
     return sober(s, use) and present(s, use)
 
 
 @rule
-def uses_of(s: State, seat: int, ability: int) -> int:
-    found, uses = 0, s.users[ability]
+def malfunction(s: State, use: Use) -> None:
+    """Note that a use went wrong because of another ability."""
+    s.abnormal |= 1 << s.owner[use]
+
+
+@rule
+def fails(s: State, use: Use) -> bool:
+    """Whether a use is impaired, at a moment when it would have done something. That is noted."""
+    if sober(s, use):
+        return False
+    malfunction(s, use)
+    return True
+
+
+@rule
+def uses_of(s: State, seat: Seat, ability: CharacterId) -> UseSet:
+    found, uses = 0, s.users[ability] + 0
     while uses:
         use = lowest_bit(uses)
         uses &= uses - 1
@@ -57,8 +147,8 @@ def uses_of(s: State, seat: int, ability: int) -> int:
 
 
 @rule
-def working_uses(s: State, ability: int) -> int:
-    found, uses = 0, s.users[ability]
+def working_uses(s: State, ability: CharacterId) -> UseSet:
+    found, uses = 0, s.users[ability] + 0
     while uses:
         use = lowest_bit(uses)
         uses &= uses - 1
@@ -67,7 +157,7 @@ def working_uses(s: State, ability: int) -> int:
 
 
 @rule
-def owners(s: State, uses: int) -> int:
+def owners(s: State, uses: UseSet) -> SeatSet:
     seats = 0
     while uses:
         seats |= 1 << s.owner[lowest_bit(uses)]
@@ -76,107 +166,12 @@ def owners(s: State, uses: int) -> int:
 
 
 @rule
-def working_seats(s: State, ability: int) -> int:
-    return owners(s, working_uses(s, ability))
-
-
-@rule
-def targets(s: State, uses: int) -> int:
-    """The seats that some uses are aimed at."""
-    seats = 0
-    while uses:
-        target = s.target[lowest_bit(uses)]
-        uses &= uses - 1
-        seats |= 0 if target == NONE else 1 << target
-    return seats
-
-
-@rule
-def aim(s: State, use: int, target: int) -> None:
-    """Start an effect on `target`. A choice made while impaired never takes effect."""
-    s.target[use] = target if sober(s, use) else NONE
-    s.clock += 1
-    s.since[use] = s.clock
-    s.unsettled = 1
-
-
-@rule
-def unspent_use(s: State, seat: int, ability: int) -> int:
-    """The once-only use that a seat believes it can spend by day, the lot's first; or NONE."""
-    if s.ability[LOT] == ability and s.owner[LOT] == seat and not has(s.spent, LOT):
-        return LOT
-    if not has(s.alive, seat):
-        return NONE
-    if s.shown[seat] == ability and not has(s.spent, seat):
-        return seat
-    if s.ability[GAINED] == ability and s.owner[GAINED] == seat and not has(s.spent, GAINED):
-        return GAINED
-    return NONE
-
-
-@rule
-def drop(s: State, use: int) -> None:
-    """End a use, and with it whatever it was sustaining."""
-    if s.ability[use] != NONE:
-        s.users[s.ability[use]] &= ~(1 << use)
-    s.ability[use] = s.target[use] = NONE
-    s.triggered &= ~(1 << use)
-    s.arrived &= ~(1 << use)
-    s.unsettled = 1
-
-
-@rule
-def take_up(s: State, use: int, seat: int, ability: int) -> None:
-    """Give a seat a fresh copy of an ability."""
-    drop(s, use)
-    s.ability[use], s.owner[use], s.memory[use] = ability, seat, 0
-    s.users[ability] |= 1 << use
-    s.fresh |= 1 << use
-    s.resting &= ~(1 << use)
-    s.arrived |= 1 << use
-    s.clock += 1
-    s.since[use] = s.clock
-    if use >= GAINED:  # a seat's own is renewed only when it is told, or its mask would tell it
-        s.spent &= ~(1 << use)
-
-
-@rule
-def become(s: State, seat: int, character: int, token: int) -> None:
-    """Change a seat's character. `token` is what it will be shown, which differs for the Drunk."""
-    s.character[seat] = character
-    take_up(s, seat, seat, token)
-    if s.owner[GAINED] == seat:
-        drop(s, GAINED)
-    s.untold |= 1 << seat
-    tell(s, NOBODY, events.BECAME, seat, character, token, s.evil >> seat & 1, 0, 0)
-
-
-@rule
-def show_tokens(s: State, seats: int) -> None:
-    """Tell some seats what they now are."""
-    s.untold &= ~seats
-    while seats:
-        seat = lowest_bit(seats)
-        seats &= seats - 1
-        s.shown[seat], s.masters[seat] = s.ability[seat], 0
-        s.spent &= ~(1 << seat)
-        confide(s, events.TOKEN, seat, s.shown[seat], s.evil >> seat & 1, s.gold[seat], 0)
-
-
-@rule
-def doom(s: State, seat: int, cause: int) -> None:
-    """Kill a seat as soon as the present action is complete."""
-    s.doomed |= 1 << seat
-    s.cause = cause
-    s.unsettled = 1
+def trigger(s: State, use: Use) -> None:
+    """Have a use woken by its next step that waits to be `TRIGGERED`."""
+    s.triggered |= 1 << use
 
 
 @rule
 def declare_winner(s: State, team: int) -> None:
     s.verdict |= 1 << team
     s.unsettled = 1
-
-
-@rule
-def team_of(s: State, seat: int) -> int:
-    return s.evil >> seat & 1

@@ -1,60 +1,145 @@
-"""The forms of information that several characters share."""
+"""Information. All that may be false passes through `inform`; the rest are its common forms."""
 
-from jinx_envs.engine import all_seats, has, rule
-from jinx_envs.games.clocktower.cast import NONE
-from jinx_envs.games.clocktower.mechanics.grimoire import sober
+from jinx_envs.engine import all_seats, has, lowest_bit, rule
+from jinx_envs.games.clocktower.mechanics.grimoire import (
+    character_of,
+    in_play,
+    malfunction,
+    others,
+    owner,
+    seats_with,
+    sober,
+)
 from jinx_envs.games.clocktower.mechanics.messages import learn
-from jinx_envs.games.clocktower.mechanics.registration import counts_as, disguises
+from jinx_envs.games.clocktower.mechanics.registration import could_be, counts_as, faces, registered
+from jinx_envs.games.clocktower.model.catalogue import is_a
+from jinx_envs.games.clocktower.model.plan import bit_of, character_at, on_script
 from jinx_envs.games.clocktower.model.state import State
-from jinx_envs.games.clocktower.storyteller import choices as st
+from jinx_envs.games.clocktower.model.terms import (
+    ANY_TOWNSFOLK,
+    GAINED,
+    NONE,
+    CharacterId,
+    CharacterSet,
+    Seat,
+    TopicId,
+    TypeSet,
+    Use,
+)
+from jinx_envs.games.clocktower.storyteller import choices, kinds
 
 
 @rule
-def number(s: State, healthy: bool, truth: int, most: int) -> int:
-    if healthy:
+def inverted(s: State, use: Use) -> bool:
+    """Whether a use's information must be false. That spares a seat that only thinks it is one."""
+    real = use >= GAINED or s.ability[use] == s.character[use]
+    return has(s.misled, owner(s, use)) and real and is_a(s.ability[use] + 0, ANY_TOWNSFOLK)
+
+
+@rule
+def reliable(s: State, use: Use) -> bool:
+    """Whether a use's information must be true. Only then do seats register falsely to it."""
+    # A seat that has not heard of its new character asks with an ability that it has lost.
+    return sober(s, use) and not has(s.untold, use) and not inverted(s, use)
+
+
+@rule
+def permitted(s: State, use: Use, possible: int, true: int) -> int:
+    """Which of the `possible` answers a use may be given. All of them, if none would do."""
+    legal = true if reliable(s, use) else ~true if inverted(s, use) else possible
+    return choices.prefer(possible & legal, possible)
+
+
+@rule
+def inform(
+    s: State, use: Use, kind: int, possible: int, true: int, usual: int, rare: int, one_in: int
+) -> int:
+    """Have the Storyteller give a `permitted` answer, and note it if it is not among the `true`.
+
+    `usual`, `rare` and `one_in` are the default, as for `choices.choose_leaning`.
+    """
+    legal = permitted(s, use, possible, true)
+    return checked(s, use, choices.choose_leaning(s, kind, legal, usual, rare, one_in), true)
+
+
+@rule
+def checked(s: State, use: Use, answer: int, true: int) -> int:
+    """The last half of `inform`, for an answer whose default has weights of its own."""
+    if not has(true, answer):
+        malfunction(s, use)
+    return answer
+
+
+@rule
+def _one_truth(s: State, use: Use, kind: int, possible: int, truth: int) -> int:
+    """By default an unreliable answer is false three times in four."""
+    if reliable(s, use):
         return truth
-    return st.mislead(s, st.IMPAIRED_NUMBER, (2 << most) - 1, truth)
+    return inform(s, use, kind, possible, 1 << truth, ~(1 << truth), 1 << truth, 4)
 
 
 @rule
-def yes_or_no(s: State, healthy: bool, truth: int) -> int:
-    return truth if healthy else st.mislead(s, st.IMPAIRED_YES_NO, st.YES_OR_NO, truth)
+def number(s: State, use: Use, truth: int, most: int) -> int:
+    """The number to give, from 0 to `most`."""
+    return _one_truth(s, use, kinds.IMPAIRED_NUMBER, (2 << most) - 1, truth)
 
 
 @rule
-def show_character(s: State, use: int, topic: int, seat: int) -> None:
-    character = counts_as(s, seat, sober(s, use))
-    if not sober(s, use):
-        character = st.mislead(s, st.IMPAIRED_CHARACTER, s.plan.script, character)
-    learn(s, use, topic, seat, character, NONE)
+def yes_or_no(s: State, use: Use, truth: int) -> int:
+    return _one_truth(s, use, kinds.IMPAIRED_YES_NO, choices.YES_OR_NO, truth)
+
+
+@rule
+def character(s: State, use: Use, seat: Seat) -> CharacterId:
+    """The character to show for a seat."""
+    truth = lowest_bit(bit_of(s.plan, counts_as(s, seat, reliable(s, use))))
+    return character_at(s.plan, _one_truth(s, use, kinds.IMPAIRED_CHARACTER, s.plan.script, truth))
+
+
+@rule
+def _true_pair(
+    s: State, use: Use, characters: CharacterSet, zero: int
+) -> tuple[Seat, Seat, CharacterId]:
+    matches, rest = could_be(s, characters), others(s, use)
+    usual = choices.prefer(matches & rest, zero)
+    seat = choices.choose_among(s, kinds.CLUE_SEAT, matches | zero, usual)
+    if seat == kinds.ZERO:
+        s.bent |= 1 if in_play(s) & characters else 0
+        return NONE, NONE, NONE
+    own = bit_of(s.plan, character_of(s, seat))
+    shown = choices.choose_character(s, kinds.CLUE_CHARACTER, faces(s, seat) & characters, own)
+    decoy = choices.choose_among(s, kinds.CLUE_DECOY, all_seats(s.players) & ~(1 << seat), rest)
+    return seat, decoy, registered(s, shown, character_of(s, seat))
+
+
+@rule
+def _any_pair(
+    s: State, use: Use, characters: CharacterSet, zero: int
+) -> tuple[Seat, Seat, CharacterId]:
+    everyone, rest, kind = all_seats(s.players), others(s, use), kinds.IMPAIRED_CLUE_SEAT
+    true_zero = 0 if in_play(s) & characters else zero
+    legal = permitted(s, use, characters | zero, true_zero)
+    number = choices.choose_among(s, kinds.IMPAIRED_CLUE, legal, characters)
+    if number == kinds.ZERO:
+        checked(s, use, number, true_zero)
+        return NONE, NONE, NONE
+    shown = character_at(s.plan, number)
+    holders = seats_with(s, shown)
+    seat = choices.choose_among(s, kind, permitted(s, use, everyone, holders), rest)
+    true = everyone if has(holders, seat) else holders
+    return seat, inform(s, use, kind, everyone & ~(1 << seat), true, rest, 0, 0), shown
 
 
 @rule
 def show_one_of_two(
-    s: State, use: int, topic: int, characters: int, zero_topic: int, zero: bool
+    s: State, use: Use, topic: TopicId, types: TypeSet, zero_topic: TopicId, may_be_zero: bool
 ) -> None:
-    """Two seats and one of `characters` that one of them is; or, if `zero` allows, that none is."""
-    everyone, characters = all_seats(s.players), characters & s.plan.script
-    others, none = everyone & ~(1 << s.owner[use]), 1 << st.ZERO if zero else 0
-    seat = decoy = character = st.ZERO
-    if sober(s, use):
-        matches = 0
-        for each in range(s.players):
-            if (1 << s.character[each] | disguises(s, each)) & characters:
-                matches |= 1 << each
-        seat = st.choose_among(s, st.CLUE_SEAT, matches | none, st.prefer(matches & others, none))
-        if seat != st.ZERO:
-            own = 1 << s.character[seat]
-            legal = (own | disguises(s, seat)) & characters
-            character = st.choose_among(s, st.CLUE_CHARACTER, legal, own)
-            decoy = st.choose_among(s, st.CLUE_DECOY, everyone & ~(1 << seat), others)
+    """Two seats, and a character of `types` that one of them is; or else that nobody is one."""
+    characters, zero = on_script(s.plan, types), 1 << kinds.ZERO if may_be_zero else 0
+    if reliable(s, use):
+        seat, decoy, shown = _true_pair(s, use, characters, zero)
     else:
-        character = st.choose_among(s, st.IMPAIRED_CLUE, characters | none, characters)
-        if has(characters, character):
-            seat = st.choose_among(s, st.IMPAIRED_CLUE_SEAT, everyone, others)
-            decoy = st.choose_among(s, st.IMPAIRED_CLUE_SEAT, everyone & ~(1 << seat), others)
-    if seat == st.ZERO:
-        learn(s, use, zero_topic, NONE, NONE, NONE)
-    else:
+        seat, decoy, shown = _any_pair(s, use, characters, zero)
+    if seat != NONE:
         s.clue_seats |= 1 << seat | 1 << decoy
-        learn(s, use, topic, seat, decoy, character)
+    learn(s, use, zero_topic if seat == NONE else topic, seat, decoy, shown)

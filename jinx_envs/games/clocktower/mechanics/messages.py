@@ -1,31 +1,37 @@
-"""The only ways for rules to reach a seat. Each logs an event and lets its audience hear it."""
+"""The only ways for rules to reach a seat. Each logs an event and lets its audience hear it.
+
+An event's values are named in `model.events`. A clue's three parts are NONE where it has fewer.
+"""
 
 from jinx_envs.engine import EVERYONE, all_seats, rule, tell
-from jinx_envs.games.clocktower import topics
-from jinx_envs.games.clocktower.cast import NONE
-from jinx_envs.games.clocktower.model import events
-from jinx_envs.games.clocktower.model.state import LOT, State
-from jinx_envs.games.clocktower.topics import PARTS
+from jinx_envs.games.clocktower.model import events, parts
+from jinx_envs.games.clocktower.model.catalogue import INFORMS, PARTS
+from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import LOT, NONE, Parts, Seat, SeatSet, TopicId, Use
 from jinx_envs.games.clocktower.view import encoder
 
 
 @rule
-def announce(s: State, kind: int, a: int, b: int, c: int, d: int) -> None:
-    tell(s, EVERYONE, kind, a, b, c, d, 0, 0)
+def announce(s: State, kind: int, first: int, second: int, third: int, fourth: int) -> None:
+    tell(s, EVERYONE, kind, first, second, third, fourth, 0, 0)
     if kind == events.VOTED:
-        encoder.hear_vote(s.plan, s.views, a, b, c)
+        encoder.hear_vote(s.plan, s.views, first, second, third)
     else:
-        encoder.hear_public(s.plan, s.views, kind, a, b, c, d)
+        encoder.hear_public(s.plan, s.views, kind, first, second, third, fourth)
 
 
 @rule
-def confide(s: State, kind: int, seat: int, a: int, b: int, c: int, d: int) -> None:
-    tell(s, 1 << seat, kind, seat, a, b, c, d, 0)
-    encoder.hear_secret(s.plan, s.views, kind, seat, a, b, c, d)
+def confide(
+    s: State, kind: int, seat: Seat, first: int, second: int, third: int, fourth: int
+) -> None:
+    tell(s, 1 << seat, kind, seat, first, second, third, fourth, 0)
+    encoder.hear_secret(s.plan, s.views, kind, seat, first, second, third, fourth)
 
 
 @rule
-def ask(s: State, seat: int, prompt: int, topic: int, by_lot: int, seats: int, limit: int) -> None:
+def ask(
+    s: State, seat: Seat, prompt: int, topic: TopicId, by_lot: int, seats: SeatSet, limit: int
+) -> None:
     """Have a seat decide in the next beat. Its mask shows `seats` and `limit`, so mind secrets."""
     s.asked |= 1 << seat
     tell(s, 1 << seat, events.ASKED, seat, prompt, topic, by_lot, seats, limit)
@@ -33,38 +39,47 @@ def ask(s: State, seat: int, prompt: int, topic: int, by_lot: int, seats: int, l
 
 
 @rule
-def acknowledge(s: State, seat: int, verb: int, value: int) -> None:
+def acknowledge(s: State, seat: Seat, verb: int, value: int) -> None:
     tell(s, 1 << seat, events.CHOSE, seat, verb, value, 0, 0, 0)
     encoder.hear_choice(s.plan, s.views, seat, verb, value)
 
 
 @rule
-def _in_order(topic: int, a: int, b: int, c: int) -> tuple[int, int, int]:
+def _in_order(topic: TopicId, first: int, second: int, third: int) -> Parts:
     """Seats sorted, so that their order gives nothing away."""
-    if PARTS[topic, 0] == topics.SEAT and PARTS[topic, 1] == topics.SEAT:
-        a, b = min(a, b), max(a, b)
-        if PARTS[topic, 2] == topics.SEAT:
-            a, b, c = min(a, c), max(a, min(b, c)), max(b, c)
-    return a, b, c
+    if PARTS[topic, 0] == parts.SEAT and PARTS[topic, 1] == parts.SEAT:
+        first, second = min(first, second), max(first, second)
+        if PARTS[topic, 2] == parts.SEAT:
+            return min(first, third), max(first, min(second, third)), max(second, third)
+    return first, second, third
 
 
 @rule
-def learn(s: State, use: int, topic: int, a: int, b: int, c: int) -> None:
-    """Give the owner of a use a clue, or a note of its choice. Absent parts are NONE."""
-    seat, kind = s.owner[use], events.LEARNT_BY_LOT if use == LOT else events.LEARNT
-    a, b, c = _in_order(topic, a, b, c)
-    s.informed |= topics.INFORMS[topic] << seat
-    tell(s, 1 << seat, kind, seat, topic, s.day, a, b, c)
-    encoder.hear_clue(s.plan, s.views, kind, seat, topic, s.day, a, b, c)
+def learn(s: State, use: Use, topic: TopicId, first: int, second: int, third: int) -> None:
+    """Give a use's owner a clue, or a note of its choice. To tell any seat, give it as the use."""
+    seat, kind = s.owner[use] + 0, events.LEARNT_BY_LOT if use == LOT else events.LEARNT
+    clue = _in_order(topic, first, second, third)
+    s.informed |= INFORMS[topic] << seat
+    s.abnormal |= (s.bent & INFORMS[topic]) << seat
+    tell(s, 1 << seat, kind, seat, topic, s.day, clue[0], clue[1], clue[2])
+    encoder.hear_clue(s.plan, s.views, kind, seat, topic, s.day, clue)
 
 
 @rule
-def say(s: State, seat: int, listener: int, topic: int, date: int, a: int, b: int, c: int) -> None:
+def say(s: State, seat: Seat, listener: Seat, topic: TopicId, date: int, said: Parts) -> None:
     """Speak to one listener, or with NONE to everyone."""
     kind, audience = events.SAID, all_seats(s.players)
     if listener != NONE:
         announce(s, events.HUDDLED, seat, listener, 0, 0)
         kind, audience = events.WHISPERED, 1 << seat | 1 << listener
-    a, b, c = _in_order(topic, a, b, c)
-    tell(s, audience, kind, seat, topic, date, a, b, c)
-    encoder.hear_talk(s.plan, s.views, audience, kind, seat, topic, date, a, b, c)
+    said = _in_order(topic, said[0], said[1], said[2])
+    tell(s, audience, kind, seat, topic, date, said[0], said[1], said[2])
+    encoder.hear_talk(s.plan, s.views, audience, kind, seat, topic, date, said)
+
+
+@rule
+def proclaim(s: State, seat: Seat, topic: TopicId, said: Parts) -> None:
+    """Let the town hear a seat's declaration."""
+    said = _in_order(topic, said[0], said[1], said[2])
+    tell(s, EVERYONE, events.DECLARED, seat, topic, s.day, said[0], said[1], said[2])
+    encoder.hear_declaration(s.views, seat, topic, s.day, said)

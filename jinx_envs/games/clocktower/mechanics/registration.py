@@ -1,75 +1,114 @@
 """How a seat counts to other abilities. With `bend` false each function gives the plain truth."""
 
-from jinx_envs.engine import draw, has, lowest_bit, rule
-from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower.characters.trouble_brewing import recluse
-from jinx_envs.games.clocktower.mechanics.grimoire import sober, team_of, uses_of
+from jinx_envs.engine import lowest_bit, rule
+from jinx_envs.games.clocktower.mechanics.grimoire import character_of, sober, team_of
+from jinx_envs.games.clocktower.model.catalogue import PASSES_FOR, TYPE_BIT, is_a
+from jinx_envs.games.clocktower.model.plan import bit_of, character_at, on_script
 from jinx_envs.games.clocktower.model.state import State
-from jinx_envs.games.clocktower.storyteller import choices as st
+from jinx_envs.games.clocktower.model.terms import (
+    ANY_EVIL,
+    ANY_GOOD,
+    EVIL,
+    GOOD,
+    CharacterId,
+    CharacterSet,
+    Seat,
+    SeatSet,
+    TypeSet,
+)
+from jinx_envs.games.clocktower.storyteller import choices, kinds
 
 
 @rule
-def _may_bend(s: State, seat: int, ability: int) -> bool:
-    uses = uses_of(s, seat, ability)
-    while uses:
-        if sober(s, lowest_bit(uses)):  # death does not stop it
-            return True
-        uses &= uses - 1
-    return False
+def disguises(s: State, seat: Seat) -> CharacterSet:
+    """The characters that a seat may pass for. Death does not stop that."""
+    types, rest = 0, s.disguising
+    while rest:
+        use = lowest_bit(rest)
+        rest &= rest - 1
+        if s.owner[use] == seat and sober(s, use):
+            types |= PASSES_FOR[s.ability[use]]
+    return on_script(s.plan, types) if types else 0
 
 
 @rule
-def disguises(s: State, seat: int) -> int:
-    """The characters that a seat may count as through a Recluse's or a Spy's ability."""
-    found = recluse.PASSES_FOR if _may_bend(s, seat, cast.RECLUSE) else 0
-    found |= cast.GOOD_CHARACTERS if _may_bend(s, seat, cast.SPY) else 0
-    return found & s.plan.script
+def faces(s: State, seat: Seat) -> CharacterSet:
+    """Every character that a seat may count as, its own included."""
+    return bit_of(s.plan, character_of(s, seat)) | disguises(s, seat)
 
 
 @rule
-def possible_teams(s: State, seat: int) -> int:
-    masks = disguises(s, seat)
-    teams = 1 << team_of(s, seat)
-    return teams | (1 if masks & cast.GOOD_CHARACTERS else 0) | (2 if masks & cast.DEMONS else 0)
+def could_be(s: State, characters: CharacterSet) -> SeatSet:
+    """The seats that may count as one of `characters`."""
+    seats = 0
+    for seat in range(s.players):
+        seats |= 1 << seat if faces(s, seat) & characters else 0
+    return seats
 
 
 @rule
-def counts_evil(s: State, seat: int, bend: bool) -> int:
-    if bend and possible_teams(s, seat) == st.YES_OR_NO:
-        return st.choose_among(s, st.REGISTER_ALIGNMENT, st.YES_OR_NO, 0)
-    return team_of(s, seat)
+def possible_teams(s: State, seat: Seat) -> int:
+    masks, teams = disguises(s, seat), 1 << team_of(s, seat)
+    if masks:
+        teams |= 1 << GOOD if masks & on_script(s.plan, ANY_GOOD) else 0
+        teams |= 1 << EVIL if masks & on_script(s.plan, ANY_EVIL) else 0
+    return teams
 
 
 @rule
-def counts_as(s: State, seat: int, bend: bool) -> int:
-    """The character that a seat registers as, this once."""
-    own = 1 << s.character[seat]
-    others = disguises(s, seat) & ~own if bend else 0
-    if not others:
-        return lowest_bit(own)
-    return st.choose_among(s, st.REGISTER_CHARACTER, own | others, own if draw(s, 2) else others)
-
-
-@rule
-def counts_among(s: State, seat: int, characters: int, kind: int, bend: bool) -> int:
-    """1 if a seat registers as one of `characters`, this once."""
-    possible = 1 << s.character[seat] | (disguises(s, seat) if bend else 0)
-    if possible & characters and possible & ~characters:
-        return st.choose_among(s, kind, st.YES_OR_NO, 0)
-    return 1 if has(characters, s.character[seat]) else 0
-
-
-@rule
-def possible_types(s: State, seat: int) -> int:
-    possible, types = 1 << s.character[seat] | disguises(s, seat), 0
-    for kind in range(len(cast.OF_TYPE)):
-        types |= 1 << kind if possible & cast.OF_TYPE[kind] else 0
+def possible_types(s: State, seat: Seat) -> TypeSet:
+    masks, types = disguises(s, seat), TYPE_BIT[s.character[seat]]
+    for kind in range(4 if masks else 0):
+        types |= 1 << kind if masks & s.plan.of_type[kind] else 0
     return types
 
 
 @rule
-def counts_as_type(s: State, own: int, types: int) -> int:
-    """The type that a seat registers as, this once, given its `possible_types`."""
+def appearance(s: State, seat: Seat) -> int:
+    """For the history: a seat's type as a set, and four bits up the types it may count as."""
+    return TYPE_BIT[s.character[seat]] | possible_types(s, seat) << 4
+
+
+@rule
+def registered(s: State, answer: int, truth: int) -> int:
+    """Pass on what a seat counts as, noting whether that is false."""
+    s.bent |= 0 if answer == truth else 1
+    return answer
+
+
+@rule
+def counts_evil(s: State, seat: Seat, bend: bool) -> int:
+    if bend and possible_teams(s, seat) == choices.YES_OR_NO:
+        team = choices.choose_among(s, kinds.REGISTER_ALIGNMENT, choices.YES_OR_NO, 0)
+        return registered(s, team, team_of(s, seat))
+    return team_of(s, seat)
+
+
+@rule
+def counts_as(s: State, seat: Seat, bend: bool) -> CharacterId:
+    """The character that a seat registers as, this once."""
+    character = character_of(s, seat)
+    own = bit_of(s.plan, character)
+    masks = disguises(s, seat) & ~own if bend else 0
+    if not masks:
+        return character
+    number = choices.choose_leaning(s, kinds.REGISTER_CHARACTER, own | masks, own, masks, 2)
+    return registered(s, character_at(s.plan, number), character)
+
+
+@rule
+def counts_among(s: State, seat: Seat, types: TypeSet, kind: int, bend: bool) -> int:
+    """1 if a seat registers as one of `types`, this once. `kind` is the Storyteller's choice."""
+    truth = 1 if is_a(character_of(s, seat), types) else 0
+    possible = possible_types(s, seat) if bend else 0
+    if possible & types and possible & ~types:
+        return registered(s, choices.choose_among(s, kind, choices.YES_OR_NO, 0), truth)
+    return truth
+
+
+@rule
+def counts_as_type(s: State, own: int, types: TypeSet, misleading: TypeSet) -> int:
+    """The type that a seat registers as, among `types`: by default `misleading` half the time."""
     if types == 1 << own:
         return own
-    return st.choose_among(s, st.REGISTER_TYPE, types, 1 << own if draw(s, 2) else ~(1 << own))
+    return choices.choose_leaning(s, kinds.REGISTER_TYPE, types, 1 << own, misleading, 2)

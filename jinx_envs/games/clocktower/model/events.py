@@ -13,15 +13,18 @@ PROMPTS = (
     TO_WHISPER, TO_SEAT, TO_CHARACTER, TO_NUMBER, TO_ANSWER, TO_WORD, TO_WHEN,
 ) = range(len(PROMPTS))  # fmt: skip
 PROMPT, SUBJECT, BY_LOT, SEATS, LIMIT, GIVEN = range(6)  # the columns of `Views.asking`
-MAY_SHOOT = 1  # in the limit of a turn to talk or take the floor; the questions' bits follow
+# In the limit of a turn to talk or take the floor. Between them is a bit for each `ask` action,
+# and then for each `declare`.
+MAY_SHOOT, MAY_NOT_PASS = 1, 1 << 30
 
 VERBS = (
     *("pass", "no", "yes", "choose", "name", "number", "word", "bid", "nominate", "shoot"),
     *("whisper", "claim", "suspect", "trust", "promise bid", "report", "share", "ask"),
+    "declare",
 )
 (
     PASS, NO, YES, CHOOSE, NAME, NUMBER, WORD, BID, NOMINATE, SHOOT,
-    WHISPER, CLAIM, SUSPECT, TRUST, PROMISE, REPORT, SHARE, ASK,
+    WHISPER, CLAIM, SUSPECT, TRUST, PROMISE, REPORT, SHARE, ASK, DECLARE,
 ) = range(len(VERBS))  # fmt: skip
 
 EVENTS: dict[int, str] = {}
@@ -61,4 +64,9 @@ WHISPERED = _event("whispered seat topic date a b c")
 BECAME = _event("became seat character shown evil")
 KILLED = _event("killed seat cause")
 
-FEARED = _event("feared")  # to everyone: the Fearmonger has made a new pick
+# Told to everyone, but only on some scripts.
+FEARED = _event("feared")  # the Fearmonger has made a new pick
+DECLARED = _event("declared seat topic date a b c")
+REVIVED = _event("revived seat")
+
+RAISED = _event("raised seat")  # for a spectator, at the moment that a seat returns to life

@@ -1,34 +1,37 @@
-"""The day: talk, shots, nominations, votes, the execution and dusk."""
+"""The day: talk, declarations, shots, nominations, the execution and dusk."""
 
-from jinx_envs.engine import count_bits, has, lowest_bit, rule, seat_after
-from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower.cast import NONE
-from jinx_envs.games.clocktower.characters.trouble_brewing import butler, slayer
-from jinx_envs.games.clocktower.mechanics.ballots import LIVING, NOMINATOR, VOTERS, after_vote
-from jinx_envs.games.clocktower.mechanics.grimoire import doom, drop, living
-from jinx_envs.games.clocktower.mechanics.messages import announce, ask
+from jinx_envs.engine import count_bits, lowest_bit, rule
+from jinx_envs.games.clocktower.mechanics import ballots, deaths, effects, uses
+from jinx_envs.games.clocktower.mechanics.grimoire import uses_of
+from jinx_envs.games.clocktower.mechanics.messages import announce, proclaim
+from jinx_envs.games.clocktower.mechanics.registration import appearance
+from jinx_envs.games.clocktower.mechanics.uses import EVERY_USE
 from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.model import state as g
+from jinx_envs.games.clocktower.model.catalogue import SOURCE
 from jinx_envs.games.clocktower.model.state import State
-from jinx_envs.games.clocktower.rules import auction, hooks, turns
-from jinx_envs.games.clocktower.storyteller import choices as st
+from jinx_envs.games.clocktower.model.terms import EXECUTION, NONE, Seat, SeatSet
+from jinx_envs.games.clocktower.rules import auction, drafts, hooks, turns
+from jinx_envs.games.clocktower.storyteller import choices, kinds
 
 
 @rule
 def daybreak(s: State) -> None:
     s.round = s.floors = s.nominators = s.nominees = s.top = s.voted_out = 0
+    s.died_today = s.died_today_types = 0
     s.block = s.executed = s.executed_dead = NONE
     for seat in range(s.players):
         s.shots[seat] = s.pressed[seat] = s.could_press[seat] = 0
+        s.declarations[seat] = s.voted_as[seat] = s.nominated_as[seat] = 0
     s.stage = g.TALK
 
 
 @rule
 def talk(s: State) -> None:
-    if s.plan.lots and not s.plan.late and s.lot == NONE:
+    if s.plan.lot_count and not s.plan.late and s.lot == NONE:
         auction.name_lot(s)
     if s.round == s.plan.talk_rounds:
-        s.stage = g.AUCTION if s.plan.lots else g.FLOOR
+        s.stage = g.AUCTION if s.plan.lot_count else g.FLOOR
         return
     s.round += 1
     announce(s, events.PHASE, events.TALKING, s.round, 0, 0)
@@ -40,17 +43,35 @@ def open_floor(s: State) -> None:
     if not s.floors:
         announce(s, events.PHASE, events.NOMINATING, 0, 0, 0)
     s.floors += 1
-    s.eventful = 0
-    turns.open_turns(s, g.SHOOT)
+    s.eventful, s.resume = 0, g.SHOOT
+    turns.open_turns(s, g.DECLARE if s.plan.declaration_beats else g.SHOOT)
 
 
 @rule
-def _first_to_act(s: State, seats: int) -> int:
+def hear_declaration(s: State) -> None:
+    """Let the town hear one, and run it for each use of its ability that the seat holds."""
+    if not s.declaring:
+        s.stage = s.resume
+        return
+    seat = lowest_bit(s.declaring)
+    s.declaring &= s.declaring - 1
+    topic, said = s.draft[seat, g.TOPIC] + 0, drafts.parts_of(s, seat)
+    s.eventful = 1
+    proclaim(s, seat, topic, said)
+    held = uses_of(s, seat, SOURCE[topic]) & uses.held_by(s, seat)
+    while held:
+        s.bent = 0
+        hooks.by_day(s, topic, lowest_bit(held), said[0], said[1], said[2])
+        held &= held - 1
+
+
+@rule
+def _first_to_act(s: State, seats: SeatSet) -> Seat:
     """Chance orders those who acted in the same beat, so that no seat is favoured."""
     if count_bits(seats) == 1:
         return lowest_bit(seats)
     occasion = (s.day << 8 | s.round + s.floors) << 16 | seats
-    return st.choose_in_public(s, st.FIRST_TO_ACT, seats, occasion)
+    return choices.choose_in_public(s, kinds.FIRST_TO_ACT, seats, occasion)
 
 
 @rule
@@ -62,7 +83,11 @@ def shoot(s: State) -> None:
     s.shooting &= ~(1 << seat)
     s.shots[seat] += 1
     s.eventful = 1
-    slayer.shoot(s, seat, s.aim[seat])
+    announce(s, events.SHOT, seat, s.aim[seat] + 0, 0, 0)
+    use = uses.unspent_use(s, seat, s.plan.shooter)
+    if use != NONE:
+        s.spent |= 1 << use
+        hooks.on_shot(s, 1 << use, s.aim[seat] + 0)
 
 
 @rule
@@ -73,50 +98,21 @@ def nominate(s: State) -> None:
         return
     seat = _first_to_act(s, s.nominating & s.alive)
     s.nominee, s.voter, s.votes = s.aim[seat], 0, 0
-    s.ballots[count_bits(s.nominees), NOMINATOR] = seat
+    s.ballots[count_bits(s.nominees), ballots.NOMINATOR] = seat
     s.pressed[seat] |= 1 << s.nominee
     s.nominators |= 1 << seat
     s.nominees |= 1 << s.nominee
+    s.nominated_as[seat] = appearance(s, seat)
     announce(s, events.NOMINATED, seat, s.nominee, 0, 0)
     s.stage = g.VOTE
-    if hooks.on_nomination(s, seat, s.nominee):
-        s.block, s.stage = seat, g.CLOSE
-        s.block_nominator = seat if seat == s.nominee else NONE
-        s.voted_out = NONE
-
-
-@rule
-def call_vote(s: State) -> None:
-    while s.voter < s.players:
-        s.voter += 1
-        seat = seat_after(s.nominee, s.voter, s.players)
-        if not has(s.votes_spent, seat):
-            free = 0 if butler.masters(s, seat) & ~s.votes else 1
-            s.could_press[seat] |= free << s.nominee
-            ask(s, seat, events.TO_VOTE, NONE, 0, 0, free)
-            s.beats_left = 1
-            return
-    votes, place = count_bits(s.votes), count_bits(s.nominees) - 1
-    s.ballots[place, VOTERS], s.ballots[place, LIVING] = s.votes, living(s)
-    s.block = after_vote(s.block, s.top, s.nominee, votes, living(s))
-    if s.block == s.nominee:
-        s.block_nominator = s.ballots[place, NOMINATOR]
-    s.top = max(s.top, votes)
-    announce(s, events.TALLIED, s.nominee, votes, s.block, s.top)
-    s.stage = g.FLOOR
-
-
-@rule
-def vote(s: State, seat: int, yes: int) -> None:
-    s.votes |= yes << seat
-    s.pressed[seat] |= yes << s.nominee
-    s.votes_spent |= yes << seat & ~s.alive
-    announce(s, events.VOTED, seat, s.nominee, yes, 0)
+    if hooks.on_nomination(s, EVERY_USE, seat, s.nominee):
+        deaths.condemn(s, seat)
+        s.block_nominator, s.stage = seat if seat == s.nominee else NONE, g.CLOSE
 
 
 @rule
 def close(s: State) -> None:
-    if not hooks.at_close(s):
+    if not hooks.on_close(s, EVERY_USE):
         s.stage = g.EXECUTE
 
 
@@ -126,21 +122,23 @@ def execute(s: State) -> None:
     if s.block != NONE:
         s.executed = s.block
         announce(s, events.EXECUTED, s.block, 0, 0, 0)
-        hooks.on_execution(s, s.block_nominator, s.block)
-        if not s.verdict:
-            doom(s, s.block, g.EXECUTION)
+        hooks.on_execution(s, EVERY_USE, s.block_nominator, s.block)
+        if not s.verdict or not hooks.on_verdict(s, EVERY_USE, s.verdict):
+            deaths.doom(s, s.block, EXECUTION, NONE, 0)
     s.stage = g.DUSK
 
 
 @rule
 def dusk(s: State) -> None:
-    hooks.at_dusk(s)
-    s.stage = g.NIGHTFALL
-    if s.verdict:
-        return
-    drop(s, g.LINGERING)
-    for use in range(g.LOT):
-        if s.ability[use] != NONE and has(cast.UNTIL_DUSK, s.ability[use]):
-            s.target[use] = NONE
+    hooks.on_dusk(s, EVERY_USE)
+    s.stage = g.EVENING
+
+
+@rule
+def evening(s: State) -> None:
+    """End the day's effects."""
+    effects.expire(s, effects.until_dusk(s, 0))
+    uses.end_lingering(s)
     for seat in range(s.players):
         s.masters[seat] = 0
+    s.stage = g.NIGHTFALL

@@ -1,93 +1,164 @@
-"""Set-up: the cast, the seating, and what evil learns before the first night."""
+"""Set-up: the cast and the seating."""
 
-from jinx_envs.engine import all_seats, count_bits, has, lowest_bit, refuse, rule, take_preset
+from jinx_envs.engine import Ints, all_seats, count_bits, has, lowest_bit, refuse, rule, take_preset
 from jinx_envs.engine.chance import UNSET
-from jinx_envs.games.clocktower import cast, topics
-from jinx_envs.games.clocktower.cast import NONE
-from jinx_envs.games.clocktower.characters.experimental import balloonist, magician, xaan
-from jinx_envs.games.clocktower.characters.trouble_brewing import drunk
-from jinx_envs.games.clocktower.mechanics.grimoire import become, in_play, seats_with, show_tokens
-from jinx_envs.games.clocktower.mechanics.messages import learn
-from jinx_envs.games.clocktower.model.state import GOLD, USES, State
+from jinx_envs.games.clocktower.mechanics import uses
+from jinx_envs.games.clocktower.mechanics.grimoire import character_of, in_play, seats_of, team_of
+from jinx_envs.games.clocktower.mechanics.uses import become, show_tokens
+from jinx_envs.games.clocktower.model import on
+from jinx_envs.games.clocktower.model.catalogue import BELIEVES, HEARS, NO_SHIFT, OUTSIDER_SHIFTS
+from jinx_envs.games.clocktower.model.plan import character_at
+from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import (
+    ANY_EVIL,
+    ANY_OUTSIDER,
+    ANY_TOWNSFOLK,
+    DEMON,
+    GOLD,
+    MAX_SCRIPT,
+    MINION,
+    NONE,
+    OUTSIDER,
+    TOWNSFOLK,
+    USES,
+    USUAL_MINIONS,
+    USUAL_OUTSIDERS,
+    CharacterSet,
+)
 from jinx_envs.games.clocktower.rules import hooks
-from jinx_envs.games.clocktower.storyteller import choices as st
+from jinx_envs.games.clocktower.storyteller import choices, kinds
 
 _TRIES = 400  # at random Minions, until they fit the characters that the caller fixed
+_CHOOSES_COUNT = on.outsider_count.number
 
 
 @rule
-def outsider_pool(script: int, townsfolk: int) -> int:
-    """The Outsiders that can be dealt. The Drunk needs a Townsfolk to spare, for its token."""
-    spare = count_bits(script & cast.ALL_TOWNSFOLK) > townsfolk
-    return script & cast.OUTSIDERS & ~(0 if spare else 1 << cast.DRUNK)
+def _outsider_pool(s: State, townsfolk: int) -> CharacterSet:
+    """The Outsiders that can be dealt. One that is shown a Townsfolk needs one to spare."""
+    pool = rest = s.plan.of_type[OUTSIDER]
+    while rest and count_bits(s.plan.of_type[TOWNSFOLK]) <= townsfolk:
+        if BELIEVES[character_at(s.plan, lowest_bit(rest))] == ANY_TOWNSFOLK:
+            pool &= ~(1 << lowest_bit(rest))
+        rest &= rest - 1
+    return pool
 
 
 @rule
-def _fillable(script: int, good: int, wanted: int) -> int:
+def _fillable(s: State, good: int, wanted: CharacterSet) -> int:
     """The numbers of Outsiders that the script can fill with all of `wanted` dealt."""
-    counts = 0
+    counts, all_townsfolk = 0, s.plan.of_type[TOWNSFOLK]
+    wanted_outsiders = wanted & s.plan.of_type[OUTSIDER]
     for outsiders in range(good + 1):
-        pool, townsfolk = outsider_pool(script, good - outsiders), good - outsiders
-        fits = count_bits(wanted & cast.OUTSIDERS) <= outsiders <= count_bits(pool)
-        fits = fits and count_bits(wanted & cast.ALL_TOWNSFOLK) <= townsfolk
-        fits = fits and townsfolk <= count_bits(script & cast.ALL_TOWNSFOLK)
-        if fits and not wanted & cast.OUTSIDERS & ~pool:
+        pool, townsfolk = _outsider_pool(s, good - outsiders), good - outsiders
+        fits = count_bits(wanted_outsiders) <= outsiders <= count_bits(pool)
+        fits = fits and count_bits(wanted & all_townsfolk) <= townsfolk <= count_bits(all_townsfolk)
+        if fits and not wanted_outsiders & ~pool:
             counts |= 1 << outsiders
     return counts
 
 
 @rule
-def _fill(s: State, dealt: int, pool: int, count: int) -> int:
+def _outsider_counts(s: State, evil: CharacterSet, usual: int, possible: int) -> int:
+    """The numbers of Outsiders that the evil characters dealt call for, as a set.
+
+    If the script can fill none of them, each gives way to the nearest towards the usual number.
+    """
+    called, zero = 1 << 24, 24 - usual  # held high, so that it can fall below 0
+    while evil:
+        shifts, shifted = OUTSIDER_SHIFTS[character_at(s.plan, lowest_bit(evil))], 0
+        evil &= evil - 1
+        while shifts:
+            shifted |= called << lowest_bit(shifts) >> NO_SHIFT
+            shifts &= shifts - 1
+        called = choices.prefer(shifted, called)
+    counts = called >> zero & possible
+    rest = 0 if counts else called
+    while rest:
+        count = max(lowest_bit(rest) - zero, 0)
+        rest &= rest - 1
+        while count != usual and not has(possible, count):
+            count += 1 if count < usual else -1
+        counts |= 1 << count
+    return counts
+
+
+@rule
+def _first_with(s: State, characters: CharacterSet, column: Ints, bits: int) -> CharacterSet:
+    """The first of `characters` that has any of `bits` in a column of the catalogue, as a set."""
+    while characters and not column[character_at(s.plan, lowest_bit(characters))] & bits:
+        characters &= characters - 1
+    return characters & -characters
+
+
+@rule
+def _fill(s: State, dealt: CharacterSet, pool: CharacterSet, count: int) -> CharacterSet:
     while count_bits(dealt & pool) < count:
-        dealt |= 1 << st.choose_among(s, st.DEAL, pool & ~dealt, 0)
+        dealt |= 1 << choices.choose_among(s, kinds.DEAL, pool & ~dealt, 0)
     return dealt
 
 
 @rule
-def _draw_cast(s: State, wanted: int) -> int:
+def _fill_good(s: State, dealt: CharacterSet, good: int, outsiders: int) -> CharacterSet:
+    dealt = _fill(s, dealt, _outsider_pool(s, good - outsiders), outsiders)
+    return _fill(s, dealt, s.plan.of_type[TOWNSFOLK], good - outsiders)
+
+
+@rule
+def _bringer(s: State, dealt: CharacterSet) -> CharacterSet:
+    """The Townsfolk among `dealt` that may bring one more Outsider, if any."""
+    return _first_with(s, dealt & s.plan.of_type[TOWNSFOLK], OUTSIDER_SHIFTS, 2 << NO_SHIFT)
+
+
+@rule
+def _deal_good(
+    s: State, wanted: CharacterSet, good: int, outsiders: int, fitting: int
+) -> CharacterSet:
+    """Fill the good seats, with one more Outsider if a Townsfolk among them brings it."""
+    may_stay = has(fitting, outsiders)
+    dealt = _fill_good(s, wanted, good, outsiders) if may_stay else wanted
+    bringer = _bringer(s, dealt)
+    spare = dealt & s.plan.of_type[TOWNSFOLK] & ~wanted & ~bringer
+    may_add = has(fitting, outsiders + 1) and (spare != 0 or not may_stay)
+    answers = (1 if may_stay else 0) | (2 if may_add else 0)
+    if not bringer or not choices.choose_among(s, kinds.EXTRA_OUTSIDER, answers, 0):
+        return dealt
+    kept = dealt & ~(1 << choices.pick(s, spare)) if spare else dealt
+    return _fill_good(s, kept, good, outsiders + 1)
+
+
+@rule
+def _draw_cast(s: State, wanted: CharacterSet) -> CharacterSet:
     """The characters in play, `wanted` among them; 0 if no legal deal has them all."""
-    script, minions = s.plan.script, cast.USUAL_MINIONS[s.players]
-    good, usual, told = s.players - 1 - minions, cast.USUAL_OUTSIDERS[s.players], s.told
-    if count_bits(wanted & cast.DEMONS) > 1 or count_bits(wanted & cast.MINIONS) > minions:
+    demons, all_minions, told = s.plan.of_type[DEMON], s.plan.of_type[MINION], s.told
+    minions, usual = USUAL_MINIONS[s.players], USUAL_OUTSIDERS[s.players]
+    if count_bits(wanted & demons) > 1 or count_bits(wanted & all_minions) > minions:
         return 0
-    possible, fitting = _fillable(script, good, 0), _fillable(script, good, wanted)
+    good = s.players - 1 - minions
+    possible, fitting = _fillable(s, good, 0), _fillable(s, good, wanted)
     for _ in range(_TRIES):
         s.told = told  # a draw that is thrown away is no part of the game
-        dealt = _fill(s, _fill(s, wanted, script & cast.DEMONS, 1), script & cast.MINIONS, minions)
-        counts = hooks.outsider_counts(usual, possible, dealt)
-        if has(dealt, cast.XAAN):
-            if fitting:
-                return _fill_good(s, dealt, good, xaan.outsiders(s, usual, fitting))
-        elif counts & fitting or (has(wanted, cast.BALLOONIST) and counts << 1 & fitting):
+        dealt = _fill(s, _fill(s, wanted, demons, 1), all_minions, minions)
+        chooser = _first_with(s, dealt, HEARS, 1 << _CHOOSES_COUNT)
+        if chooser and fitting:
+            ability = character_at(s.plan, lowest_bit(chooser))
+            return _fill_good(s, dealt, good, hooks.outsider_count(s, ability, usual, fitting))
+        counts = _outsider_counts(s, dealt & (demons | all_minions), usual, possible)
+        counts &= fitting | (fitting >> 1 if _bringer(s, wanted) else 0)
+        if count_bits(counts) > 1:
+            counts = 1 << choices.choose_among(s, kinds.OUTSIDER_COUNT, counts, 0)
+        if counts:
             return _deal_good(s, dealt, good, lowest_bit(counts), fitting)
     return 0
 
 
 @rule
-def _fill_good(s: State, dealt: int, good: int, outsiders: int) -> int:
-    dealt = _fill(s, dealt, outsider_pool(s.plan.script, good - outsiders), outsiders)
-    return _fill(s, dealt, s.plan.script & cast.ALL_TOWNSFOLK, good - outsiders)
-
-
-@rule
-def _deal_good(s: State, wanted: int, good: int, outsiders: int, fitting: int) -> int:
-    """Fill the good seats, with one more Outsider if a Balloonist among them brings it."""
-    may_stay = has(fitting, outsiders)
-    dealt = _fill_good(s, wanted, good, outsiders) if may_stay else wanted
-    spare = dealt & cast.ALL_TOWNSFOLK & ~wanted & ~(1 << cast.BALLOONIST)
-    may_add = has(fitting, outsiders + 1) and (spare != 0 or not may_stay)
-    if not has(dealt, cast.BALLOONIST) or not balloonist.adds_outsider(s, may_stay, may_add):
-        return dealt
-    return _fill_good(s, dealt & ~(1 << st.pick(s, spare)) if spare else dealt, good, outsiders + 1)
-
-
-@rule
-def _take_character(s: State, kind: int, allowed: int) -> int:
-    character = take_preset(s, kind)
-    if character != UNSET and not (character < cast.MAX_CHARACTERS and has(allowed, character)):
-        refuse(s, kind, character)
+def _take_character(s: State, kind: int, allowed: CharacterSet) -> int:
+    """The next preset character's number within the game, or UNSET."""
+    number = take_preset(s, kind)
+    if number != UNSET and not (number < MAX_SCRIPT and has(allowed, number + 0)):
+        refuse(s, kind, number + 0)
         return UNSET
-    return character
+    return number + 0
 
 
 @rule
@@ -95,7 +166,7 @@ def _refuse_more(s: State, kind: int) -> None:
     """Refuse the presets of a kind that no seat is left for."""
     for _ in range(s.preset_count):
         if take_preset(s, kind) != UNSET:
-            refuse(s, kind, st.WHOLE_CAST)
+            refuse(s, kind, kinds.WHOLE_CAST)
 
 
 @rule
@@ -103,14 +174,14 @@ def _seat_freely(s: State) -> bool:
     """Seat a caller's puzzle, which need not meet the counts. False if there is none."""
     given = 0
     for seat in range(s.players):
-        s.character[seat] = _take_character(s, st.FREE_SEATING, s.plan.script)
+        s.character[seat] = _take_character(s, kinds.FREE_SEATING, s.plan.script)
         given += 0 if s.character[seat] == UNSET else 1
     if 0 < given < s.players:
-        refuse(s, st.FREE_SEATING, st.WHOLE_CAST)
-    _refuse_more(s, st.FREE_SEATING)
+        refuse(s, kinds.FREE_SEATING, kinds.WHOLE_CAST)
+    _refuse_more(s, kinds.FREE_SEATING)
     if given:
-        _refuse_more(s, st.SEATING)
-        _refuse_more(s, st.DEAL)
+        _refuse_more(s, kinds.SEATING)
+        _refuse_more(s, kinds.DEAL)
     return given == s.players
 
 
@@ -118,21 +189,21 @@ def _seat_freely(s: State) -> bool:
 def _seat(s: State) -> None:
     seated = 0
     for seat in range(s.players):
-        s.character[seat] = _take_character(s, st.SEATING, s.plan.script & ~seated)
+        s.character[seat] = _take_character(s, kinds.SEATING, s.plan.script & ~seated)
         seated |= 0 if s.character[seat] == UNSET else 1 << s.character[seat]
-    _refuse_more(s, st.SEATING)
+    _refuse_more(s, kinds.SEATING)
     wanted = seated
     for _ in range(s.preset_count):
-        character = _take_character(s, st.DEAL, s.plan.script & ~(wanted & ~seated))
-        wanted |= 0 if character == UNSET else 1 << character
+        number = _take_character(s, kinds.DEAL, s.plan.script & ~(wanted & ~seated))
+        wanted |= 0 if number == UNSET else 1 << number
     dealt = _draw_cast(s, wanted)
     if not dealt:
-        refuse(s, st.SEATING if seated else st.DEAL, st.WHOLE_CAST)
+        refuse(s, kinds.SEATING if seated else kinds.DEAL, kinds.WHOLE_CAST)
         dealt, seated = _draw_cast(s, 0), 0
     left = dealt & ~seated
     for seat in range(s.players):
         if s.character[seat] == UNSET or not seated:
-            s.character[seat] = st.choose_among(s, st.SEATING, left, 0)
+            s.character[seat] = choices.choose_among(s, kinds.SEATING, left, 0)
             left &= ~(1 << s.character[seat])
 
 
@@ -140,50 +211,15 @@ def _seat(s: State) -> None:
 def deal(s: State) -> None:
     if not _seat_freely(s):
         _seat(s)
-    s.outsiders = count_bits(seats_with(s, cast.OUTSIDERS))
+    for seat in range(s.players):  # until now they were numbered within the game
+        s.character[seat] = character_at(s.plan, s.character[seat] + 0)
+    s.outsiders = count_bits(seats_of(s, ANY_OUTSIDER))
     for use in range(USES):
-        s.ability[use] = s.target[use] = NONE
-    s.alive, s.evil, dealt = all_seats(s.players), seats_with(s, cast.EVIL_CHARACTERS), in_play(s)
+        s.ability[use] = NONE
+    s.alive = s.seen_alive = all_seats(s.players)
+    s.evil, dealt = seats_of(s, ANY_EVIL), in_play(s)
     for seat in range(s.players):
-        s.team[seat], s.gold[seat] = s.evil >> seat & 1, GOLD if s.plan.lots else 0
-        become(s, seat, s.character[seat], drunk.token_for(s, s.character[seat], dealt))
+        s.team[seat], s.gold[seat] = team_of(s, seat), GOLD if s.plan.lot_count else 0
+        character = character_of(s, seat)
+        become(s, seat, character, uses.token_for(s, character, dealt))
     show_tokens(s, s.alive)
-
-
-@rule
-def _introduce(s: State, seat: int, topic: int, seats: int) -> None:
-    seats &= ~(1 << seat)
-    while seats:
-        learn(s, seat, topic, lowest_bit(seats), NONE, NONE)
-        seats &= seats - 1
-
-
-@rule
-def _choose_bluffs(s: State) -> None:
-    unused = s.plan.script & cast.GOOD_CHARACTERS & ~in_play(s)
-    tokens = 1 << cast.DRUNK  # which nobody can usefully claim
-    for seat in range(s.players):
-        tokens |= 1 << s.shown[seat]
-    for bluff in range(min(3, count_bits(unused))):
-        legal = unused & ~s.bluffs
-        usual = legal & ~tokens & (cast.OUTSIDERS if bluff == 2 else cast.ALL_TOWNSFOLK)
-        s.bluffs |= 1 << st.choose_among(s, st.BLUFFS, legal, st.prefer(usual, ~tokens))
-
-
-@rule
-def introduce_evil(s: State) -> None:
-    if s.players < 7:
-        return
-    _choose_bluffs(s)
-    demons, minions = seats_with(s, cast.DEMONS), seats_with(s, cast.MINIONS)
-    magicians = magician.seats(s)
-    for seat in range(s.players):
-        if has(minions, seat):
-            _introduce(s, seat, topics.MY_DEMON, demons | magicians)
-            _introduce(s, seat, topics.MY_MINION, minions)
-        elif has(demons, seat):
-            _introduce(s, seat, topics.MY_MINION, minions | magicians)
-            bluffs = s.bluffs
-            while bluffs:
-                learn(s, seat, topics.BLUFF, lowest_bit(bluffs), NONE, NONE)
-                bluffs &= bluffs - 1

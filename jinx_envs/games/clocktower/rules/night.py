@@ -2,24 +2,41 @@
 
 import numpy as np
 
-from jinx_envs.engine import all_seats, has, lowest_bit, rule
-from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower.cast import NONE
-from jinx_envs.games.clocktower.characters.sects_and_violets import barber
-from jinx_envs.games.clocktower.mechanics.grimoire import drop, show_tokens
-from jinx_envs.games.clocktower.mechanics.messages import announce, ask
-from jinx_envs.games.clocktower.model import events
+from jinx_envs.engine import count_bits, has, lowest_bit, rule
+from jinx_envs.games.clocktower.mechanics import deaths, effects, uses
+from jinx_envs.games.clocktower.mechanics.briefing import introduce_evil
+from jinx_envs.games.clocktower.mechanics.grimoire import on_offer, owner, present, sober
+from jinx_envs.games.clocktower.mechanics.messages import announce, ask, learn
+from jinx_envs.games.clocktower.mechanics.uses import EVERY_USE, show_tokens
+from jinx_envs.games.clocktower.model import catalogue, events, parts
 from jinx_envs.games.clocktower.model import state as g
-from jinx_envs.games.clocktower.model.night_order import ORDER
-from jinx_envs.games.clocktower.model.state import GAINED, LINGERING, LOT, State
-from jinx_envs.games.clocktower.rules import hooks
-from jinx_envs.games.clocktower.rules.deal import introduce_evil
-from jinx_envs.games.clocktower.rules.drafts import begin
-from jinx_envs.games.clocktower.rules.resolution import announce_night_deaths
-from jinx_envs.games.clocktower.topics import LLEECH_HOST, PICKS, SOURCE, TARGETS
+from jinx_envs.games.clocktower.model.catalogue import (
+    LOT_COPY,
+    LOT_GRANTS,
+    OWN_COPY,
+    PARTS,
+    PICKS,
+    TARGETS,
+    is_a,
+)
+from jinx_envs.games.clocktower.model.effects import ASLEEP
+from jinx_envs.games.clocktower.model.plan import bit_of
+from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import (
+    ANY_DEMON,
+    ANY_TYPE,
+    LOT,
+    NONE,
+    CharacterId,
+    Parts,
+    TopicId,
+    Use,
+)
+from jinx_envs.games.clocktower.rules import drafts, hooks
+from jinx_envs.games.clocktower.rules import night_order as order
+from jinx_envs.games.clocktower.rules.resolution import take_stock
 
-# Within a slot, the seats' own abilities act first, then one that was gained, then the lot.
-COPIES = np.array([(1 << GAINED) - 1, 1 << GAINED, 1 << LOT])
+USES_OF_COPY = np.array([uses.OWN_USES, uses.GAINED_USES, 1 << LOT])
 
 
 @rule
@@ -29,93 +46,131 @@ def nightfall(s: State) -> None:
     announce(s, events.NIGHTFALL, s.day, 0, 0, 0)
     if s.day == 1:
         introduce_evil(s)
+        hooks.on_briefing(s, EVERY_USE)
     s.stage = g.WAKE
 
 
 @rule
-def _could_act(s: State, ability: int, copy: int) -> bool:
+def _could_act(s: State, ability: CharacterId, copy: int) -> bool:
     """Whether, for all that the town knows, someone might have this copy of an ability."""
-    if copy == 2:
-        return s.lot == ability
-    if copy == 1 and not (has(s.plan.script, cast.PIXIE) and has(cast.ALL_TOWNSFOLK, ability)):
-        return False
-    return has(s.plan.script, ability)
+    if copy == LOT_COPY and s.lot == ability:
+        return True
+    types = ANY_TYPE if copy == OWN_COPY else s.plan.grantable
+    types = LOT_GRANTS[s.lot] if copy == LOT_COPY else types
+    return is_a(ability, types) and bit_of(s.plan, ability) != 0
 
 
 @rule
-def choosable(s: State, step: int, seat: int) -> int:
-    if step == cast.BARBER:
-        return all_seats(s.players) & ~barber.barred(s, seat)
-    seats = s.alive if TARGETS[step] & cast.LIVING else all_seats(s.players)
-    return seats & ~(1 << seat if TARGETS[step] & cast.OTHERS else 0)
+def _wakes(s: State, step: int, use: Use) -> bool:
+    when = order.WHEN[step]
+    if when == catalogue.TRIGGERED:
+        due = has(s.triggered, use)
+    elif when == catalogue.ON_ARRIVAL:
+        due = present(s, use) and has(s.fresh, use)
+    elif when == catalogue.ALWAYS:
+        due = True
+    else:
+        due = present(s, use) and not has(s.resting, use)
+        due = due and not (when == catalogue.ONCE and not has(s.fresh, use))
+        due = due and not (when == catalogue.UNTIL_USED and has(s.spent, use))
+        if due and order.CHOICE[step] != NONE and is_a(order.ABILITY[step], ANY_DEMON):
+            due = use >= LOT or not has(effects.affected(s, ASLEEP), owner(s, use))
+    return due and hooks.wakes(s, step, use)
+
+
+@rule
+def _wake_uses(s: State, step: int, copy: int) -> None:
+    topic, waking = order.CHOICE[step], hooks.actors(s, step, copy)
+    if waking == NONE:
+        waking = s.users[order.ABILITY[step]] & USES_OF_COPY[copy]
+    s.step, s.beats_left = step, PICKS[topic]
+    while waking:
+        use = lowest_bit(waking)
+        waking &= waking - 1
+        if not _wakes(s, step, use):
+            continue
+        s.acting |= 1 << use
+        seat = owner(s, use)
+        s.woke |= 0 if order.SILENT[step] else 1 << seat
+        drafts.begin(s, seat, g.CHOOSING, topic, use)
+        if topic != NONE:
+            seats = drafts.within_targets(s, seat, topic) & hooks.choosable(s, step, use)
+            seats = seats if parts.is_seat(PARTS[topic, 0]) else 0
+            # With too few seats to choose from, a pass is all that is left.
+            stuck = count_bits(seats) < drafts.seat_picks(topic) and parts.is_seat(PARTS[topic, 0])
+            may_pass = 1 if stuck or TARGETS[topic] & parts.OPTIONAL else 0
+            by_lot = 1 if use == LOT else 0
+            ask(s, seat, events.TO_WAKE, topic, by_lot, 0 if stuck else seats, may_pass)
 
 
 @rule
 def wake(s: State) -> None:
     """Move to the next step that takes beats or has someone to act, or to dawn."""
     while not (s.acting or s.beats_left):
-        step, copy = ORDER[min(s.day - 1, 1), s.slot], s.copy
-        if step == NONE:
+        step, copy = order.ORDER[min(s.day - 1, 1), s.slot], s.copy
+        if step == order.END:
             s.stage = g.DAWN
             return
-        if step == s.lot == cast.LLEECH and copy == 2 and s.step != LLEECH_HOST:
-            # The lot takes its host only now, when a real Lleech has had its whole turn.
-            _wake_uses(s, LLEECH_HOST, hooks.actors(s, LLEECH_HOST, COPIES[copy]))
+        if step == order.NEW_TOKENS:
+            s.woke, s.slot = s.woke | s.untold, s.slot + 1
+            show_tokens(s, s.untold)
             continue
-        last = copy == 2 or not has(s.plan.script | s.plan.lots, SOURCE[step])
-        s.slot, s.copy = (s.slot + 1, 0) if last else (s.slot, copy + 1)
-        if step == cast.SCARLET_WOMAN:
-            s.woke |= s.untold
-            show_tokens(s, s.untold)  # a Demon made by day hears of it only here
-        elif _could_act(s, SOURCE[step], copy) and not (step == LLEECH_HOST and copy == 2):
-            _wake_uses(s, step, hooks.actors(s, step, COPIES[copy]))
+        last = copy == LOT_COPY or not on_offer(s, order.ABILITY[step])
+        s.slot, s.copy = (s.slot + 1, OWN_COPY) if last else (s.slot, copy + 1)
+        if has(order.COPIES[step], copy) and _could_act(s, order.ABILITY[step], copy):
+            _wake_uses(s, step, copy)
     s.stage = g.ACT
 
 
 @rule
-def _wake_uses(s: State, step: int, uses: int) -> None:
-    s.step, s.beats_left = step, PICKS[step]
-    while uses:
-        use = lowest_bit(uses)
-        uses &= uses - 1
-        if not hooks.wakes(s, step, use):
-            continue
-        s.acting |= 1 << use
-        seat = s.owner[use]
-        s.woke |= 0 if step == cast.XAAN or step == cast.BARBER else 1 << seat
-        begin(s, seat, g.CHOOSING, step, use)
-        if PICKS[step]:
-            may_pass = 1 if TARGETS[step] & cast.OPTIONAL else 0
-            by_lot = 1 if use == LOT else 0
-            ask(s, seat, events.TO_WAKE, step, by_lot, choosable(s, step, seat), may_pass)
+def _note_choice(s: State, use: Use, topic: TopicId, picks: Parts) -> None:
+    s.spent |= 1 << use if order.WHEN[s.step] == catalogue.UNTIL_USED else 0
+    if PARTS[topic, PICKS[topic]] == parts.NO_PART:
+        learn(s, use, topic, picks[0], picks[1], picks[2])
+
+
+@rule
+def _set_off(s: State, use: Use, topic: TopicId, picks: Parts) -> None:
+    """Let the seats that were chosen react, before the choice takes effect."""
+    for place in range(PICKS[topic]):
+        if picks[place] != NONE and parts.is_seat(PARTS[topic, place]):
+            hooks.on_chosen(s, EVERY_USE, use, picks[place])
+    if s.unsettled:
+        take_stock(s)
 
 
 @rule
 def act(s: State) -> None:
+    """Run one use that woke, or one pick of it."""
     if not s.acting:
         s.stage = g.WAKE
         return
-    use = lowest_bit(s.acting)
-    s.acting &= s.acting - 1
-    seat = s.owner[use]
-    s.fresh &= ~(1 << use)
-    hooks.at_night(s, s.step, use, s.draft[seat, g.PART], s.draft[seat, g.PART + 1])
+    step, use, pick = s.step, lowest_bit(s.acting), s.pick
+    topic, picks = order.CHOICE[step], drafts.parts_of(s, owner(s, use))
+    chose = picks[0] != NONE
+    s.fresh, s.triggered = s.fresh & ~(1 << use), s.triggered & ~(1 << use)
+    s.bent, s.was_sober = 0, 1 if sober(s, use) else 0
+    if chose and pick == 0:
+        _note_choice(s, use, topic, picks)
+    if order.ONE_BY_ONE[step]:
+        picks = (picks[pick], NONE, NONE)
+    more = chose and order.ONE_BY_ONE[step] and pick + 1 < PICKS[topic]
+    s.pick, s.acting = (pick + 1, s.acting) if more else (0, s.acting & (s.acting - 1))
+    if chose and not order.SILENT[step]:
+        _set_off(s, use, topic, picks)
+    if chose or order.WHEN[step] != catalogue.UNTIL_USED:
+        hooks.at_night(s, step, use, picks[0], picks[1], picks[2])
 
 
 @rule
 def dawn(s: State) -> None:
     """End the night's effects, take back the lot, and announce the dead."""
-    lot, holder, target = s.ability[LOT], s.owner[LOT], s.target[LOT]
-    drop(s, LOT)
-    s.haircut &= ~(1 << LOT)
-    if lot != NONE and has(cast.LINGERS, lot):
-        s.memory[LINGERING] = s.memory[LOT]
-        s.ability[LINGERING], s.owner[LINGERING], s.target[LINGERING] = lot, holder, target
-        s.users[lot] |= 1 << LINGERING
-    for use in range(LOT):
-        if s.ability[use] == cast.MONK:
-            s.target[use] = NONE
-    s.night, s.lot = 0, NONE
+    effects.expire(s, effects.until_dawn(s))
+    uses.take_back_lot(s)
+    s.night, s.lot, s.abnormal = 0, NONE, 0
     announce(s, events.DAWN, s.day, 0, 0, 0)
-    announce_night_deaths(s)
-    hooks.at_dawn(s)
+    deaths.announce_fates(s, 1)
+    if s.feared:
+        announce(s, events.FEARED, 0, 0, 0, 0)
+    s.feared = 0
+    hooks.on_dawn(s, EVERY_USE)

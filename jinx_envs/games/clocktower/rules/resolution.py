@@ -1,111 +1,63 @@
 """What follows from each action: who is impaired, who dies, and whether a team has won."""
 
-from jinx_envs.engine import NOBODY, end, has, lowest_bit, pay, rule, tell
-from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower.cast import NONE
-from jinx_envs.games.clocktower.mechanics.deaths import safe_seats
+from jinx_envs.engine import NOBODY, count_bits, end, has, lowest_bit, pay, rule, tell
+from jinx_envs.engine.state import PLAYING
+from jinx_envs.games.clocktower.mechanics import deaths, effects, impairment, uses
 from jinx_envs.games.clocktower.mechanics.grimoire import (
-    become,
-    living,
-    seats_with,
-    show_tokens,
-    sober,
+    character_of,
+    living_demons,
+    malfunction,
     team_of,
     works,
 )
 from jinx_envs.games.clocktower.mechanics.messages import announce
+from jinx_envs.games.clocktower.mechanics.uses import EVERY_USE, become, show_tokens
 from jinx_envs.games.clocktower.model import events
-from jinx_envs.games.clocktower.model.state import (
+from jinx_envs.games.clocktower.model.catalogue import is_a
+from jinx_envs.games.clocktower.model.effects import CANNOT_DIE, FEIGNING, MUST_DIE, SAFE
+from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import (
+    ANY_DEMON,
+    ATTACK,
     EVIL,
-    EXECUTION,
     GOOD,
     HOST_LOST,
+    LAPSE,
     LINGERING,
-    LOT,
-    State,
+    NONE,
+    Seat,
+    Use,
 )
 from jinx_envs.games.clocktower.rules import hooks
 
 
 @rule
-def _next_effect(s: State, undecided: int) -> int:
-    """An effect whose fate no other undecided one can change; in a loop, the oldest."""
-    oldest, rest = NONE, undecided
-    while rest:
-        use = lowest_bit(rest)
-        rest &= rest - 1
-        threats, others = 0, undecided & ~(1 << use)
-        while others:
-            threats |= s.victims[lowest_bit(others)]
-            others &= others - 1
-        if use >= LOT or not has(threats & ~s.impaired, s.owner[use]):
-            return use
-        if oldest == NONE or s.since[use] < s.since[oldest]:
-            oldest = use
-    return oldest
+def take_stock(s: State) -> None:
+    """Set up new uses, and work out afresh what is in force."""
+    while s.arrived:
+        use = lowest_bit(s.arrived)
+        s.arrived &= s.arrived - 1
+        hooks.on_arrival(s, 1 << use)
+    hooks.on_change(s, EVERY_USE)
+    impairment.work_out(s)
 
 
 @rule
-def _impair(s: State) -> None:
-    """Work out afresh who is drunk or poisoned, so that effects pause, resume and end unaided."""
-    _lift_effects(s)
-    s.safe = safe_seats(s)
-    _apply_effects(s)
-    still_safe = safe_seats(s)
-    if s.safe != still_safe:  # one of them has stopped a Monk or a Soldier
-        s.safe = still_safe
-        _lift_effects(s)
-        _apply_effects(s)
-
-
-@rule
-def _lift_effects(s: State) -> None:
-    s.drunk = s.drunk_for_good | seats_with(s, 1 << cast.DRUNK)
-    s.poisoned = s.poisoned_for_good
-    s.impaired = s.drunk | s.poisoned
-
-
-@rule
-def _apply_effects(s: State) -> None:
-    undecided, abilities = 0, cast.IMPAIRING
-    while abilities:
-        uses = s.users[lowest_bit(abilities)]
-        abilities &= abilities - 1
-        while uses:
-            use = lowest_bit(uses)
-            uses &= uses - 1
-            s.victims[use] = hooks.victims(s, use)
-            undecided |= 1 << use if s.victims[use] else 0
-    while undecided:
-        use = _next_effect(s, undecided)
-        undecided &= ~(1 << use)
-        if not sober(s, use):
-            continue
-        if s.ability[use] == cast.PUZZLEMASTER:
-            s.drunk |= s.victims[use]
-        else:
-            s.poisoned |= s.victims[use]
-        s.impaired = s.drunk | s.poisoned
-
-
-@rule
-def _die(s: State, seat: int) -> None:
-    held = worked = 0
+def _die(s: State, seat: Seat, cause: int, killer: Use) -> None:
+    held, worked = uses.held_by(s, seat), 0
     for use in range(LINGERING):
-        if s.ability[use] != NONE and s.owner[use] == seat:
-            held |= 1 << use
-            worked |= 1 << use if works(s, use) else 0
-    alive_before = living(s)
-    s.alive &= ~(1 << seat)
-    tell(s, NOBODY, events.KILLED, seat, s.cause, 0, 0, 0, 0)
-    if s.night:
-        s.died_tonight |= 1 << seat
-    else:
-        announce(s, events.DIED, seat, 0, 0, 0)
-    if s.cause == EXECUTION:
-        s.executed_dead = seat
-    demon = s.character[seat]
-    heir = hooks.next_demon(s, alive_before) if has(cast.DEMONS, demon) else NONE
+        worked |= 1 << use if has(held, use) and works(s, use) else 0
+    alive_before = count_bits(s.alive | s.feigning)
+    deaths.seem_dead(s, seat, cause)
+    s.undead &= ~(s.feigning & 1 << seat)
+    s.feigning &= ~(1 << seat)
+    tell(s, NOBODY, events.KILLED, seat, cause, 0, 0, 0, 0)
+    if not s.night:
+        deaths.announce_fates(s, 0)
+    demon = character_of(s, seat)
+    heir = NONE
+    if is_a(demon, ANY_DEMON):
+        heir = hooks.on_succession(s, EVERY_USE, seat, cause, killer, alive_before)
     if heir != NONE:
         become(s, heir, demon, demon)
         if s.night:
@@ -114,29 +66,85 @@ def _die(s: State, seat: int) -> None:
     while held:
         use = lowest_bit(held)
         held &= held - 1
-        hooks.on_death(s, use, has(worked, use))
-    hooks.on_any_death(s, seat)
+        hooks.on_own_death(s, 1 << use, has(worked, use), cause, killer)
+    hooks.on_death(s, EVERY_USE, seat, cause, killer)
 
 
 @rule
-def announce_night_deaths(s: State) -> None:
-    while s.died_tonight:
-        announce(s, events.DIED, lowest_bit(s.died_tonight), 1, 0, 0)
-        s.died_tonight &= s.died_tonight - 1
+def _attack_reaches(s: State, seat: Seat) -> bool:
+    return has(s.alive | s.feigning, seat) and not effects.holds(s, SAFE, seat)
+
+
+@rule
+def _victim(s: State, seat: Seat, cause: int, killer: Use) -> Seat:
+    """Who dies of a death that can be prevented, or NONE."""
+    if deaths.is_attack(cause):
+        if not _attack_reaches(s, seat):
+            return NONE
+        other = hooks.on_attack(s, EVERY_USE, seat)
+        if other != NONE and other != seat:
+            seat, cause = other, ATTACK
+            if not _attack_reaches(s, seat):
+                return NONE
+    if effects.holds(s, CANNOT_DIE, seat):
+        return NONE
+    saved = cause != HOST_LOST and hooks.on_dying(s, EVERY_USE, seat, cause, killer)
+    return NONE if saved else seat
+
+
+@rule
+def _next_death(s: State) -> None:
+    """Take the first death that need not wait from the queue, and see it through."""
+    queue, row = s.doomed, 0
+    while queue[row, deaths.FLAGS] & deaths.LATER:
+        row += 1
+    seat, cause = queue[row, deaths.VICTIM] + 0, queue[row, deaths.CAUSE] + 0
+    killer, certain = queue[row, deaths.KILLER] + 0, queue[row, deaths.FLAGS] & deaths.UNSTOPPABLE
+    s.doomed_count -= 1
+    for later in range(row, s.doomed_count):
+        for column in range(deaths.FLAGS + 1):
+            queue[later, column] = queue[later + 1, column]
+    if not has(s.alive | s.feigning, seat):
+        return
+    victim = seat if certain else _victim(s, seat, cause, killer)
+    if victim != seat and killer != NONE:
+        malfunction(s, killer)
+    if victim != NONE:
+        _die(s, victim, cause if victim == seat else ATTACK, killer)
+
+
+@rule
+def _death_is_due(s: State) -> bool:
+    """Whether the queue holds one that need not wait. If not, effects may add some."""
+    for row in range(s.doomed_count):
+        if not s.doomed[row, deaths.FLAGS] & deaths.LATER:
+            return True
+    lapsed = s.feigning & ~effects.marked_by(s, EVERY_USE, FEIGNING)
+    bound = effects.affected(s, MUST_DIE) & (s.alive | s.feigning)
+    rest = due = lapsed | (bound & ~effects.affected(s, CANNOT_DIE) if bound else 0)
+    while rest:
+        seat = lowest_bit(rest)
+        rest &= rest - 1
+        if has(lapsed, seat):
+            deaths.doom(s, seat, LAPSE, NONE, deaths.UNSTOPPABLE)
+        else:
+            deaths.doom(s, seat, HOST_LOST, NONE, 0)
+    return due != 0
 
 
 @rule
 def _judge(s: State) -> None:
-    if not seats_with(s, cast.DEMONS) & s.alive:
-        s.verdict |= 1 << GOOD
-    if living(s) <= 2:
-        s.verdict |= 1 << EVIL
-    if not s.verdict:
+    teams, s.verdict = s.verdict, 0
+    teams |= 0 if living_demons(s) else 1 << GOOD
+    teams |= 1 << EVIL if count_bits(s.alive | s.feigning) <= 2 else 0
+    if teams:
+        teams = hooks.on_verdict(s, EVERY_USE, teams)
+    if not teams:
         return
-    s.winner = GOOD if has(s.verdict, GOOD) else EVIL  # good takes a tie
-    announce_night_deaths(s)
+    s.winner = GOOD if has(teams, GOOD) else EVIL  # good takes a tie
+    deaths.announce_fates(s, 1)
     announce(s, events.ENDED, s.winner, 0, 0, 0)
-    hooks.at_end(s)
+    hooks.on_end(s, EVERY_USE)
     for seat in range(s.players):
         pay(s, seat, 1.0 if team_of(s, seat) == s.winner else -1.0)
     end(s)
@@ -144,20 +152,14 @@ def _judge(s: State) -> None:
 
 @rule
 def settle(s: State) -> None:
-    """Follow an action to its end. Abilities only mark deaths, so that none calls another."""
+    """Follow an action to its end. Abilities only queue deaths, so that none calls another."""
     while True:
-        while s.arrived:
-            use = lowest_bit(s.arrived)
-            s.arrived &= s.arrived - 1
-            hooks.on_arrival(s, use)
-        _impair(s)
-        s.doomed &= s.alive & ~hooks.undying(s)
-        if not s.doomed:
-            s.doomed, s.cause = hooks.dragged_down(s) & s.alive & ~hooks.undying(s), HOST_LOST
-        if not s.doomed:
-            break
-        seat = lowest_bit(s.doomed)
-        s.doomed &= s.doomed - 1
-        _die(s, seat)
-    s.unsettled = 0
-    _judge(s)
+        take_stock(s)
+        s.unsettled = 0
+        if _death_is_due(s):
+            _next_death(s)
+            continue
+        _judge(s)
+        if s.status != PLAYING or not (s.doomed_count or s.unsettled):
+            return
+        s.doomed[0, deaths.FLAGS] &= ~deaths.LATER

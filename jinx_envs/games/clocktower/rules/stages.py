@@ -1,32 +1,43 @@
 """The game as a chain of stages, each followed by whatever it set off."""
 
-from jinx_envs.engine import lowest_bit, rule, seat_after, truncate
-from jinx_envs.engine.jit.intrinsics import prefetch_at
+from jinx_envs.engine import Floats, Mask, rule, truncate
 from jinx_envs.engine.state import PLAYING
-from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.mechanics.messages import acknowledge
 from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.model import state as g
 from jinx_envs.games.clocktower.model.state import State
-from jinx_envs.games.clocktower.rules import auction, day, night, turns
+from jinx_envs.games.clocktower.model.terms import NONE, Seat
+from jinx_envs.games.clocktower.rules import auction, day, night, turns, voting
 from jinx_envs.games.clocktower.rules.deal import deal
 from jinx_envs.games.clocktower.rules.resolution import settle
-from jinx_envs.games.clocktower.view.actions import read_action
+from jinx_envs.games.clocktower.view import actions
+from jinx_envs.games.clocktower.view import observation as o
 
 
 @rule
 def reset(s: State) -> None:
     s.lot = s.winner = s.block = s.executed = s.executed_dead = NONE
+    s.likelihood[0] = 1.0
     deal(s)
 
 
 @rule
-def apply(s: State, seat: int, action: int) -> None:
-    prompt = s.views.asking[seat, events.PROMPT]
-    verb, value = read_action(s.plan, seat, action)
+def legal(s: State, seat: Seat, mask: Mask) -> None:
+    actions.fill_mask(s.plan, s.views, seat, mask)
+
+
+@rule
+def observe(s: State, seat: Seat, out: Floats) -> int:
+    return o.unpack(s.plan, s.views, seat, out)
+
+
+@rule
+def apply(s: State, seat: Seat, action: int) -> None:
+    prompt = s.views.asking[seat, events.PROMPT] + 0
+    verb, value = actions.read_action(s.plan, seat, action)
     acknowledge(s, seat, verb, value)
     if prompt == events.TO_VOTE:
-        day.vote(s, seat, value)
+        voting.vote(s, seat, value)
     elif prompt == events.TO_BID:
         s.bid[seat] = value
     else:
@@ -34,18 +45,22 @@ def apply(s: State, seat: int, action: int) -> None:
 
 
 @rule
-def _run_stage(s: State) -> None:
+def run_stage(s: State) -> None:
     stage = s.stage
     if stage == g.VOTE:
-        day.call_vote(s)
+        voting.call_vote(s)
     elif stage == g.WAKE:
         night.wake(s)
     elif stage == g.ACT:
         night.act(s)
+    elif s.last_words and (stage == g.TALK or stage == g.FLOOR or stage == g.DUSK):
+        turns.open_last_words(s)
     elif stage == g.TALK:
         day.talk(s)
     elif stage == g.SPEAK:
         turns.speak(s)
+    elif stage == g.DECLARE:
+        day.hear_declaration(s)
     elif stage == g.SHOOT:
         day.shoot(s)
     elif stage == g.AUCTION:
@@ -62,6 +77,8 @@ def _run_stage(s: State) -> None:
         day.execute(s)
     elif stage == g.DUSK:
         day.dusk(s)
+    elif stage == g.EVENING:
+        day.evening(s)
     elif stage == g.DAWN:
         night.dawn(s)
         day.daybreak(s)
@@ -77,7 +94,7 @@ def _run_stage(s: State) -> None:
 def advance(s: State) -> None:
     s.beats_left = max(s.beats_left - 1, 0)
     while not s.beats_left and s.status == PLAYING:
-        _run_stage(s)
+        run_stage(s)
         if s.unsettled:
             settle(s)
     s.owed = s.asked if s.status == PLAYING else 0
@@ -85,23 +102,6 @@ def advance(s: State) -> None:
 
 
 @rule
-def redeal(s: State, seat: int) -> bool:
+def redeal(s: State, seat: Seat) -> bool:
     """Drawing a world that fits all that a seat has heard is the game's whole puzzle."""
     return False
-
-
-@rule
-def anticipate(s: State) -> None:
-    views, plan, rest = s.views, s.plan, s.owed & (s.owed - 1)
-    if not rest:  # the beat will end, and the Grimoire be consulted
-        for line in range(-64, 768, 64):
-            prefetch_at(s.character, line)
-    for line in range(0, 6 * s.players + 15, 16):
-        prefetch_at(views.asking, line)
-    for line in range(0, s.players * plan.words + 15, 16):
-        prefetch_at(views.bits, line)
-    # Whoever still owes a decision is next; else the next voter, or the first seat.
-    seat = seat_after(lowest_bit(s.owed | 1 << g.SEATS), 1, s.players) if s.stage == g.VOTE else 0
-    seat = lowest_bit(rest) if rest else seat
-    for line in range(0, plan.number_count + 63, 64):
-        prefetch_at(views.numbers, seat * plan.number_count + line)

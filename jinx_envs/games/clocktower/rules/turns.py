@@ -1,87 +1,124 @@
-"""A seat's turn by day: in a round of talk, or when the floor is open for nominations.
+"""A seat's turn by day: in a round of talk, on the floor, or for its last words.
 
 All seats take their turn at once, in a fixed number of beats, and nothing is heard until the last.
 """
 
-import numpy as np
-
-from jinx_envs.engine import all_seats, has, lowest_bit, rule
-from jinx_envs.games.clocktower import cast, topics
-from jinx_envs.games.clocktower.cast import NONE
-from jinx_envs.games.clocktower.characters.trouble_brewing import slayer
-from jinx_envs.games.clocktower.mechanics.grimoire import unspent_use
+from jinx_envs.engine import all_seats, has, rule
+from jinx_envs.games.clocktower.mechanics import uses
+from jinx_envs.games.clocktower.mechanics.grimoire import on_offer, uses_of
 from jinx_envs.games.clocktower.mechanics.messages import ask, say
-from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.model import events, parts, speech
 from jinx_envs.games.clocktower.model import state as g
+from jinx_envs.games.clocktower.model.catalogue import PER_DAY, QUESTION_BEATS, SOURCE, UPON_DEATH
 from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import GAINED, LINGERING, NONE, Seat, TopicId
 from jinx_envs.games.clocktower.rules import drafts, hooks
 
-SPEECH_BEATS = 3 + topics.MAX_PARTS  # the listener, the topic, its parts and its date
+SPEECH_BEATS = 3 + parts.MAX_PARTS  # the listener, the topic, its parts and its date
 
-QUESTION_BEATS = np.zeros(cast.MAX_CHARACTERS, np.int64)  # the longest question of each ability
-for _topic in topics.TOPICS.values():
-    if _topic.by_day:
-        QUESTION_BEATS[_topic.source] = max(QUESTION_BEATS[_topic.source], 1 + _topic.picks)
-QUESTIONERS = cast.set_of(*np.flatnonzero(QUESTION_BEATS).tolist())
+
+@rule
+def _count_at(s: State, topic: TopicId) -> int:
+    """Where `State.declarations` counts this topic, with the others of its ability."""
+    asks = s.plan.first[events.DECLARE] - s.plan.first[events.ASK]
+    place = asks
+    while SOURCE[s.plan.question[place]] != SOURCE[topic]:
+        place += 1
+    return 4 * (place - asks)
+
+
+@rule
+def _questions(s: State, seat: Seat) -> int:
+    """The `ask` actions that a seat may take, as bits of a prompt's limit."""
+    limit, plan = 0, s.plan
+    for place in range(plan.first[events.DECLARE] - plan.first[events.ASK]):
+        if uses.unspent_use(s, seat, SOURCE[plan.question[place]]) != NONE:
+            limit |= 2 << place
+    return limit
+
+
+@rule
+def _declarations(s: State, seat: Seat, last_words: bool) -> int:
+    """The same for `declare`. Last words that a seat believes it owes cannot be passed over."""
+    limit, plan, start = 0, s.plan, s.plan.first[events.ASK]
+    for place in range(plan.first[events.DECLARE] - start, plan.first[events.DECLARE + 1] - start):
+        topic = plan.question[place] + 0
+        ability = SOURCE[topic]
+        if not on_offer(s, ability):
+            continue
+        if last_words and UPON_DEATH[topic]:
+            pooled = uses_of(s, seat, ability) & uses.held_by(s, seat) & ~uses.OWN_USES
+            limit |= 2 << place | (events.MAY_NOT_PASS if s.shown[seat] == ability or pooled else 0)
+        elif not last_words and s.declarations[seat] >> _count_at(s, topic) & 15 < PER_DAY[topic]:
+            limit |= 2 << place if has(s.alive, seat) or s.lot == ability else 0
+    return limit
+
+
+@rule
+def _offer(s: State, seat: Seat) -> None:
+    shots = 2 if s.lot == s.plan.shooter else s.plan.shots
+    limit = events.MAY_SHOOT if s.shots[seat] < shots else 0
+    limit |= _questions(s, seat) if has(s.questioners, seat) else 0
+    s.draft[seat, g.LISTENER] = NONE
+    if s.stage == g.SPEAK:
+        ask(s, seat, events.TO_TALK, NONE, 0, all_seats(s.players) & ~(1 << seat), limit)
+        return
+    limit |= _declarations(s, seat, False) if s.stage == g.DECLARE else 0
+    nominees = all_seats(s.players) & ~s.nominees if has(s.alive & ~s.nominators, seat) else 0
+    s.could_press[seat] |= nominees
+    if nominees or limit:
+        ask(s, seat, events.TO_FLOOR, NONE, 0, nominees, limit)
 
 
 @rule
 def _question_beats(s: State) -> int:
     """Time enough for all the questions that one seat might have, as far as the town knows."""
-    own, abilities = 0, s.plan.script & QUESTIONERS
-    while abilities:
-        own = max(own, QUESTION_BEATS[lowest_bit(abilities)])
-        abilities &= abilities - 1
-    own *= 2 if has(s.plan.script, cast.PIXIE) else 1
-    return own + (0 if s.lot == NONE else QUESTION_BEATS[s.lot])
-
-
-@rule
-def _offer(s: State, seat: int) -> None:
-    extras = events.MAY_SHOOT if s.shots[seat] < slayer.shots_allowed(s) else 0
-    plan = s.plan
-    if has(s.questioners, seat):
-        for place in range(plan.first[events.ASK + 1] - plan.first[events.ASK]):
-            if unspent_use(s, seat, topics.SOURCE[plan.question[place]]) != NONE:
-                extras |= 2 << place
-    s.draft[seat, g.LISTENER] = NONE
-    if s.stage == g.SPEAK:
-        ask(s, seat, events.TO_TALK, NONE, 0, all_seats(s.players) & ~(1 << seat), extras)
-        return
-    nominees = all_seats(s.players) & ~s.nominees if has(s.alive & ~s.nominators, seat) else 0
-    s.could_press[seat] |= nominees
-    if nominees or extras:
-        ask(s, seat, events.TO_FLOOR, NONE, 0, nominees, extras)
+    return s.plan.question_beats + QUESTION_BEATS[s.lot]
 
 
 @rule
 def open_turns(s: State, next_stage: int) -> None:
-    s.stage, s.speaking, s.shooting, s.nominating = next_stage, 0, 0, 0
-    s.beats_left = _question_beats(s) + (SPEECH_BEATS if next_stage == g.SPEAK else 1)
-    s.questioners = 0
-    if (s.plan.script | s.plan.lots) & QUESTIONERS:
+    s.stage, s.speaking, s.shooting, s.nominating, s.questioners = next_stage, 0, 0, 0, 0
+    own_turn = SPEECH_BEATS if next_stage == g.SPEAK else max(s.plan.declaration_beats, 1)
+    s.beats_left = _question_beats(s) + own_turn
+    if s.beats_left > own_turn:
         for seat in range(s.players):
-            s.questioners |= (QUESTIONERS >> s.shown[seat] & 1) << seat
-        for use in range(g.GAINED, g.LINGERING):
-            if s.ability[use] != NONE and has(QUESTIONERS, s.ability[use]):
-                s.questioners |= 1 << s.owner[use]
+            s.questioners |= 1 << seat if QUESTION_BEATS[s.shown[seat]] else 0
+        for use in range(GAINED, LINGERING):
+            s.questioners |= 1 << s.owner[use] if QUESTION_BEATS[s.ability[use]] else 0
     for seat in range(s.players):
         _offer(s, seat)
 
 
 @rule
-def _go_on(s: State, seat: int) -> None:
-    if drafts.ask_for_more(s, seat) or s.draft[seat, g.PURPOSE] != g.ASKING:
-        return
-    draft, use = s.draft, s.draft[seat, g.USE]
-    s.spent |= 1 << use
-    topic, a, b = draft[seat, g.TOPIC], draft[seat, g.PART], draft[seat, g.PART + 1]
-    hooks.by_day(s, topic, use, a, b)
-    _offer(s, seat)  # asking is private, so it does not use up the turn
+def open_last_words(s: State) -> None:
+    """Break off, to let the newly dead declare what is declared upon death."""
+    mourned, s.last_words = s.last_words & ~s.alive, 0
+    for seat in range(s.players):
+        limit = _declarations(s, seat, True) if has(mourned, seat) else 0
+        if limit:
+            ask(s, seat, events.TO_FLOOR, NONE, 0, 0, limit)
+    if s.asked:
+        s.resume, s.stage, s.beats_left = s.stage, g.DECLARE, s.plan.declaration_beats
 
 
 @rule
-def take(s: State, seat: int, prompt: int, verb: int, value: int) -> None:
+def _go_on(s: State, seat: Seat) -> None:
+    if drafts.ask_for_more(s, seat):
+        return
+    purpose, topic = s.draft[seat, g.PURPOSE], s.draft[seat, g.TOPIC] + 0
+    if purpose == g.DECLARING:
+        s.declaring |= 1 << seat
+        s.declarations[seat] += 1 << _count_at(s, topic)
+    elif purpose == g.ASKING:
+        use, picks = s.draft[seat, g.USE] + 0, drafts.parts_of(s, seat)
+        s.spent, s.bent = s.spent | 1 << use, 0
+        hooks.by_day(s, topic, use, picks[0], picks[1], picks[2])
+        _offer(s, seat)  # asking is private, so it does not use up the turn
+
+
+@rule
+def take(s: State, seat: Seat, prompt: int, verb: int, value: int) -> None:
     """One step of a turn, or of a night choice."""
     if verb == events.PASS:
         return
@@ -97,13 +134,15 @@ def take(s: State, seat: int, prompt: int, verb: int, value: int) -> None:
     elif verb == events.SHARE:
         drafts.copy_clue(s, seat, value)
     elif events.CLAIM <= verb <= events.PROMISE:
-        drafts.begin(s, seat, g.REPORTING, topics.CLAIM + verb - events.CLAIM, NONE)
+        drafts.begin(s, seat, g.REPORTING, speech.CLAIM + verb - events.CLAIM, NONE)
         drafts.add_part(s, seat, value)
     else:
         if verb == events.REPORT:
             drafts.begin(s, seat, g.REPORTING, value, NONE)
         elif verb == events.ASK:
-            drafts.begin(s, seat, g.ASKING, value, unspent_use(s, seat, topics.SOURCE[value]))
+            drafts.begin(s, seat, g.ASKING, value, uses.unspent_use(s, seat, SOURCE[value]))
+        elif verb == events.DECLARE:
+            drafts.begin(s, seat, g.DECLARING, value, NONE)
         else:
             drafts.add_part(s, seat, value)
         _go_on(s, seat)
@@ -113,18 +152,13 @@ def take(s: State, seat: int, prompt: int, verb: int, value: int) -> None:
 
 @rule
 def speak(s: State) -> None:
-    draft = s.draft
     for seat in range(s.players):
         if has(s.speaking, seat):
-            listener, topic, date = (
-                draft[seat, g.LISTENER],
-                draft[seat, g.TOPIC],
-                draft[seat, g.DATE],
-            )
-            a, b, c = draft[seat, g.PART], draft[seat, g.PART + 1], draft[seat, g.PART + 2]
-            say(s, seat, listener, topic, date, a, b, c)
-            if listener == NONE and topic == topics.CLAIM:
-                s.claimed[seat] = 1 + a
-            elif listener == NONE and topic == topics.SUSPECT:
-                s.pressed[seat] |= 1 << a
+            listener, topic = s.draft[seat, g.LISTENER] + 0, s.draft[seat, g.TOPIC] + 0
+            said = drafts.parts_of(s, seat)
+            say(s, seat, listener, topic, s.draft[seat, g.DATE] + 0, said)
+            if listener == NONE and topic == speech.CLAIM:
+                s.claimed[seat], s.claimed_on[seat] = 1 + said[0], s.day
+            elif listener == NONE and topic == speech.SUSPECT:
+                s.pressed[seat] |= 1 << said[0]
     s.stage = g.SHOOT

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from jinx_envs.engine.files import PathLike, read_json
 from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower.model.state import GOLD
+from jinx_envs.games.clocktower.model.terms import GOLD
 
 MAX_BYTES, MAX_ENTRIES, MAX_ID = 1 << 20, 201, 50
 
@@ -95,7 +95,7 @@ class _Sorting:
         absent = [
             cast.TYPE_NAMES[kind]
             for kind in (cast.TOWNSFOLK, cast.MINION, cast.DEMON)
-            if not self.characters & int(cast.OF_TYPE[kind])
+            if not self.characters & cast.OF_TYPE[kind]
         ]
         causes = {
             'needs an id, or an object with a string "id", at entry {}': self.malformed,

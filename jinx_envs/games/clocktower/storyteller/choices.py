@@ -1,134 +1,144 @@
-"""The Storyteller's choices. Each goes through `choose`, so a caller can preset any of them."""
+"""How the Storyteller chooses: from a legal set, by default weights, unless the answer is preset.
 
-from typing import Any
+Each preset answer multiplies `s.likelihood` by the chance that the default would have given it.
+"""
 
-import numpy as np
-
-from jinx_envs.engine import choose, count_bits, draw, nth_bit, rule
+from jinx_envs.engine import (
+    NOBODY,
+    choose,
+    count_bits,
+    draw,
+    has,
+    lowest_bit,
+    nth_bit,
+    refuse,
+    rule,
+    take_preset,
+    tell,
+)
 from jinx_envs.engine.chance import UNSET
+from jinx_envs.engine.events import CHANCE
 from jinx_envs.engine.jit.intrinsics import below, random_bits
-from jinx_envs.engine.options import is_whole
-from jinx_envs.games.clocktower import cast, topics
+from jinx_envs.games.clocktower.model.plan import character_at, wide_member
 from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import CharacterId, CharacterSet, Seat, SeatSet
+from jinx_envs.games.clocktower.storyteller import kinds
 
-ZERO = 61  # the answer "there is none"
-WHOLE_CAST = 60  # what is refused when each character is fine, but not their numbers
-FIRST_ADVICE = 56  # the Fisherman's verbs are numbered from here, clear of the seats
 YES_OR_NO = 0b11
-
-KINDS: dict[str, str] = {}  # with the forms that each one's answers take
-
-
-def _kind(name: str, answers: str) -> int:
-    KINDS[name] = answers
-    return len(KINDS) - 1
-
-
-DEAL = _kind("deal", "character")
-SEATING = _kind("seating", "character")
-FREE_SEATING = _kind("free_seating", "character")
-DRUNK_TOKEN = _kind("drunk_token", "character")
-BLUFFS = _kind("bluffs", "character")
-RED_HERRING = _kind("red_herring", "number")
-LOT = _kind("lot", "character")
-FIRST_TO_ACT = _kind("first_to_act", "number")
-CLUE_SEAT = _kind("clue_seat", "number zero")
-CLUE_CHARACTER = _kind("clue_character", "character")
-CLUE_DECOY = _kind("clue_decoy", "number")
-REGISTER_ALIGNMENT = _kind("register_alignment", "team")
-REGISTER_CHARACTER = _kind("register_character", "character")
-REGISTER_DEMON = _kind("register_demon", "answer")
-REGISTER_TOWNSFOLK = _kind("register_townsfolk", "answer")
-DREAMER_DECOY = _kind("dreamer_decoy", "character")
-IMPAIRED_CLUE = _kind("impaired_clue", "character zero")
-IMPAIRED_CLUE_SEAT = _kind("impaired_clue_seats", "number")
-IMPAIRED_NUMBER = _kind("impaired_number", "number")
-IMPAIRED_YES_NO = _kind("impaired_yes_no", "answer")
-IMPAIRED_CHARACTER = _kind("impaired_character", "character")
-IMPAIRED_DREAM = _kind("impaired_dream", "character")
-IMPAIRED_GRIMOIRE = _kind("impaired_grimoire", "number zero")
-MAYOR_VICTIM = _kind("mayor_victim", "number")
-IMP_HEIR = _kind("imp_heir", "number")
-SWEETHEART_DRUNK = _kind("sweetheart_drunk", "number")
-XAAN_X = _kind("xaan_x", "number")
-BALLOONIST_OUTSIDER = _kind("balloonist_outsider", "answer")
-PUZZLEMASTER_DRUNK = _kind("puzzlemaster_drunk", "number")
-NOBLE_TRIPLE = _kind("noble_triple", "number")
-PIXIE_SEAT = _kind("pixie_seat", "number")
-PIXIE_CHARACTER = _kind("pixie_character", "character")
-PRIESTESS_SEAT = _kind("priestess_seat", "number")
-BALLOONIST_SEAT = _kind("balloonist_seat", "number")
-REGISTER_TYPE = _kind("register_type", "type")
-BARBER_DEMON = _kind("barber_demon", "number")
-FISHERMAN_ADVICE = _kind("fisherman_advice", "advice number")
-PUZZLEMASTER_ANSWER = _kind("puzzlemaster_answer", "number")
-HARPY_DEATHS = _kind("harpy_deaths", "deaths")
-
-_WORDS: dict[str, dict[Any, int]] = {
-    "character": cast.NUMBERS,
-    "zero": {"zero": ZERO},
-    "team": {"good": 0, "evil": 1},
-    "answer": {"no": 0, "yes": 1},
-    "type": {name.lower(): kind for kind, name in enumerate(cast.TYPE_NAMES)},
-    "advice": {verb: FIRST_ADVICE + i for i, verb in enumerate(topics.WORDS[topics.EXECUTE :])},
-    "deaths": {word: i for i, word in enumerate(("nobody", "a", "b", "ab", "ba"))},
-}
-_ACCEPTS = {
-    **{form: " or ".join(f'"{word}"' for word in words) for form, words in _WORDS.items()},
-    "number": "a seat or a number",
-    "character": "a character's id",
-    "answer": '"yes" or "no"',
-}
-
-
-def encode(kind: str, answer: Any) -> int:
-    """A preset answer as a number. None leaves that one choice to the Storyteller."""
-    forms = KINDS[kind].split()
-    if answer is None:
-        return UNSET
-    if "answer" in forms and isinstance(answer, bool | np.bool_):
-        return int(answer)
-    if "number" in forms and is_whole(answer) and 0 <= answer < FIRST_ADVICE:
-        return int(answer)
-    for form in forms if isinstance(answer, str) else ():
-        if cast.plain_id(answer) in _WORDS.get(form, {}):
-            return _WORDS[form][cast.plain_id(answer)]
-    accepts = " or ".join(_ACCEPTS[form] for form in forms)
-    raise ValueError(f"a preset {kind} must be {accepts}, not {answer!r}")
-
-
-def decode(kind: str, answer: int) -> Any:
-    if answer == WHOLE_CAST:
-        return "that many of each type"
-    words = (_WORDS.get(form, {}) for form in KINDS[kind].split())
-    return next((word for each in words for word in each if each[word] == answer), answer)
 
 
 @rule
 def pick(s: State, members: int) -> int:
-    """A uniform member of a bit set: the stuff of default policies."""
+    """A uniform member of a set. No caller can preset it, so use it only with `choose_drawn`."""
     return nth_bit(members, draw(s, count_bits(members)))
 
 
 @rule
 def prefer(first: int, second: int) -> int:
+    """The first of two sets, unless it is empty."""
     return first if first else second
 
 
 @rule
-def choose_among(s: State, kind: int, legal: int, preferred: int) -> int:
-    """Any legal answer; by default a uniform one of those `preferred`, if any is legal."""
-    return choose(s, kind, legal, pick(s, prefer(legal & preferred, legal)))
+def share(members: int, member: int) -> float:
+    """The chance that `pick` gives this member."""
+    return 1 / count_bits(members) if has(members, member) else 0.0
+
+
+@rule
+def _is_preset(s: State, kind: int) -> bool:
+    for place in range(s.preset_count):
+        if s.presets[place, 0] == kind:
+            return s.presets[place, 1] != UNSET
+    return False
+
+
+@rule
+def choose_leaning(s: State, kind: int, legal: int, usual: int, rare: int, one_in: int) -> int:
+    """By default a uniform answer among `usual`, but one time in `one_in` among `rare`.
+
+    Either stands for all the legal answers if it holds none. With `one_in` 0, `rare` is unused.
+    """
+    usual, rare = prefer(legal & usual, legal), prefer(legal & rare, legal)
+    preset, odds = _is_preset(s, kind), 1 / one_in if one_in else 0.0
+    answer = choose(s, kind, legal, pick(s, rare if one_in and not draw(s, one_in) else usual))
+    if preset:
+        s.likelihood[0] *= (1 - odds) * share(usual, answer) + odds * share(rare, answer)
+    return answer
+
+
+@rule
+def choose_among(s: State, kind: int, legal: int, usual: int) -> int:
+    """By default a uniform answer among `usual`, or among all if none of those is legal."""
+    return choose_leaning(s, kind, legal, usual, 0, 0)
+
+
+@rule
+def choose_character(s: State, kind: int, legal: CharacterSet, usual: CharacterSet) -> CharacterId:
+    return character_at(s.plan, choose_among(s, kind, legal, usual))
+
+
+@rule
+def choose_fixed(s: State, kind: int, legal: int, usual: int) -> int:
+    """By default the one answer `usual`, without a draw."""
+    preset = _is_preset(s, kind)
+    answer = choose(s, kind, legal, usual)
+    s.likelihood[0] *= 0.0 if preset and answer != usual else 1.0
+    return answer
+
+
+@rule
+def choose_drawn(s: State, kind: int, legal: int, drawn: int) -> int:
+    """By default `drawn`, which the caller drew in its own way from within 16 adjacent answers.
+
+    If `s.preset_count`, the caller must first state that draw's odds, as `s.weights[answer % 16]`.
+    """
+    preset = _is_preset(s, kind)
+    answer = choose(s, kind, legal, drawn)
+    if preset:
+        total = 0.0
+        while legal:
+            total += s.weights[lowest_bit(legal) % 16]
+            legal &= legal - 1
+        s.likelihood[0] *= s.weights[answer % 16] / total if total else 0.0
+    return answer
+
+
+@rule
+def choose_weighted(s: State, kind: int, legal: SeatSet) -> Seat:
+    """By default a seat in proportion to its whole number in `s.weights`."""
+    total = drawn = 0
+    for seat in range(s.players):
+        weight = int(s.weights[seat]) if has(legal, seat) else 0
+        total += weight
+        if weight and draw(s, total) < weight:
+            drawn = seat
+    return choose_drawn(s, kind, legal, drawn)
+
+
+@rule
+def _public_draw(s: State, kind: int, count: int, occasion: int) -> int:
+    """A number that depends on the seed and the occasion, and on no secret draw."""
+    s.likelihood[0] *= 1 / count if _is_preset(s, kind) else 1.0
+    return below(random_bits(s.seed, -2 - (occasion * 64 + kind)), count)
 
 
 @rule
 def choose_in_public(s: State, kind: int, legal: int, occasion: int) -> int:
-    """A uniform answer that depends on the seed and the occasion, and on no secret draw."""
-    luck = random_bits(s.seed, -2 - (occasion * 64 + kind))
-    return choose(s, kind, legal, nth_bit(legal, below(luck, count_bits(legal))))
+    """A uniform answer, whose luck tells the town nothing of how many secret draws came before."""
+    drawn = nth_bit(legal, _public_draw(s, kind, count_bits(legal), occasion))
+    return choose(s, kind, legal, drawn)
 
 
 @rule
-def mislead(s: State, kind: int, legal: int, truth: int) -> int:
-    """An impaired player's answer: by default false three times in four."""
-    return choose_among(s, kind, legal, ~(1 << truth) if draw(s, 4) else 1 << truth)
+def choose_lot(s: State) -> CharacterId:
+    if s.plan.lots:
+        return choose_in_public(s, kinds.LOT, s.plan.lots, s.day)
+    count = s.plan.lot_count  # which may be more than a set can hold
+    place, preset = _public_draw(s, kinds.LOT, count, s.day), take_preset(s, kinds.LOT)
+    if preset >= count:
+        refuse(s, kinds.LOT, preset)
+    elif preset != UNSET:
+        place = preset
+    tell(s, NOBODY, CHANCE, kinds.LOT, count, place, 0, 0, 0)
+    return wide_member(s.plan.for_sale, place)

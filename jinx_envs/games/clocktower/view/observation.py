@@ -1,15 +1,19 @@
 """The observation: a seat's stored view, unpacked. It is given no part of the truth."""
 
-from jinx_envs.engine import Field, Floats, count_bits, has, rule
+from jinx_envs.engine import Field, Floats, rule, seat_after, steps_to
 from jinx_envs.engine.jit.intrinsics import prefetch_at, sixteenths, spread_bits
-from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower.model import events
-from jinx_envs.games.clocktower.model.state import GOLD, LOT, Plan, State, Views
-from jinx_envs.games.clocktower.topics import MARK_COUNT, MAX_TOPICS
+from jinx_envs.games.clocktower.model import events, parts
+from jinx_envs.games.clocktower.model.catalogue import PARTS
+from jinx_envs.games.clocktower.model.plan import Plan, wide_has, wide_place
+from jinx_envs.games.clocktower.model.setup import Setup
+from jinx_envs.games.clocktower.model.terms import GOLD, MAX_TOPICS, NONE, Seat, TopicId
+from jinx_envs.games.clocktower.model.views import DECLARATIONS, Views
 
 UNIT = 1 / 16  # whole numbers are shown in sixteenths, which is exact and keeps them small
 CLUES, REPORTS = 6, 4  # how many are kept of a seat's own, and from each speaker
 ROW = 6  # topic, date, three parts, and whether it came by lot or by whisper
+DECLARED_ROW = 5  # the same but for the last
+_CLASSIC_MOST = 96  # the bound on a topic or a character, in a game of the classic ones
 
 # The fields, in the order of `bit_fields` and then `number_fields`.
 (
@@ -19,13 +23,14 @@ ROW = 6  # topic, date, three parts, and whether it came by lot or by whisper
     NOMINEE, HAS_VOTED, VOTED_YES,
     BLOCK, NOMINATORS, NOMINEES, WHISPERS, LOT_FIELD, HOLDING, FEARED, END_OF_BITS,
     DAY, ROUND, PURSE, LAST_BID, VOTES, TOP, DRAFT, DIED_ON, PROMISED, GRIMOIRE, OWN_CLUES, HEARD,
-) = range(45)  # fmt: skip
+    DECLARED,
+) = range(46)  # fmt: skip
 
 
-def bit_fields(players: int, script: int, lots: int, reports: int) -> list[Field]:
-    n, characters = players, script.bit_count()
-    spied = n if has(script | lots, cast.SPY) else 0
-    feared = 1 if has(script | lots, cast.FEARMONGER) else 0
+def bit_fields(setup: Setup) -> list[Field]:
+    n, characters, reports = setup.players, len(setup.script), len(setup.subjects)
+    spied = n if setup.has_part(parts.MARK) else 0
+    feared = 1 if setup.offers("fearmonger") else 0
     return [
         Field("prompt", (len(events.PROMPTS) - 1,), "what the seat is asked for, one-hot"),
         Field("subject", (reports,), "the topic that it is choosing for, one-hot"),
@@ -43,7 +48,7 @@ def bit_fields(players: int, script: int, lots: int, reports: int) -> list[Field
         Field("told_minion", (n,), "who it was shown as a Minion"),
         Field("seems_evil", (n,), "whom its own latest clues point at"),
         Field("seems_good", (n,), "whom they speak for"),
-        Field("marks", (spied, MARK_COUNT), "the marks in the last Grimoire that it saw"),
+        Field("marks", (spied, parts.MARK_COUNT), "the marks in the last Grimoire that it saw"),
         Field("claims", (n, characters), "each seat's latest claim that it heard, one-hot"),
         Field("accuses", (n, n), "whom each seat suspects, or has reported against"),
         Field("vouches", (n, n), "whom each seat trusts, or has reported for"),
@@ -56,18 +61,21 @@ def bit_fields(players: int, script: int, lots: int, reports: int) -> list[Field
         Field("nominators", (n,), "who has nominated today"),
         Field("nominees", (n,), "who has been nominated today"),
         Field("whispers", (n, n), "whom each seat has whispered to today"),
-        Field("lot", (lots.bit_count(),), "today's lot, one-hot"),
+        Field("lot", (len(setup.lots),), "today's lot, one-hot"),
         Field("holding", (1,), "whether it won that lot"),
         Field("feared", (feared,), "whether the Fearmonger made a new pick last night"),
     ]
 
 
-def number_fields(players: int, script: int, lots: int) -> list[Field]:
-    n, spied = players, players if has(script | lots, cast.SPY) else 0
+def number_fields(setup: Setup) -> list[Field]:
+    n, spied = setup.players, setup.players if setup.has_part(parts.MARK) else 0
+    most = _CLASSIC_MOST if setup.classic else MAX_TOPICS
 
     def field(name: str, shape: tuple[int, ...], meaning: str, most: int) -> Field:
         return Field(name, shape, meaning, high=most * UNIT)
 
+    shape = (n, DECLARATIONS, DECLARED_ROW)
+    declared = field("declared", shape, "each seat's declarations, newest first", most)
     return [
         field("day", (1,), "the number of this day or night", 50),
         field("round", (1,), "the round of talk, from 1", 8),
@@ -75,23 +83,44 @@ def number_fields(players: int, script: int, lots: int) -> list[Field]:
         field("last_bid", (1,), "its last bid", GOLD),
         field("votes", (1,), "the yes votes on the running or last nomination", n),
         field("top", (1,), "today's highest tally", n),
-        field("draft", (4,), "the parts that it has given so far, then its listener", MAX_TOPICS),
+        field("draft", (4,), "the parts that it has given so far, then its listener", most),
         field("died_on", (n,), "the day or night on which each seat died", 50),
         field("promised", (n,), "the bid that each seat promised today, plus 1", GOLD + 1),
-        field("grimoire", (spied, 2), "the true and shown characters that it saw", MAX_TOPICS),
-        field("clues", (CLUES, ROW), "what it learnt or chose, newest first", MAX_TOPICS),
-        field("reports", (n, REPORTS, ROW), "each seat's reports and whispers", MAX_TOPICS),
+        field("grimoire", (spied, 2), "the true and shown characters that it saw", most),
+        field("clues", (CLUES, ROW), "what it learnt or chose, newest first", most),
+        field("reports", (n, REPORTS, ROW), "each seat's reports and whispers", most),
+        *([declared] if setup.declarations else []),
     ]
 
 
 @rule
-def place_in(members: int, member: int) -> int:
-    """A character's place within a script, or a lot's within the pool."""
-    return count_bits(members & ((1 << member) - 1))
+def _unpack_declarations(plan: Plan, views: Views, seat: Seat, out: Floats, at: int) -> int:
+    n, stored = plan.players, views.declared
+    for speaker in range(n):
+        for row in range(DECLARATIONS):
+            start = (seat_after(seat, speaker, n) * DECLARATIONS + row) * DECLARED_ROW
+            for column in range(DECLARED_ROW):
+                value = stored[start + column] + 0
+                if value and column > 1 and parts.is_seat(PARTS[stored[start] - 1, column - 2]):
+                    value = 1 + steps_to(seat, value - 1, n)
+                out[at + column] = value * UNIT
+            at += DECLARED_ROW
+    return at
 
 
 @rule
-def _unpack(plan: Plan, views: Views, seat: int, out: Floats) -> int:
+def _subject_place(plan: Plan, topic: TopicId) -> int:
+    """The topics that can be reported come first, and then those that can be declared."""
+    if wide_has(plan.reports, topic):
+        return wide_place(plan.reports, topic)
+    place = asks = plan.first[events.DECLARE] - plan.first[events.ASK]
+    while plan.question[place] != topic:
+        place += 1
+    return plan.first[events.REPORT + 1] - plan.first[events.REPORT] + place - asks
+
+
+@rule
+def unpack(plan: Plan, views: Views, seat: Seat, out: Floats) -> int:
     words, bits, count = plan.words, plan.bit_count, plan.number_count
     # In a batch the next observation follows this one, and its memory is fetched meanwhile.
     following = bits + count
@@ -104,45 +133,17 @@ def _unpack(plan: Plan, views: Views, seat: int, out: Floats) -> int:
         start = min(start, count - 16)
         prefetch_at(out, following + bits + start)
         sixteenths(out, bits + start, views.numbers, seat * count + start)
-    prompt, topic = views.asking[seat, events.PROMPT], views.asking[seat, events.SUBJECT]
+    prompt, topic = views.asking[seat, events.PROMPT], views.asking[seat, events.SUBJECT] + 0
     if prompt:
         out[prompt - 1] = 1
         out[plan.at[BY_LOT]] = views.asking[seat, events.BY_LOT]
-        if topic != cast.NONE:
-            out[plan.at[SUBJECT] + plan.rank[topic]] = 1
+        if topic != NONE:
+            out[plan.at[SUBJECT] + _subject_place(plan, topic)] = 1
+    if plan.declaration_beats:
+        return _unpack_declarations(plan, views, seat, out, bits + count)
     return bits + count
 
 
 @rule
-def observe(s: State, seat: int, out: Floats) -> int:
-    return _unpack(s.plan, s.views, seat, out)
-
-
-@rule
 def blank(out: Floats) -> None:
-    """`observe` writes every number."""
-
-
-def exposed_fields(players: int, script: int) -> list[Field]:
-    return [
-        Field("characters", (players, script.bit_count()), "each seat's true character"),
-        Field("truth", (players, 5), "whether it is evil, alive, drunk, poisoned, the holder"),
-        Field("targets", (players, players), "whom its abilities are aimed at"),
-    ]
-
-
-@rule
-def expose(s: State, out: Floats) -> int:
-    n, characters = s.players, s.plan.characters
-    for seat in range(n):
-        out[seat * characters + place_in(s.plan.script, s.character[seat])] = 1
-        at = n * characters + 5 * seat
-        out[at] = s.evil >> seat & 1
-        out[at + 1] = s.alive >> seat & 1
-        out[at + 2] = s.drunk >> seat & 1
-        out[at + 3] = s.poisoned >> seat & 1
-        out[at + 4] = 1 if s.ability[LOT] != cast.NONE and s.owner[LOT] == seat else 0
-    for use in range(len(s.target)):
-        if s.ability[use] != cast.NONE and s.target[use] != cast.NONE:
-            out[n * (characters + 5) + s.owner[use] * n + s.target[use]] = 1
-    return n * (characters + 5 + n)
+    """`unpack` writes every number."""

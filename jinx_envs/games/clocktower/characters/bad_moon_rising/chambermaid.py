@@ -1,22 +1,34 @@
-from jinx_envs.engine import count_bits, lowest_bit, rule
-from jinx_envs.games.clocktower import cast
+from jinx_envs.engine import count_bits, lowest_bit
 from jinx_envs.games.clocktower.mechanics import information
-from jinx_envs.games.clocktower.mechanics.grimoire import present, sober
+from jinx_envs.games.clocktower.mechanics.grimoire import owner, present
 from jinx_envs.games.clocktower.mechanics.messages import learn
+from jinx_envs.games.clocktower.model import declare, parts
 from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import BAD_MOON_RISING, TOWNSFOLK, Seat, Use
 
-SUMMARY = (
+CHAMBERMAID = declare.character(
+    31,
+    "Chambermaid",
+    TOWNSFOLK,
+    BAD_MOON_RISING,
     "Every night it names two other living seats, and hears how many of them woke for an ability "
-    "of their own."
+    "of their own.",
+    lot=True,
+)
+WAKERS = declare.topic(
+    CHAMBERMAID,
+    "seat seat count",
+    "of {0} and {1}, the number who woke: {2}",
+    picks=2,
+    targets=parts.OTHERS | parts.LIVING,
 )
 
 
-@rule
-def act(s: State, use: int, a: int, b: int) -> None:
-    woke, uses = s.woke, s.users[cast.CHAMBERMAID]
-    while uses:  # another Chambermaid's waking counts, even if it is still to come
-        other = lowest_bit(uses)
-        uses &= uses - 1
-        woke |= 1 << s.owner[other] if present(s, other) else 0
-    count = count_bits(woke & (1 << a | 1 << b))
-    learn(s, use, cast.CHAMBERMAID, a, b, information.number(s, sober(s, use), count, 2))
+@declare.night(CHAMBERMAID, WAKERS, first=75, other=94)
+def act(s: State, use: Use, one: Seat, other: Seat) -> None:
+    woke, rest = s.woke, s.users[CHAMBERMAID] + 0
+    while rest:  # another Chambermaid's waking counts, even if it is still to come
+        woke |= 1 << owner(s, lowest_bit(rest)) if present(s, lowest_bit(rest)) else 0
+        rest &= rest - 1
+    count = count_bits(woke & (1 << one | 1 << other))
+    learn(s, use, WAKERS, one, other, information.number(s, use, count, 2))

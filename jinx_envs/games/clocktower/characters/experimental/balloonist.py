@@ -1,39 +1,52 @@
-from jinx_envs.engine import all_seats, draw, rule
-from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower.cast import NONE
-from jinx_envs.games.clocktower.mechanics.grimoire import seats_with, sober
+from jinx_envs.engine import all_seats
+from jinx_envs.games.clocktower.mechanics import information
+from jinx_envs.games.clocktower.mechanics.grimoire import others, seats_of
+from jinx_envs.games.clocktower.mechanics.information import inverted, reliable
 from jinx_envs.games.clocktower.mechanics.messages import learn
 from jinx_envs.games.clocktower.mechanics.registration import counts_as_type, possible_types
+from jinx_envs.games.clocktower.model import declare
+from jinx_envs.games.clocktower.model.catalogue import TYPE_OF
 from jinx_envs.games.clocktower.model.state import State
-from jinx_envs.games.clocktower.storyteller import choices as st
+from jinx_envs.games.clocktower.model.terms import EXPERIMENTAL, NONE, TOWNSFOLK, Use
+from jinx_envs.games.clocktower.storyteller import choices, kinds
 
-SUMMARY = (
+BALLOONIST = declare.character(
+    30,
+    "Balloonist",
+    TOWNSFOLK,
+    EXPERIMENTAL,
     "Every night it is shown a seat whose type differs from that of the last one shown. One more "
-    "Outsider may be dealt."
+    "Outsider may be dealt.",
+    outsiders=[0, 1],
 )
+SIGHTING = declare.topic(
+    BALLOONIST, "seat", "I was shown {0}, whose type differs from the last seat shown, if any"
+)
+SIGHTED = kinds.kind("balloonist_seat", "number")
 
 _TYPE_BITS = 3  # its memory holds the last type plus 1, and above that the seats shown so far
 
 
-@rule
-def act(s: State, use: int) -> None:
+@declare.night(BALLOONIST, first=65, other=84)
+def act(s: State, use: Use) -> None:
     last, seen = (s.memory[use] & 7) - 1, s.memory[use] >> _TYPE_BITS
-    everyone, legal, types = all_seats(s.players), 0, 0
+    everyone, rest, true, types = all_seats(s.players), others(s, use), 0, 0
     for seat in range(s.players):
-        kind = counts_as_type(s, cast.TYPE_OF[s.character[seat]], possible_types(s, seat))
+        own = TYPE_OF[s.character[seat]]
+        possible = 1 << own if inverted(s, use) else possible_types(s, seat)
+        kind = counts_as_type(s, own, possible, ~(1 << own))
         types |= kind << 2 * seat
-        legal |= 1 << seat if kind != last or not sober(s, use) else 0
-    legal, others = st.prefer(legal, everyone), everyone & ~(1 << s.owner[use])
-    usual = st.prefer(legal & others & ~seen, legal & others)
-    if not sober(s, use) and last != NONE:
-        same = seats_with(s, cast.OF_TYPE[last])
-        usual = st.prefer(others & (same if draw(s, 4) else ~same), others)
-    shown = st.choose_among(s, st.BALLOONIST_SEAT, legal, usual)
+        true |= 1 << seat if kind != last else 0
+    if reliable(s, use) or last == NONE:
+        legal = information.permitted(s, use, everyone, true)
+        usual, rare, one_in = choices.prefer(legal & rest & ~seen, legal & rest), 0, 0
+    else:
+        same = seats_of(s, 1 << last)
+        usual, rare, one_in = (
+            choices.prefer(rest & same, rest),
+            choices.prefer(rest & ~same, rest),
+            4,
+        )
+    shown = information.inform(s, use, SIGHTED, everyone, true, usual, rare, one_in)
     s.memory[use] = (seen | 1 << shown) << _TYPE_BITS | 1 + (types >> 2 * shown & 3)
-    learn(s, use, cast.BALLOONIST, shown, NONE, NONE)
-
-
-@rule
-def adds_outsider(s: State, may_stay: bool, may_add: bool) -> int:
-    legal = (1 if may_stay else 0) | (2 if may_add else 0)
-    return st.choose_among(s, st.BALLOONIST_OUTSIDER, legal, 0)
+    learn(s, use, SIGHTING, shown, NONE, NONE)

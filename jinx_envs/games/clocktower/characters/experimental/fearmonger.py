@@ -1,42 +1,35 @@
-from jinx_envs.engine import has, rule
-from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower.cast import NONE
+from jinx_envs.engine import has
+from jinx_envs.games.clocktower.mechanics import effects
 from jinx_envs.games.clocktower.mechanics.grimoire import (
-    aim,
     declare_winner,
+    owner,
     sober,
-    targets,
     team_of,
-    uses_of,
-    working_uses,
+    works,
 )
-from jinx_envs.games.clocktower.mechanics.messages import announce, learn
-from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.model import declare, on
+from jinx_envs.games.clocktower.model.effects import FOR_GOOD, MARKED
 from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import EXPERIMENTAL, LOT, MINION, Seat, Use
 
-SUMMARY = (
-    "Every night it names a seat, and all hear when that is a new one. If its own nomination gets"
-    " that seat executed, the seat's team loses."
+FEARMONGER = declare.character(
+    40,
+    "Fearmonger",
+    MINION,
+    EXPERIMENTAL,
+    "Every night it names a seat, and all hear when that is a new one. If its own nomination gets "
+    "that seat executed, the seat's team loses.",
 )
+PREY = declare.topic(FEARMONGER, "seat", "I chose {0} as my prey", picks=1)
 
 
-@rule
-def act(s: State, use: int, target: int) -> None:
-    s.feared |= 1 if sober(s, use) and target != s.target[use] else 0
-    aim(s, use, target)
-    learn(s, use, cast.FEARMONGER, target, NONE, NONE)
+@declare.night(FEARMONGER, PREY, first=43, other=29)
+def act(s: State, use: Use, target: Seat) -> None:
+    s.feared |= 1 if sober(s, use) and not has(effects.marked(s, use, MARKED), target) else 0
+    effects.aim(s, use, MARKED, 1 << target, effects.until_dusk(s, 0) if use == LOT else FOR_GOOD)
 
 
-@rule
-def at_dawn(s: State) -> None:
-    if s.feared:
-        announce(s, events.FEARED, 0, 0, 0, 0)
-    s.feared = 0
-
-
-@rule
-def on_execution(s: State, nominator: int, seat: int) -> None:
-    if has(
-        targets(s, working_uses(s, cast.FEARMONGER) & uses_of(s, nominator, cast.FEARMONGER)), seat
-    ):
+@on.execution(FEARMONGER)
+def on_execution(s: State, use: Use, nominator: Seat, seat: Seat) -> None:
+    if owner(s, use) == nominator and has(effects.marked(s, use, MARKED), seat) and works(s, use):
         declare_winner(s, 1 - team_of(s, seat))

@@ -1,24 +1,30 @@
-from jinx_envs.engine import all_seats, choose, draw, has, rule
-from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower.cast import NONE
-from jinx_envs.games.clocktower.mechanics.grimoire import sober, team_of
+from jinx_envs.engine import has, rule
+from jinx_envs.games.clocktower.mechanics.grimoire import others, owner, team_of
+from jinx_envs.games.clocktower.mechanics.information import reliable
 from jinx_envs.games.clocktower.mechanics.messages import learn
-from jinx_envs.games.clocktower.model.state import EVIL, State
-from jinx_envs.games.clocktower.storyteller import choices as st
+from jinx_envs.games.clocktower.model import declare
+from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import EVIL, EXPERIMENTAL, NONE, TOWNSFOLK, Seat, Use
+from jinx_envs.games.clocktower.storyteller import choices, kinds
 
-SUMMARY = (
-    "Every night it is shown the seat that the Storyteller thinks it should talk to. It is a "
-    "hint, never a fact."
+HIGH_PRIESTESS = declare.character(
+    29,
+    "High Priestess",
+    TOWNSFOLK,
+    EXPERIMENTAL,
+    "Every night it is shown the seat that the Storyteller thinks it should talk to. It is a hint, "
+    "never a fact.",
+    lot=True,
 )
+HINT = declare.topic(HIGH_PRIESTESS, "seat", "I should talk to {0}")
+CONFIDANT = kinds.kind("priestess_seat", "number")
 
 
 @rule
-def _weight(s: State, use: int, seat: int) -> int:
-    if seat == s.owner[use]:
-        return 0
-    if not sober(s, use):
+def _weight(s: State, use: Use, seat: Seat) -> int:
+    if not reliable(s, use):
         return 1
-    if team_of(s, s.owner[use]) == EVIL:
+    if team_of(s, owner(s, use)) == EVIL:
         return 4 if team_of(s, seat) == EVIL else 1
     if team_of(s, seat) == EVIL:
         return 1
@@ -27,13 +33,8 @@ def _weight(s: State, use: int, seat: int) -> int:
     return 4 if has(s.informed, seat) else 1
 
 
-@rule
-def act(s: State, use: int) -> None:
-    total = usual = 0
+@declare.night(HIGH_PRIESTESS, first=73, other=92)
+def act(s: State, use: Use) -> None:
     for seat in range(s.players):
-        weight = _weight(s, use, seat)
-        total += weight
-        if weight and draw(s, total) < weight:
-            usual = seat
-    others = all_seats(s.players) & ~(1 << s.owner[use])
-    learn(s, use, cast.HIGH_PRIESTESS, choose(s, st.PRIESTESS_SEAT, others, usual), NONE, NONE)
+        s.weights[seat] = _weight(s, use, seat)
+    learn(s, use, HINT, choices.choose_weighted(s, CONFIDANT, others(s, use)), NONE, NONE)

@@ -1,21 +1,36 @@
 from jinx_envs.engine import rule
-from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower.mechanics.grimoire import owners, seats_with, working_uses
-from jinx_envs.games.clocktower.model.state import LOT, State
-
-SUMMARY = (
-    "On the first night the Minions are shown it as a second Demon, and the Demon is shown it as "
-    "a Minion. A Spy cannot read its token or the Demon's."
+from jinx_envs.games.clocktower.mechanics import effects
+from jinx_envs.games.clocktower.mechanics.grimoire import owner, seats_of
+from jinx_envs.games.clocktower.model import declare, on
+from jinx_envs.games.clocktower.model.effects import INTRUDING
+from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import (
+    ANY_DEMON,
+    EXPERIMENTAL,
+    LOT,
+    TOWNSFOLK,
+    SeatSet,
+    Use,
 )
 
+MAGICIAN = declare.character(
+    35,
+    "Magician",
+    TOWNSFOLK,
+    EXPERIMENTAL,
+    "On the first night the Minions are shown it as a second Demon, and the Demon is shown it as a "
+    "Minion. A Spy cannot read its token or the Demon's.",
+)
+declare.jinx(MAGICIAN, "spy")
+
+
+@on.change(MAGICIAN)
+def on_change(s: State, use: Use) -> None:
+    if use != LOT:  # as a lot it does nothing
+        effects.sustain(s, use, INTRUDING, 1 << owner(s, use))
+
 
 @rule
-def seats(s: State) -> int:
-    """The working Magicians. As a lot the ability does nothing."""
-    return owners(s, working_uses(s, cast.MAGICIAN) & ~(1 << LOT))
-
-
-@rule
-def hidden_from_spy(s: State) -> int:
-    magicians = seats(s)
-    return magicians | seats_with(s, cast.DEMONS) if magicians else 0
+def hidden_from_spy(s: State) -> SeatSet:
+    magicians = effects.affected(s, INTRUDING)
+    return magicians | seats_of(s, ANY_DEMON) if magicians else 0

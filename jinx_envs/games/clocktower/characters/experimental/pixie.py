@@ -1,50 +1,71 @@
-from jinx_envs.engine import lowest_bit, rule
-from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower.cast import NONE
+from jinx_envs.engine import has
+from jinx_envs.games.clocktower.mechanics import effects, information, uses
 from jinx_envs.games.clocktower.mechanics.grimoire import (
+    character_of,
     in_play,
-    seats_with,
-    sober,
-    take_up,
-    working_uses,
+    others,
+    owner,
+    seats_of,
+    works,
 )
+from jinx_envs.games.clocktower.mechanics.information import reliable
 from jinx_envs.games.clocktower.mechanics.messages import learn
-from jinx_envs.games.clocktower.mechanics.registration import disguises
-from jinx_envs.games.clocktower.model.state import GAINED, LOT, State
-from jinx_envs.games.clocktower.storyteller import choices as st
-
-SUMMARY = (
-    "On its first night it is shown a Townsfolk in play. If its latest public claim is that "
-    "character when that seat dies, it gains the ability, and is not told."
+from jinx_envs.games.clocktower.mechanics.registration import could_be, disguises, registered
+from jinx_envs.games.clocktower.model import declare, on
+from jinx_envs.games.clocktower.model.catalogue import ONCE
+from jinx_envs.games.clocktower.model.effects import FOR_GOOD, MARKED
+from jinx_envs.games.clocktower.model.plan import bit_of, character_at, on_script
+from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import (
+    ANY_TOWNSFOLK,
+    EXPERIMENTAL,
+    LOT,
+    NONE,
+    TOWNSFOLK,
+    Seat,
+    Use,
 )
+from jinx_envs.games.clocktower.storyteller import choices, kinds
+
+PIXIE = declare.character(
+    28,
+    "Pixie",
+    TOWNSFOLK,
+    EXPERIMENTAL,
+    "On its first night it is shown a Townsfolk in play. If its latest public claim is that "
+    "character when that seat dies, it gains the ability, and is not told.",
+    lot=True,
+    reminder="shown to the Pixie",
+    grants=ANY_TOWNSFOLK,
+)
+SIGHTING = declare.topic(PIXIE, "townsfolk", "the {0} is in play")
+HOLDER = kinds.kind("pixie_seat", "number")
+SHOWN = kinds.kind("pixie_character", "character")
 
 
-@rule
-def act(s: State, use: int) -> None:
-    townsfolk, matches = s.plan.script & cast.ALL_TOWNSFOLK, 0
-    for seat in range(s.players if sober(s, use) else 0):
-        matches |= 1 << seat if (1 << s.character[seat] | disguises(s, seat)) & townsfolk else 0
+@declare.night(PIXIE, first=47, other=74.1, when=ONCE)
+def act(s: State, use: Use) -> None:
+    townsfolk, real = on_script(s.plan, ANY_TOWNSFOLK), seats_of(s, ANY_TOWNSFOLK)
+    matches = could_be(s, townsfolk) if reliable(s, use) else 0
     if matches:
-        real = seats_with(s, townsfolk)
-        marked = st.choose_among(
-            s, st.PIXIE_SEAT, matches, st.prefer(real & ~(1 << s.owner[use]), real)
+        holder = choices.choose_among(
+            s, HOLDER, matches, choices.prefer(real & others(s, use), real)
         )
-        shown, own = s.character[marked], 1 << s.character[marked]
-        if disguises(s, marked) & townsfolk:
-            shown = st.choose_among(s, st.PIXIE_CHARACTER, townsfolk, own)
+        shown = character_of(s, holder)
+        if disguises(s, holder) & townsfolk:
+            face = choices.choose_character(s, SHOWN, townsfolk, bit_of(s.plan, shown))
+            shown = registered(s, face, shown)
         if use != LOT:  # a lot is gone before it could earn anything
-            s.target[use], s.memory[use] = marked, shown
+            effects.place(s, use, MARKED, 1 << holder, FOR_GOOD)
+            s.memory[use] = shown
     else:
-        shown = st.choose_among(s, st.PIXIE_CHARACTER, townsfolk, ~in_play(s))
-    learn(s, use, cast.PIXIE, shown, NONE, NONE)
+        number = information.inform(s, use, SHOWN, townsfolk, in_play(s), ~in_play(s), 0, 0)
+        shown = character_at(s.plan, number)
+    learn(s, use, SIGHTING, shown, NONE, NONE)
 
 
-@rule
-def on_any_death(s: State, seat: int) -> None:
-    uses = working_uses(s, cast.PIXIE)
-    while uses:
-        use = lowest_bit(uses)
-        uses &= uses - 1
-        mad = s.claimed[s.owner[use]] == 1 + s.memory[use] or not s.plan.talk_rounds
-        if s.target[use] == seat and mad:
-            take_up(s, GAINED, s.owner[use], s.memory[use])
+@on.death(PIXIE)
+def on_death(s: State, use: Use, victim: Seat) -> None:
+    mad = s.claimed[owner(s, use)] == 1 + s.memory[use] or not s.plan.talk_rounds
+    if mad and has(effects.marked(s, use, MARKED), victim) and works(s, use):
+        uses.gain(s, use, s.memory[use] + 0)

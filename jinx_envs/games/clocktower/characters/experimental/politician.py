@@ -1,15 +1,19 @@
 from jinx_envs.engine import count_bits, has, lowest_bit, rule
-from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower.cast import NONE
-from jinx_envs.games.clocktower.mechanics.ballots import LIVING, NOMINATOR, VOTERS, after_vote
-from jinx_envs.games.clocktower.mechanics.grimoire import sober, team_of
-from jinx_envs.games.clocktower.mechanics.messages import confide
-from jinx_envs.games.clocktower.model import events
-from jinx_envs.games.clocktower.model.state import EVIL, State
+from jinx_envs.games.clocktower.mechanics import effects, uses
+from jinx_envs.games.clocktower.mechanics.ballots import ELECTORS, NOMINATOR, VOTERS, after_vote
+from jinx_envs.games.clocktower.mechanics.grimoire import owner, sober, team_of
+from jinx_envs.games.clocktower.model import declare, on
+from jinx_envs.games.clocktower.model.effects import FIXED_TEAM
+from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import EVIL, EXPERIMENTAL, NONE, OUTSIDER, Use
 
-SUMMARY = (
-    "If its team loses, and its own vote decided the last day's result against it, it changes "
-    "team and wins."
+POLITICIAN = declare.character(
+    37,
+    "Politician",
+    OUTSIDER,
+    EXPERIMENTAL,
+    "If its team loses, and its own vote decided the last day's result against it, it changes team "
+    "and wins.",
 )
 
 
@@ -18,8 +22,8 @@ def _outcome(s: State, spoilt: int) -> int:
     """The nomination that executes, or NONE, with one vote fewer on the `spoilt` one."""
     block, top = NONE, 0
     for place in range(count_bits(s.nominees)):
-        votes = count_bits(s.ballots[place, VOTERS]) - (1 if place == spoilt else 0)
-        block = after_vote(block, top, place, votes, s.ballots[place, LIVING])
+        votes = count_bits(s.ballots[place, VOTERS] + 0) - (1 if place == spoilt else 0)
+        block = after_vote(block, top, place, votes, s.ballots[place, ELECTORS] + 0)
         top = max(top, votes)
     return block
 
@@ -29,29 +33,34 @@ def _decisive(s: State) -> int:
     """The nomination that settled the day: it executed, or else was the last to tie the top."""
     block, top, tie = _outcome(s, NONE), 0, NONE
     for place in range(count_bits(s.nominees)):
-        votes = count_bits(s.ballots[place, VOTERS])
+        votes = count_bits(s.ballots[place, VOTERS] + 0)
         tie = place if votes == top else NONE if votes > top else tie
         top = max(top, votes)
     return tie if block == NONE else block
 
 
 @rule
-def at_end(s: State) -> None:
-    uses = s.users[cast.POLITICIAN] if s.voted_out == 1 else 0
-    place = _decisive(s) if uses else NONE
+def _to_blame(s: State, use: Use, place: int) -> bool:
+    seat, voters = owner(s, use), s.ballots[place, VOTERS] + 0
+    team = s.evil if team_of(s, seat) == EVIL else ~s.evil
+    led = s.ballots[place, NOMINATOR] == seat or voters & team == 1 << seat
+    return led and has(voters, seat) and team_of(s, seat) != s.winner
+
+
+@on.end(POLITICIAN)
+def on_end(s: State, use: Use) -> None:
+    # All copies are judged on the teams as they stood, so the first speaks for all.
+    rest = s.users[POLITICIAN] + 0
+    place = _decisive(s) if s.voted_out == 1 and use == lowest_bit(rest) else NONE
     if place == NONE or _outcome(s, place) == _outcome(s, NONE):
         return
-    voters, turncoats = s.ballots[place, VOTERS], 0
-    while uses:
-        use = lowest_bit(uses)
-        uses &= uses - 1
-        seat = s.owner[use]
-        team = s.evil if team_of(s, seat) == EVIL else ~s.evil
-        to_blame = s.ballots[place, NOMINATOR] == seat or voters & team == 1 << seat
-        if sober(s, use) and team_of(s, seat) != s.winner and has(voters, seat) and to_blame:
-            turncoats |= 1 << seat
+    turncoats = 0
+    while rest:
+        each = lowest_bit(rest)
+        rest &= rest - 1
+        if sober(s, each) and _to_blame(s, each, place) and not effects.marked(s, each, FIXED_TEAM):
+            turncoats |= 1 << owner(s, each)
     s.evil ^= turncoats
     while turncoats:
-        seat = lowest_bit(turncoats)
+        uses.show_team(s, lowest_bit(turncoats))
         turncoats &= turncoats - 1
-        confide(s, events.TOKEN, seat, s.shown[seat], team_of(s, seat), s.gold[seat], 0)

@@ -1,31 +1,54 @@
-from jinx_envs.engine import all_seats, draw, has, rule
-from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower.cast import NONE
-from jinx_envs.games.clocktower.mechanics.grimoire import seats_with, working_uses
+from jinx_envs.engine import all_seats, has
+from jinx_envs.games.clocktower.mechanics import effects, information
+from jinx_envs.games.clocktower.mechanics.grimoire import living_demons, others, seats_of
+from jinx_envs.games.clocktower.mechanics.information import reliable
 from jinx_envs.games.clocktower.mechanics.messages import learn
+from jinx_envs.games.clocktower.model import declare, on
+from jinx_envs.games.clocktower.model.effects import DRUNK, FOR_GOOD
 from jinx_envs.games.clocktower.model.state import State
-from jinx_envs.games.clocktower.storyteller import choices as st
-
-SUMMARY = (
-    "It keeps one seat drunk, even after its death. It may name a seat once, in private by day: "
-    "if that is its drunk it is told the Demon, and otherwise some other seat."
+from jinx_envs.games.clocktower.model.terms import (
+    ANY_TOWNSFOLK,
+    EXPERIMENTAL,
+    NONE,
+    OUTSIDER,
+    Seat,
+    Use,
 )
+from jinx_envs.games.clocktower.storyteller import choices, kinds
+
+PUZZLEMASTER = declare.character(
+    38,
+    "Puzzlemaster",
+    OUTSIDER,
+    EXPERIMENTAL,
+    "It keeps one seat drunk, even after its death. It may name a seat once, in private by day: if "
+    "that is its drunk it is told the Demon, and otherwise some other seat.",
+    reminder="Puzzlemaster's drunk",
+    outlives=True,
+)
+GUESS = declare.topic(
+    PUZZLEMASTER,
+    "place place",
+    "if {0} is my drunk then {1} is the Demon, and otherwise is not",
+    picks=1,
+    by_day=True,
+)
+PUZZLE = kinds.kind("puzzlemaster_drunk", "number")
+ANSWER = kinds.kind("puzzlemaster_answer", "number")
 
 
-@rule
-def choose_drunk(s: State, use: int) -> None:
-    others = all_seats(s.players) & ~(1 << s.owner[use])
-    usual = seats_with(s, cast.ALL_TOWNSFOLK)
-    s.target[use] = st.choose_among(s, st.PUZZLEMASTER_DRUNK, others, usual)
+@on.arrival(PUZZLEMASTER)
+def choose_drunk(s: State, use: Use) -> None:
+    drunk = choices.choose_among(s, PUZZLE, others(s, use), seats_of(s, ANY_TOWNSFOLK))
+    effects.place(s, use, DRUNK, 1 << drunk, FOR_GOOD)
 
 
-@rule
-def answer(s: State, use: int, guess: int) -> None:
-    everyone, demons = all_seats(s.players), seats_with(s, cast.DEMONS) & s.alive
-    right = s.target[use] == guess
-    legal = demons if right else everyone & ~demons
-    if not has(working_uses(s, cast.PUZZLEMASTER), use):
-        legal, right = everyone, right == (draw(s, 4) == 0)
-    usual = demons if right else s.alive & ~demons & ~(1 << s.owner[use])
-    told = st.choose_among(s, st.PUZZLEMASTER_ANSWER, legal, usual)
-    learn(s, use, cast.PUZZLEMASTER, guess, told, NONE)
+@declare.day(GUESS)
+def answer(s: State, use: Use, guess: Seat) -> None:
+    demons, right = living_demons(s), has(effects.marked(s, use, DRUNK), guess)
+    decoys = s.alive & ~demons & others(s, use)
+    honest, false = (demons, decoys) if right else (decoys, demons)
+    usual, one_in = (honest, 0) if reliable(s, use) else (false, 4)
+    true = demons if right else ~demons
+    told = information.inform(s, use, ANSWER, all_seats(s.players), true, usual, honest, one_in)
+    learn(s, use, GUESS, guess, told, NONE)

@@ -1,29 +1,37 @@
-from jinx_envs.engine import rule
-from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower.cast import NONE
-from jinx_envs.games.clocktower.mechanics.grimoire import seats_with
+from jinx_envs.games.clocktower.mechanics import effects
+from jinx_envs.games.clocktower.mechanics.grimoire import owner, seats_of
+from jinx_envs.games.clocktower.model import declare, on
+from jinx_envs.games.clocktower.model.effects import MARKED, POISONED
 from jinx_envs.games.clocktower.model.state import State
-from jinx_envs.games.clocktower.storyteller import choices as st
+from jinx_envs.games.clocktower.model.terms import ANY_TOWNSFOLK, EXPERIMENTAL, MINION, Use
+from jinx_envs.games.clocktower.storyteller import choices, kinds
 
-SUMMARY = (
+XAAN = declare.character(
+    41,
+    "Xaan",
+    MINION,
+    EXPERIMENTAL,
     "The Storyteller picks how many Outsiders are dealt. On the night with that number, every "
-    "Townsfolk is poisoned until the next dusk."
+    "Townsfolk is poisoned until the next dusk.",
+    reminder="poisons all Townsfolk",
 )
+X = kinds.kind("xaan_x", "number")
 
 
-@rule
-def outsiders(s: State, usual: int, legal: int) -> int:
+@on.outsider_count(XAAN)
+def choose_outsiders(s: State, usual: int, legal: int) -> int:
     near = legal & (0b1111 << usual >> 1) & 0b11110  # one fewer to two more, within 1 to 4
-    return st.choose_among(s, st.XAAN_X, legal, st.prefer(near, 1))
+    return choices.choose_among(s, X, legal, choices.prefer(near, 1))
 
 
-@rule
-def act(s: State, use: int) -> None:
+@declare.night(XAAN, first=31, other=15, silent=True)
+def act(s: State, use: Use) -> None:
     # Not through `aim`: it makes no choice, so its poison starts as soon as it is healthy.
     if s.day == s.outsiders:
-        s.target[use], s.unsettled = s.owner[use], 1
+        effects.place(s, use, MARKED, 1 << owner(s, use), effects.until_dusk(s, 0))
 
 
-@rule
-def victims(s: State, use: int) -> int:
-    return 0 if s.target[use] == NONE else seats_with(s, cast.ALL_TOWNSFOLK)
+@on.change(XAAN, lingering=True)
+def on_change(s: State, use: Use) -> None:
+    its_night = effects.marked(s, use, MARKED)
+    effects.sustain(s, use, POISONED, seats_of(s, ANY_TOWNSFOLK) if its_night else 0)

@@ -1,47 +1,101 @@
 from jinx_envs.engine import has, rule, steps_to
-from jinx_envs.games.clocktower import cast, topics
-from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.mechanics import information
-from jinx_envs.games.clocktower.mechanics.grimoire import working_uses
+from jinx_envs.games.clocktower.mechanics.information import reliable
 from jinx_envs.games.clocktower.mechanics.messages import learn
 from jinx_envs.games.clocktower.mechanics.registration import counts_as, counts_evil
+from jinx_envs.games.clocktower.model import declare, parts
+from jinx_envs.games.clocktower.model.catalogue import PICKS, is_a
 from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import (
+    ANY_DEMON,
+    NONE,
+    SECTS_AND_VIOLETS,
+    TOWNSFOLK,
+    TopicId,
+    Use,
+)
 
-SUMMARY = "It may put one private yes-or-no question by day."
+ARTIST = declare.character(
+    22,
+    "Artist",
+    TOWNSFOLK,
+    SECTS_AND_VIOLETS,
+    "It may put one private yes-or-no question by day.",
+    lot=True,
+)
+
+
+def _question(number: int, name: str, form: str, says: str, leans: int = parts.NEUTRAL) -> TopicId:
+    return declare.topic(
+        ARTIST,
+        f"{form} answer",
+        says,
+        number=number,
+        name=name,
+        picks=len(form.split()),
+        by_day=True,
+        leans=leans,
+    )
+
+
+IS_CHARACTER = _question(58, "is character", "seat character", "is {0} the {1}? {2}")
+IS_TOWNSFOLK = _question(59, "is townsfolk", "seat", "is {0} a Townsfolk? {1}")
+IS_OUTSIDER = _question(60, "is outsider", "seat", "is {0} an Outsider? {1}")
+IS_MINION = _question(61, "is minion", "seat", "is {0} a Minion? {1}", parts.AGAINST_IF_YES)
+IS_DEMON = _question(62, "is demon", "seat", "is {0} a Demon? {1}", parts.AGAINST_IF_YES)
+IS_EVIL = _question(63, "is evil", "seat", "is {0} evil? {1}", parts.AGAINST_IF_YES)
+SAME_TEAM = _question(64, "same team", "seat seat", "are {0} and {1} on one team? {2}")
+IN_PLAY = _question(65, "in play", "character", "is the {0} in play? {1}")
+DEMON_IN = _question(
+    66, "demon in", "place place", "is a living Demon in the seats from {0} clockwise to {1}? {2}"
+)
+EVIL_ALIVE_1, _, _, EVIL_ALIVE_4 = (
+    _question(66 + n, f"evil alive {n}", "", f"are {n} or more of the living evil? {{0}}")
+    for n in range(1, 5)
+)
 
 
 @rule
-def _count(s: State, topic: int, a: int, b: int, bend: bool) -> int:
+def _count(s: State, question: TopicId, first: int, second: int, bend: bool) -> int:
     """How many seats bear out a question about the whole circle."""
     found = 0
     for seat in range(s.players):
-        if topic == topics.IN_PLAY:
-            found += 1 if counts_as(s, seat, bend) == a else 0
+        if question == IN_PLAY:
+            found += 1 if counts_as(s, seat, bend) == first else 0
         elif not has(s.alive, seat):
             continue
-        elif topic != topics.DEMON_IN:
+        elif question != DEMON_IN:
             found += counts_evil(s, seat, bend)
-        elif steps_to(a, seat, s.players) <= steps_to(a, b, s.players):
-            found += 1 if has(cast.DEMONS, counts_as(s, seat, bend)) else 0
+        elif steps_to(first, seat, s.players) <= steps_to(first, second, s.players):
+            found += 1 if is_a(counts_as(s, seat, bend), ANY_DEMON) else 0
     return found
 
 
 @rule
-def _holds(s: State, topic: int, a: int, b: int, bend: bool) -> bool:
-    if topic == topics.IS_CHARACTER:
-        return counts_as(s, a, bend) == b
-    if topic <= topics.IS_DEMON:
-        return has(cast.OF_TYPE[topic - topics.IS_TOWNSFOLK], counts_as(s, a, bend))
-    if topic == topics.IS_EVIL:
-        return counts_evil(s, a, bend) == 1
-    if topic == topics.SAME_TEAM:
-        return counts_evil(s, a, bend) == counts_evil(s, b, bend)
-    return _count(s, topic, a, b, bend) > max(topic - topics.EVIL_ALIVE_1, 0)
+def holds(s: State, question: TopicId, first: int, second: int, bend: bool) -> bool:
+    """The true answer to one of the questions above."""
+    if question == IS_CHARACTER:
+        return counts_as(s, first, bend) == second
+    if question <= IS_DEMON:
+        return is_a(counts_as(s, first, bend), 1 << question - IS_TOWNSFOLK)
+    if question == IS_EVIL:
+        return counts_evil(s, first, bend) == 1
+    if question == SAME_TEAM:
+        return counts_evil(s, first, bend) == counts_evil(s, second, bend)
+    return _count(s, question, first, second, bend) > max(question - EVIL_ALIVE_1, 0)
 
 
-@rule
-def answer(s: State, use: int, topic: int, a: int, b: int) -> None:
-    healthy = has(working_uses(s, cast.ARTIST), use)
-    yes = information.yes_or_no(s, healthy, 1 if _holds(s, topic, a, b, healthy) else 0)
-    given = topics.PICKS[topic]
-    learn(s, use, topic, a if given else yes, yes if given == 1 else b, yes if given == 2 else NONE)
+@declare.day(*range(IS_CHARACTER, EVIL_ALIVE_4 + 1))
+def answer(s: State, use: Use, topic: TopicId, first: int, second: int) -> None:
+    yes = information.yes_or_no(
+        s, use, 1 if holds(s, topic, first, second, reliable(s, use)) else 0
+    )
+    picks = PICKS[topic]
+    learn(
+        s,
+        use,
+        topic,
+        first if picks else yes,
+        yes if picks == 1 else second,
+        yes if picks == 2 else NONE,
+    )

@@ -1,27 +1,52 @@
-from jinx_envs.engine import has, rule
-from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower.mechanics.grimoire import sober
+from jinx_envs.games.clocktower.mechanics import information
+from jinx_envs.games.clocktower.mechanics.grimoire import character_of
+from jinx_envs.games.clocktower.mechanics.information import reliable
 from jinx_envs.games.clocktower.mechanics.messages import learn
 from jinx_envs.games.clocktower.mechanics.registration import counts_as
+from jinx_envs.games.clocktower.model import declare, parts
+from jinx_envs.games.clocktower.model.catalogue import is_a
+from jinx_envs.games.clocktower.model.plan import bit_of, character_at, on_script
 from jinx_envs.games.clocktower.model.state import State
-from jinx_envs.games.clocktower.storyteller import choices as st
-
-SUMMARY = (
-    "Every night it names another seat, and is shown a good and an evil character, of which that "
-    "seat holds one."
+from jinx_envs.games.clocktower.model.terms import (
+    ANY_EVIL,
+    ANY_GOOD,
+    SECTS_AND_VIOLETS,
+    TOWNSFOLK,
+    Seat,
+    Use,
 )
+from jinx_envs.games.clocktower.storyteller import choices, kinds
+
+DREAMER = declare.character(
+    24,
+    "Dreamer",
+    TOWNSFOLK,
+    SECTS_AND_VIOLETS,
+    "Every night it names another seat, and is shown a good and an evil character, of which that "
+    "seat holds one.",
+    lot=True,
+)
+DREAM = declare.topic(
+    DREAMER, "seat good evil", "{0} is the {1} or the {2}", picks=1, targets=parts.OTHERS
+)
+DECOY = kinds.kind("dreamer_decoy", "character")
+FALSE_DREAM = kinds.kind("impaired_dream", "character")
 
 
-@rule
-def act(s: State, use: int, target: int) -> None:
-    goods, evils = s.plan.script & cast.GOOD_CHARACTERS, s.plan.script & cast.EVIL_CHARACTERS
-    if not sober(s, use):
-        good = st.choose_among(s, st.IMPAIRED_DREAM, goods, 0)
-        evil = st.choose_among(s, st.IMPAIRED_DREAM, evils, 0)
-    else:
+@declare.night(DREAMER, DREAM, first=60, other=78)
+def act(s: State, use: Use, target: Seat) -> None:
+    goods, evils = on_script(s.plan, ANY_GOOD), on_script(s.plan, ANY_EVIL)
+    if reliable(s, use):
         good = evil = counts_as(s, target, True)
-        if has(evils, evil):
-            good = st.choose_among(s, st.DREAMER_DECOY, goods, s.bluffs)
+        if is_a(evil, ANY_EVIL):
+            good = choices.choose_character(s, DECOY, goods, s.bluffs)
         else:
-            evil = st.choose_among(s, st.DREAMER_DECOY, evils, 0)
-    learn(s, use, cast.DREAMER, target, good, evil)
+            evil = choices.choose_character(s, DECOY, evils, 0)
+    else:
+        own = bit_of(s.plan, character_of(s, target))
+        good = choices.choose_character(
+            s, FALSE_DREAM, information.permitted(s, use, goods, own), 0
+        )
+        true = evils if good == character_of(s, target) else own
+        evil = character_at(s.plan, information.inform(s, use, FALSE_DREAM, evils, true, 0, 0, 0))
+    learn(s, use, DREAM, target, good, evil)

@@ -1,25 +1,24 @@
-from jinx_envs.engine import all_seats, count_bits, lowest_bit, nth_bit, rule, seat_after
-from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower.mechanics.deaths import attack
-from jinx_envs.games.clocktower.mechanics.grimoire import seats_with
-from jinx_envs.games.clocktower.model.state import ATTACK, State
+from jinx_envs.games.clocktower.mechanics import deaths, effects
+from jinx_envs.games.clocktower.mechanics.grimoire import nearest, others, owner, seats_of
+from jinx_envs.games.clocktower.model import declare, on
+from jinx_envs.games.clocktower.model.effects import POISONED
+from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import ANY_TOWNSFOLK, DEMON, SECTS_AND_VIOLETS, Use
 
-SUMMARY = (
-    "From the second night it attacks a seat. The nearest Townsfolk on each side of it is poisoned."
+NO_DASHII = declare.character(
+    42,
+    "No Dashii",
+    DEMON,
+    SECTS_AND_VIOLETS,
+    "From the second night it attacks a seat. The nearest Townsfolk on each side of it is "
+    "poisoned.",
 )
+PREY = declare.topic(NO_DASHII, "seat", "I attacked {0}", picks=1)
+declare.night(NO_DASHII, PREY, other=45)(deaths.attack)
 
 
-@rule
-def act(s: State, use: int, target: int) -> None:
-    attack(s, use, target, ATTACK)
-
-
-@rule
-def victims(s: State, use: int) -> int:
-    seat, n = s.owner[use], s.players
-    townsfolk = seats_with(s, cast.ALL_TOWNSFOLK) & ~(1 << seat)
-    around = (townsfolk | townsfolk << n) >> seat & all_seats(n)
-    if not around:
-        return 0
-    nearest, furthest = lowest_bit(around), nth_bit(around, count_bits(around) - 1)
-    return (1 << seat_after(seat, nearest, n) | 1 << seat_after(seat, furthest, n)) & ~s.safe
+@on.change(NO_DASHII)
+def on_change(s: State, use: Use) -> None:
+    seat, townsfolk = owner(s, use), seats_of(s, ANY_TOWNSFOLK)
+    sides = 1 << nearest(s, seat, townsfolk, 1) | 1 << nearest(s, seat, townsfolk, s.players - 1)
+    effects.sustain(s, use, POISONED, sides & others(s, use))

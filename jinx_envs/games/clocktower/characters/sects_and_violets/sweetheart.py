@@ -1,14 +1,35 @@
-from jinx_envs.engine import all_seats, rule
-from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower.mechanics.grimoire import seats_with
+from jinx_envs.engine import all_seats
+from jinx_envs.games.clocktower.mechanics import effects
+from jinx_envs.games.clocktower.mechanics.grimoire import malfunction, seats_of
+from jinx_envs.games.clocktower.model import declare, on
+from jinx_envs.games.clocktower.model.effects import DRUNK, FOR_GOOD
 from jinx_envs.games.clocktower.model.state import State
-from jinx_envs.games.clocktower.storyteller import choices as st
+from jinx_envs.games.clocktower.model.terms import (
+    ANY_TOWNSFOLK,
+    NONE,
+    OUTSIDER,
+    SECTS_AND_VIOLETS,
+    Use,
+)
+from jinx_envs.games.clocktower.storyteller import choices, kinds
 
-SUMMARY = "Its death makes some seat drunk for the rest of the game."
+SWEETHEART = declare.character(
+    25,
+    "Sweetheart",
+    OUTSIDER,
+    SECTS_AND_VIOLETS,
+    "Its death makes some seat drunk for the rest of the game.",
+    lot=True,
+)
+MOURNER = kinds.kind("sweetheart_drunk", "number")
 
 
-@rule
-def on_death(s: State) -> None:
-    drunk = s.drunk | s.drunk_for_good
-    usual = st.prefer(seats_with(s, cast.ALL_TOWNSFOLK) & s.alive & ~drunk, s.alive)
-    s.drunk_for_good |= 1 << st.choose_among(s, st.SWEETHEART_DRUNK, all_seats(s.players), usual)
+@on.own_death(SWEETHEART)
+def on_own_death(s: State, use: Use, worked: bool) -> None:
+    if not worked:
+        malfunction(s, use)
+        return
+    usual = choices.prefer(seats_of(s, ANY_TOWNSFOLK) & s.alive & ~s.drunk, s.alive)
+    mourner = 1 << choices.choose_among(s, MOURNER, all_seats(s.players), usual)
+    effects.place(s, NONE, DRUNK, mourner, FOR_GOOD)
+    s.drunk |= mourner  # at once, so that a second copy picks another

@@ -1,32 +1,50 @@
-from jinx_envs.engine import has, rule
-from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower.cast import NONE
-from jinx_envs.games.clocktower.mechanics.grimoire import aim, doom, living, targets, working_uses
-from jinx_envs.games.clocktower.mechanics.messages import learn
-from jinx_envs.games.clocktower.model.state import CURSE, State
-
-SUMMARY = (
-    "While four or more are alive it curses a seat each night, which dies if it nominates next day."
+from jinx_envs.engine import lowest_bit, rule
+from jinx_envs.games.clocktower.mechanics import deaths, effects
+from jinx_envs.games.clocktower.mechanics.grimoire import living
+from jinx_envs.games.clocktower.model import declare, on
+from jinx_envs.games.clocktower.model.effects import CURSED
+from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import (
+    CURSE,
+    MINION,
+    NONE,
+    SECTS_AND_VIOLETS,
+    Seat,
+    SeatSet,
+    Use,
 )
+
+WITCH = declare.character(
+    26,
+    "Witch",
+    MINION,
+    SECTS_AND_VIOLETS,
+    "While four or more are alive it curses a seat each night, which dies if it nominates next "
+    "day.",
+    lot=True,
+)
+HEX = declare.topic(WITCH, "seat", "I chose to curse {0}", picks=1)
 
 
 @rule
-def in_force(s: State) -> bool:
+def has_power(s: State) -> bool:
     return living(s) >= 4
 
 
 @rule
-def act(s: State, use: int, target: int) -> None:
-    aim(s, use, target)
-    learn(s, use, cast.WITCH, target, NONE, NONE)
+def cursed(s: State) -> SeatSet:
+    return effects.affected(s, CURSED) if has_power(s) else 0
 
 
-@rule
-def cursed(s: State) -> int:
-    return targets(s, working_uses(s, cast.WITCH)) if in_force(s) else 0
+@declare.night(WITCH, HEX, first=41, other=26, wakes=has_power)
+def act(s: State, use: Use, target: Seat) -> None:
+    effects.aim(s, use, CURSED, 1 << target, effects.until_dusk(s, 0))
 
 
-@rule
-def on_nomination(s: State, nominator: int) -> None:
-    if has(cursed(s), nominator):
-        doom(s, nominator, CURSE)
+@on.nomination(WITCH, last=True)
+def on_nomination(s: State, use: Use, nominator: Seat) -> bool:
+    # Several curses on one seat kill it once, so the first copy speaks for all.
+    first = use == lowest_bit(s.users[WITCH] + 0)
+    if first and has_power(s) and effects.holds(s, CURSED, nominator):
+        deaths.doom(s, nominator, CURSE, NONE, 0)
+    return False

@@ -1,12 +1,11 @@
-from jinx_envs.engine import has, rule
+from jinx_envs.games.clocktower.model import declare
+from jinx_envs.games.clocktower.model.terms import MINION, TROUBLE_BREWING
 
-SUMMARY = "With it in play, two more Outsiders are dealt in place of Townsfolk."
-
-
-@rule
-def outsiders(usual: int, possible: int) -> int:
-    """How many Outsiders are dealt, given the bit set of counts that the script can fill."""
-    for extra in (2, 1):
-        if has(possible, usual + extra):
-            return usual + extra
-    return usual
+BARON = declare.character(
+    20,
+    "Baron",
+    MINION,
+    TROUBLE_BREWING,
+    "With it in play, two more Outsiders are dealt in place of Townsfolk.",
+    outsiders=[2],
+)

@@ -1,27 +1,25 @@
-from jinx_envs.engine import has, rule
-from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower.cast import NONE
-from jinx_envs.games.clocktower.mechanics.grimoire import targets, uses_of
-from jinx_envs.games.clocktower.mechanics.messages import learn
-from jinx_envs.games.clocktower.model.state import LOT, State
+from jinx_envs.games.clocktower.mechanics import effects
+from jinx_envs.games.clocktower.mechanics.grimoire import owner
+from jinx_envs.games.clocktower.model import declare, parts
+from jinx_envs.games.clocktower.model.effects import MASTER
+from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import LOT, OUTSIDER, TROUBLE_BREWING, Seat, Use
 
-SUMMARY = (
+BUTLER = declare.character(
+    13,
+    "Butler",
+    OUTSIDER,
+    TROUBLE_BREWING,
     "Every night it takes another seat as its master, and next day can vote yes only after the "
-    "master has."
+    "master has.",
 )
+SERVICE = declare.topic(BUTLER, "seat", "my master is {0}", picks=1, targets=parts.OTHERS)
 
 
-@rule
-def act(s: State, use: int, master: int) -> None:
+@declare.night(BUTLER, SERVICE, first=57, other=90)
+def act(s: State, use: Use, master: Seat) -> None:
     # The limit holds even when impaired, or the mask would give poison away.
     if use == LOT:
-        s.target[use] = master
+        effects.place(s, use, MASTER, 1 << master, effects.until_dusk(s, 0))
     else:
-        s.masters[use] = 1 << master
-    learn(s, use, cast.BUTLER, master, NONE, NONE)
-
-
-@rule
-def masters(s: State, seat: int) -> int:
-    own = s.masters[seat] if has(s.alive, seat) else 0
-    return own | targets(s, uses_of(s, seat, cast.BUTLER))
+        s.masters[owner(s, use)] = 1 << master

@@ -1,19 +1,28 @@
-from jinx_envs.engine import count_bits, rule, seat_after
-from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower.cast import NONE
+from jinx_envs.engine import count_bits, seat_after
 from jinx_envs.games.clocktower.mechanics import information
-from jinx_envs.games.clocktower.mechanics.grimoire import sober
+from jinx_envs.games.clocktower.mechanics.information import reliable
 from jinx_envs.games.clocktower.mechanics.messages import learn
 from jinx_envs.games.clocktower.mechanics.registration import counts_evil
+from jinx_envs.games.clocktower.model import declare
+from jinx_envs.games.clocktower.model.catalogue import ONCE
 from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import NONE, TOWNSFOLK, TROUBLE_BREWING, Use
 
-SUMMARY = "On its first night it hears how many times two evil seats are side by side."
+CHEF = declare.character(
+    3,
+    "Chef",
+    TOWNSFOLK,
+    TROUBLE_BREWING,
+    "On its first night it hears how many times two evil seats are side by side.",
+    lot=True,
+)
+PAIRS = declare.topic(CHEF, "number", "pairs of evil neighbours: {0}")
 
 
-@rule
-def act(s: State, use: int) -> None:
-    healthy, pairs = sober(s, use), 0
+@declare.night(CHEF, first=54, other=74.5, when=ONCE)
+def act(s: State, use: Use) -> None:
+    bend, pairs = reliable(s, use), 0
     for seat in range(s.players):
         neighbour = seat_after(seat, 1, s.players)
-        pairs += counts_evil(s, seat, healthy) & counts_evil(s, neighbour, healthy)
-    learn(s, use, cast.CHEF, information.number(s, healthy, pairs, count_bits(s.evil)), NONE, NONE)
+        pairs += counts_evil(s, seat, bend) & counts_evil(s, neighbour, bend)
+    learn(s, use, PAIRS, information.number(s, use, pairs, count_bits(s.evil)), NONE, NONE)

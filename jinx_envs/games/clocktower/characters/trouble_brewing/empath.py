@@ -1,26 +1,26 @@
-from jinx_envs.engine import has, rule, seat_after
-from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.mechanics import information
-from jinx_envs.games.clocktower.mechanics.grimoire import sober
+from jinx_envs.games.clocktower.mechanics.grimoire import living_neighbours, owner
+from jinx_envs.games.clocktower.mechanics.information import reliable
 from jinx_envs.games.clocktower.mechanics.messages import learn
 from jinx_envs.games.clocktower.mechanics.registration import counts_evil
+from jinx_envs.games.clocktower.model import declare
 from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import NONE, TOWNSFOLK, TROUBLE_BREWING, Use
 
-SUMMARY = "Every night it hears a count of the evil among its nearest living neighbours."
+EMPATH = declare.character(
+    4,
+    "Empath",
+    TOWNSFOLK,
+    TROUBLE_BREWING,
+    "Every night it hears a count of the evil among its nearest living neighbours.",
+    lot=True,
+)
+NEIGHBOURS = declare.topic(EMPATH, "count", "evil among my living neighbours: {0}")
 
 
-@rule
-def _nearest_living(s: State, seat: int, stride: int) -> int:
-    other = seat_after(seat, stride, s.players)
-    while not has(s.alive, other):
-        other = seat_after(other, stride, s.players)
-    return other
-
-
-@rule
-def act(s: State, use: int) -> None:
-    healthy, seat = sober(s, use), s.owner[use]
-    evil = counts_evil(s, _nearest_living(s, seat, 1), healthy)
-    evil += counts_evil(s, _nearest_living(s, seat, s.players - 1), healthy)
-    learn(s, use, cast.EMPATH, information.number(s, healthy, evil, 2), NONE, NONE)
+@declare.night(EMPATH, first=55, other=75)
+def act(s: State, use: Use) -> None:
+    bend = reliable(s, use)
+    left, right = living_neighbours(s, owner(s, use))
+    evil = counts_evil(s, left, bend) + counts_evil(s, right, bend)
+    learn(s, use, NEIGHBOURS, information.number(s, use, evil, 2), NONE, NONE)

@@ -1,13 +1,24 @@
-from jinx_envs.engine import rule
-from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.mechanics import information
-from jinx_envs.games.clocktower.mechanics.grimoire import seats_with, sober
+from jinx_envs.games.clocktower.mechanics.grimoire import seats_of
+from jinx_envs.games.clocktower.mechanics.information import reliable
+from jinx_envs.games.clocktower.model import declare, parts
+from jinx_envs.games.clocktower.model.catalogue import ONCE
 from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import ANY_MINION, TOWNSFOLK, TROUBLE_BREWING, Use
 
-SUMMARY = "On its first night it is shown a Minion, and two seats of which one holds it."
+INVESTIGATOR = declare.character(
+    2,
+    "Investigator",
+    TOWNSFOLK,
+    TROUBLE_BREWING,
+    "On its first night it is shown a Minion, and two seats of which one holds it.",
+    lot=True,
+)
+PAIR = declare.topic(INVESTIGATOR, "seat seat minion", "{0} or {1} is the {2}", leans=parts.AGAINST)
+ZERO = declare.topic(INVESTIGATOR, "", "no Minion is in play", number=57, name="zero")
 
 
-@rule
-def act(s: State, use: int) -> None:
-    zero = sober(s, use) and not seats_with(s, cast.MINIONS)
-    information.show_one_of_two(s, use, cast.INVESTIGATOR, cast.MINIONS, topics.NO_MINIONS, zero)
+@declare.night(INVESTIGATOR, first=53, other=74.4, when=ONCE)
+def act(s: State, use: Use) -> None:
+    may_be_zero = reliable(s, use) and not seats_of(s, ANY_MINION)
+    information.show_one_of_two(s, use, PAIR, ANY_MINION, ZERO, may_be_zero)

@@ -1,33 +1,45 @@
-from jinx_envs.engine import all_seats, draw, has, rule
-from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower.cast import NONE
+from jinx_envs.engine import all_seats
 from jinx_envs.games.clocktower.mechanics.grimoire import (
     declare_winner,
     living,
-    seats_with,
-    working_seats,
+    others,
+    owner,
+    seats_of,
+    team_of,
+    works,
 )
-from jinx_envs.games.clocktower.model.state import EVIL, GOOD, State
-from jinx_envs.games.clocktower.storyteller import choices as st
-
-SUMMARY = (
-    "Its team wins if a day ends with three alive and nobody executed. An attack on it may fall "
-    "on another seat."
+from jinx_envs.games.clocktower.model import declare, on
+from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import (
+    ANY_DEMON,
+    NONE,
+    TOWNSFOLK,
+    TROUBLE_BREWING,
+    Seat,
+    Use,
 )
+from jinx_envs.games.clocktower.storyteller import choices, kinds
+
+MAYOR = declare.character(
+    12,
+    "Mayor",
+    TOWNSFOLK,
+    TROUBLE_BREWING,
+    "Its team wins if a day ends with three alive and nobody executed. An attack on it may fall on "
+    "another seat.",
+)
+VICTIM = kinds.kind("mayor_victim", "number")
 
 
-@rule
-def redirect(s: State, target: int) -> int:
-    """Whom an attack that would kill `target` falls on."""
-    if not has(working_seats(s, cast.MAYOR), target):
-        return target
-    others = s.alive & ~seats_with(s, cast.DEMONS) & ~(1 << target)
-    usual = others if draw(s, 4) and others else 1 << target
-    return st.choose_among(s, st.MAYOR_VICTIM, all_seats(s.players), usual)
+@on.attack(MAYOR)
+def redirect(s: State, use: Use, victim: Seat) -> Seat:
+    if owner(s, use) != victim or not works(s, use):
+        return NONE
+    usual = choices.prefer(s.alive & ~seats_of(s, ANY_DEMON) & others(s, use), 1 << victim)
+    return choices.choose_leaning(s, VICTIM, all_seats(s.players), usual, 1 << victim, 4)
 
 
-@rule
-def at_dusk(s: State) -> None:
-    mayors = working_seats(s, cast.MAYOR) if living(s) == 3 and s.executed == NONE else 0
-    if mayors:
-        declare_winner(s, GOOD if mayors & ~s.evil else EVIL)
+@on.dusk(MAYOR)
+def on_dusk(s: State, use: Use) -> None:
+    if living(s) == 3 and s.executed == NONE and works(s, use):
+        declare_winner(s, team_of(s, owner(s, use)))

@@ -1,19 +1,20 @@
-from jinx_envs.engine import rule
-from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower.cast import NONE
-from jinx_envs.games.clocktower.mechanics.grimoire import aim, targets, working_uses
-from jinx_envs.games.clocktower.mechanics.messages import learn
+from jinx_envs.games.clocktower.mechanics import effects
+from jinx_envs.games.clocktower.model import declare, parts
+from jinx_envs.games.clocktower.model.effects import SAFE
 from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import TOWNSFOLK, TROUBLE_BREWING, Seat, Use
 
-SUMMARY = "From the second night it guards another seat against the Demon until dawn."
+MONK = declare.character(
+    7,
+    "Monk",
+    TOWNSFOLK,
+    TROUBLE_BREWING,
+    "From the second night it guards another seat against the Demon until dawn.",
+    lot=True,
+)
+GUARD = declare.topic(MONK, "seat", "I chose to guard {0}", picks=1, targets=parts.OTHERS)
 
 
-@rule
-def act(s: State, use: int, target: int) -> None:
-    aim(s, use, target)
-    learn(s, use, cast.MONK, target, NONE, NONE)
-
-
-@rule
-def protected(s: State) -> int:
-    return targets(s, working_uses(s, cast.MONK))
+@declare.night(MONK, GUARD, other=23)
+def act(s: State, use: Use, target: Seat) -> None:
+    effects.aim(s, use, SAFE, 1 << target, effects.until_dawn(s))

@@ -1,22 +1,30 @@
-from jinx_envs.engine import has, rule
-from jinx_envs.games.clocktower import cast
 from jinx_envs.games.clocktower.mechanics import information
+from jinx_envs.games.clocktower.mechanics.grimoire import trigger
+from jinx_envs.games.clocktower.mechanics.messages import learn
+from jinx_envs.games.clocktower.model import declare, on, parts
+from jinx_envs.games.clocktower.model.catalogue import TRIGGERED
 from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import NONE, TOWNSFOLK, TROUBLE_BREWING, Seat, Use
 
-SUMMARY = "On the night that it dies, it names a seat and is shown that seat's character."
+RAVENKEEPER = declare.character(
+    8,
+    "Ravenkeeper",
+    TOWNSFOLK,
+    TROUBLE_BREWING,
+    "On the night that it dies, it names a seat and is shown that seat's character.",
+    lot=True,
+)
+SIGHT = declare.topic(
+    RAVENKEEPER, "seat character", "{0} is the {1}", picks=1, leans=parts.AS_CHARACTER
+)
 
 
-@rule
-def on_death(s: State, use: int) -> None:
-    s.triggered |= s.night << use
+@on.own_death(RAVENKEEPER)
+def on_own_death(s: State, use: Use) -> None:
+    if s.night:
+        trigger(s, use)
 
 
-@rule
-def wakes(s: State, use: int) -> bool:
-    return has(s.triggered, use)
-
-
-@rule
-def act(s: State, use: int, target: int) -> None:
-    s.triggered &= ~(1 << use)
-    information.show_character(s, use, cast.RAVENKEEPER, target)
+@declare.night(RAVENKEEPER, SIGHT, other=74, when=TRIGGERED)
+def act(s: State, use: Use, target: Seat) -> None:
+    learn(s, use, SIGHT, target, information.character(s, use, target), NONE)

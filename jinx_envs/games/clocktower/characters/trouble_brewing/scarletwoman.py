@@ -1,21 +1,33 @@
-from jinx_envs.engine import has, lowest_bit, rule
-from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower.cast import NONE
-from jinx_envs.games.clocktower.mechanics.grimoire import working_uses
+from jinx_envs.engine import has
+from jinx_envs.games.clocktower.mechanics.grimoire import fails, living_demons, owner
+from jinx_envs.games.clocktower.model import declare, on
 from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import (
+    BY_ABILITY,
+    MINION,
+    NONE,
+    TROUBLE_BREWING,
+    Seat,
+    Use,
+)
 
-SUMMARY = "It takes the Demon's place if the Demon dies while at least five are alive."
+SCARLET_WOMAN = declare.character(
+    19,
+    "Scarlet Woman",
+    MINION,
+    TROUBLE_BREWING,
+    "It takes the Demon's place if the Demon dies while at least five are alive.",
+)
+declare.jinx(SCARLET_WOMAN, "fanggu", "The Scarlet Woman stays as it is when a Fang Gu moves on.")
 
 
-@rule
-def successor(s: State, alive_before: int) -> int:
-    """The seat that takes over from a dead Demon, or NONE."""
+@on.succession(SCARLET_WOMAN)
+def take_over(s: State, use: Use, cause: int, alive_before: int) -> Seat:
+    seat = owner(s, use)
+    if cause >= BY_ABILITY and living_demons(s):  # that ability has put another in its place
+        return NONE
     # The dying Demon counts among the five.
-    uses = working_uses(s, cast.SCARLET_WOMAN) if alive_before >= 5 else 0
-    while uses:  # a real one comes before the lot
-        seat = s.owner[lowest_bit(uses)]
-        if has(s.alive, seat):
-            s.woke |= s.night << seat
-            return seat
-        uses &= uses - 1
-    return NONE
+    if alive_before < 5 or not has(s.alive, seat) or fails(s, use):
+        return NONE
+    s.woke |= s.night << seat
+    return seat

@@ -1,11 +1,20 @@
-from jinx_envs.engine import rule
-from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower.mechanics.grimoire import working_seats
+from jinx_envs.games.clocktower.mechanics import effects
+from jinx_envs.games.clocktower.mechanics.grimoire import owner
+from jinx_envs.games.clocktower.model import declare, on
+from jinx_envs.games.clocktower.model.effects import SAFE
 from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import TOWNSFOLK, TROUBLE_BREWING, Use
 
-SUMMARY = "The Demon cannot harm it."
+SOLDIER = declare.character(
+    11,
+    "Soldier",
+    TOWNSFOLK,
+    TROUBLE_BREWING,
+    "The Demon cannot harm it.",
+    lot=True,
+)
 
 
-@rule
-def armoured(s: State) -> int:
-    return working_seats(s, cast.SOLDIER)
+@on.change(SOLDIER)
+def on_change(s: State, use: Use) -> None:
+    effects.sustain(s, use, SAFE, 1 << owner(s, use))

@@ -1,58 +1,99 @@
-from jinx_envs.engine import all_seats, choose, has, rule
-from jinx_envs.games.clocktower import cast, topics
-from jinx_envs.games.clocktower.cast import NONE
+from jinx_envs.engine import all_seats, has, rule
 from jinx_envs.games.clocktower.characters.experimental import magician
 from jinx_envs.games.clocktower.characters.sects_and_violets import witch
-from jinx_envs.games.clocktower.characters.trouble_brewing import butler, monk
-from jinx_envs.games.clocktower.mechanics.grimoire import owners, sober, targets, team_of
+from jinx_envs.games.clocktower.mechanics import ballots, effects, information
+from jinx_envs.games.clocktower.mechanics.grimoire import character_of, owner, owners, sober
 from jinx_envs.games.clocktower.mechanics.messages import confide
-from jinx_envs.games.clocktower.model import events
-from jinx_envs.games.clocktower.model.state import GAINED, LOT, State
-from jinx_envs.games.clocktower.storyteller import choices as st
-
-SUMMARY = (
-    "Every night it is shown the Grimoire. Other abilities may take it for good, a Townsfolk or "
-    "an Outsider."
+from jinx_envs.games.clocktower.mechanics.uses import EVERY_USE
+from jinx_envs.games.clocktower.model import declare, events, parts
+from jinx_envs.games.clocktower.model.effects import (
+    CANNOT_DIE,
+    EXPIRY,
+    KIND,
+    RED_HERRING,
+    SAFE,
+    STANDING,
+    TARGETS,
 )
+from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import (
+    ANY_GOOD,
+    LOT,
+    MINION,
+    NONE,
+    TROUBLE_BREWING,
+    Seat,
+    SeatSet,
+    Use,
+)
+from jinx_envs.games.clocktower.storyteller import choices, kinds
+
+SPY = declare.character(
+    18,
+    "Spy",
+    MINION,
+    TROUBLE_BREWING,
+    "Every night it is shown the Grimoire. Other abilities may take it for good, a Townsfolk or an "
+    "Outsider.",
+    passes_for=ANY_GOOD,
+)
+ENTRY = declare.topic(
+    SPY, "seat character mark", "{0} is the {1}, marked {2}", leans=parts.AS_CHARACTER
+)
+HIDDEN = declare.topic(
+    SPY,
+    "seat",
+    "{0}'s token is hidden, so is the Magician or a Demon",
+    number=74,
+    name="hidden",
+    needs="magician",
+)
+EXCHANGE = kinds.kind("impaired_grimoire", "number zero")
+
+_IMPAIRED = 1 << parts.IS_DRUNK | 1 << parts.IS_POISONED
+_NEVER_HIDDEN = 1 << parts.IS_DEAD | 1 << parts.IS_HOLDER
 
 
 @rule
-def _bit(seats: int, seat: int, mark: int) -> int:
-    return (seats >> seat & 1) << mark
+def _protected(s: State) -> SeatSet:
+    """By someone's choice. What a character has by nature gets no reminder token."""
+    seats = 0
+    for row in range(s.effect_count):
+        shields = s.effects[row, KIND] == SAFE or s.effects[row, KIND] == CANNOT_DIE
+        if shields and s.effects[row, EXPIRY] != STANDING and effects.in_force(s, row):
+            seats |= s.effects[row, TARGETS]
+    return seats
 
 
 @rule
-def act(s: State, use: int) -> None:
-    spy, everyone = s.owner[use], all_seats(s.players)
-    one = other = st.ZERO
+def marks(s: State, seat: Seat) -> int:
+    """All that the Grimoire truly shows beside a seat."""
+    holder, masters = 0 if s.ability[LOT] == NONE else 1 << s.owner[LOT], 0
+    for each in range(s.players):
+        masters |= ballots.masters(s, each)
+    by_mark = (  # in the order of `parts.MARKS`
+        ~s.evil, s.evil, ~s.alive, s.drunk, s.poisoned, _protected(s), witch.cursed(s), masters,
+        effects.marked_by(s, EVERY_USE, RED_HERRING), owners(s, s.spent), s.clue_seats, holder,
+    )  # fmt: skip
+    found = 0
+    for mark in range(parts.MARK_COUNT):
+        found |= (by_mark[mark] >> seat & 1) << mark
+    return found
+
+
+@declare.night(SPY, first=71, other=91)
+def act(s: State, use: Use) -> None:
+    spy, everyone, hidden = owner(s, use), all_seats(s.players), magician.hidden_from_spy(s)
+    one = other = kinds.ZERO
     if not sober(s, use):
-        one = choose(s, st.IMPAIRED_GRIMOIRE, everyone | 1 << st.ZERO, st.ZERO)
-    if one != st.ZERO:
-        other = st.choose_among(s, st.IMPAIRED_GRIMOIRE, everyone & ~(1 << one), 0)
-    visible = everyone if use == LOT else everyone & ~(1 << spy)  # never its own impairment
-    holder = 0 if s.ability[LOT] == NONE else 1 << s.owner[LOT]
-    gone = (0 if holder else 1 << LOT) | (1 << GAINED if s.ability[GAINED] == NONE else 0)
-    spent = owners(s, s.spent & ~gone)
-    herrings, masters = targets(s, s.users[cast.FORTUNE_TELLER]), 0
-    protected, cursed, hidden = monk.protected(s), witch.cursed(s), magician.hidden_from_spy(s)
+        one = choices.choose_fixed(s, EXCHANGE, everyone | 1 << kinds.ZERO, kinds.ZERO)
+    if one != kinds.ZERO:
+        other = information.inform(s, use, EXCHANGE, everyone & ~(1 << one), 0, 0, 0, 0)
     s.informed |= 1 << spy
     for seat in range(s.players):
-        masters |= butler.masters(s, seat)
-    for seat in range(s.players):
-        marks = 1 << (topics.IS_EVIL_MARK if team_of(s, seat) else topics.IS_GOOD)
-        marks |= _bit(~s.alive, seat, topics.IS_DEAD)
-        marks |= _bit(s.drunk & visible, seat, topics.IS_DRUNK)
-        marks |= _bit(s.poisoned & visible, seat, topics.IS_POISONED)
-        marks |= _bit(protected, seat, topics.IS_PROTECTED)
-        marks |= _bit(cursed, seat, topics.IS_CURSED)
-        marks |= _bit(masters, seat, topics.IS_MASTER)
-        marks |= _bit(herrings, seat, topics.IS_RED_HERRING)
-        marks |= _bit(spent, seat, topics.IS_SPENT)
-        marks |= _bit(s.clue_seats, seat, topics.IS_CLUE)
-        marks |= _bit(holder, seat, topics.IS_HOLDER)
-        if has(hidden, seat):
-            marks &= 1 << topics.IS_DEAD | 1 << topics.IS_HOLDER
-            confide(s, events.GRIMOIRE, spy, seat, NONE, NONE, marks)
-            continue
+        seen = marks(s, seat) & ~(_IMPAIRED if seat == spy and use != LOT else 0)
         token = other if seat == one else one if seat == other else seat
-        confide(s, events.GRIMOIRE, spy, seat, s.character[token], s.ability[token], marks)
+        character, shown = character_of(s, token), s.ability[token] + 0
+        if has(hidden, seat):
+            character, shown, seen = NONE, NONE, seen & _NEVER_HIDDEN
+        confide(s, events.GRIMOIRE, spy, seat, character, shown, seen)

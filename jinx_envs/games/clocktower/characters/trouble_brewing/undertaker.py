@@ -1,17 +1,26 @@
 from jinx_envs.engine import rule
-from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.mechanics import information
+from jinx_envs.games.clocktower.mechanics.messages import learn
+from jinx_envs.games.clocktower.model import declare, parts
 from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import NONE, TOWNSFOLK, TROUBLE_BREWING, Use
 
-SUMMARY = "On the night after an execution kills, it is shown the dead seat's character."
+UNDERTAKER = declare.character(
+    6,
+    "Undertaker",
+    TOWNSFOLK,
+    TROUBLE_BREWING,
+    "On the night after an execution kills, it is shown the dead seat's character.",
+    lot=True,
+)
+CORPSE = declare.topic(UNDERTAKER, "seat character", "{0} is the {1}", leans=parts.AS_CHARACTER)
 
 
 @rule
-def wakes(s: State) -> bool:
+def after_execution(s: State) -> bool:
     return s.executed_dead != NONE
 
 
-@rule
-def act(s: State, use: int) -> None:
-    information.show_character(s, use, cast.UNDERTAKER, s.executed_dead)
+@declare.night(UNDERTAKER, other=77, wakes=after_execution)
+def act(s: State, use: Use) -> None:
+    learn(s, use, CORPSE, s.executed_dead, information.character(s, use, s.executed_dead), NONE)

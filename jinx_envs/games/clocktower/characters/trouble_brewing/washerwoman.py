@@ -1,15 +1,24 @@
-from jinx_envs.engine import rule
-from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.mechanics import information
-from jinx_envs.games.clocktower.mechanics.grimoire import seats_with, sober
+from jinx_envs.games.clocktower.mechanics.grimoire import seats_of
+from jinx_envs.games.clocktower.mechanics.information import reliable
+from jinx_envs.games.clocktower.model import declare, parts
+from jinx_envs.games.clocktower.model.catalogue import ONCE
 from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import ANY_TOWNSFOLK, TOWNSFOLK, TROUBLE_BREWING, Use
 
-SUMMARY = "On its first night it is shown a Townsfolk, and two seats of which one holds it."
+WASHERWOMAN = declare.character(
+    0,
+    "Washerwoman",
+    TOWNSFOLK,
+    TROUBLE_BREWING,
+    "On its first night it is shown a Townsfolk, and two seats of which one holds it.",
+    lot=True,
+)
+PAIR = declare.topic(WASHERWOMAN, "seat seat townsfolk", "{0} or {1} is the {2}", leans=parts.FOR)
+ZERO = declare.topic(WASHERWOMAN, "", "no Townsfolk is in play", number=55, name="zero")
 
 
-@rule
-def act(s: State, use: int) -> None:
-    zero = sober(s, use) and not seats_with(s, cast.ALL_TOWNSFOLK)
-    information.show_one_of_two(
-        s, use, cast.WASHERWOMAN, cast.ALL_TOWNSFOLK, topics.NO_TOWNSFOLK, zero
-    )
+@declare.night(WASHERWOMAN, first=51, other=74.2, when=ONCE)
+def act(s: State, use: Use) -> None:
+    may_be_zero = reliable(s, use) and not seats_of(s, ANY_TOWNSFOLK)
+    information.show_one_of_two(s, use, PAIR, ANY_TOWNSFOLK, ZERO, may_be_zero)

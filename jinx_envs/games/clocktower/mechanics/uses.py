@@ -1,0 +1,246 @@
+"""The pool of uses: giving seats abilities, characters and teams, and taking them away."""
+
+from jinx_envs.engine import NOBODY, has, lowest_bit, rule, tell
+from jinx_envs.games.clocktower.mechanics import effects
+from jinx_envs.games.clocktower.mechanics.grimoire import (
+    believed_team,
+    character_of,
+    owner,
+    team_of,
+    uses_of,
+)
+from jinx_envs.games.clocktower.mechanics.messages import confide
+from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.model.catalogue import (
+    ALWAYS_DRUNK,
+    BELIEVES,
+    GAINED_COPY,
+    HEARS,
+    HEARS_LAST,
+    HEARS_LINGERING,
+    LOT_COPY,
+    OWN_COPY,
+    PASSES_FOR,
+)
+from jinx_envs.games.clocktower.model.effects import EXPIRY, FOR_GOOD, SOURCE
+from jinx_envs.games.clocktower.model.plan import on_script
+from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import (
+    GAINED,
+    LINGERING,
+    LOT,
+    NONE,
+    USES,
+    CharacterId,
+    CharacterSet,
+    Seat,
+    SeatSet,
+    Use,
+    UseSet,
+)
+from jinx_envs.games.clocktower.storyteller import choices, kinds
+
+OWN_USES = (1 << GAINED) - 1
+GAINED_USES = (1 << LOT) - (1 << GAINED)
+EVERY_USE = (1 << USES) - 1
+
+
+@rule
+def copy_of(use: Use) -> int:
+    return OWN_COPY if use < GAINED else GAINED_COPY if use < LOT else LOT_COPY
+
+
+@rule
+def held_by(s: State, seat: Seat) -> UseSet:
+    """A seat's own use, those that it has gained, and today's lot if it won that."""
+    held = 1 << seat
+    for use in range(GAINED, LINGERING):
+        held |= 1 << use if s.ability[use] != NONE and s.owner[use] == seat else 0
+    return held
+
+
+@rule
+def unspent_use(s: State, seat: Seat, ability: CharacterId) -> Use:
+    """The once-only use that a seat believes it can spend by day, the lot's first; or NONE."""
+    pooled = uses_of(s, seat, ability) & ~s.spent
+    if has(pooled, LOT):
+        return LOT
+    if not has(s.alive, seat):
+        return NONE
+    if s.shown[seat] == ability and not has(s.spent, seat):
+        return seat
+    return lowest_bit(pooled & GAINED_USES) if pooled & GAINED_USES else NONE
+
+
+@rule
+def _enrol(s: State, use: Use, seat: Seat, ability: CharacterId, occasions: int) -> None:
+    s.ability[use], s.owner[use] = ability, seat
+    s.users[ability] |= 1 << use
+    while occasions:
+        occasion = lowest_bit(occasions)
+        occasions &= occasions - 1
+        s.listening[occasion] |= 1 << (use + 32 * (HEARS_LAST[ability] >> occasion & 1))
+
+
+@rule
+def drop(s: State, use: Use) -> None:
+    """End a use, and with it whatever it was sustaining."""
+    s.unsettled = 1
+    if s.ability[use] == NONE:
+        return
+    rest, occasions = ~(1 << use), HEARS[s.ability[use]]
+    while occasions:
+        s.listening[lowest_bit(occasions)] &= rest & ~(1 << use << 32)
+        occasions &= occasions - 1
+    s.users[s.ability[use]] &= rest
+    s.ability[use] = NONE
+    s.triggered, s.arrived, s.hollow = s.triggered & rest, s.arrived & rest, s.hollow & rest
+    s.disguising &= rest
+    if use >= GAINED:  # a seat's own is renewed only when it is told, or its mask would tell it
+        s.spent &= rest
+    effects.lift(s, use, NONE)
+
+
+@rule
+def take_up(s: State, use: Use, seat: Seat, ability: CharacterId) -> None:
+    """Make a use a fresh copy of an ability."""
+    drop(s, use)
+    _enrol(s, use, seat, ability, HEARS[ability])
+    s.fresh, s.arrived = s.fresh | 1 << use, s.arrived | 1 << use
+    s.resting &= ~(1 << use)
+    s.disguising |= 1 << use if PASSES_FOR[ability] else 0
+    s.clock += 1
+    s.since[use], s.memory[use] = s.clock, 0
+
+
+@rule
+def _free_use(s: State, start: Use, stop: Use) -> Use:
+    for use in range(start, stop):
+        if s.ability[use] == NONE:
+            return use
+    raise RuntimeError("Clocktower's pool of uses is full: too many abilities are held at once")
+
+
+@rule
+def gain(s: State, granter: Use, ability: CharacterId) -> Use:
+    """Give a use's owner another ability, in place of any that the use gave before.
+
+    A use that is itself gained, or is the lot, turns into the new one.
+    """
+    seat, gained = owner(s, granter), granter
+    if granter < GAINED:
+        for use in range(GAINED, LOT):
+            if s.ability[use] != NONE and s.granter[use] == granter:
+                drop(s, use)
+        gained = _free_use(s, GAINED, LOT)
+        s.granter[gained] = granter
+    take_up(s, gained, seat, ability)
+    return gained
+
+
+@rule
+def spoil(s: State, use: Use) -> None:
+    """Make a use one that never works, though its owner goes on using it."""
+    s.hollow |= 1 << use
+    s.unsettled = 1
+
+
+@rule
+def _has_timed_effect(s: State, use: Use) -> bool:
+    for row in range(s.effect_count):
+        if s.effects[row, SOURCE] == use and s.effects[row, EXPIRY] < FOR_GOOD:
+            return True
+    return False
+
+
+@rule
+def take_back_lot(s: State) -> None:
+    """End the lot. Its effects with a set end pass to a lingering use, which sees them out."""
+    if _has_timed_effect(s, LOT):
+        use, ability = _free_use(s, LINGERING, USES), s.ability[LOT] + 0
+        _enrol(s, use, owner(s, LOT), ability, HEARS_LINGERING[ability])
+        s.memory[use] = s.memory[LOT]
+        for row in range(s.effect_count):
+            if s.effects[row, SOURCE] == LOT and s.effects[row, EXPIRY] < FOR_GOOD:
+                s.effects[row, SOURCE] = use
+    drop(s, LOT)
+
+
+@rule
+def end_lingering(s: State) -> None:
+    for use in range(LINGERING, USES):
+        if s.ability[use] != NONE and not _has_timed_effect(s, use):
+            drop(s, use)
+
+
+@rule
+def token_for(s: State, character: CharacterId, dealt: CharacterSet) -> CharacterId:
+    """What a seat with this character is shown, given the characters in play."""
+    tokens = on_script(s.plan, BELIEVES[character])
+    if not tokens:
+        return character
+    if ALWAYS_DRUNK[character]:
+        return choices.choose_character(
+            s, kinds.DRUNK_TOKEN, choices.prefer(tokens & ~dealt, tokens), 0
+        )
+    return choices.choose_character(s, kinds.FALSE_TOKEN, tokens, dealt)
+
+
+@rule
+def renew(s: State, seat: Seat, token: CharacterId) -> None:
+    """Give a seat its character's ability afresh. It loses any that it had gained.
+
+    A seat shown another `token` has a hollow use of that, and its real ability as a gained use.
+    """
+    character = character_of(s, seat)
+    take_up(s, seat, seat, token)
+    for use in range(GAINED, LOT):
+        if s.ability[use] != NONE and s.owner[use] == seat:
+            drop(s, use)
+    s.drunkards = s.drunkards & ~(1 << seat) | ALWAYS_DRUNK[character] << seat
+    if token != character and not ALWAYS_DRUNK[character]:
+        spoil(s, seat)
+        real = _free_use(s, GAINED, LOT)
+        take_up(s, real, seat, character)
+        s.granter[real] = NONE
+
+
+@rule
+def become(s: State, seat: Seat, character: CharacterId, token: CharacterId) -> None:
+    """Change a seat's character, and not its team. It learns of that by `show_tokens`."""
+    s.character[seat] = character
+    renew(s, seat, token)
+    s.untold |= 1 << seat
+    tell(s, NOBODY, events.BECAME, seat, character, token, team_of(s, seat), 0, 0)
+
+
+@rule
+def show_team(s: State, seat: Seat) -> None:
+    confide(s, events.TOKEN, seat, s.shown[seat] + 0, believed_team(s, seat), s.gold[seat] + 0, 0)
+
+
+@rule
+def show_tokens(s: State, seats: SeatSet) -> None:
+    """Tell some seats what they now are."""
+    s.untold &= ~seats
+    while seats:
+        seat = lowest_bit(seats)
+        seats &= seats - 1
+        s.shown[seat], s.masters[seat] = s.ability[seat], 0
+        s.spent &= ~(1 << seat)
+        show_team(s, seat)
+
+
+@rule
+def set_team(s: State, seat: Seat, team: int) -> None:
+    """Move a seat to a team, untold. Follow it with `become` and `show_tokens`, or use `turn`."""
+    s.evil = s.evil & ~(1 << seat) | team << seat
+    s.unsettled = 1
+
+
+@rule
+def turn(s: State, seat: Seat, team: int) -> None:
+    """Move a seat to a team, and tell it. It keeps its character and its uses."""
+    set_team(s, seat, team)
+    tell(s, NOBODY, events.BECAME, seat, character_of(s, seat), s.ability[seat] + 0, team, 0, 0)
+    show_team(s, seat)

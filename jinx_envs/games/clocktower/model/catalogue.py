@@ -1,0 +1,169 @@
+"""What the characters have declared: as records, and as arrays that compiled rules can read.
+
+`declare` fills these as each character's file is imported, which is before any game is made.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from jinx_envs.engine import rule
+from jinx_envs.games.clocktower.model import parts
+from jinx_envs.games.clocktower.model.terms import (
+    MAX_CHARACTERS,
+    MAX_TOPICS,
+    NONE,
+    CharacterId,
+    TopicId,
+    TypeSet,
+)
+
+Rule = Callable[..., Any]
+
+# When a night step wakes a use.
+(
+    EACH_NIGHT,  # while it is alive
+    ONCE,  # on the first night that it has the ability
+    UNTIL_USED,  # each night until it makes a choice
+    TRIGGERED,  # after `grimoire.trigger`, even if it is dead
+    ON_ARRIVAL,  # as ONCE, but even if the ability came too late for tonight's other steps
+    ALWAYS,  # whatever has become of it
+) = range(6)
+
+# The copies of an ability that a step wakes. Within a step they act in this order.
+OWN_COPY, GAINED_COPY, LOT_COPY = range(3)
+EVERY_COPY = (OWN_COPY, GAINED_COPY, LOT_COPY)
+
+
+class Topic(NamedTuple):
+    name: str
+    source: CharacterId  # the ability that it comes from, or NONE
+    parts: tuple[int, ...]
+    picks: int  # how many of the parts the player gives
+    targets: int
+    by_day: bool  # a private question
+    says: str = ""  # its sentence, where {0}, {1} and {2} are the parts
+    leans: int = parts.NEUTRAL
+    told: bool = False  # whether it goes to a seat other than the ability's owner
+    prompt: str = ""  # what the choice is for, where the sentence alone would not say
+    help: str = ""  # how to read the clue
+    notice: str = ""  # what its learner must not overlook next day
+    needs: str = ""  # the id of another character without which it cannot occur
+    per_day: int = 0  # how often each seat may declare it, or another topic of its ability
+    upon_death: bool = False  # whether it is declared as last words
+    meaning: Any = None  # for labelling a statement of it
+
+    @property
+    def public(self) -> bool:
+        return bool(self.per_day or self.upon_death)
+
+
+class Step(NamedTuple):
+    """One turn of an ability at night."""
+
+    source: CharacterId
+    topic: TopicId  # of its choice, or NONE
+    act: Rule
+    first: tuple[float, ...]  # its places in the first night's order
+    other: tuple[float, ...]
+    when: int
+    copies: tuple[int, ...]
+    silent: bool  # whether it does not count as waking for its own ability
+    one_by_one: bool
+    wakes: Rule | None
+    choosable: Rule | None
+    actors: Rule | None
+
+
+class Jinx(NamedTuple):
+    character: CharacterId
+    other: str  # an id, since that character need not exist yet
+    rule: str  # empty if a summary already tells it
+
+
+@dataclass(frozen=True)
+class Character:
+    number: CharacterId
+    id: str
+    name: str
+    type: int
+    edition: str
+    summary: str
+    lot: bool  # whether it is sold by default
+    reminder: str  # what a spectator reads beside a seat that it is aimed at
+
+    @property
+    def topic(self) -> TopicId:
+        """The topic that bears its name, or NONE."""
+        return int(OWN_TOPIC[self.number])
+
+    @property
+    def _form(self) -> Topic:
+        return TOPICS.get(self.topic, Topic("", NONE, (), 0, parts.ANY, False))
+
+    @property
+    def clue(self) -> str:
+        """The parts of that topic."""
+        return " ".join(parts.PART_NAMES[part] for part in self._form.parts)
+
+    @property
+    def picks(self) -> int:
+        return self._form.picks
+
+    @property
+    def targets(self) -> int:
+        return self._form.targets
+
+    @property
+    def by_day(self) -> bool:
+        return self._form.by_day
+
+    @property
+    def once(self) -> bool:
+        """Whether it acts only on its first night."""
+        return {step.when for step in STEPS if step.source == self.number} == {ONCE}
+
+
+CHARACTERS: dict[CharacterId, Character] = {}
+TOPICS: dict[TopicId, Topic] = {}
+STEPS: list[Step] = []
+DAY_ACTS: dict[TopicId, Rule] = {}  # what answers a question, or follows a declaration
+JINXES: list[Jinx] = []
+
+
+def _column(size: int, blank: int = 0) -> Any:
+    """One entry to spare, which is the one that NONE reads."""
+    return np.full(size + 1, blank, np.int64)
+
+
+# By character.
+TYPE_OF, OWN_TOPIC = _column(MAX_CHARACTERS, NONE), _column(MAX_CHARACTERS, NONE)
+TYPE_BIT, PASSES_FOR, BELIEVES, ALWAYS_DRUNK, OUTLIVES, GRANTS, LOT_GRANTS, QUESTION_BEATS = (
+    _column(MAX_CHARACTERS) for _ in range(8)
+)
+OUTSIDER_SHIFTS = _column(MAX_CHARACTERS)  # as a set of numbers, each plus `NO_SHIFT`
+NO_SHIFT = 3
+# The occasions that it has a hook for, as sets: all, those that come last, and those that a
+# lingering lot keeps.
+HEARS, HEARS_LAST, HEARS_LINGERING = (_column(MAX_CHARACTERS) for _ in range(3))
+
+# By topic.
+PARTS = np.zeros((MAX_TOPICS + 1, parts.MAX_PARTS + 1), np.int64)
+SOURCE = _column(MAX_TOPICS, NONE)
+PICKS, TARGETS, LEANS, PER_DAY, UPON_DEATH = (_column(MAX_TOPICS) for _ in range(5))
+INFORMS = _column(MAX_TOPICS)  # whether its own ability tells a seat anything by it
+TOLD = _column(MAX_TOPICS)
+
+
+@rule
+def is_a(character: CharacterId, types: TypeSet) -> bool:
+    """Whether a character is of one of some types. NONE is of none."""
+    return bool(TYPE_BIT[character] & types)
+
+
+def plain_id(text: str) -> str:
+    """An id in its present spelling: "Scarlet Woman" and "scarlet_woman" are "scarletwoman"."""
+    return re.sub("[^a-z0-9]", "", text.lower())

@@ -1,0 +1,203 @@
+"""How a character's file states what it is. `docs/games/clocktower-design.md` is the guide.
+
+Numbers reach observations and records, so a character or a topic keeps its number for ever.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from jinx_envs.engine import rule
+from jinx_envs.games.clocktower.model import catalogue as c
+from jinx_envs.games.clocktower.model import parts
+from jinx_envs.games.clocktower.model.terms import (
+    CLASSIC,
+    EDITIONS,
+    MAX_CHARACTERS,
+    MAX_TOPICS,
+    NONE,
+    TYPE_NAMES,
+    CharacterId,
+    TopicId,
+    TypeSet,
+    set_of,
+)
+from jinx_envs.games.clocktower.model.views import DECLARATIONS
+
+F = TypeVar("F", bound=c.Rule)
+Places = float | Sequence[float]
+
+_TOPIC_SHIFT = 32  # from a later character's number to its own topic's, clear of classic topics
+FIRST_FREE_TOPIC = MAX_CHARACTERS + _TOPIC_SHIFT
+
+
+def _check_number(what: str, number: int, limit: int, taken: dict[int, Any]) -> None:
+    if not 0 <= number < limit:
+        raise ValueError(f"{what} needs a number from 0 to {limit - 1}, not {number}")
+    if number in taken:
+        raise ValueError(f"{what} cannot have the number {number}, which {taken[number].name} has")
+
+
+def character(
+    number: int,
+    name: str,
+    kind: int,
+    edition: str,
+    summary: str,
+    *,
+    lot: bool = False,
+    reminder: str = "",
+    passes_for: TypeSet = 0,
+    believes: TypeSet = 0,
+    always_drunk: bool = False,
+    outlives: bool = False,
+    outsiders: Sequence[int] = (),
+    grants: TypeSet = 0,
+    lot_grants: TypeSet = 0,
+) -> CharacterId:
+    """Add a character, whose ability `summary` tells in our own words.
+
+    Args:
+        lot: whether it is sold by default.
+        reminder: a spectator's note beside its target. {seat} or {character} is its memory.
+        passes_for: the types that it may register as.
+        believes: the types that it is shown in place of its own.
+        always_drunk: whether it is drunk by nature.
+        outlives: whether its effects hold after its death.
+        outsiders: the changes that it may make to the number of Outsiders dealt.
+        grants: the types of ability that it may give its owner.
+        lot_grants: the same, as a lot.
+    """
+    _check_number(f"the {name}", number, MAX_CHARACTERS, c.CHARACTERS)
+    key = c.plain_id(name)
+    if any(key == other.id for other in c.CHARACTERS.values()):
+        raise ValueError(f"two characters have the id {key!r}")
+    if edition not in EDITIONS or kind not in range(len(TYPE_NAMES)) or not summary:
+        raise ValueError(f"the {name} needs a type, a summary and one of {', '.join(EDITIONS)}")
+    if any(abs(shift) > c.NO_SHIFT for shift in outsiders):
+        raise ValueError(f"the {name} may change the Outsiders by at most {c.NO_SHIFT}")
+    reminder = reminder or f"{name}'s target"
+    c.CHARACTERS[number] = c.Character(number, key, name, kind, edition, summary, lot, reminder)
+    c.TYPE_OF[number], c.TYPE_BIT[number] = kind, 1 << kind
+    c.PASSES_FOR[number], c.BELIEVES[number] = passes_for, believes
+    c.ALWAYS_DRUNK[number], c.OUTLIVES[number] = always_drunk, outlives
+    c.GRANTS[number], c.LOT_GRANTS[number] = grants, lot_grants
+    c.OUTSIDER_SHIFTS[number] = set_of(*(c.NO_SHIFT + shift for shift in outsiders))
+    return number
+
+
+def topic(
+    source: CharacterId,
+    form: str,
+    says: str,
+    *,
+    number: int = NONE,
+    name: str = "",
+    picks: int = 0,
+    targets: int = parts.ANY,
+    by_day: bool = False,
+    **details: Any,
+) -> TopicId:
+    """Add something that can be learnt or chosen, and so reported. `form` names its parts.
+
+    A character's first topic bears its name. Any other gives a `name`, which follows the
+    character's, and a `number` from `FIRST_FREE_TOPIC` up. `details` are as in `catalogue.Topic`.
+    """
+    own = number == NONE
+    if own:
+        number = source if source < CLASSIC else source + _TOPIC_SHIFT
+    name = name if source == NONE else f"{c.CHARACTERS[source].name.lower()} {name}".strip()
+    _check_number(f"the topic {name!r}", number, MAX_TOPICS, c.TOPICS)
+    if not own and source >= CLASSIC and number < FIRST_FREE_TOPIC:
+        raise ValueError(f"the topic {name!r} needs a number from {FIRST_FREE_TOPIC} up")
+    if any(name == other.name for other in c.TOPICS.values()):
+        raise ValueError(f"two topics are called {name!r}")
+    words = form.split()
+    if len(words) > parts.MAX_PARTS or not set(words) <= set(parts.PART_NAMES):
+        raise ValueError(
+            f"the topic {name!r} may have up to {parts.MAX_PARTS} parts, "
+            f"from{', '.join(parts.PART_NAMES)[1:]}; not {form!r}"
+        )
+    kinds = tuple(map(parts.PART_NAMES.index, words))
+    row = c.Topic(name, source, kinds, picks, targets, by_day, says, **details)
+    row = row._replace(picks=len(kinds)) if row.public else row
+    if row.picks > len(kinds) or row.per_day > DECLARATIONS:
+        raise ValueError(
+            f"the topic {name!r} has more picks than parts, or over {DECLARATIONS} a day"
+        )
+    c.TOPICS[number] = row
+    c.PARTS[number, : len(kinds)] = kinds
+    c.SOURCE[number], c.PICKS[number], c.TARGETS[number] = source, row.picks, targets
+    c.LEANS[number], c.TOLD[number] = row.leans, row.told
+    c.PER_DAY[number], c.UPON_DEATH[number] = row.per_day, row.upon_death
+    c.INFORMS[number] = (len(kinds) > row.picks or not kinds) and source != NONE and not row.told
+    if own:
+        c.OWN_TOPIC[source] = number
+    if by_day:
+        c.QUESTION_BEATS[source] = max(c.QUESTION_BEATS[source], 1 + picks)
+    return number
+
+
+def _places(places: Places) -> tuple[float, ...]:
+    return tuple(places) if isinstance(places, Sequence) else (places,)
+
+
+def night(
+    source: CharacterId,
+    choice: TopicId = NONE,
+    *,
+    first: Places = (),
+    other: Places = (),
+    when: int = c.EACH_NIGHT,
+    copies: tuple[int, ...] = c.EVERY_COPY,
+    silent: bool = False,
+    one_by_one: bool = False,
+    wakes: c.Rule | None = None,
+    choosable: c.Rule | None = None,
+    actors: c.Rule | None = None,
+) -> Callable[[F], F]:
+    """Run the decorated rule at night, as `act(s, use, *picks)`. After a pass the picks are NONE.
+
+    Args:
+        choice: the topic whose picks the seat is asked for. A topic with no other parts is
+            noted among its clues without more ado.
+        first: its place on the official sheet for the first night, from 0 for dusk. A fraction
+            falls between two.
+        other: the same, for the other nights.
+        when: which nights it wakes on, as `catalogue` lists them.
+        copies: which copies of the ability it is for.
+        silent: whether the Storyteller does it without waking the owner for its own ability.
+        one_by_one: whether to run `act(s, use, pick)` for each pick, settling between them.
+        wakes: `wakes(s, use)`, a further condition. It must not rest on being sober.
+        choosable: `choosable(s, use)`, the seats that it may pick, within the topic's `targets`.
+        actors: `actors(s, copy)`, the uses to wake in place of the ability's own.
+    """
+    name = c.CHARACTERS[source].name
+    if not (_places(first) or _places(other)):
+        raise ValueError(f"a night step of the {name} needs a place, as `first` or `other`")
+    if choice != NONE and not (c.SOURCE[choice] == source and c.PICKS[choice]):
+        raise ValueError(f"the choice of a night step must be a topic of the {name}, with picks")
+
+    def add(act: F) -> F:
+        order, options = (_places(first), _places(other)), (when, copies, silent, one_by_one)
+        c.STEPS.append(c.Step(source, choice, act, *order, *options, wakes, choosable, actors))
+        return rule(act)
+
+    return add
+
+
+def day(*topics: TopicId) -> Callable[[F], F]:
+    """Run the decorated rule when a topic is asked or declared, as `act(s, use, *picks)`.
+
+    A rule for several topics may take a parameter `topic` before its picks.
+    """
+
+    def add(act: F) -> F:
+        c.DAY_ACTS.update(dict.fromkeys(topics, act))
+        return rule(act)
+
+    return add
+
+
+def jinx(source: CharacterId, other: str, words: str = "") -> None:
+    """Record a special rule for two characters, which players are told when both can occur."""
+    c.JINXES.append(c.Jinx(source, other, words))

@@ -1,0 +1,104 @@
+"""A game's options and layouts, all public, and its own numbering of the characters.
+
+Rules hold a character by its number in the catalogue. Only sets use the numbers within the game,
+so that a set fits one word however large the catalogue grows.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from jinx_envs.engine import Ints, count_bits, has, nth_bit, rule
+from jinx_envs.games.clocktower.model.terms import NONE, CharacterId, CharacterSet, TypeSet, set_of
+
+WIDE_BITS = 60  # in each word of a wide set
+MAX_QUESTIONS = 29  # with declarations; each has a bit in a prompt's limit
+
+
+@dataclass
+class Plan:
+    players: int
+    script: CharacterSet
+    lot_count: int  # 0 without the auction
+    late: int
+    talk_rounds: int
+    max_days: int
+    characters: int  # how many the script has
+    bit_count: int  # the size of the observation's two halves
+    number_count: int
+    words: int  # how many 32-bit words hold one seat's bits
+    at: Annotated[Ints, 48, np.int16]  # where each field starts, within its half
+    first: Annotated[Ints, 20, np.int16]  # each verb's first action
+    question: Annotated[Ints, MAX_QUESTIONS, np.int16]  # the topic of each `ask`, then `declare`
+    question_beats: int  # time for all the questions that one seat's own abilities might have
+    declaration_beats: int  # 0 if nothing can be declared
+    last_words: int  # whether anything can be declared upon death
+    shooter: CharacterId  # whose ability the `shoot` action uses
+    shots: int  # that each seat may make a day, unless that ability is the lot
+    grantable: TypeSet  # of the abilities that a seat might gain
+    lots: int  # the answers to the choice of a lot, or 0 if they are simply places in `for_sale`
+    of_type: Annotated[Ints, 4]  # the script's characters of each type
+
+    # Wide sets of numbers in the catalogue.
+    reports: Annotated[Ints, 5]
+    for_sale: Annotated[Ints, 3]
+    numbered: Annotated[Ints, 3]  # a character's place here is its number within the game
+
+
+def wide(members: Iterable[int]) -> list[int]:
+    """A set as a list of words."""
+    whole = set_of(*members)
+    return [whole >> at & (1 << WIDE_BITS) - 1 for at in range(0, whole.bit_length(), WIDE_BITS)]
+
+
+@rule
+def wide_has(words: Ints, member: int) -> bool:
+    return has(words[member // WIDE_BITS], member % WIDE_BITS)
+
+
+@rule
+def wide_place(words: Ints, member: int) -> int:
+    """How many members are smaller."""
+    place = word = 0
+    while member >= WIDE_BITS:
+        place, word, member = place + count_bits(words[word]), word + 1, member - WIDE_BITS
+    return place + count_bits(words[word] & ((1 << member) - 1))
+
+
+@rule
+def wide_member(words: Ints, place: int) -> int:
+    word = 0
+    while place >= count_bits(words[word]) and word < len(words) - 1:
+        place, word = place - count_bits(words[word]), word + 1
+    return word * WIDE_BITS + nth_bit(words[word], place)
+
+
+@rule
+def bit_of(p: Plan, character: CharacterId) -> CharacterSet:
+    """The set that holds just this character; empty if the script lacks it."""
+    if character == NONE or not wide_has(p.numbered, character):
+        return 0
+    return 1 << wide_place(p.numbered, character) & p.script
+
+
+@rule
+def character_at(p: Plan, number: int) -> CharacterId:
+    """The character that has this number within the game."""
+    return wide_member(p.numbered, number)
+
+
+@rule
+def script_place(p: Plan, character: CharacterId) -> int:
+    """A character's place in one-hot fields and in blocks of actions."""
+    return count_bits(p.script & (bit_of(p, character) - 1))
+
+
+@rule
+def on_script(p: Plan, types: TypeSet) -> CharacterSet:
+    """The script's characters of some types."""
+    found = 0
+    for kind in range(4):
+        found |= p.of_type[kind] if has(types, kind) else 0
+    return found

@@ -1,0 +1,94 @@
+"""What follows from a game's options, in plain Python: its topics, and what can be done by day."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from jinx_envs.games.clocktower.model import catalogue, on, parts, speech
+from jinx_envs.games.clocktower.model.plan import MAX_QUESTIONS
+from jinx_envs.games.clocktower.model.terms import (
+    BRIEFED_FROM,
+    CLASSIC,
+    MAX_SCRIPT,
+    NONE,
+    CharacterId,
+    TopicId,
+    set_of,
+)
+
+MAX_DECLARATIONS = 15  # `State.declarations` has four bits for each
+
+
+@dataclass(frozen=True)
+class Setup:
+    players: int
+    script: tuple[CharacterId, ...]
+    lots: tuple[CharacterId, ...]  # none without the auction
+    max_days: int
+
+    @cached_property
+    def abilities(self) -> set[CharacterId]:
+        return {*self.script, *self.lots}
+
+    @property
+    def classic(self) -> bool:
+        return max(self.abilities) < CLASSIC
+
+    def offers(self, character: str) -> bool:
+        """Whether the character with this id can be dealt or bought."""
+        return any(catalogue.CHARACTERS[each].id == character for each in self.abilities)
+
+    def _can_occur(self, number: TopicId) -> bool:
+        topic, dealt = catalogue.TOPICS[number], [catalogue.CHARACTERS[c] for c in self.script]
+        types = set_of(*(each.type for each in dealt))
+        named = [parts.TYPES_OF_PART[part] for part in topic.parts if parts.TYPES_OF_PART[part]]
+        if number in speech.STATEMENTS or not all(types & each for each in named):
+            return False
+        if topic.needs and topic.needs not in (each.id for each in dealt):
+            return False
+        if topic.source == NONE:
+            return bool(self.lots) if number == speech.MY_BID else self.players >= BRIEFED_FROM
+        return topic.source in self.abilities
+
+    @cached_property
+    def _topics(self) -> list[TopicId]:
+        return sorted(filter(self._can_occur, catalogue.TOPICS))
+
+    @cached_property
+    def reports(self) -> list[TopicId]:
+        """The topics that someone could learn, and so the ones that anyone may report."""
+        return [topic for topic in self._topics if not catalogue.TOPICS[topic].public]
+
+    @cached_property
+    def questions(self) -> list[TopicId]:
+        return [topic for topic in self.reports if catalogue.TOPICS[topic].by_day]
+
+    @cached_property
+    def declarations(self) -> list[TopicId]:
+        return [topic for topic in self._topics if catalogue.TOPICS[topic].public]
+
+    @property
+    def subjects(self) -> list[TopicId]:
+        """The topics that a seat may be choosing for, in the order of its `subject` field."""
+        return self.reports + self.declarations
+
+    def has_part(self, part: int) -> bool:
+        return any(part in catalogue.TOPICS[topic].parts for topic in self.subjects)
+
+    @property
+    def shooter(self) -> CharacterId:
+        (ability,) = on.shot.hooks
+        return ability
+
+    def check(self) -> None:
+        """Refuse what the state has no room for."""
+        by_day = len(self.questions) + len(self.declarations)
+        if len(self.script) > MAX_SCRIPT:
+            raise ValueError(
+                f"a script may have at most {MAX_SCRIPT} characters; this has {len(self.script)}"
+            )
+        if by_day > MAX_QUESTIONS or len(self.declarations) > MAX_DECLARATIONS:
+            raise ValueError(
+                f"the script and lots have {by_day} things to ask or declare by day, of which "
+                f"{len(self.declarations)} are declared; the limits are {MAX_QUESTIONS} and "
+                f"{MAX_DECLARATIONS}, so leave out a character that has some"
+            )

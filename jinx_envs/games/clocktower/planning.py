@@ -1,0 +1,87 @@
+"""Turns a game's options into the `Plan` that its compiled rules read."""
+
+from collections.abc import Sequence
+from functools import reduce
+from itertools import accumulate
+from math import prod
+from operator import or_
+from typing import Any
+
+from jinx_envs.engine import Field
+from jinx_envs.games.clocktower.model import catalogue
+from jinx_envs.games.clocktower.model.catalogue import GRANTS, QUESTION_BEATS, TYPE_OF
+from jinx_envs.games.clocktower.model.plan import wide
+from jinx_envs.games.clocktower.model.setup import Setup
+from jinx_envs.games.clocktower.model.terms import CLASSIC, TYPE_NAMES, set_of
+from jinx_envs.games.clocktower.model.views import MAX_NUMBERS, MAX_WORDS
+from jinx_envs.games.clocktower.options import ClocktowerOptions
+from jinx_envs.games.clocktower.storyteller.presets import numbered
+from jinx_envs.games.clocktower.view import observation as o
+
+
+def _starts(fields: Sequence[Field]) -> list[int]:
+    return [0, *accumulate(prod(field.shape) for field in fields)]
+
+
+def _layout(setup: Setup) -> dict[str, Any]:
+    bits = _starts(o.bit_fields(setup))
+    numbers = _starts([field for field in o.number_fields(setup) if field.name != "declared"])
+    words = -(-bits[-1] // 32)
+    if words > MAX_WORDS or numbers[-1] > MAX_NUMBERS:
+        raise ValueError(
+            f"a seat's view would need {bits[-1]} bits and {numbers[-1]} numbers, and has room for "
+            f"{32 * MAX_WORDS} and {MAX_NUMBERS}; use fewer players, characters or lots"
+        )
+    return {
+        "bit_count": bits[-1],
+        "number_count": numbers[-1],
+        "words": words,
+        "at": bits + numbers,
+    }
+
+
+def _characters(setup: Setup) -> dict[str, Any]:
+    order = numbered(setup.script)
+    of_type = [
+        set_of(*(order.index(each) for each in setup.script if TYPE_OF[each] == kind))
+        for kind in range(len(TYPE_NAMES))
+    ]
+    return {
+        "numbered": wide(order),
+        "script": sum(of_type),
+        "of_type": of_type,
+        "characters": len(setup.script),
+        "for_sale": wide(setup.lots),
+        "lot_count": len(setup.lots),
+        "lots": set_of(*setup.lots) if max(setup.lots, default=0) < CLASSIC else 0,
+    }
+
+
+def _by_day(setup: Setup) -> dict[str, Any]:
+    grantable = reduce(or_, (int(GRANTS[each]) for each in setup.script))
+    longest = max(int(QUESTION_BEATS[each]) for each in setup.script)
+    declared = [catalogue.TOPICS[topic] for topic in setup.declarations]
+    return {
+        "grantable": grantable,
+        "question": setup.questions + setup.declarations,
+        "question_beats": longest * (2 if grantable else 1),
+        "declaration_beats": max((1 + topic.picks for topic in declared), default=0),
+        "last_words": any(topic.upon_death for topic in declared),
+        "shooter": setup.shooter,
+        "shots": setup.shooter in setup.script,
+    }
+
+
+def make_plan(options: ClocktowerOptions, first_actions: Sequence[int]) -> dict[str, Any]:
+    setup = options.setup
+    return {
+        "players": options.players,
+        "late": options.auction_timing == "late",
+        "talk_rounds": options.talk_rounds,
+        "max_days": options.max_days,
+        "first": first_actions,
+        "reports": wide(setup.reports),
+        **_layout(setup),
+        **_characters(setup),
+        **_by_day(setup),
+    }
