@@ -340,7 +340,7 @@ def _instructions() -> dict[str, Callable[..., Any]]:
         def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
             floats, source = ir.VectorType(f32, 16), at(context, builder, small, *args[2:])
             loaded = load(builder, source, ir.VectorType(i8, 16), 1)
-            values = builder.fmul(builder.sitofp(loaded, floats), floats([1 / 16] * 16))
+            values = builder.fmul(builder.uitofp(loaded, floats), floats([1 / 16] * 16))
             store(builder, values, at(context, builder, out, *args[:2]), 4)
 
         return types.none(out, whole, small, whole), generate

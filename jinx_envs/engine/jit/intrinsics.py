@@ -136,7 +136,7 @@ def spread_bits(out: Any, start: int, word: int) -> None:
 
 @_operation()
 def sixteenths(out: Any, start: int, small: Any, first: int) -> None:
-    """Write 16 one-byte numbers, from `small[first]` on, into `out` as floats divided by 16."""
+    """Write 16 unsigned bytes, from `small[first]` on, into `out` as floats divided by 16."""
     for i in range(16):
         out[start + i] = small[first + i] / 16
 

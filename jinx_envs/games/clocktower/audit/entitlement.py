@@ -23,6 +23,8 @@ PUBLIC = {
     "tallied": (),  # the count and the block follow from the votes
     "executed": ("seat",),
     "feared": (),
+    "declared": _STATEMENT,
+    "revived": ("seat",),
     "ended": ("winner",),
 }
 PRIVATE = {
@@ -35,7 +37,9 @@ PRIVATE = {
 }
 
 # The night choices whose masks show more: tonight's dead, or the other seats with a Demon's token.
-TELLING_MASKS = (cast.CHAMBERMAID, topics.LLEECH_HOST, cast.BARBER)
+TELLING_MASKS = {topics.BARBER} | {
+    number for number, row in topics.TOPICS.items() if row.targets & (topics.LIVING | topics.DEAD)
+}
 
 
 def entitled(history: Sequence[Event], seat: int) -> Hashable:
@@ -54,7 +58,9 @@ def entitled(history: Sequence[Event], seat: int) -> Hashable:
         elif kind in PRIVATE and (own or (kind == "whispered" and listener == seat)):
             known.append((kind, *(values[key] for key in PRIVATE[kind])))
         elif own and kind == "became":
-            token = (values["shown"], values["evil"])
+            deluded = values["shown"] != values["character"]
+            evil = values["evil"] or (deluded and cast.is_a(values["shown"], cast.ANY_EVIL))
+            token = (values["shown"], int(evil))
         elif own and kind == "token":
             # What it ought to be shown, whatever it was; or a Politician's change of team.
             known.append((kind, token, over))

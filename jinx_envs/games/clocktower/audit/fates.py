@@ -2,70 +2,89 @@
 
 from jinx_envs.engine import count_bits, has, rule
 from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower.audit import ledger, poison
+from jinx_envs.games.clocktower.audit import (
+    characters,  # noqa: F401  (they fill `entry`)
+    entry,
+    facts,
+    ledger,
+)
 from jinx_envs.games.clocktower.audit.ledger import Audited, require
-from jinx_envs.games.clocktower.cast import NONE
-from jinx_envs.games.clocktower.model import state as g
+from jinx_envs.games.clocktower.model.dispatch import switch
+from jinx_envs.games.clocktower.model.effects import FIXED_TEAM, POISONED
+from jinx_envs.games.clocktower.model.plan import bit_of
+from jinx_envs.games.clocktower.model.terms import (
+    ANY_DEMON,
+    ANY_MINION,
+    ANY_OUTSIDER,
+    ATTACK,
+    BY_ABILITY,
+    EVIL,
+    HOST_LOST,
+    LAPSE,
+    NONE,
+    OUTSIDER,
+    TOWNSFOLK,
+    USES,
+    Seat,
+    SeatSet,
+)
+
+_had_cause = switch("had_cause", "s ability victim", entry.kills.rules, False)
 
 
 @rule
 def check_deal(s: Audited) -> None:
     n, dealt = s.players, 0
+    least = most = usual = n - 5 if n < 7 else (n - 7) % 3
     for seat in range(n):
-        dealt |= 1 << s.character[seat]
-    minions, usual = max((n - 4) // 3, 1), n - 5 if n < 7 else (n - 7) % 3
-    s.x = count_bits(dealt & cast.OUTSIDERS)
-    least = usual + 2 * (dealt >> cast.BARON & 1)
-    most = least + (dealt >> cast.BALLOONIST & 1)
-    if not s.plan.script & cast.OUTSIDERS & ~dealt:  # the script had no more for a Baron
-        least = usual
-    sound = count_bits(dealt & s.plan.script) == n and count_bits(dealt & cast.DEMONS) == 1
-    sound = sound and count_bits(dealt & cast.MINIONS) == minions
-    require(s, sound and (has(dealt, cast.XAAN) or least <= s.x <= most), ledger.BAD_DEAL)
+        dealt |= bit_of(s.plan, s.character[seat] + 0)
+        least += entry.OUTSIDER_CHANGES[s.character[seat], 0]
+        most += entry.OUTSIDER_CHANGES[s.character[seat], 1]
+    s.x = count_bits(facts.of_types(s, ANY_OUTSIDER))
+    if not s.plan.of_type[OUTSIDER] & ~dealt or s.x == n - count_bits(s.evil):  # no room for more
+        least = min(least, usual)
+    if count_bits(s.plan.of_type[TOWNSFOLK] & ~dealt) <= 1:  # or for fewer
+        most = max(most, usual)
+    sound = count_bits(dealt) == n and count_bits(facts.of_types(s, ANY_DEMON)) == 1
+    sound = sound and count_bits(facts.of_types(s, ANY_MINION)) == max((n - 4) // 3, 1)
+    require(s, sound and least <= s.x <= max(most, 0), ledger.BAD_DEAL)
 
 
 @rule
-def _hangs_on(s: Audited, seat: int, hosts: int) -> bool:
+def _hangs_on(s: Audited, seat: Seat, hosts: SeatSet) -> bool:
     """Whether a seat has a sober Lleech ability whose host is among `hosts`."""
-    found = False
-    for use in range(g.USES):
-        if s.ability[use] == cast.LLEECH and s.owner[use] == seat and s.target[use] != NONE:
-            sober = use >= g.LOT or not has(s.impaired, seat)
-            found = found or (sober and has(hosts, s.target[use]))
+    held, found = facts.sober_uses(s, seat, cast.LLEECH), False
+    for use in range(USES):
+        found = found or (has(held, use) and facts.reminders(s, use, POISONED) & hosts != 0)
     return found
 
 
 @rule
 def check_hosts(s: Audited) -> None:
+    breathing = s.alive | s.feigning
     for seat in range(s.players):
-        if has(s.alive, seat) and _hangs_on(s, seat, ~s.alive):
-            require(s, _hangs_on(s, seat, s.alive), ledger.WRONG_LLEECH)
+        if has(breathing, seat) and _hangs_on(s, seat, ~breathing):
+            require(s, has(facts.shielded(s), seat), ledger.WRONG_LLEECH)
 
 
 @rule
-def check_death(s: Audited, seat: int, cause: int) -> None:
-    require(s, not _hangs_on(s, seat, s.alive), ledger.WRONG_LLEECH)
-    if cause == g.HOST_LOST:
-        require(s, _hangs_on(s, seat, ~s.alive), ledger.WRONG_LLEECH)
-    elif cause == g.MADNESS:
-        breach = False
-        for by_lot in range(2):
-            a, b = s.pairs[by_lot, 0] - 1, s.pairs[by_lot, 1] - 1
-            breach = breach or ((seat == a or seat == b) and not has(s.urged[a], b))
-        require(s, breach, ledger.WRONG_MADNESS)
-
-
-@rule
-def note_execution(s: Audited, seat: int) -> None:
-    """See whether a Fearmonger has its way."""
-    if s.on_trial & ~(1 << seat):  # a Virgin's doing, and not the nomination of this seat
-        return
-    for use in range(g.USES):
-        if s.ability[use] == cast.FEARMONGER and s.target[use] == seat:
-            owner = s.owner[use] + 0
-            works = use >= g.LOT or (has(s.alive, owner) and not poison.is_impaired(s, owner))
-            if works and s.accuser_of[seat] == owner:
-                s.must_win = 1 << (1 - (s.evil >> seat & 1))
+def check_death(s: Audited, seat: Seat, cause: int) -> None:
+    breathing = s.alive | s.feigning | 1 << seat
+    certain = cause == LAPSE or (cause >= BY_ABILITY and entry.OVERRIDES[cause - BY_ABILITY])
+    require(s, certain or not _hangs_on(s, seat, breathing & ~(1 << seat)), ledger.WRONG_LLEECH)
+    if cause == HOST_LOST:
+        require(s, _hangs_on(s, seat, ~breathing), ledger.WRONG_LLEECH)
+    elif cause == ATTACK:
+        diverted = facts.seats_holding(s, cast.MAYOR) & s.attacked != 0
+        require(s, diverted or has(s.attacked, seat), ledger.WRONG_DEATH)
+        require(s, not facts.sober_uses(s, seat, cast.SOLDIER), ledger.WRONG_DEATH)
+    elif cause >= BY_ABILITY:
+        require(s, _had_cause(s, cause - BY_ABILITY, seat), ledger.WRONG_DEATH)
+    if s.night:
+        s.fell_tonight |= 1 << seat
+    elif not has(s.fallen, seat):
+        s.fell_today |= 1 << seat
+        s.hanged |= 1 << seat if s.executions and s.executed == seat else 0
 
 
 @rule
@@ -90,19 +109,19 @@ def _condemned(s: Audited, spoilt: int) -> int:
 @rule
 def note_winners(s: Audited, team: int) -> None:
     """The winning team, and any Politician whose vote threw the last day."""
-    winners = s.winners = s.evil if team == g.EVIL else ~s.evil
+    winners = s.winners = s.evil if team == EVIL else ~s.evil
     nominee, sharing = _top_tally(s, NONE + 0)
     result = _condemned(s, NONE + 0)
     if not s.closed or (result == NONE and sharing < 2) or _condemned(s, nominee) == result:
         return
     losing_votes = s.ayes[nominee] & ~winners
-    for use in range(g.USES):
+    for use in range(USES):
         seat = s.owner[use] + 0
         if s.ability[use] == cast.POLITICIAN and has(losing_votes, seat):
             to_blame = s.accuser_of[nominee] == seat or losing_votes == 1 << seat
-            if to_blame and (use >= g.LOT or not poison.is_impaired(s, seat)):
+            if to_blame and facts.is_sober_use(s, use) and not facts.reminders(s, use, FIXED_TEAM):
                 s.winners |= 1 << seat
-                s.fired[cast.POLITICIAN, 1 if use >= g.LOT else 0] += 1
+                facts.credit(s, cast.POLITICIAN, 1 << use)
 
 
 @rule

@@ -4,8 +4,16 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from jinx_envs.engine import SETTING, Ints, rule
-from jinx_envs.games.clocktower.cast import MAX_CHARACTERS
-from jinx_envs.games.clocktower.model.state import SEATS, USES, Seats, State
+from jinx_envs.games.clocktower.model.state import Seats, State
+from jinx_envs.games.clocktower.model.terms import (
+    MAX_CHARACTERS,
+    SEATS,
+    USES,
+    Seat,
+    SeatSet,
+    Use,
+    UseSet,
+)
 
 FAULTS = (
     "",
@@ -27,12 +35,19 @@ FAULTS = (
     "the Barber's swap was not due, or not offered",
     "a seat has an ability that it did not earn",
     "a seat's reward is wrong",
+    "a Townsfolk's information is true under a Vortox, or false without one",
+    "a death, or a return to life, had no cause or should have been prevented",
+    "a seat woke, or slept, when it should not have",
+    "a seat did not become the character that it should have",
 )
 (
     SOUND, STUCK, EMPTY_MASK, OVERRUN, OVERFLOW, WRONG_GOLD, WRONG_BUYER, SECOND_VOTE,
     SECOND_EXECUTION, BAD_NOMINATION, BAD_CLUE, WRONG_END, BAD_DEAL, WRONG_POISON, WRONG_LLEECH,
-    WRONG_MADNESS, WRONG_SWAP, UNEARNED, WRONG_PAY,
+    WRONG_MADNESS, WRONG_SWAP, UNEARNED, WRONG_PAY, TRUE_CLUE, WRONG_DEATH, WRONG_WAKING,
+    WRONG_CHANGE,
 ) = range(len(FAULTS))  # fmt: skip
+
+NOBODY_BENDS, SPY_BENDS, BOTH_BEND = range(3)  # whose disguise a clue may rest on
 
 
 @dataclass
@@ -44,40 +59,63 @@ class Audited(State):
     most_told: Annotated[int, SETTING]
     outcomes: Annotated[Ints, 3, SETTING]  # good wins, evil wins, truncations
 
-    # Kept from events alone.
     broken: int
+    truly_impaired: SeatSet  # those that the game calls so, and that have a cause
+    bending: int
+    prolonged: int  # whether an ability lets play go on past its usual end
+
+    # Kept from events alone. "Today" and "tonight" last until the next dawn and nightfall.
     purses: Seats
     offers: Seats
-    corpses: int
-    ghost_votes: int
-    executions: int  # today
-    hanged: int  # the seat that today's execution killed, as a set
-    accusers: int
-    accused: int
-    on_trial: int  # the nominee of an unfinished vote, as a set
-    shooter: int
-    recluse_counts: int  # whether a clue may rest on a Recluse's disguise
     x: int  # the number of Outsiders dealt
-    changed: int  # seats whose character changed tonight or in the day after
     introductions: int  # that evil is still owed
-    woken: int  # tonight, for an ability of their own
-    in_line: int  # Scarlet Women who could follow the Demon that has just died
-    heirs: int  # those who did, until they are told
-    swaps: int  # earned by a Barber's death, and not yet offered
-    swap_due: int  # 1 after such a death by day; one by night may come after the Barber's slot
-    pixie_shown: int  # as a set of characters
-    minion_spoke: Annotated[Ints, 2, 2]  # by `recluse_counts`: whether one must have, and may have
-    last_types: Annotated[Ints, USES]  # that the seat last shown to a Balloonist could count as
-    last_copy: Annotated[Ints, USES]  # which copy of the ability that was, by `since`
-    pairs: Annotated[Ints, 2, 2]  # the Harpy's and the lot's, each seat plus 1
+    corpses: SeatSet  # as the town was told
+    fallen: SeatSet  # truly or seemingly dead; an entry that watches a death sees it as before
+    fell_today: SeatSet
+    fell_tonight: SeatSet
+    attacked: SeatSet  # tonight, by a sober Demon's ability; an entry may add to it
+    may_rise: SeatSet  # an entry adds a seat that its ability may bring back
+    ghost_votes: SeatSet
+    executions: int  # today
+    condemned: Seat  # today's executed seat, if its own nomination led to that
+    hanged: SeatSet  # the seat that today's execution killed
+    accusers: SeatSet
+    accused: SeatSet
+    on_trial: SeatSet  # the nominee of an unfinished vote
+    shooter: Seat
+    changed: SeatSet  # have been given an ability afresh, tonight or in the day after
+    promised: Annotated[Ints, SEATS]  # the character that each must have become by dawn, plus 1
+    earned: Annotated[Ints, SEATS]  # the characters whose abilities each may have gained
+    woken: SeatSet  # tonight, for an ability of their own
     urged: Annotated[Ints, SEATS]  # whom each seat suspected, nominated or voted for today
     docket: Seats  # today's nominees, in order
     accuser_of: Seats  # this and the next two are by nominee
     electors: Seats
     ayes: Annotated[Ints, SEATS]
     closed: int  # whether today's votes settled the day
-    must_win: int  # the team that a Fearmonger has made the winner, as a set
-    winners: int
+    must_win: int  # the team that an ability has made the winner, as a set
+    winners: SeatSet
+
+    # By use. A slot is used again, so compare with `since` or a date to tell whose a note is.
+    learner: Use  # of the latest clue, or NONE if that came from another seat's ability
+    picks: Annotated[Ints, USES, 3]  # its latest choice
+    picked_on: Annotated[Ints, USES]
+    picked_sober: Annotated[Ints, USES]
+    woken_on: Annotated[Ints, USES]  # for an entry to keep
+    books: Annotated[Ints, USES]  # for its own entry to keep
+
+    # For the entries of particular characters.
+    in_line: SeatSet  # Scarlet Women who could follow the Demon that has just died
+    heirs: SeatSet  # those who did, until they are told
+    last_types: Annotated[Ints, USES]  # that the seat last shown to a Balloonist could count as
+    maddened: Annotated[Ints, SEATS]  # whom a Harpy has each seat accuse
+
+    swaps: int  # earned by a Barber's death, and not yet offered
+    swap_due: int  # 1 after such a death by day; one by night may come after the Barber's step
+    minion_spoke: Annotated[Ints, 3, 2]  # by `bending`: whether one must have, and may have
+    juggled: Annotated[Ints, SEATS, 3, 2]  # by `bending`: the fewest right guesses, and the most
+    arbitrary_on: int  # the last night on which a Pit-Hag made a Demon
+    vortox_ruled: UseSet
 
 
 @rule

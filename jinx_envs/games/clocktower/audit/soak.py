@@ -5,7 +5,7 @@ python -m jinx_envs.games.clocktower.soak --games 20000
 
 import argparse
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from random import Random
@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from numba import from_dtype, types
 
-from jinx_envs.engine import Mask, lowest_bit, rule, tell
+from jinx_envs.engine import Mask, lowest_bit, rule, streams, tell
 from jinx_envs.engine.jit.intrinsics import below, random_bits
 from jinx_envs.engine.jit.program import Program, announcing
 from jinx_envs.engine.options import check_seed, check_whole
@@ -30,15 +30,16 @@ from jinx_envs.games.clocktower.audit.ledger import Audited, require
 from jinx_envs.games.clocktower.game import Clocktower
 from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.model.state import EXECUTE
-from jinx_envs.games.clocktower.options import ClocktowerOptions
+from jinx_envs.games.clocktower.model.terms import NONE
+from jinx_envs.games.clocktower.options import SCRIPTS, ClocktowerOptions
 from jinx_envs.games.clocktower.rules import stages
 
 EVERYONE = [character.id for character in cast.CHARACTERS]
+_LARGEST_MIX = (24, 8, 8, 8)  # of each type
 MIX = "mix"  # in place of a script: a new random one with each draw of options
 SIZES = {5: 4, 6: 4, 7: 6, 8: 3, 9: 3, 10: 2, 11: 1, 12: 1, 13: 1, 14: 1, 15: 1}  # weights
 _BURST = Clocktower.burst
 _LONGEST_DAY = 2000  # steps; a day of 15 seats with every vote and eight rounds takes about half
-_CHOICES = 1 << 41  # the players' luck starts here, far from the game's own
 
 
 class SoakError(AssertionError):
@@ -50,7 +51,7 @@ def _unhooked(function: Any) -> Callable[..., None]:
     return rule(FunctionType(function.__code__, function.__globals__, None, function.__defaults__))
 
 
-_plain_tell, _plain_stage = _unhooked(tell), _unhooked(stages._run_stage)
+_plain_tell, _plain_stage = _unhooked(tell), _unhooked(stages.run_stage)
 
 
 @rule
@@ -67,7 +68,7 @@ def _checked_tell(
 @rule
 def _checked_stage(s: Audited) -> None:
     require(s, s.asked == 0, ledger.OVERRUN)
-    s.closed |= 1 if s.stage == EXECUTE and not s.on_trial else 0
+    s.closed |= 1 if s.stage == EXECUTE and s.voted_out != NONE else 0
     _plain_stage(s)
 
 
@@ -76,8 +77,8 @@ def _pick(s: Audited, seat: int, step: int, mask: Mask, words: Any) -> int:
     """A uniform legal action, or 0. Uniform players seldom hold back, so some games are calmer."""
     kernels.fill_mask(s, seat, mask)
     pack_mask(mask, words)
-    luck, prompt = random_bits(s.seed, _CHOICES + step), s.views.asking[seat, events.PROMPT]
-    calm = 3 * below(random_bits(s.seed, _CHOICES), 3)  # in eighths
+    luck, prompt = random_bits(s.seed, streams.SOAK + step), s.views.asking[seat, events.PROMPT]
+    calm = 3 * below(random_bits(s.seed, streams.SOAK), 3)  # in eighths
     holds_back = prompt <= events.TO_BID and luck >> 32 & 7 < calm
     return draw_legal(words, 0 if holds_back else luck & 0xFFFFFFFF)
 
@@ -113,10 +114,14 @@ def _play_games(states: Any, seed: int, count: int, mask: Mask, words: Any) -> i
 
 
 def draw_mix(rng: Random, players: int) -> list[str]:
-    """A script of any size that seats `players`. Small ones make rare meetings common."""
+    """A script that seats `players`. Small ones make rare meetings common."""
     pools = [[each.id for each in cast.CHARACTERS if each.type == kind] for kind in range(4)]
     while True:
-        script = [each for pool in pools for each in rng.sample(pool, rng.randint(0, len(pool)))]
+        script = [
+            each
+            for pool, most in zip(pools, _LARGEST_MIX, strict=True)
+            for each in rng.sample(pool, rng.randint(0, min(len(pool), most)))
+        ]
         with suppress(ValueError):
             ClocktowerOptions(players=players, script=tuple(script))
             return script
@@ -153,12 +158,15 @@ class Totals:
 
 
 class Soak:
-    """The game's own rules, with a check put in at each event and each stage."""
+    """The game's own rules, with a check put in at each event and each stage.
 
-    def __init__(self, compiled: bool = True) -> None:
+    `replacing` maps rules to others that stand in for them, to show that a fault is caught.
+    """
+
+    def __init__(self, compiled: bool = True, replacing: Mapping[Any, Any] | None = None) -> None:
         self.compiled, self.totals = compiled, Totals()
         hooks: dict[Any, Any] = dict(zip(kernels.HOOKS, Clocktower.rules, strict=True))
-        hooks |= {tell: _checked_tell, stages._run_stage: _checked_stage}
+        hooks |= {tell: _checked_tell, stages.run_stage: _checked_stage, **(replacing or {})}
         record = record_type(Audited, _BURST)
         program = Program("soak", {"play": _play_games}, hooks, salt=str(record), inline=False)
         self._play: Callable[..., int] = program.entries["play"]
@@ -181,7 +189,7 @@ class Soak:
                 f"Soak(compiled=False).play({seed + sound}, **{options})"
             )
         totals.games[game.players] = totals.games.get(game.players, 0) + count
-        totals.scripts.add(int(s.plan.script))
+        totals.scripts.add(game.options.characters)
         totals.decisions += int(s.decisions)
         totals.clues += int(s.clues_checked)
         totals.most_told = max(totals.most_told, int(s.most_told))
@@ -193,9 +201,7 @@ class Soak:
         rng, left = Random(check_seed(seed)), check_whole("games", games, 1, 10**9)
         block = min(max(games // 1000, 1), 200)
         while left:
-            options = draw_options(
-                rng, scripts or ("trouble_brewing", "buyers_remorse", EVERYONE, MIX)
-            )
+            options = draw_options(rng, scripts or (*SCRIPTS, MIX, MIX))
             self.play(rng.getrandbits(48), min(block, left), **options)
             left -= min(block, left)
         return self.totals

@@ -50,6 +50,7 @@ class Public:
         self.alive_at_dawn: dict[int, frozenset[int]] = {}
         self.lots: dict[int, int] = {}
         self.executed: dict[int, int] = {}
+        self.declared: set[tuple[int, int, int]] = set()  # each speaker, day and topic
 
 
 class History:
@@ -63,6 +64,9 @@ class History:
         """The (gold, whether it won) of each seat and day."""
         self.nominations: dict[int, list[tuple[int, Grimoire]]] = defaultdict(list)
         """Each day's nominators, with the Grimoire as they spoke."""
+        self.declarations: dict[tuple[int, int, int], list[tuple[tuple[int, ...], Grimoire]]]
+        self.declarations = defaultdict(list)
+        """The parts of each, with the Grimoire as it was made, by speaker, day and topic."""
         self.changes: list[list[int]] = [[] for _ in range(players)]
         """For each seat, how many clues it had each time that it was given a character."""
         self.dawns: dict[int, Grimoire] = {}
@@ -103,6 +107,11 @@ class History:
             self._round = b
         elif kind == events.NOMINATED:
             self.nominations[day].append((a, self._now()))
+        elif kind == events.DECLARED:
+            self.public.declared.add((a, day, b))
+            self.declarations[a, day, b].append((_parts(b, rest), self._now()))
+        elif kind == events.RAISED:
+            self._alive |= {a}
         elif kind == events.TOKEN:
             self._shown[a] = b
         elif kind == events.BECAME:

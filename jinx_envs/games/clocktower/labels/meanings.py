@@ -178,6 +178,22 @@ def _puzzlemaster(truth: Truth, guess: int, told: int) -> bool:
     return (guess == drunk) == _living_demon(truth, told)
 
 
+def _juggler(truth: Truth, count: int) -> bool:
+    guesses = truth.history.declarations[truth.speaker, truth.date - 1, topics.JUGGLER_GUESS]
+    return count == sum(then.characters[seat] == named for (seat, named), then in guesses)
+
+
+def _juggler_fits(town: Town, count: int) -> bool:
+    """A drunk Juggler may hear any count up to five, but only after it has guessed."""
+    return (
+        count <= 5 and (town.speaker, town.date - 1, topics.JUGGLER_GUESS) in town.public.declared
+    )
+
+
+def _after_a_quiet_day(town: Town, seat: int) -> bool:
+    return town.public.alive_at_dawn[town.date - 1] == town.public.alive_at_dusk[town.date]
+
+
 def _barber_reaches(town: Town) -> bool:
     alive = town.speaker in town.public.alive_at_dusk[town.date]
     return alive and town.recent_death and town.may_exist(cast.BARBER)
@@ -217,6 +233,8 @@ MEANINGS: dict[str, Meaning] = {
     "town crier": _answers(_minion_nominated),
     "seamstress": _answers(_same_team),
     "fisherman": Meaning(_fisherman, _another_seat),
+    "juggler": Meaning(_juggler, _juggler_fits),
+    "zombuul": Meaning(fits=_after_a_quiet_day),
     "barber": Meaning(reaches=_barber_reaches),
     "puzzlemaster": Meaning(_puzzlemaster),
     "harpy madness": Meaning(fits=_another_seat, reaches=lambda town: town.may_exist(cast.HARPY)),
@@ -226,6 +244,8 @@ MEANINGS: dict[str, Meaning] = {
 
 GIFTS: dict[int, Callable[[Town, int], bool]] = {
     cast.SNAKE_CHARMER: lambda town, kind: True,
+    cast.PIT_HAG: lambda town, kind: True,
+    cast.PHILOSOPHER: lambda town, kind: kind <= cast.OUTSIDER,
     cast.BARBER: lambda town, kind: town.recent_death,
     cast.PIXIE: lambda town, kind: town.recent_death and kind == cast.TOWNSFOLK,
     cast.SCARLET_WOMAN: lambda town, kind: town.recent_death and kind == cast.DEMON,

@@ -12,8 +12,9 @@ from jinx_envs.engine.runtime.table import Table
 from jinx_envs.games.clocktower import cast
 from jinx_envs.games.clocktower.characters.experimental import lleech
 from jinx_envs.games.clocktower.characters.trouble_brewing import spy
-from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.model import state as g
+from jinx_envs.games.clocktower.model.effects import SOURCE, TARGETS
+from jinx_envs.games.clocktower.model.terms import LOT
 from jinx_envs.games.clocktower.rules import stages
 from jinx_envs.games.clocktower.rules.resolution import settle
 
@@ -23,16 +24,18 @@ class Replay:
 
     def __init__(self, table: Table) -> None:
         self._table = table
-        self._states: dict[int, Any] = {}
+        self._states: dict[tuple[int, bool], Any] = {}
         self._marks: dict[int, list[int]] = {}
 
     def _after(self, decisions: int, compiled: bool) -> Table:
         return next(islice(Record.of(self._table).steps(compiled), decisions, None))
 
-    def _state(self, decisions: int) -> Any:
-        if decisions not in self._states:
-            self._states[decisions] = self._after(decisions, self._table.compiled).true_state
-        return self._states[decisions]
+    def _state(self, decisions: int, compiled: bool = True) -> Any:
+        """Only a plain state can be given to a rule: a compiled one's small integers overflow."""
+        key = decisions, compiled and self._table.compiled
+        if key not in self._states:
+            self._states[key] = self._after(*key).true_state
+        return self._states[key]
 
     def woke(self, decisions: int, seat: int) -> bool:
         """Whether a seat woke last night for an ability of its own."""
@@ -43,20 +46,23 @@ class Replay:
 
     def is_host(self, decisions: int, seat: int) -> bool:
         """Whether a living Lleech has the seat as its host."""
-        return has(lleech.hosts(_Plain(self._state(decisions))), seat)  # type: ignore[arg-type]
+        return has(lleech.hosts(self._state(decisions, compiled=False)), seat)
 
     def target(self, decisions: int, seat: int, ability: int, by_lot: bool) -> int:
         """The seat that one of a seat's abilities is aimed at, or NONE."""
         s = self._state(decisions)
-        for use in [g.LOT] if by_lot else range(g.LOT):
+        for use in [LOT] if by_lot else range(LOT):
             if s.ability[use] == ability and s.owner[use] == seat:
-                return int(s.target[use])
+                rows = s.effects[: s.effect_count].tolist()
+                aims = [row[TARGETS] for row in rows if row[SOURCE] == use]
+                return max(aims, default=0).bit_length() - 1
         return cast.NONE
 
     def marks(self, decisions: int, seat: int) -> int:
         """A seat's marks in the Grimoire, just before the dawn that followed these decisions."""
         if decisions not in self._marks:
-            self._marks[decisions] = _read_marks(self._before_dawn(decisions))
+            s = self._before_dawn(decisions).true_state
+            self._marks[decisions] = [spy.marks(s, seat) for seat in range(s.players)]
         return self._marks[decisions][seat]
 
     def _before_dawn(self, decisions: int) -> Table:
@@ -74,32 +80,10 @@ class Replay:
         s = table.true_state
         while s.stage != g.DAWN:
             s.beats_left = 0
-            stages._run_stage(s)
+            stages.run_stage(s)
             if s.unsettled:
                 settle(s)
         return table
-
-
-def _read_marks(table: Table) -> list[int]:
-    """Each seat's marks, as its neighbour would read them with a Spy's ability and no Magician."""
-    s, marks = table.true_state, []
-    s.users[cast.MAGICIAN] = 0
-    for seat in range(s.players):
-        s.owner[g.LINGERING] = (seat + 1) % s.players
-        spy.act(s, g.LINGERING)
-        marks.append([row[6] for row in table.log() if row[1] == events.GRIMOIRE][seat - s.players])
-    return marks
-
-
-class _Plain:
-    """A compiled state's fields as Python's integers, which a rule can shift without overflow."""
-
-    def __init__(self, state: Any) -> None:
-        self._state = state
-
-    def __getattr__(self, name: str) -> Any:
-        value = getattr(self._state, name)
-        return value.tolist() if hasattr(value, "tolist") else value
 
 
 _DEALS: dict[tuple[Any, ...], bool] = {}

@@ -23,7 +23,7 @@ from jinx_envs.games.clocktower.model.catalogue import (
     PASSES_FOR,
 )
 from jinx_envs.games.clocktower.model.effects import EXPIRY, FOR_GOOD, SOURCE
-from jinx_envs.games.clocktower.model.plan import on_script
+from jinx_envs.games.clocktower.model.plan import bit_of, on_script
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import (
     GAINED,
@@ -125,10 +125,10 @@ def _free_use(s: State, start: Use, stop: Use) -> Use:
 def gain(s: State, granter: Use, ability: CharacterId) -> Use:
     """Give a use's owner another ability, in place of any that the use gave before.
 
-    A use that is itself gained, or is the lot, turns into the new one.
+    The lot instead turns into the new ability, and so still ends at dawn.
     """
     seat, gained = owner(s, granter), granter
-    if granter < GAINED:
+    if granter != LOT:
         for use in range(GAINED, LOT):
             if s.ability[use] != NONE and s.granter[use] == granter:
                 drop(s, use)
@@ -179,11 +179,13 @@ def token_for(s: State, character: CharacterId, dealt: CharacterSet) -> Characte
     tokens = on_script(s.plan, BELIEVES[character])
     if not tokens:
         return character
-    if ALWAYS_DRUNK[character]:
-        return choices.choose_character(
-            s, kinds.DRUNK_TOKEN, choices.prefer(tokens & ~dealt, tokens), 0
-        )
-    return choices.choose_character(s, kinds.FALSE_TOKEN, tokens, dealt)
+    if not ALWAYS_DRUNK[character]:
+        return choices.choose_character(s, kinds.FALSE_TOKEN, tokens, dealt)
+    unused, once, twice = choices.prefer(tokens & ~dealt, tokens), 0, 0
+    for seat in range(s.players):  # a puzzle may seat one character several times over
+        own = bit_of(s.plan, character_of(s, seat))
+        once, twice = once | own, twice | once & own
+    return choices.choose_character(s, kinds.DRUNK_TOKEN, unused | tokens & twice, unused)
 
 
 @rule

@@ -155,7 +155,9 @@ def night(
     choosable: c.Rule | None = None,
     actors: c.Rule | None = None,
 ) -> Callable[[F], F]:
-    """Run the decorated rule at night, as `act(s, use, *picks)`. After a pass the picks are NONE.
+    """Run the decorated rule at night, as `act(s, use, *picks)`.
+
+    If the choice is optional, a pass runs it with NONE, unless it wakes `UNTIL_USED`.
 
     Args:
         choice: the topic whose picks the seat is asked for. A topic with no other parts is

@@ -13,7 +13,7 @@ from jinx_envs.games.clocktower.model import on
 from jinx_envs.games.clocktower.model.catalogue import Rule
 from jinx_envs.games.clocktower.model.terms import NONE
 
-PICK_NAMES = ("first", "second", "third")
+PICK_NAMES = ("first", "second", "third", "fourth", "fifth", "sixth")
 
 
 def _arguments(called: Rule, values: Sequence[str]) -> list[str]:
@@ -61,6 +61,16 @@ def switch(name: str, values: str, rules: Mapping[int, Rule], otherwise: object 
     names, scope = values.split(), dict[str, Any]()
     chain = _chain(names[1], rules, names, "" if otherwise is None else "return ", scope)
     return _define(name, names, [*chain, f"return {otherwise!r}"], scope)
+
+
+def each_of(name: str, values: str, rules: Sequence[Rule]) -> Rule:
+    """A rule of `values` that calls all of `rules`, and whose own parameters count as picks."""
+    state, *names = values.split()
+    scope = {f"call_{number}": called for number, called in enumerate(rules)}
+    calls = [f"{key}({', '.join(_arguments(scope[key], values.split()))})" for key in scope]
+    picks = PICK_NAMES[: len(names)]
+    naming = [f"{each} = {pick}" for each, pick in zip(names, picks, strict=True)]
+    return _define(name, [state, *picks], [*naming, *calls], scope)
 
 
 def round_of(occasion: on.Occasion) -> Rule:

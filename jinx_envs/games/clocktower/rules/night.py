@@ -158,7 +158,8 @@ def act(s: State) -> None:
     s.pick, s.acting = (pick + 1, s.acting) if more else (0, s.acting & (s.acting - 1))
     if chose and not order.SILENT[step]:
         _set_off(s, use, topic, picks)
-    if chose or order.WHEN[step] != catalogue.UNTIL_USED:
+    acts_on_a_pass = TARGETS[topic] & parts.OPTIONAL and order.WHEN[step] != catalogue.UNTIL_USED
+    if chose or topic == NONE or acts_on_a_pass:
         hooks.at_night(s, step, use, picks[0], picks[1], picks[2])
 
 

@@ -13,6 +13,7 @@ from jinx_envs.engine import (
     nth_bit,
     refuse,
     rule,
+    streams,
     take_preset,
     tell,
 )
@@ -120,7 +121,7 @@ def choose_weighted(s: State, kind: int, legal: SeatSet) -> Seat:
 def _public_draw(s: State, kind: int, count: int, occasion: int) -> int:
     """A number that depends on the seed and the occasion, and on no secret draw."""
     s.likelihood[0] *= 1 / count if _is_preset(s, kind) else 1.0
-    return below(random_bits(s.seed, -2 - (occasion * 64 + kind)), count)
+    return below(random_bits(s.seed, streams.ASIDE - (occasion * 64 + kind)), count)
 
 
 @rule

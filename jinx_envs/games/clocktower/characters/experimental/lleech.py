@@ -5,7 +5,7 @@ from jinx_envs.games.clocktower.model import declare, on, parts
 from jinx_envs.games.clocktower.model.catalogue import GAINED_COPY, LOT_COPY, ON_ARRIVAL, OWN_COPY
 from jinx_envs.games.clocktower.model.effects import CANNOT_DIE, FOR_GOOD, MUST_DIE, POISONED
 from jinx_envs.games.clocktower.model.state import State
-from jinx_envs.games.clocktower.model.terms import DEMON, EXPERIMENTAL, NONE, Seat, SeatSet, Use
+from jinx_envs.games.clocktower.model.terms import DEMON, EXPERIMENTAL, Seat, SeatSet, Use
 
 LLEECH = declare.character(
     43,
@@ -40,8 +40,7 @@ declare.night(LLEECH, PREY, other=51.2, copies=_BOUGHT)(deaths.attack)
 )
 @declare.night(LLEECH, HOST, other=51.1, when=ON_ARRIVAL, copies=_BOUGHT)
 def take_host(s: State, use: Use, host: Seat) -> None:
-    if host != NONE:
-        effects.aim(s, use, POISONED, 1 << host, FOR_GOOD)
+    effects.aim(s, use, POISONED, 1 << host, FOR_GOOD)
 
 
 @on.change(LLEECH)

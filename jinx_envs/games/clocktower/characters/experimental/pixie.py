@@ -19,6 +19,7 @@ from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import (
     ANY_TOWNSFOLK,
     EXPERIMENTAL,
+    GAINED,
     LOT,
     NONE,
     TOWNSFOLK,
@@ -68,4 +69,5 @@ def act(s: State, use: Use) -> None:
 def on_death(s: State, use: Use, victim: Seat) -> None:
     mad = s.claimed[owner(s, use)] == 1 + s.memory[use] or not s.plan.talk_rounds
     if mad and has(effects.marked(s, use, MARKED), victim) and works(s, use):
-        uses.gain(s, use, s.memory[use] + 0)
+        # A Pixie's ability that was itself gained gives way to the one that it earns.
+        uses.gain(s, use if use < GAINED else s.granter[use] + 0, s.memory[use] + 0)

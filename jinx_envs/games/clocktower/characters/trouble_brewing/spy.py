@@ -12,6 +12,7 @@ from jinx_envs.games.clocktower.model.effects import (
     KIND,
     RED_HERRING,
     SAFE,
+    SOURCE,
     STANDING,
     TARGETS,
 )
@@ -60,7 +61,8 @@ def _protected(s: State) -> SeatSet:
     seats = 0
     for row in range(s.effect_count):
         shields = s.effects[row, KIND] == SAFE or s.effects[row, KIND] == CANNOT_DIE
-        if shields and s.effects[row, EXPIRY] != STANDING and effects.in_force(s, row):
+        placed = s.effects[row, EXPIRY] != STANDING and s.effects[row, SOURCE] != NONE
+        if shields and placed and effects.in_force(s, row):
             seats |= s.effects[row, TARGETS]
     return seats
 
