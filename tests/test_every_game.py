@@ -1,5 +1,6 @@
 """Every registered game passes every check, at its default, smallest and largest table."""
 
+import re
 from functools import partial
 
 import pytest
@@ -11,6 +12,7 @@ from jinx_envs.games.clocktower import cast
 from jinx_envs.testing import check_env, check_parity, check_secrecy
 
 EVERYONE = tuple(cast.NUMBERS)
+LATEST = EVERYONE[-50:]
 
 # Option sets that reach rules which the defaults do not.
 EXTRA_OPTIONS = {
@@ -21,7 +23,8 @@ EXTRA_OPTIONS = {
     "clocktower": [
         {"auction_timing": "late", "lots": ("artist", "butler", "snakecharmer", "spy", "witch")},
         {"script": "buyers_remorse"},
-        {"script": EVERYONE, "lots": EVERYONE, "talk_rounds": 1},
+        {"script": EVERYONE[: cast.CLASSIC], "lots": EVERYONE[: cast.CLASSIC], "talk_rounds": 1},
+        {"script": LATEST, "lots": EVERYONE, "talk_rounds": 0},
     ],
 }
 # A game with long episodes lowers a check's effort here, as `game: {check: keywords}`.
@@ -39,7 +42,7 @@ def cases():
         sizes = sorted(set(limits) - {jinx_envs.make_game(game).players})
         for options in [{}, *({"players": n} for n in sizes), *EXTRA_OPTIONS.get(game, [])]:
             label = "-".join([game, *(f"{key}={value}" for key, value in options.items())])
-            yield pytest.param(game, options, id=label.replace(str(EVERYONE), "all"))
+            yield pytest.param(game, options, id=re.sub(r"\([^()]{99,}\)", "many", label))
 
 
 every_case = pytest.mark.parametrize(("game", "options"), list(cases()))

@@ -13,11 +13,11 @@ import os
 from jinx_envs import Table
 from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.model import events
-from jinx_envs.games.clocktower.storyteller import choices
 
 # The stories run on the plain rules, which need no compiling; the parity test ties the two.
 COMPILED = os.environ.get("JINX_STORIES") == "compiled"
-EVERYONE = [character.id for character in cast.CHARACTERS]
+EVERYONE = [character.id for character in cast.CHARACTERS[: cast.CLASSIC]]
+"""The classic characters. A script cannot hold the whole catalogue."""
 
 
 def part_value(part, value):
@@ -32,10 +32,16 @@ def clue(event):
 
 
 class Town:
-    """Seats that are not named hold `filler`. `presets` are the Storyteller's first answers."""
+    """Seats that are not named hold `filler`. `presets` are the Storyteller's first answers.
 
-    def __init__(self, seats, players=7, filler="soldier", presets=None, seed=0, **options):
-        options = {"script": EVERYONE, "talk_rounds": 1, **options}
+    The script is the classic characters, with any that are seated or listed in `also`.
+    """
+
+    def __init__(
+        self, seats, players=7, filler="soldier", presets=None, seed=0, also=(), **options
+    ):
+        script = list(dict.fromkeys([*EVERYONE, *seats.values(), filler, *also]))
+        options = {"script": script, "talk_rounds": 1, **options}
         options.setdefault("auction", "lots" in options)
         names = [f"p{seat}" for seat in range(players)]
         self.table = Table("clocktower", players=players, compiled=COMPILED, names=names, **options)
@@ -61,6 +67,14 @@ class Town:
     def character(self, seat):
         return cast.CHARACTERS[self.s.character[seat]].id
 
+    @property
+    def evil(self):
+        return self.seats(self.s.evil)
+
+    @property
+    def impaired(self):
+        return self.seats(self.s.impaired)
+
     def events(self, seat, *kinds):
         return [event for event in self.table.history(seat) if event.kind in kinds]
 
@@ -71,7 +85,7 @@ class Town:
     def offered(self, kind):
         """The legal answers at each time that the Storyteller made this kind of choice."""
         return [
-            {choices.decode(kind, answer) for answer in legal}
+            {self.table.game.decode_answer(kind, answer) for answer in legal}
             for number, legal, _ in self.table.chances()
             if self.table.game.chances[number] == kind
         ]
@@ -146,6 +160,13 @@ class Town:
 
     def shoot(self, seat, target):
         return self.act(seat, "floor", f"shoot p{target}")
+
+    def declare(self, seat, topic, *parts):
+        """Such as `declare(0, "juggler guess", "choose p5", "name imp")`, and let it be heard."""
+        self.until(lambda: self.prompt(seat) and f"declare {topic}" in self.legal(seat))
+        heard = len(self.events(seat, "declared"))
+        self.play(seat, f"declare {topic}", *parts)
+        return self.until(lambda: len(self.events(seat, "declared")) > heard)
 
     def nominate(self, seat, nominee, votes=None):
         """With `votes`, the seats that vote yes, this also holds the vote."""

@@ -42,9 +42,9 @@ EXAMPLES = {
     ],
     "dreamer": [
         ADVICE,
-        Awaits("philosopher"),
+        "a_dreamer_sees_a_philosopher_and_not_what_it_took_up",
         "the_storyteller_may_pair_a_minion_with_its_bluff_or_not",
-        Awaits("vortox"),
+        "under_a_vortox_neither_of_the_dreamers_characters_is_right",
     ],
     "drunk": [
         "a_drunk_soldier_dies",
@@ -70,6 +70,7 @@ EXAMPLES = {
         "an_investigator_finds_the_baron",
         "the_investigator_may_take_the_recluse_for_a_minion_not_in_play",
     ],
+    "juggler": [ADVICE, "a_seat_that_becomes_the_juggler_guesses_on_the_next_day"],
     "librarian": ["a_librarian_finds_the_saint", "the_librarian_sees_the_drunk_as_the_drunk"],
     "lleech": [ADVICE, "a_drunk_lleech_outlives_its_host_and_can_be_executed"],
     "magician": ["magician_passes_for_the_demon_and_for_a_minion"],
@@ -84,7 +85,18 @@ EXAMPLES = {
         "a_new_noble_may_be_shown_the_demon_beside_a_spy",
     ],
     "nodashii": ["no_dashii_poisons_the_nearest_townsfolk_alive_or_dead"],
+    "philosopher": [
+        "a_philosopher_dreams_from_the_night_that_it_takes_up_the_dreamer",
+        "the_real_artist_is_drunk_until_the_philosopher_dies",
+    ],
+    "pithag": [
+        ADVICE,
+        "nothing_comes_of_a_character_that_is_in_play",
+        Awaits("eviltwin"),
+        "on_the_last_night_a_new_good_demon_is_left_as_the_only_one",
+    ],
     "pixie": ["a_pixie_that_keeps_up_its_claim_inherits_the_washerwomans_clue", Beyond()],
+    "po": ["one_attack_then_none_then_three", Awaits("goon")],
     "poisoner": [
         "a_poisoned_shot_is_spent",
         "a_poisoned_investigator_is_shown_any_seats_and_any_minion",
@@ -132,6 +144,12 @@ EXAMPLES = {
         "the_virgin_executes_a_townsfolk_and_spares_the_block",
         "the_dead_cannot_spend_the_virgin",
     ],
+    "vortox": [
+        Awaits("sage"),
+        Awaits("savant"),
+        "what_another_ability_tells_a_townsfolk_stays_true",
+        "evil_wins_a_day_with_a_death_and_nominations_but_no_execution",
+    ],
     "washerwoman": [
         "the_washerwoman_is_shown_a_townsfolk_once",
         "a_washerwoman_takes_the_spy_for_the_ravenkeeper",
@@ -146,4 +164,5 @@ EXAMPLES = {
         "with_three_outsiders_the_third_night_goes_wrong",
         "xaan_with_no_outsiders_or_dead_never_poisons",
     ],
+    "zombuul": ["it_seems_to_die_and_the_game_goes_on_with_two_seeming_alive"],
 }

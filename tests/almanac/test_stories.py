@@ -272,3 +272,9 @@ def test_with_three_outsiders_the_third_night_goes_wrong():
     town.preset(impaired_yes_no="yes").choose(1, "monk", 2).choose(5, "imp", 2)
     town.choose(3, "seamstress", 4, 5).to_day(3)
     assert (town.dead, town.clues(3)) == ({2}, [("seamstress", 4, 5, True)])
+
+
+def test_a_dreamer_sees_a_philosopher_and_not_what_it_took_up():
+    town = town_of({0: "dreamer", 1: "philosopher"}, dreamer_decoy="nodashii")
+    town.play(1, "name town crier").choose(0, "dreamer", 1).to_day(1)
+    assert town.clues(0) == [("dreamer", 1, "philosopher", "nodashii")]

@@ -4,6 +4,9 @@ from collections import Counter
 
 from town import Town
 
+from jinx_envs.games.clocktower.mechanics import effects
+from jinx_envs.games.clocktower.model.effects import RED_HERRING
+
 
 def test_an_artist_who_became_the_imp_unawares_may_still_ask_and_gets_any_answer():
     town = Town({0: "artist", 1: "slayer", 5: "imp"}, lots=["scarletwoman"])
@@ -32,7 +35,7 @@ def test_a_red_herring_that_turns_evil_stays_the_red_herring():
     town = Town(seats, presets={"red_herring": 1})
     town.choose(1, "snake charmer", 5).choose(0, "fortune teller", 2, 5)
     assert town.clues(0) == [("fortune teller", 2, 5, False)]
-    assert town.s.target[0] == 1
+    assert effects.marked(town.s, 0, RED_HERRING) == 1 << 1
 
 
 def test_protection_ends_when_the_monk_dies_that_night():

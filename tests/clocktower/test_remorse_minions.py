@@ -241,5 +241,5 @@ def test_xaans_usual_number_of_outsiders(players, usual):
 
 @pytest.mark.parametrize("x", [0, 4])
 def test_xaan_overrides_the_baron_and_the_balloonist(x):
-    script = [each.id for each in cast.CHARACTERS]
+    script = [each.id for each in cast.CHARACTERS[: cast.CLASSIC]]
     assert outsiders_dealt(10, 0, script, deal=["xaan", "baron", "balloonist"], xaan_x=x) == x

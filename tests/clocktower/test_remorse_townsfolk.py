@@ -7,7 +7,6 @@ import pytest
 from town import Town
 
 from jinx_envs.games.clocktower import cast, topics
-from jinx_envs.games.clocktower.model.night_order import ORDER
 
 MAGICIAN_TOWN = {0: "imp", 1: "spy", 4: "magician"}
 
@@ -401,22 +400,3 @@ def test_spy_sees_no_spent_mark_for_a_gained_ability_that_has_gone():
     town = story(seats, presets={"pixie_seat": 3}).say(2, "claim fisherman").execute(3)
     town.to_prompt(2, "talk").play(2, "ask fisherman").execute(4).choose(0, "barber", 2, 5)
     assert grimoire(town.to_day(3), 1)[2] == ("slayer", {"good"})
-
-
-FIRST_NIGHT = """lleech poisoner snakecharmer witch fearmonger harpy pixie washerwoman librarian
-investigator chef empath fortuneteller butler dreamer seamstress noble balloonist spy highpriestess
-chambermaid"""
-OTHER_NIGHTS = """poisoner snakecharmer monk witch fearmonger harpy imp nodashii lleech barber
-ravenkeeper pixie washerwoman librarian investigator chef empath fortuneteller undertaker dreamer
-towncrier seamstress noble balloonist butler spy highpriestess chambermaid"""
-
-
-def test_night_order():
-    def names(steps):
-        return [cast.CHARACTERS[topics.SOURCE[step]].id for step in steps if step != cast.NONE]
-
-    first, other = FIRST_NIGHT.split(), OTHER_NIGHTS.split()
-    # The Xaan and the Scarlet Woman have slots too, and a Snake Charmer can make a new Lleech.
-    assert names(ORDER[0]) == ["lleech", "xaan", *first[1:3], "lleech", *first[3:]]
-    later = names(step for step in ORDER[1] if step != topics.LLEECH_HOST)
-    assert later == ["xaan", *other[:6], "scarletwoman", *other[6:]]

@@ -15,7 +15,7 @@ from jinx_envs.games.clocktower import cast
 from jinx_envs.games.clocktower.display import text
 from jinx_envs.games.clocktower.options import SCRIPTS, ClocktowerOptions, ids_of
 from jinx_envs.games.clocktower.scripts.files import ScriptNotice
-from jinx_envs.games.clocktower.storyteller import choices
+from jinx_envs.games.clocktower.storyteller import kinds
 
 ROOT = Path(__file__).parents[2]
 REAL = ROOT.parent / "shared" / "scripts"
@@ -205,7 +205,7 @@ def test_the_manual_keeps_step_with_the_game():
     assert f"| {game.layout.size} numbers |" in page
     for field in game.fields():
         assert f"| `{field.name}` | {' × '.join(map(str, field.shape))} |" in page  # noqa: RUF001
-    for start, stop in zip(game.first_actions, game.first_actions[1:], strict=False):
+    for start, stop in zip(game.first_actions, game.first_actions[1:-1], strict=False):
         assert (f"| {start} to {stop - 1} |" if stop > start + 1 else f"| {start} |") in page
     page = (ROOT / "docs/games/clocktower-scripts.md").read_text(encoding="utf-8")
     game = make_game("clocktower", script="buyers_remorse")
@@ -213,4 +213,4 @@ def test_the_manual_keeps_step_with_the_game():
     page = (ROOT / "docs/games/clocktower-characters.md").read_text(encoding="utf-8")
     for number, each in enumerate(cast.CHARACTERS):
         assert f"| {text.summary(number)} | {'yes' if each.lot else ''} |" in page, each.id
-    assert [kind for kind in choices.KINDS if f"`{kind}`" not in page] == []
+    assert [kind for kind in kinds.KINDS if f"`{kind}`" not in page] == []

@@ -16,14 +16,14 @@ from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.characters.experimental import magician
 from jinx_envs.games.clocktower.mechanics import messages
 from jinx_envs.games.clocktower.model import events
-from jinx_envs.games.clocktower.model.state import LOT
-from jinx_envs.games.clocktower.rules import auction, hooks, night, turns
+from jinx_envs.games.clocktower.model.terms import LOT
+from jinx_envs.games.clocktower.rules import auction, night, turns
 from jinx_envs.games.clocktower.view import encoder
 from jinx_envs.testing import BrokenPromiseError, check_secrecy
 from jinx_envs.testing.promises import freeze
 
-ALL = [character.id for character in cast.CHARACTERS]
-TOWNSFOLK = [character.id for character in cast.CHARACTERS if character.type == cast.TOWNSFOLK]
+ALL = [character.id for character in cast.CHARACTERS[: cast.CLASSIC]]
+TOWNSFOLK = [each for each in ALL if cast.TYPE_OF[cast.NUMBERS[each]] == cast.TOWNSFOLK]
 NAMES = [f"p{seat}" for seat in range(7)]
 OTHERS = ["butler", "baron", "saint", "saint", "imp", "poisoner"]  # seats 1 to 6
 IDLE = ("pass", "bid 0", "no", "choose p4", "choose p3")
@@ -258,9 +258,11 @@ def hear(blank, seat, event):
     kind = next(n for n, words in events.EVENTS.items() if words.split()[0] == event.kind)
     plan, views, values = blank.plan, blank.views, [*event.values.values(), 0, 0, 0, 0]
     if kind in (events.SAID, events.WHISPERED):
-        encoder.hear_talk(plan, views, 1 << seat, kind, *values[:6])
+        encoder.hear_talk(plan, views, 1 << seat, kind, *values[:3], values[3:6])
+    elif kind == events.DECLARED:
+        encoder.hear_declaration(views, *values[:3], values[3:6])
     elif kind in (events.LEARNT, events.LEARNT_BY_LOT):
-        encoder.hear_clue(plan, views, kind, *values[:6])
+        encoder.hear_clue(plan, views, kind, *values[:3], values[3:6])
     elif kind == events.ASKED:
         encoder.hear_prompt(plan, views, *values[:6])
     elif kind == events.CHOSE:
@@ -273,9 +275,11 @@ def hear(blank, seat, event):
         encoder.hear_public(plan, views, kind, *values[:4])
 
 
-def history_explains_views(players, seed):
+def history_explains_views(players, seed, script=ALL):
     """Whether, all game long, a state that has heard only a seat's events looks the same to it."""
-    table = Table("clocktower", players=players, script=ALL, lots=ALL, max_days=3, compiled=False)
+    table = Table(
+        "clocktower", players=players, script=script, lots=script, max_days=3, compiled=False
+    )
     table.reset(seed)
     game, rng, heard = table.game, Random(seed), [0] * players
     blanks = new_states(game.state_type, game.burst, players, compiled=False)
@@ -302,6 +306,11 @@ def test_observation_and_mask_follow_from_a_seats_history(players, seed):
     assert history_explains_views(players, seed)
 
 
+@pytest.mark.parametrize("seed", range(2))
+def test_the_same_holds_among_the_later_characters(seed):
+    assert history_explains_views(6, seed, list(cast.NUMBERS)[seed - 41 :])
+
+
 @pytest.fixture
 def plant(monkeypatch):
     """Replaces a rule for one test. The engine keeps its own copies, so those are set aside."""
@@ -318,7 +327,7 @@ def sleeps_if_impaired(s, step, use):
 
 
 def waits_only_for_the_woken(s, ability, copy):
-    return bool(s.users[ability] & night.COPIES[copy])
+    return bool(s.users[ability] & night.USES_OF_COPY[copy])
 
 
 def tells_everyone(s, audience, *event):
@@ -343,12 +352,12 @@ def tells_all_bids(s, kind, seat, bid, gold, won, _):
     messages.confide(s, kind, seat, max(s.bid), gold, won, 0)
 
 
-honest_wakes, honest_tell = hooks.wakes, messages.tell
+honest_wakes, honest_tell = night._wakes, messages.tell
 
 
 def test_the_pairs_catch_an_impaired_seat_left_asleep(plant):
     sober_life("empath")
-    plant(hooks, "wakes", sleeps_if_impaired)
+    plant(night, "_wakes", sleeps_if_impaired)
     assert drunk_shows("empath") == poison_shows("empath") == {0}
 
 

@@ -1,17 +1,19 @@
 """A small soak, and proof that it catches faults. It runs uncompiled, which also checks bounds."""
 
+from types import FunctionType
+
 import pytest
 
 from jinx_envs.engine import rule
 from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.audit import soak
 from jinx_envs.games.clocktower.audit.soak import Soak, SoakError
+from jinx_envs.games.clocktower.characters.bad_moon_rising import po, zombuul
 from jinx_envs.games.clocktower.characters.experimental import (
     balloonist,
     fearmonger,
     fisherman,
     harpy,
-    lleech,
     magician,
     noble,
     politician,
@@ -21,14 +23,33 @@ from jinx_envs.games.clocktower.characters.sects_and_violets import (
     artist,
     barber,
     dreamer,
-    nodashii,
-    towncrier,
+    juggler,
+    philosopher,
+    pithag,
+    vortox,
 )
 from jinx_envs.games.clocktower.characters.trouble_brewing import empath, fortuneteller
-from jinx_envs.games.clocktower.mechanics import grimoire, information, messages, registration
+from jinx_envs.games.clocktower.mechanics import (
+    deaths,
+    effects,
+    grimoire,
+    impairment,
+    information,
+    messages,
+    registration,
+)
 from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.model import state as g
-from jinx_envs.games.clocktower.rules import auction, day, deal, hooks, resolution, turns
+from jinx_envs.games.clocktower.model.effects import (
+    CANNOT_DIE,
+    KIND,
+    MARKED,
+    MUST_DIE,
+    POISONED,
+    STANDING,
+)
+from jinx_envs.games.clocktower.model.terms import GOOD, LOT
+from jinx_envs.games.clocktower.rules import auction, day, deal, resolution, turns, voting
 
 TOWN = ["chef", "empath", "mayor", "virgin", "monk"]
 SMALL = [  # by type: scripts that lack little but a character of that type
@@ -65,12 +86,12 @@ def forgets_dead_votes(s, seat, yes):
     messages.announce(s, events.VOTED, seat, s.nominee, yes, 0)
 
 
-def executes_twice(s, seat, cause):
+def executes_twice(s, seat, *_):
     messages.announce(s, events.EXECUTED, seat, 0, 0, 0)
 
 
 def refunds_nobody(s, seat):
-    return g.GOOD
+    return GOOD
 
 
 def never_closes(s):
@@ -86,7 +107,7 @@ def chatters(s):
         messages.announce(s, events.LOT, cast.CHEF, 0, 0, 0)
 
 
-def counts_the_dead(s, seat, stride):
+def counts_the_dead(s, seat, among, stride):
     return (seat + stride) % s.players
 
 
@@ -95,7 +116,7 @@ def sees_the_token(s, seat, bend):
 
 
 def never_sober(s, use):
-    return use < g.LOT and grimoire.sober(s, use)
+    return use < LOT and grimoire.sober(s, use)
 
 
 def always(*_):
@@ -104,6 +125,25 @@ def always(*_):
 
 def never(*_):
     return False
+
+
+def wears_every_mask(s, seat):
+    return s.plan.script
+
+
+def sustains_nothing(kind):
+    def sustain(s, use, sustained, targets):
+        effects.place(s, use, sustained, 0 if sustained == KIND else targets, STANDING)
+
+    return FunctionType(sustain.__code__, {**globals(), "KIND": kind})
+
+
+def sees_no_minion(s, seat):
+    return 0b10001
+
+
+def charges_for_ever(s, use):
+    return s.memory[use] != 0
 
 
 def forgets_the_herring(s, use, topic, a, b, _):
@@ -115,20 +155,20 @@ def nobody(*_):
 
 
 def poisons_every_night(s, use):
-    s.target[use], s.unsettled = s.owner[use], 1
+    effects.place(s, use, MARKED, 1 << s.owner[use], effects.until_dusk(s, 0))
 
 
 def adds_an_outsider(s, wanted, good, outsiders, fitting):
     return deal._fill_good(s, wanted, good, outsiders + 1)
 
 
-def forgets_who_complied(s, ability):
+def forgets_who_complied(s, use):
     for seat in range(s.players):
         s.pressed[seat] = 0
-    return grimoire.working_uses(s, ability)
+    return grimoire.works(s, use)
 
 
-def calls_all_townsfolk(s, own, types):
+def calls_all_townsfolk(s, own, types, misleading):
     return cast.TOWNSFOLK
 
 
@@ -144,48 +184,59 @@ def small(character, **options):
 
 CLUE = "information is not legal"
 FAULTS = [
-    (day, "vote", forgets_dead_votes, "voted twice", {}),
-    (day, "doom", executes_twice, "two executions", {}),
-    (auction, "team_of", refunds_nobody, "gold is not", {}),
+    (voting, "vote", forgets_dead_votes, "voted twice", {}),
+    (deaths, "doom", executes_twice, "two executions", {}),
+    (auction, "believed_team", refunds_nobody, "gold is not", {}),
     (day, "close", never_closes, "stuck", {"players": 5}),
     (auction, "ask", offers_no_action, "mask is empty", {}),
     (auction, "name_lot", chatters, "burst", {"lots": ["chef"]}),
     (turns, "_question_beats", never, "unfinished", {"lots": ["artist"]}),
     (resolution, "_judge", never, "outlived", {}),
-    (empath, "_nearest_living", counts_the_dead, CLUE, {"lots": ["empath"]}),
+    (grimoire, "nearest", counts_the_dead, CLUE, {"lots": ["empath"]}),
     (dreamer, "counts_as", sees_the_token, CLUE, {"lots": ["dreamer"], "players": 9}),
     (information, "sober", never_sober, CLUE, {"lots": ["washerwoman"]}),
-    (registration, "_may_bend", always, CLUE, {"lots": ["chef"]}),
-    (artist, "_holds", always, CLUE, {"lots": ["artist"]}),
+    (registration, "disguises", wears_every_mask, CLUE, {"lots": ["chef"]}),
+    (artist, "holds", always, CLUE, {"lots": ["artist"]}),
     (fortuneteller, "learn", forgets_the_herring, CLUE, {"lots": ["fortuneteller"]}),
     (noble, "learn", shows_three_good_seats, CLUE, small("noble")),
     (balloonist, "counts_as_type", calls_all_townsfolk, CLUE, small("balloonist")),
-    (towncrier, "on_nomination", never, CLUE, small("towncrier")),
+    (day, "appearance", sees_no_minion, CLUE, small("towncrier")),
     (fisherman, "team_of", always, CLUE, small("fisherman")),
-    (magician, "seats", nobody, CLUE, small("magician", players=7)),
-    (hooks, "undying", nobody, "Lleech's life", small("lleech")),
-    (hooks, "dragged_down", nobody, "Lleech's life", small("lleech")),
-    (lleech, "victims", nobody, "drunk or poisoned", small("lleech")),
-    (nodashii, "victims", nobody, "drunk or poisoned", small("nodashii")),
+    (magician, "on_change", never, CLUE, small("magician", players=7)),
+    (effects, "sustain", sustains_nothing(CANNOT_DIE), "Lleech's life", small("lleech")),
+    (effects, "sustain", sustains_nothing(MUST_DIE), "Lleech's life", small("lleech")),
+    (impairment, "_apply_sources", never, "drunk or poisoned", small("lleech")),
+    (effects, "sustain", sustains_nothing(POISONED), "drunk or poisoned", small("nodashii")),
     (xaan, "act", poisons_every_night, "drunk or poisoned", small("xaan")),
     (deal, "_deal_good", adds_an_outsider, "counts", {"script": "buyers_remorse"}),
-    (politician, "at_end", never, "reward", small("politician")),
-    (barber, "on_death", never, "swap", small("barber")),
+    (politician, "on_end", never, "reward", small("politician")),
+    (barber, "on_own_death", never, "swap", small("barber")),
     (fearmonger, "on_execution", never, "wrong team", small("fearmonger")),
-    (harpy, "working_uses", forgets_who_complied, "madness", small("harpy")),
+    (harpy, "works", forgets_who_complied, "madness", small("harpy")),
+    (philosopher, "on_change", never, "drunk or poisoned", small("philosopher")),
+    (pithag, "become", never, "did not become", small("pithag")),
+    (information, "inverted", never, "true under a Vortox", small("vortox")),
+    (vortox, "on_dusk", never, "wrong team", small("vortox")),
+    (zombuul, "on_dying", never, "should have been prevented", small("zombuul")),
+    (zombuul, "after_a_quiet_day", always, CLUE, small("zombuul")),
+    (po, "is_charged", charges_for_ever, "woke, or slept", small("po")),
+    (juggler, "registered", always, CLUE, small("juggler", lots=["juggler"], auction=True)),
 ]
 
 
 @pytest.mark.parametrize("fault", FAULTS, ids=lambda f: f"{f[0].__name__.split('.')[-1]}.{f[1]}")
 def test_a_planted_fault_is_caught(monkeypatch, fault):
     module, name, faulty, words, options = fault
+    honest = getattr(module, name)
     monkeypatch.setattr(module, name, rule(faulty))
+    # The game calls a character's own rules as they were declared, and not by name.
+    declared = {honest: faulty} if honest.__module__ == module.__name__ else {}
     with pytest.raises(SoakError, match=words):
-        Soak(compiled=False).play(0, 200, talk_rounds=0, **options)
+        Soak(compiled=False, replacing=declared).play(0, 200, talk_rounds=0, **options)
 
 
 def test_a_failure_names_the_game_that_repeats_it(monkeypatch):
-    monkeypatch.setattr(empath, "_nearest_living", rule(counts_the_dead))
+    monkeypatch.setattr(grimoire, "nearest", rule(counts_the_dead))
     with pytest.raises(SoakError) as first:
         Soak(compiled=False).run(200)
     with pytest.raises(SoakError) as again:

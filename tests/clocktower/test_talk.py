@@ -31,7 +31,9 @@ def speak(*actions):
     return town
 
 
-@pytest.mark.parametrize("topic", topics.TOPICS, ids=lambda topic: topics.TOPICS[topic].name)
+@pytest.mark.parametrize(
+    "topic", [*OPENINGS, *village().table.game.reports], ids=lambda topic: topics.TOPICS[topic].name
+)
 def test_every_topic_reaches_its_listeners_and_no_one_else(topic):
     opening = OPENINGS.get(topic, f"report {topics.TOPICS[topic].name}")
     aloud, silent = speak(opening), views(speak("pass"))

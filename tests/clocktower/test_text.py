@@ -82,14 +82,8 @@ def test_only_a_spectator_can_tell_the_drunk():
 
 
 def test_every_phrase_uses_all_of_its_topics_parts():
-    rows = {row.name: row for row in topics.TOPICS.values()}
-    for name, words in wording.PHRASES.items():
-        assert words.count("{") == len(rows[name].parts), name
-
-
-def test_a_topic_without_a_phrase_lists_its_parts(monkeypatch):
-    monkeypatch.delitem(wording.PHRASES, "dreamer")
-    assert wording.phrase(cast.DREAMER, [1, cast.CHEF], NAMES) == "dreamer: Ben, Chef, ___"
+    for row in topics.TOPICS.values():
+        assert row.says.count("{") == len(row.parts), row.name
 
 
 @pytest.mark.parametrize("script", ["trouble_brewing", "buyers_remorse"])
@@ -115,10 +109,6 @@ def test_a_whole_game_is_worded_and_drawn_at_one_size(players, script):
 
 def status(story, seat):
     return story.table.game.status(story.table.view(seat))
-
-
-def test_every_topic_has_a_phrase():
-    assert {row.name for row in topics.TOPICS.values()} == set(wording.PHRASES)
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,8 @@ from golden import firing
 from golden.players import Shipped, Town, play_out
 from jinx_envs.games.clocktower import cast
 
-IDS = [character.id for character in cast.CHARACTERS]
+CLASSIC = cast.CHARACTERS[:44]
+IDS = [character.id for character in CLASSIC]
 SCRIPTS = ("trouble_brewing", "buyers_remorse")
 CANDIDATES, PRESET_TRIES = 2500, 40
 READABLE = {"players": 5, "script": "buyers_remorse", "talk_rounds": 1}
@@ -37,7 +38,7 @@ CORNERS = [
 
 def _mix(rng, players, focus):
     """A script that seats `players`. Small ones make rare meetings common."""
-    pools = [[each.id for each in cast.CHARACTERS if each.type == kind] for kind in range(4)]
+    pools = [[each.id for each in CLASSIC if each.type == kind] for kind in range(4)]
     while True:
         chosen = {each for pool in pools for each in rng.sample(pool, rng.randint(0, len(pool)))}
         script = [each for each in IDS if each in chosen or each == focus]

@@ -68,7 +68,7 @@ def constant_name(name: str) -> str:
 
 def table_of(*members: CharacterId) -> NDArray[np.bool_]:
     """Characters as a table of truths by number, for compiled code. NONE reads False."""
-    table = np.zeros(MAX_CHARACTERS + 1, np.bool_)
+    table = np.zeros(len(TYPE_OF), np.bool_)
     table[list(members)] = True
     return table
 

@@ -1,7 +1,14 @@
 """Deeds by day: bids, questions, shots, nominations and votes."""
 
-from jinx_agents.scripted.clocktower import mind
-from jinx_agents.scripted.clocktower.mind import Mind, among, claimants, hot, seats_in, whole
+from jinx_agents.scripted.clocktower import declarations, mind
+from jinx_agents.scripted.clocktower.mind import (
+    Mind,
+    claiming,
+    hot,
+    on_script,
+    seats_in,
+    whole,
+)
 from jinx_agents.scripted.clocktower.weights import answer, favour
 from jinx_agents.scripted.clocktower.worlds import prime_suspect, weigh_worlds
 from jinx_envs.engine import Floats, Mask, count_bits, has, rule
@@ -10,13 +17,22 @@ from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.view import observation as o
 
-PRIZES = cast.set_of(
+PRIZES = cast.table_of(
     *(cast.WASHERWOMAN, cast.INVESTIGATOR, cast.CHEF, cast.EMPATH, cast.FORTUNE_TELLER),
     *(cast.UNDERTAKER, cast.SLAYER, cast.ARTIST, cast.DREAMER, cast.SPY, cast.IMP),
     *(cast.NOBLE, cast.CHAMBERMAID, cast.SEAMSTRESS, cast.FISHERMAN, cast.NO_DASHII, cast.LLEECH),
+    *(cast.PHILOSOPHER, cast.JUGGLER, cast.PO, cast.ZOMBUUL),
 )
-BURDENS = cast.set_of(cast.BUTLER, cast.DRUNK, cast.RECLUSE, cast.SAINT, cast.BARON) | cast.set_of(
-    cast.MAGICIAN, cast.BARBER, cast.POLITICIAN, cast.XAAN
+BURDENS = cast.table_of(
+    cast.BUTLER,
+    cast.DRUNK,
+    cast.RECLUSE,
+    cast.SAINT,
+    cast.BARON,
+    cast.MAGICIAN,
+    cast.BARBER,
+    cast.POLITICIAN,
+    cast.XAAN,
 )
 BIDDERS = 2.5  # how many good seats should bid for a prize; more would mostly tie
 CLOSE_ENOUGH = 0.6  # a nominee's guilt, as a share of the prime suspect's, that earns a vote
@@ -28,10 +44,10 @@ SURE_ENOUGH = 0.6  # and an execution with four alive
 def bid(m: Mind, seen: Floats, out: Floats) -> None:
     gold = whole(seen, m.at[o.PURSE])
     keen = min(BIDDERS * (1 + 0.5 * (m.day - 1)) / m.players, 0.9)
-    if among(PRIZES, m.lot):
-        keen = 0.9 if m.evil else keen
-    else:
-        keen = 0.0 if among(BURDENS, m.lot) else 0.15 * keen
+    if not PRIZES[m.lot]:
+        keen = 0.0 if BURDENS[m.lot] else 0.15 * keen
+    elif m.evil:
+        keen = 0.9
     favour(m, out, events.BID, 0, 1 - keen)
     for amount in range(1, gold + 1):
         # Evil leans to the top, where it either wins or ties and is refunded.
@@ -48,12 +64,14 @@ def bid(m: Mind, seen: Floats, out: Floats) -> None:
 def holds_off(m: Mind, sure_enough: float) -> bool:
     """Whether good is better served by a day with no execution."""
     living = count_bits(m.alive)
+    if on_script(m, cast.VORTOX):  # such a day might lose the game
+        return False
     if living == 4:  # a miss would lose tonight, and waiting removes a suspect
         hunting = False  # after a quiet night, the wait might never end
         for seat in range(m.players):
             hunting |= has(m.night_dead, seat) and m.died_on[seat] == m.day
         return bool(hunting and m.p_demon[prime_suspect(m, m.alive)] < sure_enough)
-    mayors = claimants(m, 1 << cast.MAYOR) & m.alive
+    mayors = claiming(m, cast.MAYOR) & m.alive
     for seat in range(m.players if living == 3 else 0):
         if has(mayors, seat) and m.p_evil[seat] < 0.1:
             return True
@@ -79,8 +97,20 @@ def bound_to(m: Mind, seen: Floats) -> int:
 
 
 @rule
+def hidden_demon(m: Mind) -> int:
+    """With two alive and the game going on, the likeliest corpse to be a Zombuul; else NONE."""
+    best = NONE
+    for seat in range(1, m.players if count_bits(m.alive) <= 2 and not m.evil else 0):
+        if has(m.executed & ~m.alive, seat) and (best == NONE or m.p_evil[seat] > m.p_evil[best]):
+            best = seat
+    return best if on_script(m, cast.ZOMBUUL) else NONE
+
+
+@rule
 def _wants_dead(m: Mind, seen: Floats, seat: int) -> bool:
     block, living = hot(seen, m.at[o.BLOCK], m.players), count_bits(m.alive)
+    if hidden_demon(m) != NONE:
+        return not has(m.alive, seat)
     if seat == 0 or not has(m.alive, seat) or has(m.demon | m.host, seat):
         return False
     if not m.evil and has(mind.survivors(m), seat):
@@ -146,6 +176,8 @@ def open_question(m: Mind, seen: Floats, mask: Mask) -> int:
 
 @rule
 def take_floor(m: Mind, seen: Floats, mask: Mask, out: Floats) -> None:
+    if declarations.declare(m, seen, mask, m.claim[0] if m.evil else m.character, out):
+        return
     question, bound = NONE if m.evil else open_question(m, seen, mask), bound_to(m, seen)
     if question != NONE:
         favour(m, out, events.ASK, question, 1.0)
@@ -163,6 +195,7 @@ def take_floor(m: Mind, seen: Floats, mask: Mask, out: Floats) -> None:
             favour(m, out, events.SHOOT, target, 1.0)
             return
         target = prime_suspect(m, nominees & m.alive & ~m.allies & ~m.host)
+        target = hidden_demon(m) if may(m, mask, events.NOMINATE, hidden_demon(m)) else target
         if target != NONE and _wants_dead(m, seen, target):
             favour(m, out, events.NOMINATE, target, 1.0)
             return

@@ -4,42 +4,63 @@ A fact measures something in a world, such as how many of some seats are evil. F
 holds a likelihood ratio: how much likelier the words are from a sound speaker than from a liar.
 """
 
-from jinx_agents.scripted.clocktower import mind
-from jinx_agents.scripted.clocktower.mind import MAX_EVIL, Mind, among, claimants, part, whole
+from jinx_agents.scripted.clocktower import declarations, mind
+from jinx_agents.scripted.clocktower.mind import (
+    MAX_EVIL,
+    Mind,
+    claimants,
+    claiming,
+    on_script,
+    part,
+    whole,
+)
 from jinx_envs.engine import Floats, all_seats, count_bits, has, rule, seat_after, steps_to
 from jinx_envs.games.clocktower import cast, topics
-from jinx_envs.games.clocktower.cast import NONE
+from jinx_envs.games.clocktower.cast import NONE, is_a
 from jinx_envs.games.clocktower.view import observation as o
 
 EVIL_AMONG, EVIL_PAIRS, DEMON_AMONG = range(3)  # what a fact measures
 DOUBT = 0.03  # the least chance that an honest report is wrong
 SILENCE = 3.0  # how much likelier an evil seat is to have made no claim
-OPEN_OUTSIDERS = cast.OUTSIDERS & ~(1 << cast.DRUNK)
-EVERY_NIGHT = cast.set_of(
+ONCE = cast.table_of(*cast.members_of(cast.ONCE))
+EVERY_NIGHT = cast.table_of(
     *(cast.EMPATH, cast.FORTUNE_TELLER, cast.BUTLER, cast.SNAKE_CHARMER, cast.DREAMER),
     *(cast.HIGH_PRIESTESS, cast.BALLOONIST, cast.CHAMBERMAID),
 )
-FIRST_NIGHT = EVERY_NIGHT | cast.ONCE | cast.set_of(cast.SEAMSTRESS)
-LATER_NIGHTS = EVERY_NIGHT | cast.set_of(cast.MONK, cast.UNDERTAKER, cast.TOWN_CRIER)
+FIRST_NIGHT = EVERY_NIGHT | ONCE | cast.table_of(cast.SEAMSTRESS, cast.PHILOSOPHER)
+LATER_NIGHTS = EVERY_NIGHT | cast.table_of(cast.MONK, cast.UNDERTAKER, cast.TOWN_CRIER)
+
+
+@rule
+def _open_outsiders(m: Mind) -> int:
+    return claimants(m, cast.ANY_OUTSIDER) & ~claiming(m, cast.DRUNK)
 
 
 @rule
 def chance_of_demon(m: Mind, demon: int) -> float:
-    return 1 / count_bits(m.script & cast.DEMONS) if has(m.script, demon) else 0.0
+    return 1 / m.of_type[cast.DEMON] if on_script(m, demon) else 0.0
+
+
+@rule
+def wakes_on(character: int, night: int) -> bool:
+    return bool(FIRST_NIGHT[character] if night == 1 else LATER_NIGHTS[character])
 
 
 @rule
 def wakers(m: Mind, seats: int, night: int) -> int:
     """How many of `seats` woke, if their claims are true."""
-    return count_bits(seats & claimants(m, FIRST_NIGHT if night == 1 else LATER_NIGHTS))
+    count = 0
+    for seat in range(m.players):
+        count += 1 if has(seats, seat) and wakes_on(m.claim[seat], night) else 0
+    return count
 
 
 @rule
 def chance_of_minion(m: Mind, minion: int) -> float:
     """How likely a Minion is to have been dealt."""
-    if not has(m.script, minion):
+    if not on_script(m, minion):
         return 0.0
-    return float(cast.USUAL_MINIONS[m.players] / count_bits(m.script & cast.MINIONS))
+    return float(cast.USUAL_MINIONS[m.players] / m.of_type[cast.MINION])
 
 
 @rule
@@ -67,12 +88,12 @@ def _yes_or_no(m: Mind, speaker: int, measure: int, seats: int, yes: int) -> Non
 @rule
 def _one_of(m: Mind, speaker: int, seats: int, character: int) -> None:
     """One of `seats` was shown as a character."""
-    backed = seats & claimants(m, 1 << character)
-    if has(cast.EVIL_CHARACTERS, character):
+    backed = seats & claiming(m, character)
+    if is_a(character, cast.ANY_EVIL):
         add_fact(m, speaker, EVIL_AMONG, seats, 0.0, 4.0 / count_bits(seats))
     elif backed:
         add_fact(m, speaker, EVIL_AMONG, backed, 1.6, 0.0)
-    elif character == cast.DRUNK or seats & ~claimants(m, m.script):
+    elif character == cast.DRUNK or seats & ~claimants(m, cast.ANY_TYPE):
         add_fact(m, speaker, EVIL_AMONG, seats, 1.2, 0.6 if count_bits(seats) > 1 else 0.0)
     else:
         add_fact(m, speaker, EVIL_AMONG, seats, 0.05, 0.05)
@@ -89,7 +110,7 @@ def _run(m: Mind, start: int, stop: int) -> int:
 @rule
 def _pixie(m: Mind, who: int, character: int) -> None:
     """The character is in play, so one of those who claim it is probably honest."""
-    backed = claimants(m, 1 << character) & ~(1 << who)
+    backed = claiming(m, character) & ~(1 << who)
     if backed:
         add_fact(m, who, EVIL_AMONG, backed, 1.3, 1.3)
         m.ratio[m.facts - 1, min(count_bits(backed), MAX_EVIL)] = 0.1
@@ -111,7 +132,7 @@ def _balloonist(m: Mind, seen: Floats, who: int, date: int, seat: int) -> None:
 @rule
 def _chambermaid(m: Mind, who: int, date: int, seats: int, count: int) -> None:
     """A count that the claims do not explain points to a liar, or else to a lot's holder."""
-    if seats & ~claimants(m, m.script):
+    if seats & ~claimants(m, cast.ANY_TYPE):
         return
     if count == wakers(m, seats, date):
         add_fact(m, who, EVIL_AMONG, seats, 1.6, 0.8)
@@ -141,8 +162,16 @@ def _fisherman(m: Mind, who: int, seat: int, advice: int) -> None:
 
 
 @rule
+def _juggler(m: Mind, seen: Floats, who: int, date: int, right: int) -> None:
+    """Guesses mostly repeat the claims, so each wrong one is a liar."""
+    seats = declarations.named_in(m, seen, who, topics.JUGGLER_GUESS, date - 1)
+    if seats and right <= count_bits(seats):
+        _exactly(m, who, EVIL_AMONG, seats, count_bits(seats) - right)
+
+
+@rule
 def _puzzlemaster(m: Mind, who: int, guess: int, told: int) -> None:
-    right = 0.02 if among(cast.OUTSIDERS, m.claim[guess]) else 1 / (0.6 * m.players)
+    right = 0.02 if is_a(m.claim[guess], cast.ANY_OUTSIDER) else 1 / (0.6 * m.players)
     add_fact(m, who, DEMON_AMONG, 1 << told, 1 - right, right * (m.players - 2))
 
 
@@ -156,7 +185,7 @@ def interpret(
     elif topic == cast.UNDERTAKER or topic == cast.RAVENKEEPER or topic == cast.SPY:
         _one_of(m, who, 1 << a, b)
     elif topic == topics.NO_OUTSIDERS:
-        add_fact(m, who, EVIL_AMONG, claimants(m, OPEN_OUTSIDERS), 1.0, 1.0)
+        add_fact(m, who, EVIL_AMONG, _open_outsiders(m), 1.0, 1.0)
         for result in range(min(count_bits(m.seats[m.facts - 1]), MAX_EVIL + 1)):
             m.ratio[m.facts - 1, result] = 0.1
     elif topic == cast.CHEF:
@@ -179,6 +208,8 @@ def interpret(
         _yes_or_no(m, who, DEMON_AMONG, _run(m, a, b), c)
     elif topic == topics.IS_CHARACTER and c:
         _one_of(m, who, 1 << a, b)
+    elif topic == topics.JUGGLER:
+        _juggler(m, seen, who, date, a)
     elif topic == cast.NOBLE:
         _exactly(m, who, EVIL_AMONG, 1 << a | 1 << b | 1 << c, 1)
     elif topic == cast.PIXIE:
@@ -205,7 +236,7 @@ def interpret(
 @rule
 def _soften(m: Mind, fact: int, poisoned: float) -> None:
     """Allow for a Recluse that adds one to the result, a Spy that takes one away, and poison."""
-    recluse = 0.4 if m.seats[fact] & claimants(m, 1 << cast.RECLUSE) else 0.0
+    recluse = 0.4 if m.seats[fact] & claiming(m, cast.RECLUSE) else 0.0
     spy = 0.5 * chance_of_minion(m, cast.SPY) / (cast.USUAL_MINIONS[m.players] + 1)
     lower = m.ratio[fact, 0]
     for result in range(MAX_EVIL + 1):
@@ -220,8 +251,9 @@ def _soften(m: Mind, fact: int, poisoned: float) -> None:
 def _chance_of_poison(m: Mind) -> float:
     """That a seat's own ability was spoilt by someone else's on a given night."""
     victims = 2 * chance_of_demon(m, cast.NO_DASHII) + chance_of_demon(m, cast.LLEECH)
-    victims += 1.0 if claimants(m, 1 << cast.PUZZLEMASTER) else 0.0
+    victims += 1.0 if claiming(m, cast.PUZZLEMASTER) else 0.0
     chance = victims / (0.8 * m.players) + 0.2 * chance_of_minion(m, cast.XAAN)
+    chance += chance_of_demon(m, cast.VORTOX)
     return min(chance + chance_of_minion(m, cast.POISONER) * 1.5 / m.players, 0.8)
 
 
@@ -233,7 +265,8 @@ def hear(m: Mind, seen: Floats, speaker: int, row: int) -> None:
     a, b, c = part(seen, row, mind.A), part(seen, row, mind.B), part(seen, row, mind.C)
     interpret(m, seen, speaker, topic, date, a, b, c)
     if m.facts > fact:
-        own = topics.SOURCE[topic] == m.claim[speaker]  # or else a lot's, which is sober
+        # Or else a lot's, which is sober.
+        own = m.claim[speaker] in (topics.SOURCE[topic], cast.PHILOSOPHER)
         poisoned = _chance_of_poison(m) if own else 0.0
         m.date[fact] = date
         _soften(m, fact, DOUBT + poisoned)
@@ -242,11 +275,11 @@ def hear(m: Mind, seen: Floats, speaker: int, row: int) -> None:
 @rule
 def count_outsiders(m: Mind) -> None:
     """Honest Outsiders should number what the table deals, unless a character changed the deal."""
-    seats, baron = claimants(m, OPEN_OUTSIDERS), chance_of_minion(m, cast.BARON)
+    seats, baron = _open_outsiders(m), chance_of_minion(m, cast.BARON)
     xaan = chance_of_minion(m, cast.XAAN) / 3  # for each count that it might have made
-    balloonist = 0.5 if claimants(m, 1 << cast.BALLOONIST) else 0.0
-    one_fewer = 0.4 if has(m.script, cast.DRUNK) else DOUBT + xaan
-    everyone = claimants(m, m.script) == all_seats(m.players)
+    balloonist = 0.5 if claiming(m, cast.BALLOONIST) else 0.0
+    one_fewer = 0.4 if on_script(m, cast.DRUNK) else DOUBT + xaan
+    everyone = claimants(m, cast.ANY_TYPE) == all_seats(m.players)
     add_fact(m, NONE, EVIL_AMONG, seats, 1.0, 1.0)
     for liars in range(MAX_EVIL + 1):
         extra = count_bits(seats) - liars - cast.USUAL_OUTSIDERS[m.players]
@@ -259,16 +292,16 @@ def count_outsiders(m: Mind) -> None:
 
 @rule
 def _judge_claims(m: Mind) -> None:
-    spoken = count_bits(claimants(m, m.script)) * 2 > m.players
+    spoken = count_bits(claimants(m, cast.ANY_TYPE)) * 2 > m.players
     for seat in range(m.players):
         claim = m.claim[seat]
         if claim == NONE:
             if spoken:
                 add_fact(m, NONE, EVIL_AMONG, 1 << seat, 1.0, SILENCE)
-        elif not among(cast.GOOD_CHARACTERS & ~(1 << cast.DRUNK), claim):
+        elif claim == cast.DRUNK or not is_a(claim, cast.ANY_GOOD):
             add_fact(m, NONE, EVIL_AMONG, 1 << seat, 0.1, 1.0)
         else:
-            rivals = claimants(m, 1 << claim)
+            rivals = claiming(m, claim)
             if count_bits(rivals) > 1 and not rivals & ((1 << seat) - 1):
                 add_fact(m, NONE, EVIL_AMONG, rivals, DOUBT, 1.0)
     count_outsiders(m)

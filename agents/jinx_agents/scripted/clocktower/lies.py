@@ -1,31 +1,46 @@
 """An evil player's story: a claim that it keeps to, and false reports that suit the claim."""
 
-from jinx_agents.scripted.clocktower import evidence, mind
-from jinx_agents.scripted.clocktower.mind import Mind, among, claimants, part, whole
-from jinx_agents.scripted.clocktower.weights import answer, favour, favour_character, favour_seats
-from jinx_envs.engine import Floats, all_seats, count_bits, has, nth_bit, rule
-from jinx_envs.games.clocktower import cast, topics
-from jinx_envs.games.clocktower.cast import NONE
-from jinx_envs.games.clocktower.model import events
-from jinx_envs.games.clocktower.view import observation as o
-from jinx_envs.games.clocktower.view.observation import place_in
-
-NIGHTLY = cast.set_of(cast.EMPATH, cast.FORTUNE_TELLER, cast.DREAMER) | cast.set_of(
-    cast.HIGH_PRIESTESS, cast.BALLOONIST, cast.CHAMBERMAID
+from jinx_agents.scripted.clocktower import declarations, evidence, mind
+from jinx_agents.scripted.clocktower.mind import (
+    Mind,
+    claimants,
+    claiming,
+    on_script,
+    part,
+    whole,
 )
-FIRST_DAY = cast.ONCE | cast.set_of(cast.SEAMSTRESS, cast.FISHERMAN)  # as an honest one's dates
-TESTABLE = cast.set_of(cast.VIRGIN, cast.SLAYER)
+from jinx_agents.scripted.clocktower.weights import answer, favour, favour_character, favour_seats
+from jinx_envs.engine import Floats, all_seats, count_bits, has, rule
+from jinx_envs.games.clocktower import cast, topics
+from jinx_envs.games.clocktower.cast import NONE, is_a
+from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.model.catalogue import OWN_TOPIC
+from jinx_envs.games.clocktower.view import observation as o
+
+NIGHTLY = cast.table_of(
+    cast.EMPATH,
+    cast.FORTUNE_TELLER,
+    cast.DREAMER,
+    cast.HIGH_PRIESTESS,
+    cast.BALLOONIST,
+    cast.CHAMBERMAID,
+)
+FIRST_DAY = evidence.ONCE | cast.table_of(
+    cast.SEAMSTRESS, cast.FISHERMAN
+)  # as an honest one's dates
+TESTABLE = cast.table_of(cast.VIRGIN, cast.SLAYER)
 FRAMING = 0.35  # how often a reading of good seats is said to be bad
 
 
 @rule
 def _whispered_bluffs(m: Mind, seen: Floats, speakers: int) -> int:
+    """As a set of places in the script."""
     found = 0
     for speaker in range(m.players):
         for place in range(o.REPORTS if has(speakers, speaker) else 0):
             row = mind.report_at(m, speaker, place)
             if part(seen, row, mind.TOPIC) == topics.BLUFF:
-                found |= 1 << part(seen, row, mind.A)
+                found |= 1 << m.place[part(seen, row, mind.A)]
     return found
 
 
@@ -33,18 +48,18 @@ def _whispered_bluffs(m: Mind, seen: Floats, speakers: int) -> int:
 def choose_claim(m: Mind, seen: Floats, out: Floats) -> None:
     """Prefer a bluff, then any character that nobody has claimed."""
     given, received = _whispered_bluffs(m, seen, 1), _whispered_bluffs(m, seen, m.allies & ~1)
-    for place in range(count_bits(m.script)):
-        character = nth_bit(m.script, place)
-        if has(cast.EVIL_CHARACTERS, character) or character == cast.DRUNK:
+    for place in range(m.characters):
+        character = m.script[place]
+        if is_a(character, cast.ANY_EVIL) or character == cast.DRUNK:
             continue
         if character == cast.MAGICIAN:  # its teammates would take it for the real one
             continue
-        weight = 1000.0 if seen[m.at[o.BLUFFS] + place] or has(received, character) else 1.0
-        if claimants(m, 1 << character) or has(given, character):
+        weight = 1000.0 if seen[m.at[o.BLUFFS] + place] or has(received, place) else 1.0
+        if claiming(m, character) or has(given, place):
             weight = 0.001
-        if has(cast.OUTSIDERS, character):
+        if is_a(character, cast.ANY_OUTSIDER):
             weight *= 0.3 if cast.USUAL_OUTSIDERS[m.players] else 0.03
-        favour(m, out, events.CLAIM, place, weight * (0.2 if has(TESTABLE, character) else 1.0))
+        favour(m, out, events.CLAIM, place, weight * (0.2 if TESTABLE[character] else 1.0))
 
 
 @rule
@@ -52,7 +67,7 @@ def pass_on_bluff(m: Mind, seen: Floats, out: Floats) -> None:
     for place in range(o.CLUES):
         row = mind.clue_at(m, place)
         if part(seen, row, mind.TOPIC) == topics.BLUFF:
-            townsfolk = has(cast.ALL_TOWNSFOLK, part(seen, row, mind.A))
+            townsfolk = is_a(part(seen, row, mind.A), cast.ANY_TOWNSFOLK)
             favour(m, out, events.SHARE, place, 1.0 if townsfolk else 0.1)
         elif part(seen, row, mind.TOPIC) == topics.LLEECH_HOST:  # matters more than any bluff
             favour(m, out, events.SHARE, place, 1e4)
@@ -68,33 +83,36 @@ def _executed_yesterday(m: Mind) -> int:
 
 @rule
 def _date(m: Mind, topic: int) -> int:
-    if topic == cast.PUZZLEMASTER:
+    if topic == cast.PUZZLEMASTER or topic == topics.JUGGLER:
         return min(m.day, 2)
-    return 1 if among(FIRST_DAY, topics.SOURCE[topic]) else m.day
+    return 1 if FIRST_DAY[topics.SOURCE[topic]] else m.day
 
 
 @rule
 def lie_due(m: Mind, seen: Floats) -> int:
     """The topic that its claimed character would have to report by now, or NONE."""
-    claim = topic = m.claim[0]
+    claim = m.claim[0]
+    topic = OWN_TOPIC[claim]
     if claim == cast.UNDERTAKER:
         due = has(m.alive, 0) and _executed_yesterday(m) != 0
     elif claim == cast.RAVENKEEPER:
         due = has(m.night_dead, 0) and m.died_on[0] == m.day
+    elif claim == cast.JUGGLER:
+        due = has(m.alive, 0) and m.day == 2
     elif claim == cast.TOWN_CRIER:
         due = has(m.alive, 0) and m.day > 1
     elif claim == cast.FISHERMAN or claim == cast.PUZZLEMASTER:
         due = m.day > _date(m, claim)  # questions are asked after the day's talk
     else:
-        due = among(FIRST_DAY, claim) or (among(NIGHTLY, claim) and has(m.alive, 0))
+        due = FIRST_DAY[claim] or (NIGHTLY[claim] and has(m.alive, 0))
     if not due:
         return NONE
     for place in range(o.REPORTS):
         row = mind.report_at(m, 0, place)
         said, date = part(seen, row, mind.TOPIC), whole(seen, row + mind.DATE)
-        if said != NONE and topics.SOURCE[said] == claim and date == _date(m, claim):
+        if said != NONE and topics.SOURCE[said] == claim and date == _date(m, topic):
             return NONE
-    outsiders = cast.USUAL_OUTSIDERS[m.players] or claimants(m, cast.OUTSIDERS)
+    outsiders = cast.USUAL_OUTSIDERS[m.players] or claimants(m, cast.ANY_OUTSIDER)
     if claim == cast.LIBRARIAN and not outsiders:
         topic = topics.NO_OUTSIDERS
     return NONE if m.rank[topic] == NONE else int(topic)
@@ -104,10 +122,10 @@ def lie_due(m: Mind, seen: Floats) -> int:
 def _false_seat(m: Mind, topic: int, first: int, out: Floats) -> None:
     others, liked = all_seats(m.players) & ~1, m.alive
     if topic == cast.WASHERWOMAN and first == NONE:
-        liked = claimants(m, cast.ALL_TOWNSFOLK)
+        liked = claimants(m, cast.ANY_TOWNSFOLK)
         favour_seats(m, out, events.CHOOSE, liked & m.allies & others, 3.0)
     elif topic == cast.LIBRARIAN and first == NONE:
-        liked = claimants(m, cast.OUTSIDERS)
+        liked = claimants(m, cast.ANY_OUTSIDER)
     elif topic == cast.INVESTIGATOR or topic == cast.NOBLE or topic == cast.PUZZLEMASTER:
         liked = m.alive & ~m.allies
     elif topic == cast.HIGH_PRIESTESS:
@@ -122,12 +140,12 @@ def _false_seat(m: Mind, topic: int, first: int, out: Floats) -> None:
 def _false_character(m: Mind, topic: int, first: int, out: Floats) -> None:
     """Bear out the named seat's claim, or at times call a good seat a Minion."""
     shown = topic == cast.UNDERTAKER or topic == cast.RAVENKEEPER
-    for place in range(count_bits(m.script)):
+    for place in range(m.characters):
         favour(m, out, events.NAME, place, 1e-6)
-        if shown and not has(m.allies, first) and has(cast.MINIONS, nth_bit(m.script, place)):
-            favour(m, out, events.NAME, place, FRAMING / count_bits(m.script & cast.MINIONS))
-    if topic == cast.LIBRARIAN and has(m.script, cast.DRUNK):
-        favour(m, out, events.NAME, place_in(m.script, cast.DRUNK), 0.01)
+        if shown and not has(m.allies, first) and is_a(m.script[place], cast.ANY_MINION):
+            favour(m, out, events.NAME, place, FRAMING / m.of_type[cast.MINION])
+    if topic == cast.LIBRARIAN and on_script(m, cast.DRUNK):
+        favour(m, out, events.NAME, m.place[cast.DRUNK], 0.01)
     for seat in range(1, m.players if topic == cast.PIXIE else 0):
         if m.claim[seat] != cast.PIXIE:
             favour_character(
@@ -158,6 +176,12 @@ def go_on_lying(m: Mind, seen: Floats, prompt: int, topic: int, out: Floats) -> 
         ally = has(m.allies | m.host, max(first, 0))
         favour(m, out, events.WORD, topics.TRUST_THEM if ally else topics.EXECUTE, 1.0)
         favour(m, out, events.WORD, topics.SPARE if ally else topics.DOUBT, 1.0)
+    elif topic == topics.JUGGLER:  # it blames one seat for a wrong guess, if that is no ally
+        guessed = declarations.named_in(m, seen, 0, topics.JUGGLER_GUESS, m.day - 1)
+        favour(m, out, events.NUMBER, count_bits(guessed), 1 - FRAMING)
+        favour(
+            m, out, events.NUMBER, count_bits(guessed) - 1, 0.0 if guessed & m.allies else FRAMING
+        )
     elif topic == cast.CHAMBERMAID:
         count, framing = evidence.wakers(m, named, m.day), 0.0 if named & m.allies else FRAMING
         favour(m, out, events.NUMBER, count, 1 - framing)

@@ -5,10 +5,10 @@ from typing import Annotated, get_args, get_type_hints
 import numpy as np
 from numpy.typing import NDArray
 
-from jinx_envs.engine import Floats, Ints, all_seats, count_bits, has, lowest_bit, nth_bit, rule
+from jinx_envs.engine import Floats, Ints, all_seats, count_bits, has, nth_bit, rule
 from jinx_envs.games.clocktower import Clocktower, cast, topics
-from jinx_envs.games.clocktower.cast import NONE
-from jinx_envs.games.clocktower.model.state import SEATS
+from jinx_envs.games.clocktower.cast import NONE, is_a
+from jinx_envs.games.clocktower.model.terms import SEATS
 from jinx_envs.games.clocktower.view import observation as o
 
 MAX_EVIL = int(cast.USUAL_MINIONS.max()) + 1
@@ -19,14 +19,19 @@ TOPIC, DATE, A, B, C, ASIDE = range(o.ROW)  # a clue's columns; the last is "by 
 class Mind:
     # The game's options and layouts.
     players: int
-    script: int
-    lots: int
+    characters: int  # how many the script has
+    script: Annotated[Ints, cast.MAX_CHARACTERS]  # in the order of one-hot fields
+    place: Annotated[Ints, topics.MAX_TOPICS + 1]  # each character's there, or NONE
+    of_type: Annotated[Ints, 4]  # how many of them have each type
+    lots: int  # how many are for sale
+    for_sale: Annotated[Ints, cast.MAX_CHARACTERS]
     talk_rounds: int
-    at: Annotated[Ints, o.HEARD + 1]
+    at: Annotated[Ints, o.DECLARED + 1]
     first: Annotated[Ints, 32]
-    report: Annotated[Ints, topics.MAX_TOPICS]
+    report: Annotated[Ints, topics.MAX_TOPICS]  # the topic of each place in `subject`
     rank: Annotated[Ints, topics.MAX_TOPICS]  # a topic's place among the reports, or NONE
     question: Annotated[Ints, topics.MAX_TOPICS]  # and among the questions
+    declaration: Annotated[Ints, topics.MAX_TOPICS]  # and among the declarations
 
     # What it sees. Sets of seats are bit sets.
     day: int
@@ -79,17 +84,20 @@ MIND = record_of(Mind)
 
 def blank_mind(game: Clocktower) -> NDArray[np.void]:
     """An array of one `Mind` that knows the game's options and nothing else."""
-    plan, mind = game.settings()["plan"], np.zeros(1, MIND)
-    for name in ("players", "script", "lots", "talk_rounds"):
+    plan, setup, mind = game.settings()["plan"], game.setup, np.zeros(1, MIND)
+    for name in ("players", "characters", "talk_rounds"):
         mind[name] = plan[name]
-    at = np.array(plan["at"][: o.HEARD + 1])
+    mind["lots"], mind["of_type"] = len(setup.lots), [each.bit_count() for each in plan["of_type"]]
+    at = np.array(plan["at"][: o.DECLARED + 1])
     at[o.DAY :] += plan["bit_count"]
     mind["at"] = at
-    for name in ("first", "report"):
-        mind[name][0, : len(plan[name])] = plan[name]
-    for name, listed in (("rank", game.reports), ("question", game.questions)):
+    lists = {"script": setup.script, "for_sale": setup.lots, "report": setup.subjects}
+    for name, values in {**lists, "first": plan["first"]}.items():
+        mind[name][0, : len(values)] = values
+    places = {"place": setup.script, "rank": setup.reports, "question": setup.questions}
+    for name, listed in {**places, "declaration": setup.declarations}.items():
         mind[name] = NONE
-        mind[name][0, listed] = range(len(listed))
+        mind[name][0, list(listed)] = range(len(listed))
     return mind
 
 
@@ -153,21 +161,30 @@ def last_night(m: Mind, seen: Floats, topic: int) -> int:
 
 
 @rule
-def _member(seen: Floats, start: int, members: int) -> int:
-    place = hot(seen, start, count_bits(members))
-    return NONE if place == NONE else nth_bit(members, place)
+def _member(seen: Floats, start: int, members: Ints, count: int) -> int:
+    place = hot(seen, start, count)
+    return NONE if place == NONE else members[place]
 
 
 @rule
-def among(characters: int, character: int) -> bool:
-    return character != NONE and has(characters, character)
+def on_script(m: Mind, character: int) -> bool:
+    return m.place[character] != NONE
 
 
 @rule
-def claimants(m: Mind, characters: int) -> int:
+def claimants(m: Mind, types: int) -> int:
+    """The seats that claim a character of one of some types."""
     found = 0
     for seat in range(m.players):
-        found |= (1 if among(characters, m.claim[seat]) else 0) << seat
+        found |= (1 if is_a(m.claim[seat], types) else 0) << seat
+    return found
+
+
+@rule
+def claiming(m: Mind, character: int) -> int:
+    found = 0
+    for seat in range(m.players):
+        found |= (1 if m.claim[seat] == character else 0) << seat
     return found
 
 
@@ -183,7 +200,7 @@ def nominators(m: Mind, seen: Floats) -> int:
 @rule
 def survivors(m: Mind) -> int:
     """The seats that lived through their execution, as only a Lleech can."""
-    return m.executed & m.alive if has(m.script, cast.LLEECH) else 0
+    return m.executed & m.alive if on_script(m, cast.LLEECH) else 0
 
 
 @rule
@@ -208,7 +225,7 @@ def neighbours(m: Mind, seat: int, living: int) -> int:
 @rule
 def usual_host(m: Mind, seen: Floats) -> int:
     """A host that follows from the bluffs, so that it is known when its clue has scrolled away."""
-    bluffs = bits(seen, m.at[o.BLUFFS], count_bits(m.script))
+    bluffs = bits(seen, m.at[o.BLUFFS], m.characters)
     foes = all_seats(m.players) & ~1 & ~seats_in(m, seen, o.TOLD_MINION)
     return nth_bit(foes, bluffs % 101 % count_bits(foes)) if bluffs and foes else NONE
 
@@ -233,7 +250,7 @@ def _find_magician(m: Mind, seen: Floats) -> None:
         m.unsure = demons
     elif count_bits(minions) > cast.USUAL_MINIONS[m.players]:
         m.unsure = minions
-    magician = m.unsure & claimants(m, 1 << cast.MAGICIAN)
+    magician = m.unsure & claiming(m, cast.MAGICIAN)
     if count_bits(magician) == 1:
         m.allies, m.demon, m.unsure = m.allies & ~magician, m.demon & ~magician, 0
 
@@ -258,36 +275,35 @@ def _read_team(m: Mind, seen: Floats) -> None:
         return
     m.demon = seats_in(m, seen, o.TOLD_DEMON)
     m.allies |= m.demon | seats_in(m, seen, o.TOLD_MINION)
-    if has(m.script | m.lots, cast.SPY):
+    if m.at[o.OWN_CLUES] > m.at[o.GRIMOIRE]:  # there may be a Spy
         for seat in range(m.players):
             marks = m.at[o.MARKS] + seat * topics.MARK_COUNT
             m.allies |= bits(seen, marks + topics.IS_EVIL_MARK, 1) << seat
-            if among(cast.DEMONS, part(seen, m.at[o.GRIMOIRE], 2 * seat)):
+            if is_a(part(seen, m.at[o.GRIMOIRE], 2 * seat), cast.ANY_DEMON):
                 m.demon |= 1 << seat
-    if has(m.script, cast.MAGICIAN):
+    if on_script(m, cast.MAGICIAN):
         _find_magician(m, seen)
-    if has(cast.DEMONS, m.character):
+    if is_a(m.character, cast.ANY_DEMON):
         m.demon = 1
     elif not m.demon & m.alive:  # any teammate may be the heir
         m.demon = m.allies & ~1
-    if has(m.script, cast.LLEECH):
+    if on_script(m, cast.LLEECH):
         _read_host(m, seen)
 
 
 @rule
 def read(m: Mind, seen: Floats) -> None:
-    characters = count_bits(m.script)
     m.day, m.evil = whole(seen, m.at[o.DAY]), bits(seen, m.at[o.EVIL], 1)
-    m.character = _member(seen, m.at[o.CHARACTER], m.script)
+    m.character = _member(seen, m.at[o.CHARACTER], m.script, m.characters)
     if m.character == NONE:
-        m.character = lowest_bit(m.script)
-    m.lot = _member(seen, m.at[o.LOT_FIELD], m.lots)
+        m.character = m.script[0]
+    m.lot = _member(seen, m.at[o.LOT_FIELD], m.for_sale, m.lots)
     m.alive = all_seats(m.players) & ~seats_in(m, seen, o.DEAD)
     m.night_dead, m.executed = seats_in(m, seen, o.DIED_AT_NIGHT), seats_in(m, seen, o.EXECUTED)
     for seat in range(m.players):
-        m.claim[seat] = _member(seen, m.at[o.CLAIMS] + seat * characters, m.script)
+        m.claim[seat] = _member(seen, m.at[o.CLAIMS] + seat * m.characters, m.script, m.characters)
         m.died_on[seat] = whole(seen, m.at[o.DIED_ON] + seat)
     m.pose = NONE
-    if has(m.script, cast.PIXIE):
+    if on_script(m, cast.PIXIE):
         _read_pixies(m, seen)
     _read_team(m, seen)

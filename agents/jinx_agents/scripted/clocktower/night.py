@@ -1,35 +1,52 @@
 """Whom to choose at night, for its own ability or for a lot."""
 
-from jinx_agents.scripted.clocktower.mind import Mind, among, part, survivors, usual_host
+from jinx_agents.scripted.clocktower.mind import Mind, claiming, part, survivors, usual_host
 from jinx_agents.scripted.clocktower.weights import favour
 from jinx_envs.engine import Floats, count_bits, has, rule
 from jinx_envs.games.clocktower import cast, topics
-from jinx_envs.games.clocktower.cast import NONE
+from jinx_envs.games.clocktower.cast import NONE, is_a
 from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.view import observation as o
 
-THREATS = cast.set_of(
-    cast.EMPATH, cast.FORTUNE_TELLER, cast.UNDERTAKER, cast.MONK, cast.SLAYER, cast.DREAMER
-) | cast.set_of(cast.SNAKE_CHARMER, cast.ARTIST, cast.BALLOONIST, cast.CHAMBERMAID, cast.TOWN_CRIER)
-BAD_PREY = cast.set_of(cast.SOLDIER, cast.RAVENKEEPER, cast.MAYOR)
+THREATS = cast.table_of(
+    cast.EMPATH,
+    cast.FORTUNE_TELLER,
+    cast.UNDERTAKER,
+    cast.MONK,
+    cast.SLAYER,
+    cast.DREAMER,
+    cast.SNAKE_CHARMER,
+    cast.ARTIST,
+    cast.BALLOONIST,
+    cast.CHAMBERMAID,
+    cast.TOWN_CRIER,
+)
+BAD_PREY = cast.table_of(cast.SOLDIER, cast.RAVENKEEPER, cast.MAYOR)
 SHARPNESS = 4  # the power that turns appeal into weight
+
+
+@rule
+def is_attack(topic: int) -> bool:
+    return is_a(topics.SOURCE[topic], cast.ANY_DEMON) and topic != topics.LLEECH_HOST
 
 
 @rule
 def _threat(m: Mind, seat: int) -> float:
     """Evil fears the trusted, and those who have more to learn."""
-    return float((1.1 - m.p_evil[seat]) * (2.0 if among(THREATS, m.claim[seat]) else 1.0))
+    return float((1.1 - m.p_evil[seat]) * (2.0 if THREATS[m.claim[seat]] else 1.0))
 
 
 @rule
 def _appeal(m: Mind, topic: int, first: int, seat: int) -> float:
     foe = 0.0 if has(m.allies, seat) else 1.0
-    if has(cast.DEMONS, min(topic, cast.MAX_CHARACTERS)) and m.evil:
+    if is_attack(topic) and m.evil:
         if has(m.host, seat):
             return 0.0
         if seat and not foe and (count_bits(m.alive) == 3 or not m.alive & ~m.allies):
             return 4.0  # any death now brings the win, and a teammate is no Soldier
-        return foe * _threat(m, seat) * (0.4 if among(BAD_PREY, m.claim[seat]) else 1.0)
+        return foe * _threat(m, seat) * (0.4 if BAD_PREY[m.claim[seat]] else 1.0)
+    if topic == topics.PIT_HAG and not m.evil:  # a stray change could undo a friend
+        return float(m.p_demon[seat])
     if topic == cast.MONK:
         return _threat(m, seat) * (1.0 - foe + 0.01 if m.evil else 1.0)
     if topic == cast.BUTLER:
@@ -37,7 +54,7 @@ def _appeal(m: Mind, topic: int, first: int, seat: int) -> float:
     if topic == cast.SNAKE_CHARMER:  # a swap would throw away what its team has built
         return 1.0 if seat == 0 else 0.01
     if topic == cast.PUZZLEMASTER:  # its drunk is a Townsfolk whose clues fit badly
-        return float(0.2 + m.p_evil[seat]) if among(cast.ALL_TOWNSFOLK, m.claim[seat]) else 0.01
+        return float(0.2 + m.p_evil[seat]) if is_a(m.claim[seat], cast.ANY_TOWNSFOLK) else 0.01
     if topic == cast.FEARMONGER and not m.evil:  # a wrong pick could lose the game
         return 1.0 if seat == 0 else 0.0
     if m.evil and (topic == cast.FEARMONGER or (topic == cast.HARPY and first != NONE)):
@@ -70,9 +87,26 @@ def _swap(m: Mind, seen: Floats, first: int, out: Floats) -> None:
 
 
 @rule
+def _name_character(m: Mind, topic: int, out: Floats) -> None:
+    """By default an ability worth having, that nobody claims. Evil hands out an Outsider's."""
+    for place in range(m.characters):
+        character = m.script[place]
+        harmless = is_a(character, cast.ANY_OUTSIDER) and topic == topics.PIT_HAG
+        wanted = harmless if m.evil and topic == topics.PIT_HAG else THREATS[character]
+        weight = 1.0 if wanted else 1e-3 if is_a(character, cast.ANY_GOOD) else 1e-9
+        favour(m, out, events.NAME, place, weight * (0.01 if claiming(m, character) else 1.0))
+
+
+@rule
 def pick(m: Mind, seen: Floats, topic: int, out: Floats) -> None:
     """By default good aims at its suspects, and evil at its threats."""
     first = part(seen, m.at[o.DRAFT], 0)
+    if topics.PARTS[topic, 0 if first == NONE else 1] >= topics.FIRST_CHARACTER_PART:
+        _name_character(m, topic, out)
+        return
+    if topic == topics.PO and m.evil and m.day % 2 == 0 and count_bits(m.alive) > 5:
+        favour(m, out, events.PASS, 0, 1.0)  # three deaths in two nights, and not two
+        return
     if topic == cast.BARBER:
         _swap(m, seen, first, out)
         return

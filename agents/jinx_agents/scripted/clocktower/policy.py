@@ -8,7 +8,7 @@ import numpy as np
 from numba import from_dtype, types
 
 from jinx_agents.base import WeighingPolicy
-from jinx_agents.scripted.clocktower import day, lies, night, talk
+from jinx_agents.scripted.clocktower import day, declarations, lies, night, talk
 from jinx_agents.scripted.clocktower.mind import MIND, Mind, blank_mind, hot, read
 from jinx_agents.scripted.clocktower.worlds import weigh_worlds
 from jinx_envs.engine import Floats, Mask, rule
@@ -16,10 +16,7 @@ from jinx_envs.engine.jit.program import Program, announcing
 from jinx_envs.games.clocktower import Clocktower
 from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.model import events
-from jinx_envs.games.clocktower.topics import MAX_TOPICS
 from jinx_envs.games.clocktower.view import observation as o
-
-_HIGHEST = MAX_TOPICS * o.UNIT
 
 
 @rule
@@ -41,6 +38,8 @@ def _decide(m: Mind, seen: Floats, mask: Mask, out: Floats) -> None:
         day.vote(m, seen, out)
     elif subject == NONE:
         return
+    elif m.declaration[m.report[subject]] != NONE:
+        declarations.go_on(m, seen, prompt, m.report[subject], out)
     elif m.evil and not seen[m.at[o.PHASE] + events.NIGHT]:
         lies.go_on_lying(m, seen, prompt, m.report[subject], out)
     else:
@@ -63,11 +62,12 @@ def _compiled() -> Callable[..., Any]:
         return program.compile({"decide": signature})["decide"]
 
 
-def check_range(observation: Floats) -> None:
+def check_range(game: Clocktower, observation: Floats) -> None:
     """Compiled code uses an observation's numbers as indices, and checks no bounds."""
-    if not 0 <= observation.min(initial=0) <= observation.max(initial=0) <= _HIGHEST:
+    highest = game.layout.high.max()
+    if not 0 <= observation.min(initial=0) <= observation.max(initial=0) <= highest:
         raise ValueError(
-            f"a clocktower observation holds numbers from 0 to {_HIGHEST:g}; "
+            f"a clocktower observation holds numbers from 0 to {highest:g}; "
             "give this policy the env's own, unscaled"
         )
 
@@ -78,7 +78,7 @@ class Scripted(WeighingPolicy[Clocktower]):
         self._blank = blank_mind(game)
 
     def weigh(self, observation: Floats, mask: Mask) -> Floats:
-        check_range(observation)
+        check_range(self.game, observation)
         weights = np.zeros(mask.shape, np.float32)
         _compiled()(self._blank.copy(), observation, mask, weights)
         return weights

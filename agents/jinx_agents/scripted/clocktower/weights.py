@@ -1,9 +1,8 @@
 """Ways to put weight on actions."""
 
-from jinx_agents.scripted.clocktower.mind import Mind
+from jinx_agents.scripted.clocktower.mind import Mind, on_script
 from jinx_envs.engine import Floats, has, rule
 from jinx_envs.games.clocktower.model import events
-from jinx_envs.games.clocktower.view.observation import place_in
 
 
 @rule
@@ -22,8 +21,8 @@ def favour_seats(m: Mind, out: Floats, verb: int, seats: int, weight: float) -> 
 
 @rule
 def favour_character(m: Mind, out: Floats, verb: int, character: int, weight: float) -> None:
-    if character >= 0 and has(m.script, character):
-        favour(m, out, verb, place_in(m.script, character), weight)
+    if on_script(m, character):
+        favour(m, out, verb, m.place[character], weight)
 
 
 @rule

@@ -2,7 +2,7 @@
 
 from jinx_agents.scripted.clocktower import evidence
 from jinx_agents.scripted.clocktower.evidence import DEMON_AMONG, EVIL_PAIRS, chance_of_minion
-from jinx_agents.scripted.clocktower.mind import Mind, survivors
+from jinx_agents.scripted.clocktower.mind import Mind, on_script, survivors
 from jinx_envs.engine import Floats, count_bits, has, lowest_bit, rule
 from jinx_envs.games.clocktower import cast
 from jinx_envs.games.clocktower.cast import NONE
@@ -14,10 +14,10 @@ MINION_WORTH = 0.25  # of executing a Minion, where the Demon is 1
 
 @rule
 def _chance_of_drunk(m: Mind) -> float:
-    if not has(m.script, cast.DRUNK):
+    if not on_script(m, cast.DRUNK):
         return 0.0
     outsiders = cast.USUAL_OUTSIDERS[m.players] + 2 * chance_of_minion(m, cast.BARON)
-    dealt = min(outsiders / count_bits(m.script & cast.OUTSIDERS), 1.0)
+    dealt = min(outsiders / m.of_type[cast.OUTSIDER], 1.0)
     return float(dealt / (0.6 * m.players))
 
 

@@ -2,12 +2,18 @@
 
 from jinx_agents.scripted.clocktower import evidence, mind, worlds
 from jinx_agents.scripted.clocktower.evidence import DEMON_AMONG, DOUBT, EVIL_AMONG, add_fact
-from jinx_agents.scripted.clocktower.mind import MAX_EVIL, Mind, among, claimants, part, whole
+from jinx_agents.scripted.clocktower.mind import (
+    MAX_EVIL,
+    Mind,
+    claiming,
+    part,
+    whole,
+)
 from jinx_agents.strangers.clocktower import listening
 from jinx_agents.strangers.clocktower.memory import BUSSES, Memory, is_one_who
 from jinx_envs.engine import Floats, count_bits, has, lowest_bit, rule
 from jinx_envs.games.clocktower import cast, topics
-from jinx_envs.games.clocktower.cast import NONE
+from jinx_envs.games.clocktower.cast import NONE, is_a
 from jinx_envs.games.clocktower.view import observation as o
 
 NONSENSE = 12.0  # how much likelier an evil seat is to talk each kind of it
@@ -88,7 +94,7 @@ def _weigh_claims(m: Mind, me: Memory, seen: Floats) -> None:
         if claim == NONE:
             odds *= 1.0 + me.wariness * max(turn - 1, 0) ** 2
         else:
-            rivals = claimants(m, 1 << claim)
+            rivals = claiming(m, claim)
             if count_bits(rivals) > 1 and lowest_bit(rivals) == seat:
                 add_fact(
                     m, NONE, EVIL_AMONG, rivals, EARLY_RIVALS if m.day == 1 else LATE_RIVALS, 1.0
@@ -137,7 +143,7 @@ def _weigh_opinions(m: Mind, me: Memory, seen: Floats) -> None:
         _weigh_stance(m, speaker, _row(m, seen, o.VOTED, speaker), VOTE * conformity)
         if has(m.executed & ~stood, speaker):  # only a Virgin executes a seat never nominated
             m.prior[speaker, speaker] *= 0.2
-            virgins = _row(m, seen, o.NOMINATED, speaker) & claimants(m, 1 << cast.VIRGIN)
+            virgins = _row(m, seen, o.NOMINATED, speaker) & claiming(m, cast.VIRGIN)
             add_fact(m, NONE, EVIL_AMONG, virgins, 1.0, 0.1)
 
 
@@ -145,7 +151,7 @@ def _weigh_opinions(m: Mind, me: Memory, seen: Floats) -> None:
 def known_demons(m: Mind, me: Memory) -> int:
     seats = 0
     for seat in range(1, m.players):
-        seats |= (1 if among(cast.DEMONS, me.known[seat]) else 0) << seat
+        seats |= (1 if is_a(me.known[seat], cast.ANY_DEMON) else 0) << seat
     return seats & m.alive
 
 

@@ -9,8 +9,9 @@ from jinx_agents.strangers.clocktower.memory import Memory, any_below
 from jinx_agents.strangers.clocktower.night import hunted_demon
 from jinx_envs.engine import Floats, count_bits, has, rule
 from jinx_envs.games.clocktower import cast, topics
-from jinx_envs.games.clocktower.cast import NONE
+from jinx_envs.games.clocktower.cast import NONE, is_a
 from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.model.catalogue import OWN_TOPIC
 from jinx_envs.games.clocktower.view import observation as o
 
 DENIAL = 0.7  # what it is worth to the town to keep a weapon from evil
@@ -27,7 +28,7 @@ def _suspense(chance: float) -> float:
 @rule
 def _would_tell(m: Mind, lot: int) -> float:
     living, suspect = count_bits(m.alive), prime_suspect(m, m.alive & ~1)
-    if suspect == NONE or not (topics.INFORMS[lot] or asks_by_day(lot)):
+    if suspect == NONE or not (topics.INFORMS[OWN_TOPIC[lot]] or asks_by_day(lot)):
         return 0.0
     open_question = min(1.5 * (1 - m.p_demon[suspect]), 1.0)
     if lot == cast.EMPATH:
@@ -42,13 +43,13 @@ def _would_tell(m: Mind, lot: int) -> float:
     if lot == cast.LIBRARIAN or lot == cast.PIXIE or lot == cast.HIGH_PRIESTESS:
         return float(0.1 * open_question)
     # A clue about seats of its own choosing tells more than the rest.
-    aimed = topics.PICKS[lot] > 0 or asks_by_day(lot)
+    aimed = topics.PICKS[OWN_TOPIC[lot]] > 0 or asks_by_day(lot)
     return float(open_question * (1.0 if aimed else 0.5))
 
 
 @rule
 def _is_weapon(lot: int) -> bool:
-    return bool(cast.TYPE_OF[lot] >= cast.MINION and topics.PICKS[lot] > 0)
+    return bool(cast.TYPE_OF[lot] >= cast.MINION and topics.PICKS[OWN_TOPIC[lot]] > 0)
 
 
 @rule

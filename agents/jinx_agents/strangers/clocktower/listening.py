@@ -1,11 +1,11 @@
 """What a stranger makes of the talk: which reports to count, and how far to credit each speaker."""
 
 from jinx_agents.scripted.clocktower import evidence, mind
-from jinx_agents.scripted.clocktower.mind import Mind, among, part, whole
+from jinx_agents.scripted.clocktower.mind import Mind, part, whole
 from jinx_agents.strangers.clocktower.memory import DAYS, Memory, lot_of
 from jinx_envs.engine import Floats, count_bits, has, rule
 from jinx_envs.games.clocktower import cast, topics
-from jinx_envs.games.clocktower.cast import NONE
+from jinx_envs.games.clocktower.cast import NONE, is_a
 from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.view import observation as o
 from jinx_envs.games.clocktower.view.encoder import lean
@@ -27,7 +27,7 @@ def notice(m: Mind, me: Memory, seen: Floats) -> None:
             continue
         me.retractions[seat] += 0 if me.claim[seat] == NONE else 1
         me.claim[seat] = claim
-        if claim == cast.DRUNK or among(cast.EVIL_CHARACTERS, claim):
+        if claim == cast.DRUNK or is_a(claim, cast.ANY_EVIL):
             me.slips[seat] |= ABSURD_CLAIM
     if m.at[o.OWN_CLUES] > m.at[o.GRIMOIRE]:
         for seat in range(m.players):
@@ -61,9 +61,11 @@ def could_learn(m: Mind, seat: int, character: int, date: int) -> bool:
         return False
     if character == cast.UNDERTAKER:
         return executed_on(m, date - 1) != NONE
+    if character == cast.JUGGLER:
+        return date == 2
     if asks_by_day(character) or character == cast.SEAMSTRESS:
         return True
-    return among(evidence.FIRST_NIGHT if date == 1 else evidence.LATER_NIGHTS, character)
+    return evidence.wakes_on(character, date)
 
 
 @rule
@@ -111,8 +113,9 @@ def origin(m: Mind, me: Memory, seen: Floats, speaker: int, place: int) -> int:
     bought = was_for_sale(m, me, ability, date)
     if m.claim[speaker] == NONE and not bought:
         m.claim[speaker] = ability  # the report stands for the claim
-    own = m.claim[speaker] == ability or m.claim[speaker] == cast.PIXIE
-    timely = own and (m.claim[speaker] == cast.PIXIE or could_learn(m, speaker, ability, date))
+    gainer = m.claim[speaker] == cast.PIXIE or m.claim[speaker] == cast.PHILOSOPHER
+    own = m.claim[speaker] == ability or gainer
+    timely = own and (gainer or could_learn(m, speaker, ability, date))
     if ability == cast.UNDERTAKER and part(seen, row, mind.A) != executed_on(m, date - 1):
         me.slips[speaker] |= IMPOSSIBLE_CLUE
     elif not bought and not timely:

@@ -7,7 +7,7 @@ from jinx_agents.strangers.clocktower.styles import Style
 from jinx_envs.engine import Floats, Ints, has, rule
 from jinx_envs.engine.jit.intrinsics import below, random_bits
 from jinx_envs.games.clocktower.cast import NONE
-from jinx_envs.games.clocktower.model.state import SEATS
+from jinx_envs.games.clocktower.model.terms import SEATS
 
 DAYS = 8  # how many days' lots it remembers
 

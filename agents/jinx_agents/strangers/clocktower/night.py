@@ -1,7 +1,7 @@
 """Secret choices: the scripted agent's, bent by style and by any Grimoire that it has seen."""
 
 from jinx_agents.scripted.clocktower import evidence, night
-from jinx_agents.scripted.clocktower.mind import Mind, among, part
+from jinx_agents.scripted.clocktower.mind import Mind, part
 from jinx_agents.scripted.clocktower.weights import favour
 from jinx_agents.scripted.clocktower.worlds import prime_suspect
 from jinx_agents.strangers.clocktower.memory import Memory
@@ -39,6 +39,13 @@ def hunted_demon(m: Mind, seen: Floats) -> int:
 
 
 @rule
+def _is_threat(m: Mind, character: int) -> bool:
+    if m.day == 1:
+        return evidence.wakes_on(character, 1) and cast.is_a(character, cast.ANY_TOWNSFOLK)
+    return bool(night.THREATS[character])
+
+
+@rule
 def pick(m: Mind, me: Memory, seen: Floats, topic: int, out: Floats) -> None:
     choice = NONE if m.evil else _for_the_town(m, topic, part(seen, m.at[o.DRAFT], 0))
     if topic == cast.SNAKE_CHARMER and m.evil:
@@ -48,12 +55,11 @@ def pick(m: Mind, me: Memory, seen: Floats, topic: int, out: Floats) -> None:
         return
     night.pick(m, seen, topic, out)
     weights, total = out[m.first[events.CHOOSE] : m.first[events.CHOOSE + 1]], 0.0
-    attacking = m.evil and topic < len(cast.TYPE_OF) and cast.TYPE_OF[topic] == cast.DEMON
-    threats = evidence.FIRST_NIGHT & cast.ALL_TOWNSFOLK if m.day == 1 else night.THREATS
+    attacking = m.evil and night.is_attack(topic)
     for seat in range(m.players):
-        if attacking and among(night.BAD_PREY, me.known[seat]):
+        if attacking and night.BAD_PREY[me.known[seat]]:
             weights[seat] *= 0.01
-        elif m.evil and among(threats, me.known[seat]):
+        elif m.evil and _is_threat(m, me.known[seat]):
             weights[seat] *= 30.0
         elif m.evil and me.known[seat] == cast.DRUNK:  # its clues do evil's work
             weights[seat] *= 0.01

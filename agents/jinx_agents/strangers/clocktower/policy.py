@@ -8,6 +8,7 @@ import numpy as np
 from numba import from_dtype, types
 from numpy.typing import NDArray
 
+from jinx_agents.scripted.clocktower import declarations
 from jinx_agents.scripted.clocktower.mind import MIND, Mind, blank_mind, hot, read, seats_in, whole
 from jinx_agents.scripted.clocktower.policy import check_range
 from jinx_agents.strangers.clocktower import bidding, listening, night, stories, talk, voting
@@ -78,6 +79,8 @@ def _decide(m: Mind, me: Memory, seen: Floats, mask: Mask, last: int, out: Float
     elif prompt == events.TO_BID:
         believe(m, me, seen)
         bidding.bid(m, me, seen, out)
+    elif subject != NONE and m.declaration[m.report[subject]] != NONE:
+        declarations.go_on(m, seen, prompt, m.report[subject], out)
     elif me.reporting and not by_night:
         talk.go_on_reporting(m, me, seen, prompt, out)
     elif subject != NONE:
@@ -147,7 +150,7 @@ class Strangers:
                 f"numbers, masks of {widths[2][0]} and a last action, not the shapes {shapes}; "
                 "load them with the env's options"
             )
-        check_range(observation)
+        check_range(self.game, observation)
         out = np.zeros(mask.shape, np.float32)
         _compiled()(self._blank.copy(), memories(state), observation, mask, last, out)
         return out, state

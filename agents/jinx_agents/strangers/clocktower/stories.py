@@ -5,13 +5,22 @@ needs only the clue's parts and its meaning, so it serves for every character.
 """
 
 from jinx_agents.scripted.clocktower import evidence, lies, mind
-from jinx_agents.scripted.clocktower.mind import MAX_EVIL, Mind, among, claimants, part, whole
+from jinx_agents.scripted.clocktower.mind import (
+    MAX_EVIL,
+    Mind,
+    claimants,
+    claiming,
+    on_script,
+    part,
+    whole,
+)
 from jinx_agents.strangers.clocktower import beliefs, listening
 from jinx_agents.strangers.clocktower.memory import Memory, any_below, draw_seat, luck
-from jinx_envs.engine import Floats, all_seats, count_bits, nth_bit, rule
+from jinx_envs.engine import Floats, all_seats, count_bits, has, nth_bit, rule
 from jinx_envs.games.clocktower import cast, topics
-from jinx_envs.games.clocktower.cast import NONE
+from jinx_envs.games.clocktower.cast import NONE, is_a
 from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.model.catalogue import OWN_TOPIC
 from jinx_envs.games.clocktower.view import observation as o
 
 DRAFTS = 40  # candidates for each lie
@@ -24,8 +33,8 @@ def draw_cover(m: Mind, me: Memory, seen: Floats, scratch: Floats, spare: int) -
     """A good character other than `spare` that, as far as it knows, nobody will contest."""
     lies.choose_claim(m, seen, scratch)
     chosen, total = spare, 0.0
-    for place in range(count_bits(m.script)):
-        character, action = nth_bit(m.script, place), m.first[events.CLAIM] + place
+    for place in range(m.characters):
+        character, action = m.script[place], m.first[events.CLAIM] + place
         weight, scratch[action] = float(scratch[action]), 0.0
         # The Demon kills those who learn every night, so one that lives on would stand out.
         weight *= 0.2 if among(evidence.EVERY_NIGHT, character) else 1.0
@@ -64,9 +73,9 @@ def real_clue(m: Mind, me: Memory, seen: Floats, own: bool) -> int:
 @rule
 def persona_topic(m: Mind, me: Memory) -> int:
     """What its persona reports, or NONE."""
-    topic = topics.IS_EVIL if me.persona == cast.ARTIST else me.persona
+    topic = topics.IS_EVIL if me.persona == cast.ARTIST else OWN_TOPIC[me.persona]
     if topic == cast.LIBRARIAN and not cast.USUAL_OUTSIDERS[m.players]:
-        topic = topic if claimants(m, cast.OUTSIDERS) else topics.NO_OUTSIDERS
+        topic = topic if claimants(m, cast.ANY_OUTSIDER) else topics.NO_OUTSIDERS
     return topic if topics.INFORMS[topic] and m.rank[topic] != NONE else NONE
 
 
@@ -103,13 +112,15 @@ def _draft_part(m: Mind, me: Memory, kind: int, taken: int, first: int) -> int:
         free = all_seats(m.players) & ~taken
         return nth_bit(free, any_below(me, count_bits(free)))
     if kind >= topics.FIRST_CHARACTER_PART:
-        fitting = topics.CHARACTERS_OF_PART[kind] & m.script
+        fitting = 0  # as places in the script
+        for place in range(m.characters):
+            fitting |= 1 << place if is_a(m.script[place], topics.TYPES_OF_PART[kind]) else 0
         said = m.claim[first if first != NONE else any_below(me, m.players)]
         if first != NONE and me.known[first] != NONE and (said == NONE or not m.evil):
             said = me.known[first]
-        if among(fitting, said) and luck(me) < 0.6:
+        if on_script(m, said) and has(fitting, m.place[said]) and luck(me) < 0.6:
             return int(said)
-        return nth_bit(fitting, any_below(me, count_bits(fitting)))
+        return m.script[nth_bit(fitting, any_below(me, count_bits(fitting)))]
     if kind == topics.ADVICE:
         return topics.EXECUTE + any_below(me, topics.DOUBT - topics.EXECUTE + 1)
     if kind == topics.NO_PART:
@@ -134,9 +145,9 @@ def _fit(m: Mind, me: Memory, seen: Floats, topic: int, date: int, a: int, b: in
         named = c if column == 2 else b
         if topics.PARTS[topic, column] < topics.FIRST_CHARACTER_PART or topic == cast.DREAMER:
             continue
-        if among(cast.EVIL_CHARACTERS, named):
+        if is_a(named, cast.ANY_EVIL):
             fit *= 0.0 if counted & m.allies else 3.0
-        elif not claimants(m, 1 << named) & counted and named != me.known[a]:
+        elif not claiming(m, named) & counted and named != me.known[a]:
             fit *= 0.01  # a guess at a seat's character, which its claim would soon expose
     return fit
 

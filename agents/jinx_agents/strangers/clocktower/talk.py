@@ -1,7 +1,7 @@
 """A turn of talk. The same rule serves both teams, so only the content can tell them apart."""
 
 from jinx_agents.scripted.clocktower import lies, mind
-from jinx_agents.scripted.clocktower.mind import Mind, claimants, part, whole
+from jinx_agents.scripted.clocktower.mind import Mind, claiming, part, whole
 from jinx_agents.scripted.clocktower.night import accusers
 from jinx_agents.scripted.clocktower.weights import answer, favour, favour_character
 from jinx_agents.scripted.clocktower.worlds import prime_suspect
@@ -26,7 +26,7 @@ def _due_claim(m: Mind, me: Memory, seen: Floats, scratch: Floats) -> int:
         return NONE
     if m.claim[0] == NONE and me.bluff == NONE and is_one_who(me, BLUFFS, me.bluffing):
         me.bluff = stories.draw_cover(m, me, seen, scratch, me.persona)
-    contested = me.bluff != NONE and claimants(m, 1 << me.bluff) & ~1 != 0
+    contested = me.bluff != NONE and claiming(m, me.bluff) & ~1 != 0
     if pressed or contested or turn >= int(me.reserve) + me.candour or m.claim[0] == me.persona:
         return int(me.persona)
     return int(me.persona if me.bluff == NONE else me.bluff)

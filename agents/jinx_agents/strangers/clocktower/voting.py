@@ -1,6 +1,6 @@
 """Questions, shots, nominations and votes."""
 
-from jinx_agents.scripted.clocktower import day, mind
+from jinx_agents.scripted.clocktower import day, declarations, mind
 from jinx_agents.scripted.clocktower.mind import Mind, hot, seats_in
 from jinx_agents.scripted.clocktower.weights import answer, favour
 from jinx_agents.scripted.clocktower.worlds import prime_suspect
@@ -46,7 +46,8 @@ def vote(m: Mind, me: Memory, seen: Floats, out: Floats) -> None:
     yes = nominee == day.bound_to(m, seen)
     if not yes and (has(m.alive, 0) or count_bits(m.alive) <= me.ghost):
         believe(m, me, seen)
-        yes = _wants_dead(m, me, seen, nominee)
+        hunted = day.hidden_demon(m) != NONE and not has(m.alive, nominee)
+        yes = hunted or _wants_dead(m, me, seen, nominee)
     answer(m, out, 1.0 if yes else 0.0)
 
 
@@ -62,6 +63,8 @@ def has_shot_left(m: Mind, me: Memory, seen: Floats) -> bool:
 
 @rule
 def take_floor(m: Mind, me: Memory, seen: Floats, mask: Mask, out: Floats) -> None:
+    if declarations.declare(m, seen, mask, me.persona, out):
+        return
     question, bound = day.open_question(m, seen, mask), day.bound_to(m, seen)
     if question != NONE or day.may(m, mask, events.NOMINATE, bound):
         asking = question != NONE
@@ -77,6 +80,9 @@ def take_floor(m: Mind, me: Memory, seen: Floats, mask: Mask, out: Floats) -> No
         believe(m, me, seen)
         foes = m.alive & ~protected(m, me)
         target, nominee = prime_suspect(m, foes), prime_suspect(m, foes & candidates)
+        if day.may(m, mask, events.NOMINATE, day.hidden_demon(m)):
+            favour(m, out, events.NOMINATE, day.hidden_demon(m), 1.0)
+            return
         if armed and day.may(m, mask, events.SHOOT, target):
             bought = m.lot == cast.SLAYER and seen[m.at[o.HOLDING]] != 0
             if bought or m.day > 1 or m.p_demon[target] > me.trigger:

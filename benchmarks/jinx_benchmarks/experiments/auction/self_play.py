@@ -14,7 +14,7 @@ from jinx_envs.engine.runtime.sampling import Indices
 from jinx_envs.games.auction.bids import NO_WINNER, settle_bids
 from jinx_envs.games.clocktower import Clocktower, cast
 from jinx_envs.games.clocktower.model import events
-from jinx_envs.games.clocktower.model.state import GOLD
+from jinx_envs.games.clocktower.model.terms import GOLD
 from jinx_envs.games.clocktower.view.observation import UNIT
 
 

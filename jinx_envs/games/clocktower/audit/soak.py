@@ -17,7 +17,7 @@ from numba import from_dtype, types
 
 from jinx_envs.engine import Mask, lowest_bit, rule, streams, tell
 from jinx_envs.engine.jit.intrinsics import below, random_bits
-from jinx_envs.engine.jit.program import Program, announcing
+from jinx_envs.engine.jit.program import JIT, Program, announcing
 from jinx_envs.engine.options import check_seed, check_whole
 from jinx_envs.engine.registry import make_game
 from jinx_envs.engine.runtime import kernels
@@ -164,13 +164,13 @@ class Soak:
     """
 
     def __init__(self, compiled: bool = True, replacing: Mapping[Any, Any] | None = None) -> None:
-        self.compiled, self.totals = compiled, Totals()
+        self.compiled, self.totals = compiled and JIT, Totals()
         hooks: dict[Any, Any] = dict(zip(kernels.HOOKS, Clocktower.rules, strict=True))
         hooks |= {tell: _checked_tell, stages.run_stage: _checked_stage, **(replacing or {})}
         record = record_type(Audited, _BURST)
         program = Program("soak", {"play": _play_games}, hooks, salt=str(record), inline=False)
         self._play: Callable[..., int] = program.entries["play"]
-        if compiled:
+        if self.compiled:
             states, whole = types.Array(from_dtype(record), 1, "C"), types.int64
             signature = (states, whole, whole, types.int8[::1], types.uint32[::1])
             with announcing("Clocktower's soak"):

@@ -13,7 +13,6 @@ import numpy as np
 from jinx_envs.engine import rule
 from jinx_envs.games.clocktower.model import parts
 from jinx_envs.games.clocktower.model.terms import (
-    MAX_CHARACTERS,
     MAX_TOPICS,
     NONE,
     CharacterId,
@@ -134,28 +133,28 @@ DAY_ACTS: dict[TopicId, Rule] = {}  # what answers a question, or follows a decl
 JINXES: list[Jinx] = []
 
 
-def _column(size: int, blank: int = 0) -> Any:
-    """One entry to spare, which is the one that NONE reads."""
-    return np.full(size + 1, blank, np.int64)
+def _column(blank: int = 0) -> Any:
+    """An entry for every number that an observation can hold. NONE reads the spare last one."""
+    return np.full(MAX_TOPICS + 1, blank, np.int64)
 
 
 # By character.
-TYPE_OF, OWN_TOPIC = _column(MAX_CHARACTERS, NONE), _column(MAX_CHARACTERS, NONE)
+TYPE_OF, OWN_TOPIC = _column(NONE), _column(NONE)
 TYPE_BIT, PASSES_FOR, BELIEVES, ALWAYS_DRUNK, OUTLIVES, GRANTS, LOT_GRANTS, QUESTION_BEATS = (
-    _column(MAX_CHARACTERS) for _ in range(8)
+    _column() for _ in range(8)
 )
-OUTSIDER_SHIFTS = _column(MAX_CHARACTERS)  # as a set of numbers, each plus `NO_SHIFT`
+OUTSIDER_SHIFTS = _column()  # as a set of numbers, each plus `NO_SHIFT`
 NO_SHIFT = 3
 # The occasions that it has a hook for, as sets: all, those that come last, and those that a
 # lingering lot keeps.
-HEARS, HEARS_LAST, HEARS_LINGERING = (_column(MAX_CHARACTERS) for _ in range(3))
+HEARS, HEARS_LAST, HEARS_LINGERING = (_column() for _ in range(3))
 
 # By topic.
 PARTS = np.zeros((MAX_TOPICS + 1, parts.MAX_PARTS + 1), np.int64)
-SOURCE = _column(MAX_TOPICS, NONE)
-PICKS, TARGETS, LEANS, PER_DAY, UPON_DEATH = (_column(MAX_TOPICS) for _ in range(5))
-INFORMS = _column(MAX_TOPICS)  # whether its own ability tells a seat anything by it
-TOLD = _column(MAX_TOPICS)
+SOURCE = _column(NONE)
+PICKS, TARGETS, LEANS, PER_DAY, UPON_DEATH = (_column() for _ in range(5))
+INFORMS = _column()  # whether its own ability tells a seat anything by it
+TOLD = _column()
 
 
 @rule

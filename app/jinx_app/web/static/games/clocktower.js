@@ -15,8 +15,9 @@ const MENUS = {
   nominate: ["Nominate", "Tap the seat that you want executed."],
   shoot: ["Shoot", "Tap a seat to shoot. Only a real Slayer's shot can kill, and only the Demon."],
   ask: ["Ask", "Put a question to the Storyteller in private."],
+  declare: ["Declare", "Use an ability aloud. Anyone may pretend to."],
 };
-const NEWS = ["said", "whispered", "huddled", "shot", "died", "tallied", "executed", "feared", "sale"];
+const NEWS = ["said", "whispered", "huddled", "shot", "declared", "died", "revived", "tallied", "executed", "feared", "sale"];
 
 // The first night can ask for a choice at once, and gives only seconds for it.
 export const briefing = "Read your token and the rules. Choices at night are timed.";
@@ -54,7 +55,7 @@ function options(moves) {
     ? h("button", { ...playing(move), title: move.detail }, move.label)
     : h("button", playing(move), move.label, move.detail && h("small", {}, blanks(move.detail)));
   const groups = [...new Set(moves.map((move) => move.group))];
-  const long = moves.some((move) => ["report", "ask", "share"].includes(move.verb));
+  const long = moves.some((move) => ["report", "ask", "declare", "share"].includes(move.verb));
   return moves.length > 0 && h("div", { class: "options" }, groups.map((group) => [
     group && h("h3", {}, group),
     h("div", { class: long ? "sentences" : "row" }, moves.filter((move) => move.group === group).map(button)),
