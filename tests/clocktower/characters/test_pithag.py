@@ -37,25 +37,25 @@ def test_a_seat_made_the_drunk_is_shown_a_townsfolk():
 
 
 def test_no_attack_kills_on_the_night_that_the_demon_changes():
-    town = brew(town_of({1: "mayor", 2: "chef"}), 5, "nodashii").choose(5, "no dashii", 2)
+    town = brew(town_of({1: "mayor", 2: "chef"}), 5, "no dashii").choose(5, "no dashii", 2)
     assert town.to_day(2).dead == set()
     assert brew(town, 3, "chef").choose(5, "no dashii", 2).to_day(3).dead == {2}
 
 
 def test_by_default_the_old_demon_makes_way_for_a_new_evil_one():
-    town = brew(town_of({4: "scarletwoman"}), 6, "nodashii").to_day(2)
+    town = brew(town_of({4: "scarletwoman"}), 6, "no dashii").to_day(2)
     assert (town.dead, town.character(4), town.winner) == ({5}, "scarletwoman", None)
 
 
 def test_on_the_last_night_a_new_good_demon_is_left_as_the_only_one():
     town = Town({0: "chef", 3: "imp", 4: "pithag"}, 5).execute(1)
-    brew(town, 0, "nodashii", by=4).to_day(2)
+    brew(town, 0, "no dashii", by=4).to_day(2)
     assert (town.dead, town.character(0), town.evil) == ({1, 3}, "nodashii", {3, 4})
     assert town.execute(0, by=2).winner == "good"
 
 
 def test_the_storyteller_may_kill_anyone_that_night():
-    town = brew(town_of({}).preset(pithag_deaths=[1, 2, "zero"]), 0, "nodashii").to_day(2)
+    town = brew(town_of({}).preset(pithag_deaths=[1, 2, "zero"]), 0, "no dashii").to_day(2)
     assert town.dead == {1, 2}  # both Soldiers, and both Demons live
 
 
