@@ -12,13 +12,13 @@ import jinx_agents
 from jinx_benchmarks.playing import play_table
 from jinx_envs import Table, make_game, statements
 from jinx_envs.games.clocktower import cast, topics
-from jinx_envs.games.clocktower.labels import meanings
 from jinx_envs.games.clocktower.labels.history import Speech
 from jinx_envs.games.clocktower.labels.labeller import Labeller
-from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.model import events, meaning
 
-DISGUISED = {"recluse", "spy", "magician"}
+DISGUISED = {"recluse", "spy", "magician", "vortox"}
 IMPAIRING = {"drunk", "poisoner", "puzzlemaster", "sweetheart", "xaan", "nodashii", "lleech"}
+IMPAIRING |= {"philosopher"}
 UNDISGUISED = [each for each in EVERYONE if each not in DISGUISED]
 SOBER = [each for each in UNDISGUISED if each not in IMPAIRING]
 TABLES = {
@@ -30,6 +30,7 @@ TABLES = {
     "sober": {"script": SOBER, "lots": SOBER, "players": 10},
     "questions": {"script": UNDISGUISED, "lots": ["artist", "fisherman", "puzzlemaster"]},
 }
+WITH_A_PAST = (topics.BALLOONIST, topics.JUGGLER)  # a real clue goes by its own ability's
 GAMES = int(os.environ.get("JINX_LABELLED_GAMES", "50"))  # at each table
 
 
@@ -92,12 +93,8 @@ def sound_clues(table, lots_only):
 
 
 def test_every_clue_that_tells_something_has_a_meaning():
-    telling = {
-        each.name for each in topics.TOPICS.values() if not 0 < each.picks == len(each.parts)
-    }
-    others = {topics.TOPICS[each].name for each in (*topics.STATEMENTS, topics.MY_BID)}
-    assert telling - others - set(meanings.MEANINGS) == set()
-    assert set(meanings.MEANINGS) <= {each.name for each in topics.TOPICS.values()}
+    telling = {number for number in topics.TOPICS if topics.INFORMS[number]}
+    assert [topics.TOPICS[each].name for each in telling - set(meaning.TRUE)] == []
 
 
 @pytest.mark.parametrize("name", [*TABLES, "mixes"])
@@ -127,15 +124,15 @@ def test_a_sober_clue_that_nothing_fooled_is_never_false():
     seen, false = false_sound_clues()
     assert false == []
     rare = {"washerwoman zero", "investigator zero", "spy", "spy hidden"}
-    assert set(meanings.MEANINGS) - {topics.TOPICS[each].name for each in seen} <= rare
+    assert {topics.TOPICS[each].name for each in set(meaning.TRUE) - set(seen)} <= rare
 
 
 def test_that_check_catches_a_wrong_meaning(monkeypatch):
     def counts_the_dead_too(truth, count):
-        around = truth.clockwise(truth.speaker)
-        return count == truth.evil(around[1]) + truth.evil(around[-1])
+        me, seats = truth.speaker, truth.seats
+        return count == truth.evil(seats[me - 1]) + truth.evil(seats[me + 1 - len(seats)])
 
-    monkeypatch.setitem(meanings.MEANINGS, "empath", meanings.Meaning(counts_the_dead_too))
+    monkeypatch.setitem(meaning.TRUE, topics.EMPATH, counts_the_dead_too)
     assert {clue.topic for *_, clue in false_sound_clues()[1]} == {cast.EMPATH}
 
 
@@ -156,9 +153,8 @@ def test_a_nights_clue_is_as_true_from_a_seat_that_made_it_up():
     for table in games("everything"):
         labeller = Labeller(table)
         for clue, speech in repeated(labeller):
-            topic = topics.TOPICS[clue.topic]
-            meaning = meanings.MEANINGS.get(topic.name)
-            if meaning and meaning.true and not topic.by_day and clue.topic != cast.BALLOONIST:
+            by_night = not topics.TOPICS[clue.topic].by_day
+            if by_night and clue.topic in meaning.TRUE and clue.topic not in WITH_A_PAST:
                 invented = labeller.label(speech._replace(clues=0))
                 assert invented == (False, labeller.label(speech).true, True), (table.seed, clue)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from jinx_envs.games.clocktower import topics
 from jinx_envs.games.clocktower.cast import NONE
-from jinx_envs.games.clocktower.labels.schedule import night_steps, step_of
+from jinx_envs.games.clocktower.labels.schedule import place_of, places_of
 from jinx_envs.games.clocktower.model import events
 
 
@@ -110,8 +110,6 @@ class History:
         elif kind == events.DECLARED:
             self.public.declared.add((a, day, b))
             self.declarations[a, day, b].append((_parts(b, rest), self._now()))
-        elif kind == events.RAISED:
-            self._alive |= {a}
         elif kind == events.TOKEN:
             self._shown[a] = b
         elif kind == events.BECAME:
@@ -120,6 +118,8 @@ class History:
             self.changes[a].append(len(self.clues[a]))
         elif kind == events.KILLED:
             self._alive -= {a}
+        elif kind == events.RAISED:
+            self._alive |= {a}
         elif kind == events.NIGHTFALL:
             self._day, self._night, self._place = a, True, 0
             self.public.alive_at_dusk[a] = self._alive
@@ -134,16 +134,16 @@ class History:
 
     def _reach_step(self, clue: Clue) -> None:
         """An ability notes its choice before that takes effect, which dates every change."""
-        later = night_steps(self._day)[self._place :]
-        if clue.topic in later:
-            self._place += later.index(clue.topic)
+        later = [place for place in places_of(clue.topic, self._day) if place >= self._place]
+        if later:
+            self._place = later[0]
             self._before_steps[self._day].append((self._place, clue.grimoire))
 
     def grimoire_for(self, topic: int, date: int) -> Grimoire:
         """The Grimoire when a topic's turn came that night, whether or not anyone woke for it."""
         if topics.TOPICS[topic].by_day:
             return self.dawns[date]
-        place = step_of(topic, date)
+        place = place_of(topic, date)
         seen = (grimoire for at, grimoire in self._before_steps[date] if at >= place)
         return next(seen, self.dawns[date])
 

@@ -8,10 +8,10 @@ from jinx_envs.engine.talk import Statement
 from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.display import wording
 from jinx_envs.games.clocktower.labels.history import Clue, History, Speech
-from jinx_envs.games.clocktower.labels.knowledge import Setup, Town, Truth
-from jinx_envs.games.clocktower.labels.meanings import MEANINGS, Meaning
-from jinx_envs.games.clocktower.labels.possibility import could_be_told
 from jinx_envs.games.clocktower.labels.replay import Replay
+from jinx_envs.games.clocktower.labels.town import Setup, Town
+from jinx_envs.games.clocktower.labels.truth import Truth
+from jinx_envs.games.clocktower.model import meaning
 
 _KINDS = {
     topics.CLAIM: "claim",
@@ -20,7 +20,6 @@ _KINDS = {
     topics.PROMISE: "promise",
     topics.MY_BID: "bid",
 }
-_NOTE = Meaning()
 
 
 class Labels(NamedTuple):
@@ -61,18 +60,16 @@ class Labeller:
         return self._label_report(speech)
 
     def _label_report(self, speech: Speech) -> Labels:
-        meaning = MEANINGS.get(topics.TOPICS[speech.topic].name, _NOTE)
         clue = self._nearest_clue(speech)
         sincere = bool(clue and clue.parts == speech.parts) or self._was_read(speech)
-        when = (speech.topic, speech.date, speech.day)
-        town = Town(self._setup, self.history.public, speech.speaker, *when)
-        if not could_be_told(town, meaning, speech.parts):
+        if not Town(self._setup, self.history.public, speech).could_tell(speech.parts):
             return Labels(sincere, False, False)
-        if meaning.true is None:
-            return Labels(sincere, sincere, True)
-        grimoire = clue.grimoire if clue else self.history.grimoire_for(speech.topic, speech.date)
-        truth = Truth(grimoire, speech, clue, self.history, self._replay)
-        return Labels(sincere, meaning.true(truth, *speech.parts), True)
+        if speech.topic in meaning.TRUE:
+            truth = Truth(self.history, self._replay, speech, clue)
+            true = meaning.TRUE[speech.topic](truth, *speech.parts)
+            return Labels(sincere, None if true is None else bool(true), True)
+        # A note of a choice is true if it was made. A clue with no declared meaning is not judged.
+        return Labels(sincere, None if topics.INFORMS[speech.topic] else sincere, True)
 
     def _nearest_clue(self, speech: Speech) -> Clue | None:
         """The clue that a speech repeats, or else the first that it could pass for."""

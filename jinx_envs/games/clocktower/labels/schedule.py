@@ -1,27 +1,28 @@
 """Where a topic falls in the night order."""
 
-from jinx_envs.games.clocktower import topics
-from jinx_envs.games.clocktower.cast import NONE
-from jinx_envs.games.clocktower.model.catalogue import OWN_TOPIC, STEPS
-from jinx_envs.games.clocktower.rules import night_order
+from functools import cache
+
+from jinx_envs.games.clocktower.model.catalogue import STEPS, TOPICS, Step
+from jinx_envs.games.clocktower.model.terms import NONE, TopicId
+from jinx_envs.games.clocktower.rules.night_order import FIRST_NIGHT, OTHER_NIGHTS
 
 
-def _topics(order: list[int]) -> tuple[int, ...]:
-    steps = (STEPS[step] for step in order if step != night_order.NEW_TOKENS)
-    return tuple(int(OWN_TOPIC[s.source]) if s.topic == NONE else s.topic for s in steps)
+@cache
+def night_steps(night: int) -> tuple[Step, ...]:
+    return tuple(STEPS[each] for each in (FIRST_NIGHT if night == 1 else OTHER_NIGHTS) if each >= 0)
 
 
-FIRST_NIGHT, OTHER_NIGHTS = map(_topics, (night_order.FIRST_NIGHT, night_order.OTHER_NIGHTS))
+@cache
+def places_of(topic: TopicId, night: int) -> list[int]:
+    """The steps that ask for a topic's picks, or else those of its ability."""
+    asked = any(step.topic == topic for step in STEPS)
+    return [
+        place
+        for place, step in enumerate(night_steps(night))
+        if (step.topic == topic if asked else step.source == TOPICS[topic].source)
+    ]
 
 
-def night_steps(night: int) -> tuple[int, ...]:
-    return FIRST_NIGHT if night == 1 else OTHER_NIGHTS
-
-
-def step_of(topic: int, night: int) -> int:
-    """The place of a topic's own step, or else of its ability's; NONE if that night has neither."""
-    steps = night_steps(night)
-    for step in (topic, OWN_TOPIC[topics.TOPICS[topic].source]):
-        if step != NONE and step in steps:
-            return steps.index(step)
-    return NONE
+def place_of(topic: TopicId, night: int) -> int:
+    """The first of them, or NONE if that night has none."""
+    return min(places_of(topic, night), default=NONE)

@@ -53,7 +53,6 @@ class Topic(NamedTuple):
     needs: str = ""  # the id of another character without which it cannot occur
     per_day: int = 0  # how often each seat may declare it, or another topic of its ability
     upon_death: bool = False  # whether it is declared as last words
-    meaning: Any = None  # for labelling a statement of it
 
     @property
     def public(self) -> bool:

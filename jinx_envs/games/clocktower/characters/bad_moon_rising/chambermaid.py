@@ -2,7 +2,7 @@ from jinx_envs.engine import count_bits, lowest_bit
 from jinx_envs.games.clocktower.mechanics import information
 from jinx_envs.games.clocktower.mechanics.grimoire import owner, present
 from jinx_envs.games.clocktower.mechanics.messages import learn
-from jinx_envs.games.clocktower.model import declare, parts
+from jinx_envs.games.clocktower.model import declare, meaning, parts
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import BAD_MOON_RISING, TOWNSFOLK, Seat, Use
 
@@ -32,3 +32,8 @@ def act(s: State, use: Use, one: Seat, other: Seat) -> None:
         rest &= rest - 1
     count = count_bits(woke & (1 << one | 1 << other))
     learn(s, use, WAKERS, one, other, information.number(s, use, count, 2))
+
+
+@meaning.answer(WAKERS)
+def true_count(truth: meaning.Truth, one: Seat, other: Seat) -> int:
+    return count_bits(truth.by_day().woke & (1 << one | 1 << other))

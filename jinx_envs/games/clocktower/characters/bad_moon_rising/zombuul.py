@@ -1,7 +1,7 @@
 from jinx_envs.engine import has, rule
 from jinx_envs.games.clocktower.mechanics import deaths
 from jinx_envs.games.clocktower.mechanics.grimoire import fails, owner
-from jinx_envs.games.clocktower.model import declare, on
+from jinx_envs.games.clocktower.model import declare, meaning, on
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import BAD_MOON_RISING, DEMON, Seat, Use
 
@@ -32,3 +32,11 @@ def on_dying(s: State, use: Use, victim: Seat, cause: int) -> bool:
     s.spent |= 1 << use
     deaths.feign(s, use, cause)
     return True
+
+
+@meaning.fits(PREY)
+def follows_a_quiet_day(town: meaning.Town, seat: int) -> bool:
+    return not town.died_yesterday()
+
+
+meaning.feigns_death(ZOMBUUL)

@@ -4,10 +4,10 @@ from jinx_envs.games.clocktower.mechanics.grimoire import others, seats_of
 from jinx_envs.games.clocktower.mechanics.information import inverted, reliable
 from jinx_envs.games.clocktower.mechanics.messages import learn
 from jinx_envs.games.clocktower.mechanics.registration import counts_as_type, possible_types
-from jinx_envs.games.clocktower.model import declare
+from jinx_envs.games.clocktower.model import declare, meaning
 from jinx_envs.games.clocktower.model.catalogue import TYPE_OF
 from jinx_envs.games.clocktower.model.state import State
-from jinx_envs.games.clocktower.model.terms import EXPERIMENTAL, NONE, TOWNSFOLK, Use
+from jinx_envs.games.clocktower.model.terms import EXPERIMENTAL, NONE, TOWNSFOLK, Seat, Use
 from jinx_envs.games.clocktower.storyteller import choices, kinds
 
 BALLOONIST = declare.character(
@@ -50,3 +50,9 @@ def act(s: State, use: Use) -> None:
     shown = information.inform(s, use, SIGHTED, everyone, true, usual, rare, one_in)
     s.memory[use] = (seen | 1 << shown) << _TYPE_BITS | 1 + (types >> 2 * shown & 3)
     learn(s, use, SIGHTING, shown, NONE, NONE)
+
+
+@meaning.true(SIGHTING)
+def type_differs(truth: meaning.Truth, seat: Seat) -> bool | None:
+    last = truth.night_before()
+    return None if last is None else truth.type(seat) != last[0].type(*last[1])

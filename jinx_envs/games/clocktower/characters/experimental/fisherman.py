@@ -1,12 +1,20 @@
-from jinx_envs.engine import draw, rule
+from jinx_envs.engine import draw, has, rule
 from jinx_envs.games.clocktower.characters.experimental import lleech
 from jinx_envs.games.clocktower.mechanics import information
 from jinx_envs.games.clocktower.mechanics.grimoire import others, owner, team_of
 from jinx_envs.games.clocktower.mechanics.information import inverted, reliable
 from jinx_envs.games.clocktower.mechanics.messages import learn
-from jinx_envs.games.clocktower.model import declare, parts
+from jinx_envs.games.clocktower.model import declare, meaning, parts
 from jinx_envs.games.clocktower.model.state import State
-from jinx_envs.games.clocktower.model.terms import EVIL, EXPERIMENTAL, NONE, TOWNSFOLK, SeatSet, Use
+from jinx_envs.games.clocktower.model.terms import (
+    EVIL,
+    EXPERIMENTAL,
+    NONE,
+    TOWNSFOLK,
+    Seat,
+    SeatSet,
+    Use,
+)
 from jinx_envs.games.clocktower.storyteller import choices, kinds
 
 FISHERMAN = declare.character(
@@ -85,3 +93,11 @@ def answer(s: State, use: Use) -> None:
     drawn = choices.pick(s, choices.prefer(_fitting(s, use, verb, sound), legal))
     about = information.checked(s, use, choices.choose_drawn(s, WORDS, legal, drawn), right)
     learn(s, use, ADVICE, about, verb, NONE)
+
+
+@meaning.true(ADVICE)
+def is_sound(truth: meaning.Truth, seat: Seat, verb: int) -> bool:
+    return has(_fitting(truth.by_day(), truth.speaker, verb, True), seat)
+
+
+meaning.fits(ADVICE)(meaning.another_seat)

@@ -3,7 +3,7 @@ from jinx_envs.games.clocktower.characters.experimental import lleech
 from jinx_envs.games.clocktower.mechanics import deaths, effects
 from jinx_envs.games.clocktower.mechanics.grimoire import fails, seats_of, team_of, works
 from jinx_envs.games.clocktower.mechanics.messages import learn
-from jinx_envs.games.clocktower.model import declare, on
+from jinx_envs.games.clocktower.model import declare, meaning, on
 from jinx_envs.games.clocktower.model.effects import CANNOT_DIE, MAD
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import (
@@ -82,3 +82,6 @@ def judge_madness(s: State, use: Use) -> bool:
     if fate >= BOTH:
         deaths.doom(s, accused if fate == BOTH else mad, MADNESS, use, deaths.LATER)
     return True
+
+
+meaning.fits(SUMMONS)(meaning.another_seat)

@@ -2,7 +2,7 @@ from jinx_envs.engine import has, rule
 from jinx_envs.games.clocktower.mechanics.grimoire import others, owner, team_of
 from jinx_envs.games.clocktower.mechanics.information import reliable
 from jinx_envs.games.clocktower.mechanics.messages import learn
-from jinx_envs.games.clocktower.model import declare
+from jinx_envs.games.clocktower.model import declare, meaning
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import EVIL, EXPERIMENTAL, NONE, TOWNSFOLK, Seat, Use
 from jinx_envs.games.clocktower.storyteller import choices, kinds
@@ -38,3 +38,7 @@ def act(s: State, use: Use) -> None:
     for seat in range(s.players):
         s.weights[seat] = _weight(s, use, seat)
     learn(s, use, HINT, choices.choose_weighted(s, CONFIDANT, others(s, use)), NONE, NONE)
+
+
+meaning.true(HINT)(lambda truth, seat: None)  # a hint asserts nothing
+meaning.fits(HINT)(meaning.another_seat)

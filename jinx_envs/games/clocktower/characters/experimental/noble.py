@@ -4,10 +4,10 @@ from jinx_envs.games.clocktower.mechanics.grimoire import others, team_of
 from jinx_envs.games.clocktower.mechanics.information import inverted, reliable
 from jinx_envs.games.clocktower.mechanics.messages import learn
 from jinx_envs.games.clocktower.mechanics.registration import counts_evil, possible_teams
-from jinx_envs.games.clocktower.model import declare
+from jinx_envs.games.clocktower.model import declare, meaning
 from jinx_envs.games.clocktower.model.catalogue import ONCE
 from jinx_envs.games.clocktower.model.state import State
-from jinx_envs.games.clocktower.model.terms import EVIL, EXPERIMENTAL, TOWNSFOLK, SeatSet, Use
+from jinx_envs.games.clocktower.model.terms import EVIL, EXPERIMENTAL, TOWNSFOLK, Seat, SeatSet, Use
 from jinx_envs.games.clocktower.storyteller import choices, kinds
 
 NOBLE = declare.character(
@@ -96,3 +96,8 @@ def act(s: State, use: Use) -> None:
         chosen |= 1 << choices.choose_drawn(s, MEMBER, legal, seat)
     information.checked(s, use, count_bits(chosen & s.evil), 1 << 1)
     learn(s, use, TRIO, nth_bit(chosen, 0), nth_bit(chosen, 1), nth_bit(chosen, 2))
+
+
+@meaning.true(TRIO)
+def just_one_is_evil(truth: meaning.Truth, *seats: Seat) -> bool:
+    return sum(map(truth.evil, seats)) == 1

@@ -11,7 +11,7 @@ from jinx_envs.games.clocktower.mechanics.grimoire import (
 from jinx_envs.games.clocktower.mechanics.information import reliable
 from jinx_envs.games.clocktower.mechanics.messages import learn
 from jinx_envs.games.clocktower.mechanics.registration import could_be, disguises, registered
-from jinx_envs.games.clocktower.model import declare, on
+from jinx_envs.games.clocktower.model import declare, meaning, on
 from jinx_envs.games.clocktower.model.catalogue import ONCE
 from jinx_envs.games.clocktower.model.effects import FOR_GOOD, MARKED
 from jinx_envs.games.clocktower.model.plan import bit_of, character_at, on_script
@@ -71,3 +71,6 @@ def on_death(s: State, use: Use, victim: Seat) -> None:
     if mad and has(effects.marked(s, use, MARKED), victim) and works(s, use):
         # A Pixie's ability that was itself gained gives way to the one that it earns.
         uses.gain(s, use if use < GAINED else s.granter[use] + 0, s.memory[use] + 0)
+
+
+meaning.true(SIGHTING)(meaning.in_play)

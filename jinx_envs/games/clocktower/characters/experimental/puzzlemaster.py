@@ -3,11 +3,12 @@ from jinx_envs.games.clocktower.mechanics import effects, information
 from jinx_envs.games.clocktower.mechanics.grimoire import living_demons, others, seats_of
 from jinx_envs.games.clocktower.mechanics.information import reliable
 from jinx_envs.games.clocktower.mechanics.messages import learn
-from jinx_envs.games.clocktower.model import declare, on
+from jinx_envs.games.clocktower.model import declare, meaning, on
 from jinx_envs.games.clocktower.model.effects import DRUNK, FOR_GOOD
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import (
     ANY_TOWNSFOLK,
+    DEMON,
     EXPERIMENTAL,
     NONE,
     OUTSIDER,
@@ -52,3 +53,9 @@ def answer(s: State, use: Use, guess: Seat) -> None:
     true = demons if right else ~demons
     told = information.inform(s, use, ANSWER, all_seats(s.players), true, usual, honest, one_in)
     learn(s, use, GUESS, guess, told, NONE)
+
+
+@meaning.true(GUESS)
+def is_so(truth: meaning.Truth, guess: Seat, told: Seat) -> bool:
+    right = truth.use() != NONE and has(effects.marked(truth.by_day(), truth.use(), DRUNK), guess)
+    return right == (truth.alive(told) and truth.type(told) == DEMON)

@@ -1,9 +1,11 @@
+from functools import partial
+
 from jinx_envs.engine import has, rule, steps_to
 from jinx_envs.games.clocktower.mechanics import information
 from jinx_envs.games.clocktower.mechanics.information import reliable
 from jinx_envs.games.clocktower.mechanics.messages import learn
 from jinx_envs.games.clocktower.mechanics.registration import counts_as, counts_evil
-from jinx_envs.games.clocktower.model import declare, parts
+from jinx_envs.games.clocktower.model import declare, meaning, parts
 from jinx_envs.games.clocktower.model.catalogue import PICKS, is_a
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import (
@@ -99,3 +101,13 @@ def answer(s: State, use: Use, topic: TopicId, first: int, second: int) -> None:
         yes if picks == 1 else second,
         yes if picks == 2 else NONE,
     )
+
+
+def true_answer(
+    question: TopicId, truth: meaning.Truth, first: int = NONE, second: int = NONE
+) -> bool:
+    return holds(truth.by_day(), question, first, second, False)
+
+
+for _question_number in range(IS_CHARACTER, EVIL_ALIVE_4 + 1):
+    meaning.answer(_question_number)(partial(true_answer, _question_number))

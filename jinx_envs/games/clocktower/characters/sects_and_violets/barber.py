@@ -9,12 +9,13 @@ from jinx_envs.games.clocktower.mechanics.grimoire import (
     seats_of,
 )
 from jinx_envs.games.clocktower.mechanics.uses import become, show_tokens
-from jinx_envs.games.clocktower.model import declare, on, parts
+from jinx_envs.games.clocktower.model import declare, meaning, on, parts
 from jinx_envs.games.clocktower.model.catalogue import ALWAYS
 from jinx_envs.games.clocktower.model.effects import FOR_GOOD
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import (
     ANY_DEMON,
+    ANY_TYPE,
     LOT,
     NONE,
     OUTSIDER,
@@ -79,3 +80,11 @@ def act(s: State, use: Use, one: Seat, other: Seat) -> None:
     become(s, one, second, uses.token_for(s, second, dealt))
     become(s, other, first, uses.token_for(s, first, dealt))
     show_tokens(s, 1 << one | 1 << other)
+
+
+@meaning.fits(SWAP)
+def follows_a_death(town: meaning.Town, one: Seat, other: Seat) -> bool:
+    return town.recent_death() and town.alive_at_dusk(town.speaker)
+
+
+meaning.renews(BARBER, ANY_TYPE, needs_death=True)

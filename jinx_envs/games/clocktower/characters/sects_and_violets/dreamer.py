@@ -3,7 +3,7 @@ from jinx_envs.games.clocktower.mechanics.grimoire import character_of
 from jinx_envs.games.clocktower.mechanics.information import reliable
 from jinx_envs.games.clocktower.mechanics.messages import learn
 from jinx_envs.games.clocktower.mechanics.registration import counts_as
-from jinx_envs.games.clocktower.model import declare, parts
+from jinx_envs.games.clocktower.model import declare, meaning, parts
 from jinx_envs.games.clocktower.model.catalogue import is_a
 from jinx_envs.games.clocktower.model.plan import bit_of, character_at, on_script
 from jinx_envs.games.clocktower.model.state import State
@@ -50,3 +50,8 @@ def act(s: State, use: Use, target: Seat) -> None:
         true = evils if good == character_of(s, target) else own
         evil = character_at(s.plan, information.inform(s, use, FALSE_DREAM, evils, true, 0, 0, 0))
     learn(s, use, DREAM, target, good, evil)
+
+
+@meaning.true(DREAM)
+def is_either(truth: meaning.Truth, seat: Seat, good: int, evil: int) -> bool:
+    return truth.character(seat) in (good, evil)

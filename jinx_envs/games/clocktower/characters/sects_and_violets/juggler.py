@@ -4,7 +4,7 @@ from jinx_envs.games.clocktower.mechanics.grimoire import character_of
 from jinx_envs.games.clocktower.mechanics.information import reliable
 from jinx_envs.games.clocktower.mechanics.messages import learn
 from jinx_envs.games.clocktower.mechanics.registration import counts_as, registered
-from jinx_envs.games.clocktower.model import declare, on
+from jinx_envs.games.clocktower.model import declare, meaning, on
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import (
     LOT,
@@ -60,3 +60,15 @@ def act(s: State, use: Use) -> None:
     if reliable(s, use):
         right = registered(s, s.memory[use] >> _SEEMED & 15, right)
     learn(s, use, SCORE, information.number(s, use, right, GUESSES), NONE, NONE)
+
+
+@meaning.answer(SCORE)
+def true_score(truth: meaning.Truth) -> int:
+    if truth.real:  # only the guesses that this copy of the ability made
+        return truth.before_dawn().memory[truth.use()] >> _WERE & 15
+    return sum(meaning.is_character(then, *guess) for then, guess in truth.declared(GUESS))
+
+
+@meaning.fits(SCORE)
+def follows_a_juggle(town: meaning.Town, score: int) -> bool:
+    return score <= GUESSES and town.declared(GUESS)

@@ -9,12 +9,13 @@ from jinx_envs.games.clocktower.mechanics.grimoire import (
     team_of,
 )
 from jinx_envs.games.clocktower.mechanics.uses import become, show_tokens
-from jinx_envs.games.clocktower.model import declare
+from jinx_envs.games.clocktower.model import declare, meaning
 from jinx_envs.games.clocktower.model.catalogue import is_a
 from jinx_envs.games.clocktower.model.effects import CANNOT_DIE, FIXED_TEAM
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import (
     ANY_DEMON,
+    ANY_TYPE,
     BY_ABILITY,
     EVIL,
     MINION,
@@ -72,3 +73,7 @@ def act(s: State, use: Use, target: Seat, character: CharacterId) -> None:
         effects.sustain(s, target, FIXED_TEAM, 1 << target)
     if is_a(character, ANY_DEMON):
         _decide_deaths(s, use, target)
+
+
+meaning.renews(PIT_HAG, ANY_TYPE, needs_death=False)
+meaning.loosens_setup(PIT_HAG)

@@ -1,12 +1,13 @@
 from jinx_envs.games.clocktower.mechanics import effects
 from jinx_envs.games.clocktower.mechanics.grimoire import character_of, fails, owner, team_of
 from jinx_envs.games.clocktower.mechanics.uses import become, show_tokens
-from jinx_envs.games.clocktower.model import declare, parts
+from jinx_envs.games.clocktower.model import declare, meaning, parts
 from jinx_envs.games.clocktower.model.catalogue import is_a
 from jinx_envs.games.clocktower.model.effects import FOR_GOOD, POISONED
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import (
     ANY_DEMON,
+    ANY_TYPE,
     NONE,
     SECTS_AND_VIOLETS,
     TOWNSFOLK,
@@ -37,3 +38,6 @@ def act(s: State, use: Use, target: Seat) -> None:
     become(s, seat, demon, demon)
     show_tokens(s, 1 << seat | 1 << target)
     effects.place(s, NONE, POISONED, 1 << target, FOR_GOOD)
+
+
+meaning.renews(SNAKE_CHARMER, ANY_TYPE, needs_death=False)

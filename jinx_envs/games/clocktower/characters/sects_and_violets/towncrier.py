@@ -3,7 +3,7 @@ from jinx_envs.games.clocktower.mechanics import information
 from jinx_envs.games.clocktower.mechanics.information import reliable
 from jinx_envs.games.clocktower.mechanics.messages import learn
 from jinx_envs.games.clocktower.mechanics.registration import counts_as_type, registered
-from jinx_envs.games.clocktower.model import declare
+from jinx_envs.games.clocktower.model import declare, meaning
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import (
     ANY_MINION,
@@ -37,3 +37,6 @@ def act(s: State, use: Use) -> None:
                 kind = counts_as_type(s, kind, possible, misleading)
             found |= 1 if kind == MINION else 0
     learn(s, use, CRY, information.yes_or_no(s, use, registered(s, found, truth)), NONE, NONE)
+
+
+meaning.answer(CRY)(lambda truth: MINION in truth.nominator_types())

@@ -1,7 +1,7 @@
 from jinx_envs.engine import all_seats
 from jinx_envs.games.clocktower.mechanics import deaths, effects
 from jinx_envs.games.clocktower.mechanics.grimoire import declare_winner, works
-from jinx_envs.games.clocktower.model import declare, on
+from jinx_envs.games.clocktower.model import declare, meaning, on
 from jinx_envs.games.clocktower.model.effects import MISLED
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import DEMON, EVIL, NONE, SECTS_AND_VIOLETS, Use
@@ -27,3 +27,6 @@ def on_change(s: State, use: Use) -> None:
 def on_dusk(s: State, use: Use) -> None:
     if s.executed == NONE and works(s, use):
         declare_winner(s, EVIL)
+
+
+meaning.loosens_setup(VORTOX)

@@ -3,10 +3,10 @@ from jinx_envs.games.clocktower.mechanics import information
 from jinx_envs.games.clocktower.mechanics.information import reliable
 from jinx_envs.games.clocktower.mechanics.messages import learn
 from jinx_envs.games.clocktower.mechanics.registration import counts_evil
-from jinx_envs.games.clocktower.model import declare
-from jinx_envs.games.clocktower.model.catalogue import ONCE
+from jinx_envs.games.clocktower.model import declare, meaning
+from jinx_envs.games.clocktower.model.catalogue import ONCE, PASSES_FOR
 from jinx_envs.games.clocktower.model.state import State
-from jinx_envs.games.clocktower.model.terms import NONE, TOWNSFOLK, TROUBLE_BREWING, Use
+from jinx_envs.games.clocktower.model.terms import ANY_EVIL, NONE, TOWNSFOLK, TROUBLE_BREWING, Use
 
 CHEF = declare.character(
     3,
@@ -26,3 +26,16 @@ def act(s: State, use: Use) -> None:
         neighbour = seat_after(seat, 1, s.players)
         pairs += counts_evil(s, seat, bend) & counts_evil(s, neighbour, bend)
     learn(s, use, PAIRS, information.number(s, use, pairs, count_bits(s.evil)), NONE, NONE)
+
+
+@meaning.answer(PAIRS)
+def true_pairs(truth: meaning.Truth) -> int:
+    return sum(truth.evil(seat) and truth.evil(truth.seats[seat - 1]) for seat in truth.seats)
+
+
+@meaning.fits(PAIRS)
+def few_enough(town: meaning.Town, pairs: int) -> bool:
+    """A drunk Chef may hear as many pairs as there are evil seats. A disguise adds to the row."""
+    abilities = [*town.script, town.lot]
+    disguised = sum(bool(PASSES_FOR[each] & ANY_EVIL) for each in abilities)
+    return town.loose_setup or pairs <= town.evil_seats + max(disguised - 1, 0)

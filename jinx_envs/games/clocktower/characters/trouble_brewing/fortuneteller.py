@@ -3,10 +3,17 @@ from jinx_envs.games.clocktower.mechanics import effects, information
 from jinx_envs.games.clocktower.mechanics.information import inverted, reliable
 from jinx_envs.games.clocktower.mechanics.messages import learn
 from jinx_envs.games.clocktower.mechanics.registration import counts_among
-from jinx_envs.games.clocktower.model import declare, on, parts
+from jinx_envs.games.clocktower.model import declare, meaning, on, parts
 from jinx_envs.games.clocktower.model.effects import FOR_GOOD, RED_HERRING
 from jinx_envs.games.clocktower.model.state import State
-from jinx_envs.games.clocktower.model.terms import ANY_DEMON, TOWNSFOLK, TROUBLE_BREWING, Seat, Use
+from jinx_envs.games.clocktower.model.terms import (
+    ANY_DEMON,
+    DEMON,
+    TOWNSFOLK,
+    TROUBLE_BREWING,
+    Seat,
+    Use,
+)
 from jinx_envs.games.clocktower.storyteller import choices, kinds
 
 FORTUNE_TELLER = declare.character(
@@ -44,3 +51,8 @@ def act(s: State, use: Use, one: Seat, other: Seat) -> None:
     found = found or counts_among(s, one, ANY_DEMON, kinds.REGISTER_DEMON, bend) == 1
     found = found or counts_among(s, other, ANY_DEMON, kinds.REGISTER_DEMON, bend) == 1
     learn(s, use, READING, one, other, information.yes_or_no(s, use, 1 if found else 0))
+
+
+@meaning.answer(READING)
+def truly_a_demon(truth: meaning.Truth, one: Seat, other: Seat) -> bool:
+    return DEMON in (truth.type(one), truth.type(other))

@@ -1,10 +1,16 @@
 from jinx_envs.games.clocktower.mechanics import information
 from jinx_envs.games.clocktower.mechanics.information import reliable
 from jinx_envs.games.clocktower.mechanics.registration import possible_types
-from jinx_envs.games.clocktower.model import declare, parts
+from jinx_envs.games.clocktower.model import declare, meaning, parts
 from jinx_envs.games.clocktower.model.catalogue import ONCE
 from jinx_envs.games.clocktower.model.state import State
-from jinx_envs.games.clocktower.model.terms import ANY_OUTSIDER, TOWNSFOLK, TROUBLE_BREWING, Use
+from jinx_envs.games.clocktower.model.terms import (
+    ANY_OUTSIDER,
+    OUTSIDER,
+    TOWNSFOLK,
+    TROUBLE_BREWING,
+    Use,
+)
 
 LIBRARIAN = declare.character(
     1,
@@ -25,3 +31,7 @@ def act(s: State, use: Use) -> None:
     for seat in range(s.players if reliable(s, use) else 0):
         may_be_zero = may_be_zero and possible_types(s, seat) != ANY_OUTSIDER
     information.show_one_of_two(s, use, PAIR, ANY_OUTSIDER, ZERO, may_be_zero)
+
+
+meaning.true(PAIR)(meaning.either_is)
+meaning.true(ZERO)(meaning.none_of_type(OUTSIDER))

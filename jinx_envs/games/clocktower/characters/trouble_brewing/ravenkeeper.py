@@ -1,7 +1,7 @@
 from jinx_envs.games.clocktower.mechanics import information
 from jinx_envs.games.clocktower.mechanics.grimoire import trigger
 from jinx_envs.games.clocktower.mechanics.messages import learn
-from jinx_envs.games.clocktower.model import declare, on, parts
+from jinx_envs.games.clocktower.model import declare, meaning, on, parts
 from jinx_envs.games.clocktower.model.catalogue import TRIGGERED
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import NONE, TOWNSFOLK, TROUBLE_BREWING, Seat, Use
@@ -28,3 +28,11 @@ def on_own_death(s: State, use: Use) -> None:
 @declare.night(RAVENKEEPER, SIGHT, other=74, when=TRIGGERED)
 def act(s: State, use: Use, target: Seat) -> None:
     learn(s, use, SIGHT, target, information.character(s, use, target), NONE)
+
+
+meaning.true(SIGHT)(meaning.is_character)
+
+
+@meaning.fits(SIGHT)
+def died_that_night(town: meaning.Town, seat: Seat, character: int) -> bool:
+    return town.alive_at_dusk(town.speaker) and not town.alive_at_dawn(town.speaker)

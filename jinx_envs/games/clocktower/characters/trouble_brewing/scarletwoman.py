@@ -1,8 +1,9 @@
 from jinx_envs.engine import has
 from jinx_envs.games.clocktower.mechanics.grimoire import fails, living_demons, owner
-from jinx_envs.games.clocktower.model import declare, on
+from jinx_envs.games.clocktower.model import declare, meaning, on
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import (
+    ANY_DEMON,
     BY_ABILITY,
     MINION,
     NONE,
@@ -31,3 +32,6 @@ def take_over(s: State, use: Use, cause: int, alive_before: int) -> Seat:
         return NONE
     s.woke |= s.night << seat
     return seat
+
+
+meaning.renews(SCARLET_WOMAN, ANY_DEMON, needs_death=True)

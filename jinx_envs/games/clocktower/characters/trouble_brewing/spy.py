@@ -5,7 +5,7 @@ from jinx_envs.games.clocktower.mechanics import ballots, effects, information
 from jinx_envs.games.clocktower.mechanics.grimoire import character_of, owner, owners, sober
 from jinx_envs.games.clocktower.mechanics.messages import confide
 from jinx_envs.games.clocktower.mechanics.uses import EVERY_USE
-from jinx_envs.games.clocktower.model import declare, events, parts
+from jinx_envs.games.clocktower.model import declare, events, meaning, parts
 from jinx_envs.games.clocktower.model.effects import (
     CANNOT_DIE,
     EXPIRY,
@@ -19,6 +19,7 @@ from jinx_envs.games.clocktower.model.effects import (
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import (
     ANY_GOOD,
+    DEMON,
     LOT,
     MINION,
     NONE,
@@ -99,3 +100,24 @@ def act(s: State, use: Use) -> None:
         if has(hidden, seat):
             character, shown, seen = NONE, NONE, seen & _NEVER_HIDDEN
         confide(s, events.GRIMOIRE, spy, seat, character, shown, seen)
+
+
+@meaning.true(ENTRY)
+def is_so(truth: meaning.Truth, seat: Seat, character: int, mark: int) -> bool:
+    if truth.character(seat) != character:
+        return False
+    if mark in (parts.IS_GOOD, parts.IS_EVIL_MARK):  # these need no replay
+        return truth.evil(seat) == (mark == parts.IS_EVIL_MARK)
+    return has(marks(truth.before_dawn(), seat), mark)
+
+
+@meaning.fits(ENTRY)
+def fits_the_town(town: meaning.Town, seat: Seat, character: int, mark: int) -> bool:
+    if mark == parts.IS_DEAD:
+        return not town.alive(seat)
+    return mark != parts.IS_HOLDER or town.lot != NONE
+
+
+@meaning.true(HIDDEN)
+def is_magician_or_demon(truth: meaning.Truth, seat: Seat) -> bool:
+    return truth.character(seat) == magician.MAGICIAN or truth.type(seat) == DEMON

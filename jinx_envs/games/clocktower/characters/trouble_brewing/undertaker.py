@@ -1,9 +1,9 @@
 from jinx_envs.engine import rule
 from jinx_envs.games.clocktower.mechanics import information
 from jinx_envs.games.clocktower.mechanics.messages import learn
-from jinx_envs.games.clocktower.model import declare, parts
+from jinx_envs.games.clocktower.model import declare, meaning, parts
 from jinx_envs.games.clocktower.model.state import State
-from jinx_envs.games.clocktower.model.terms import NONE, TOWNSFOLK, TROUBLE_BREWING, Use
+from jinx_envs.games.clocktower.model.terms import NONE, TOWNSFOLK, TROUBLE_BREWING, Seat, Use
 
 UNDERTAKER = declare.character(
     6,
@@ -24,3 +24,11 @@ def after_execution(s: State) -> bool:
 @declare.night(UNDERTAKER, other=77, wakes=after_execution)
 def act(s: State, use: Use) -> None:
     learn(s, use, CORPSE, s.executed_dead, information.character(s, use, s.executed_dead), NONE)
+
+
+meaning.true(CORPSE)(meaning.is_character)
+
+
+@meaning.fits(CORPSE)
+def was_executed(town: meaning.Town, seat: Seat, character: int) -> bool:
+    return seat == town.executed_dead()
