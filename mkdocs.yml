@@ -55,6 +55,8 @@ nav:
           - The scripted agent: games/clocktower-agent.md
           - Its strangers: games/clocktower-strangers.md
           - What the auction does: games/clocktower-auction.md
+          - How it is built: games/clocktower-design.md
+          - Adding a character: games/clocktower-adding.md
           - How it is checked: games/clocktower-checks.md
           - Against published play: games/clocktower-examples.md
       - Jinx over any game: with-jinx.md

@@ -21,6 +21,12 @@ _KINDS = {
     topics.MY_BID: "bid",
 }
 
+# Evil's briefing comes from no character's file.
+meaning.true(topics.MY_DEMON)(lambda truth, seat: truth.type(seat) == cast.DEMON)
+meaning.true(topics.MY_MINION)(lambda truth, seat: truth.type(seat) == cast.MINION)
+meaning.true(topics.BLUFF)(lambda truth, character: not meaning.in_play(truth, character))
+meaning.fits(topics.MY_DEMON, topics.MY_MINION)(meaning.another_seat)
+
 
 class Labels(NamedTuple):
     sincere: bool | None = None

@@ -10,8 +10,7 @@ from typing import TypeVar
 
 from jinx_envs.engine import rule
 from jinx_envs.games.clocktower.model import catalogue as c
-from jinx_envs.games.clocktower.model.state import MAX_OCCASIONS
-from jinx_envs.games.clocktower.model.terms import CharacterId
+from jinx_envs.games.clocktower.model.terms import MAX_OCCASIONS, CharacterId
 
 F = TypeVar("F", bound=c.Rule)
 

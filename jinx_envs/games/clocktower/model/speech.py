@@ -1,7 +1,7 @@
 """The topics that come from no ability: plain statements, evil's briefing, and a bid."""
 
-from jinx_envs.games.clocktower.model import declare, meaning, parts
-from jinx_envs.games.clocktower.model.terms import DEMON, MINION, NONE, TopicId
+from jinx_envs.games.clocktower.model import declare, parts
+from jinx_envs.games.clocktower.model.terms import NONE, TopicId
 
 
 def _topic(number: int, name: str, form: str, says: str, leans: int = parts.NEUTRAL) -> TopicId:
@@ -19,9 +19,3 @@ MY_DEMON = _topic(52, "demon", "seat", "{0} is the Demon", parts.AGAINST)
 MY_MINION = _topic(53, "minion", "seat", "{0} is a Minion", parts.AGAINST)
 BLUFF = _topic(54, "bluff", "good", "the {0} is not in play, so is safe to claim")
 MY_BID = _topic(71, "bid", "number answer", "did my bid of {0} win? {1}")
-
-
-meaning.true(MY_DEMON)(lambda truth, seat: truth.type(seat) == DEMON)
-meaning.true(MY_MINION)(lambda truth, seat: truth.type(seat) == MINION)
-meaning.true(BLUFF)(lambda truth, character: not meaning.in_play(truth, character))
-meaning.fits(MY_DEMON, MY_MINION)(meaning.another_seat)

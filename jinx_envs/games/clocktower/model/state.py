@@ -12,6 +12,7 @@ from jinx_envs.games.clocktower.model.plan import Plan
 from jinx_envs.games.clocktower.model.terms import (
     GOLD,
     MAX_CHARACTERS,
+    MAX_OCCASIONS,
     SEATS,
     USES,
     CharacterId,
@@ -34,7 +35,6 @@ TOPIC, DATE, PART, LISTENER, FILLED, PURPOSE, USE = 0, 1, 2, 5, 6, 7, 8
 REPORTING, ASKING, CHOOSING, DECLARING = range(4)
 
 MAX_DOOMED = 2 * SEATS
-MAX_OCCASIONS = 20
 
 Seats = Annotated[Ints, SEATS, np.int8]
 WideSeats = Annotated[Ints, SEATS, np.int16]

@@ -39,6 +39,7 @@ TROUBLE_BREWING, BAD_MOON_RISING, SECTS_AND_VIOLETS, EXPERIMENTAL = EDITIONS
 
 MAX_CHARACTERS = 138
 MAX_TOPICS = 255  # an observation holds a topic, plus 1, in a byte
+MAX_OCCASIONS = 20  # on which abilities can have hooks
 MAX_SCRIPT = 60  # the Storyteller's answers share a word with two special ones
 CLASSIC = 44
 """A game with only the first so many characters numbers them as the catalogue does."""
