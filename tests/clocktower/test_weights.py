@@ -43,7 +43,7 @@ def misfit(s, act):
 def table_with(ability, state):
     seats = {0: ability, 1: "recluse", 2: "saint", 3: "spy", 4: "imp"}
     seats |= {"sober": {}, "poisoned": {2: "poisoner"}, "misled": {4: "vortox"}}[state]
-    town = Town(seats, 5, talk_rounds=0)
+    town = Town(seats, 5, presets={"puzzlemaster_drunk": 1}, talk_rounds=0)
     if state == "poisoned":
         town.choose(2, "poisoner", 0)
     return deepcopy(town.to_day(1).s)

@@ -137,7 +137,7 @@ def named_in_reports(m: Mind, seen: Floats, speaker: int) -> int:
         topic = part(seen, row, mind.TOPIC)
         if topic == NONE or not topics.INFORMS[topic]:
             continue
-        if lean(topic, part(seen, row, mind.B), part(seen, row, mind.C)):
+        if lean(topic, (NONE, part(seen, row, mind.B), part(seen, row, mind.C))):
             for column in range(2):
                 if topics.PARTS[topic, column] == topics.SEAT:
                     seats |= 1 << part(seen, row, mind.A + column)

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 
 from jinx_envs.engine import Event
 from jinx_envs.games.clocktower import cast, topics
-from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.model import events, parts
 
 _STATEMENT = ("seat", "topic", "date", "a", "b", "c")
 
@@ -38,7 +38,7 @@ PRIVATE = {
 
 # The night choices whose masks show more: tonight's dead, or the other seats with a Demon's token.
 TELLING_MASKS = {topics.BARBER} | {
-    number for number, row in topics.TOPICS.items() if row.targets & (topics.LIVING | topics.DEAD)
+    number for number, row in topics.TOPICS.items() if row.targets & (parts.LIVING | parts.DEAD)
 }
 
 

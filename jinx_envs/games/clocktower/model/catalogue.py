@@ -12,6 +12,7 @@ import numpy as np
 
 from jinx_envs.engine import rule
 from jinx_envs.games.clocktower.model import parts
+from jinx_envs.games.clocktower.model.parts import NEUTRAL
 from jinx_envs.games.clocktower.model.terms import (
     MAX_TOPICS,
     NONE,
@@ -45,7 +46,7 @@ class Topic(NamedTuple):
     targets: int
     by_day: bool  # a private question
     says: str = ""  # its sentence, where {0}, {1} and {2} are the parts
-    leans: int = parts.NEUTRAL
+    leans: int = NEUTRAL
     told: bool = False  # whether it goes to a seat other than the ability's owner
     prompt: str = ""  # what the choice is for, where the sentence alone would not say
     help: str = ""  # how to read the clue

@@ -180,8 +180,8 @@ def night(
         raise ValueError(f"the choice of a night step must be a topic of the {name}, with picks")
 
     def add(act: F) -> F:
-        order, options = (_places(first), _places(other)), (when, copies, silent, one_by_one)
-        c.STEPS.append(c.Step(source, choice, act, *order, *options, wakes, choosable, actors))
+        manner = (when, copies, silent, one_by_one, wakes, choosable, actors)
+        c.STEPS.append(c.Step(source, choice, act, _places(first), _places(other), *manner))
         return rule(act)
 
     return add
