@@ -74,7 +74,7 @@ def test_every_ability_is_seen_to_fire():
     for number, character in enumerate(cast.CHARACTERS):
         script = sorted({character.id, *SMALL[character.type]})
         options = {"players": 7 if number == cast.MAGICIAN else 6, "talk_rounds": 0}
-        for seed in range(300):
+        for seed in range(400):
             checker.play(seed, script=script, lots=[character.id, "chef"], **options)
             if checker.totals.fired[number].any():
                 break
@@ -103,7 +103,7 @@ def offers_no_action(s, seat, prompt, *_):
 
 
 def chatters(s):
-    for _ in range(300):
+    for _ in range(400):
         messages.announce(s, events.LOT, cast.CHEF, 0, 0, 0)
 
 

@@ -42,10 +42,10 @@ def _hear(m: Mind, seen: Floats, speaker: int, row: int) -> None:
             return
         if topics.PARTS[topic, column] >= topics.FIRST_CHARACTER_PART:
             named = part(seen, row, mind.A + column)
-    if among(cast.DEMONS, named):
+    if is_a(named, cast.ANY_DEMON):
         add_fact(m, speaker, EVIL_AMONG, seat, 1.0, 0.2)
-    if among(cast.EVIL_CHARACTERS, named):
-        add_fact(m, speaker, DEMON_AMONG, seat, 1.0, 9.0 if among(cast.DEMONS, named) else 0.15)
+    if is_a(named, cast.ANY_EVIL):
+        add_fact(m, speaker, DEMON_AMONG, seat, 1.0, 9.0 if is_a(named, cast.ANY_DEMON) else 0.15)
         m.date[m.facts - 1] = whole(seen, row + mind.DATE)
 
 

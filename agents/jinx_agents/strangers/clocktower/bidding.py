@@ -9,7 +9,7 @@ from jinx_agents.strangers.clocktower.memory import Memory, any_below
 from jinx_agents.strangers.clocktower.night import hunted_demon
 from jinx_envs.engine import Floats, count_bits, has, rule
 from jinx_envs.games.clocktower import cast, topics
-from jinx_envs.games.clocktower.cast import NONE, is_a
+from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.model.catalogue import OWN_TOPIC
 from jinx_envs.games.clocktower.view import observation as o

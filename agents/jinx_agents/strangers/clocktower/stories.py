@@ -37,8 +37,8 @@ def draw_cover(m: Mind, me: Memory, seen: Floats, scratch: Floats, spare: int) -
         character, action = m.script[place], m.first[events.CLAIM] + place
         weight, scratch[action] = float(scratch[action]), 0.0
         # The Demon kills those who learn every night, so one that lives on would stand out.
-        weight *= 0.2 if among(evidence.EVERY_NIGHT, character) else 1.0
-        weight *= 3.0 if among(lies.TESTABLE, character) else 1.0
+        weight *= 0.2 if evidence.EVERY_NIGHT[character] else 1.0
+        weight *= 3.0 if lies.TESTABLE[character] else 1.0
         for seat in range(m.players):
             weight *= 1e-4 if me.known[seat] == character else 1.0
         if weight and character != spare:

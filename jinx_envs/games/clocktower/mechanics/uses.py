@@ -1,11 +1,12 @@
 """The pool of uses: giving seats abilities, characters and teams, and taking them away."""
 
-from jinx_envs.engine import NOBODY, has, lowest_bit, rule, tell
+from jinx_envs.engine import NOBODY, count_bits, has, lowest_bit, rule, tell
 from jinx_envs.games.clocktower.mechanics import effects
 from jinx_envs.games.clocktower.mechanics.grimoire import (
     believed_team,
     character_of,
     owner,
+    seats_with,
     team_of,
     uses_of,
 )
@@ -23,12 +24,13 @@ from jinx_envs.games.clocktower.model.catalogue import (
     PASSES_FOR,
 )
 from jinx_envs.games.clocktower.model.effects import EXPIRY, FOR_GOOD, SOURCE
-from jinx_envs.games.clocktower.model.plan import bit_of, on_script
+from jinx_envs.games.clocktower.model.plan import character_at, on_script
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import (
     GAINED,
     LINGERING,
     LOT,
+    MAX_SCRIPT,
     NONE,
     USES,
     CharacterId,
@@ -181,11 +183,11 @@ def token_for(s: State, character: CharacterId, dealt: CharacterSet) -> Characte
         return character
     if not ALWAYS_DRUNK[character]:
         return choices.choose_character(s, kinds.FALSE_TOKEN, tokens, dealt)
-    unused, once, twice = choices.prefer(tokens & ~dealt, tokens), 0, 0
-    for seat in range(s.players):  # a puzzle may seat one character several times over
-        own = bit_of(s.plan, character_of(s, seat))
-        once, twice = once | own, twice | once & own
-    return choices.choose_character(s, kinds.DRUNK_TOKEN, unused | tokens & twice, unused)
+    unused = legal = choices.prefer(tokens & ~dealt, tokens)
+    wanted = choices.next_preset(s, kinds.DRUNK_TOKEN)
+    if 0 <= wanted < MAX_SCRIPT and count_bits(seats_with(s, character_at(s.plan, wanted))) > 1:
+        legal |= tokens & 1 << wanted  # a puzzle that seats a character twice may show it again
+    return choices.choose_character(s, kinds.DRUNK_TOKEN, legal, unused)
 
 
 @rule

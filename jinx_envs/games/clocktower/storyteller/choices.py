@@ -47,11 +47,12 @@ def share(members: int, member: int) -> float:
 
 
 @rule
-def _is_preset(s: State, kind: int) -> bool:
+def next_preset(s: State, kind: int) -> int:
+    """The answer that the next choice of this kind will be given, or UNSET."""
     for place in range(s.preset_count):
         if s.presets[place, 0] == kind:
-            return s.presets[place, 1] != UNSET
-    return False
+            return s.presets[place, 1] + 0
+    return UNSET
 
 
 @rule
@@ -61,7 +62,7 @@ def choose_leaning(s: State, kind: int, legal: int, usual: int, rare: int, one_i
     Either stands for all the legal answers if it holds none. With `one_in` 0, `rare` is unused.
     """
     usual, rare = prefer(legal & usual, legal), prefer(legal & rare, legal)
-    preset, odds = _is_preset(s, kind), 1 / one_in if one_in else 0.0
+    preset, odds = next_preset(s, kind) != UNSET, 1 / one_in if one_in else 0.0
     answer = choose(s, kind, legal, pick(s, rare if one_in and not draw(s, one_in) else usual))
     if preset:
         s.likelihood[0] *= (1 - odds) * share(usual, answer) + odds * share(rare, answer)
@@ -82,7 +83,7 @@ def choose_character(s: State, kind: int, legal: CharacterSet, usual: CharacterS
 @rule
 def choose_fixed(s: State, kind: int, legal: int, usual: int) -> int:
     """By default the one answer `usual`, without a draw."""
-    preset = _is_preset(s, kind)
+    preset = next_preset(s, kind) != UNSET
     answer = choose(s, kind, legal, usual)
     s.likelihood[0] *= 0.0 if preset and answer != usual else 1.0
     return answer
@@ -94,7 +95,7 @@ def choose_drawn(s: State, kind: int, legal: int, drawn: int) -> int:
 
     If `s.preset_count`, the caller must first state that draw's odds, as `s.weights[answer % 16]`.
     """
-    preset = _is_preset(s, kind)
+    preset = next_preset(s, kind) != UNSET
     answer = choose(s, kind, legal, drawn)
     if preset:
         total = 0.0
@@ -120,7 +121,7 @@ def choose_weighted(s: State, kind: int, legal: SeatSet) -> Seat:
 @rule
 def _public_draw(s: State, kind: int, count: int, occasion: int) -> int:
     """A number that depends on the seed and the occasion, and on no secret draw."""
-    s.likelihood[0] *= 1 / count if _is_preset(s, kind) else 1.0
+    s.likelihood[0] *= 1 / count if next_preset(s, kind) != UNSET else 1.0
     return below(random_bits(s.seed, streams.ASIDE - (occasion * 64 + kind)), count)
 
 
