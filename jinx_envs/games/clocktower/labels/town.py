@@ -59,6 +59,7 @@ class Town(meaning.Town):
         self._topic, self._number, self.speaker = TOPICS[speech.topic], speech.topic, speech.speaker
         self._place = place_of(speech.topic, speech.date)
         self.players, self.script, self.loose_setup = setup.players, setup.script, setup.loose
+        self.feigning = not setup.abilities.isdisjoint(meaning.FEIGNS_DEATH)
         self.evil_seats = 1 + int(USUAL_MINIONS[setup.players])
         sale = speech.date if self._topic.by_day else speech.date - 1
         self.lot = public.lots.get(sale, NONE) if sale < speech.day else NONE  # it follows the talk
@@ -84,6 +85,8 @@ class Town(meaning.Town):
 
     def recent_death(self) -> bool:
         dusk, dawn = self._public.alive_at_dusk, self._public.alive_at_dawn
+        if self.feigning:  # nobody hears of its real death
+            return len(dawn[self._date]) < self.players
         return self.died_yesterday() or bool(dusk[self._date] - dawn[self._date])
 
     def declared(self, topic: TopicId) -> bool:

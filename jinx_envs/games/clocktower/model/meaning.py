@@ -55,6 +55,8 @@ class Town(Protocol):
     evil_seats: int
     """As dealt."""
     script: frozenset[CharacterId]
+    feigning: bool
+    """Whether a seat in this game may only seem dead."""
     loose_setup: bool
     """Whether a free seating or a character lifts what follows from the rules of set-up."""
 
@@ -68,7 +70,7 @@ class Town(Protocol):
     def alive_at_dawn(self, seat: Seat) -> bool: ...
 
     def recent_death(self) -> bool:
-        """Whether anyone died that night, or on the day before it."""
+        """Whether anyone may have died that night, or on the day before it."""
 
     def died_yesterday(self) -> bool:
         """Whether anyone died on the day before."""

@@ -8,7 +8,6 @@ from jinx_envs.games.clocktower.model.effects import DRUNK, FOR_GOOD
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import (
     ANY_TOWNSFOLK,
-    DEMON,
     EXPERIMENTAL,
     NONE,
     OUTSIDER,
@@ -58,4 +57,4 @@ def answer(s: State, use: Use, guess: Seat) -> None:
 @meaning.true(GUESS)
 def is_so(truth: meaning.Truth, guess: Seat, told: Seat) -> bool:
     right = truth.use() != NONE and has(effects.marked(truth.by_day(), truth.use(), DRUNK), guess)
-    return right == (truth.alive(told) and truth.type(told) == DEMON)
+    return right == has(living_demons(truth.by_day()), told)

@@ -84,7 +84,7 @@ def act(s: State, use: Use, one: Seat, other: Seat) -> None:
 
 @meaning.fits(SWAP)
 def follows_a_death(town: meaning.Town, one: Seat, other: Seat) -> bool:
-    return town.recent_death() and town.alive_at_dusk(town.speaker)
+    return town.recent_death() and (town.feigning or town.alive_at_dusk(town.speaker))
 
 
 meaning.renews(BARBER, ANY_TYPE, needs_death=True)
