@@ -35,7 +35,7 @@ class Line:
     died: frozenset = frozenset()  # in this night or day
     acts: int = 0  # done today
     acting: bool = False  # whether an act is declared and not yet heard
-    words: dict = field(default_factory=dict)  # the rest of each seat's question
+    words: dict = field(default_factory=dict)  # the rest of each seat's question or act
     prompts: dict = field(default_factory=dict)
     roles: dict = field(default_factory=dict)  # at each dawn, for formulas
 
@@ -147,7 +147,8 @@ class Search:
         acts = self.puzzle.acts[line.time.number][line.acts :]
         if line.acting or not acts or acts[0].seat != seat:
             return ["pass"], {}
-        return [f"{acts[0].verb} {self.puzzle.names[acts[0].target]}"], {"acting": True}
+        words = acts[0].words
+        return words[:1], {"acting": True, "words": {**line.words, seat: words[1:]}}
 
     def picks(self, line, seat, topic, legal):
         ability = ability_of(topic)
@@ -228,7 +229,7 @@ class Search:
         if kind == events.KILLED:
             expected = values[0] in self.puzzle.deaths[line.time]
             return replace(line, died=line.died | {values[0]}) if expected else None
-        if kind in (events.SHOT, events.NOMINATED):
+        if kind in (events.SHOT, events.NOMINATED, events.DECLARED):
             return replace(line, acts=line.acts + 1, acting=False)
         if kind == events.DAWN or (kind == events.NIGHTFALL and values[0] > 1):
             return self.turn(line, Time(values[0], kind == events.DAWN))

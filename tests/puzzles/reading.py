@@ -13,7 +13,15 @@ FOLDER = ROOT.parent / "shared" / "puzzles"
 
 NOT_OF_THE_CLUE = {
     *("type", "name", "timing", "possibleActualRoles"),
-    *("voters", "nominators", "target", "killed", "nominator", "executed"),  # public acts
+    *(
+        "voters",
+        "nominators",
+        "target",
+        "killed",
+        "nominator",
+        "executed",
+        "guesses",
+    ),  # public acts
     "demon",  # a Snake Charmer that stays good has missed, or is poisoned
 }
 DEATHS = {"execution", "nightDeath", "slayerShot", "witchCurse", "nominationDeath"}
@@ -53,8 +61,7 @@ class Formulas(NamedTuple):
 
 class Act(NamedTuple):
     seat: int
-    verb: str
-    target: int
+    words: tuple  # its actions
     voters: tuple | None = ()  # None for all the living
 
 
@@ -107,9 +114,14 @@ class Puzzle:
         if "voters" in entry:
             self._voters[time.number - 1] = tuple(map(self.seat, entry["voters"]))
         if "target" in entry:
-            self.acts[time.number].append(Act(seat, "shoot", self.seat(entry["target"])))
+            self.acts[time.number].append(Act(seat, (f"shoot {entry['target']}",)))
         if "nominator" in entry:
-            self.acts[time.number].append(Act(self.seat(entry["nominator"]), "nominate", seat))
+            self.acts[time.number].append(self._nomination(self.seat(entry["nominator"]), seat))
+        if ability == "juggler" and "guesses" in entry:  # dated to the guesses or to their count
+            time = Time(time.number + time.by_day, False)
+            for player, role in entry["guesses"].items():
+                words = ("declare juggler guess", f"choose {player}", f"name {role}")
+                self.acts[time.number - 1].append(Act(seat, words))
         if "options" in entry:
             self.formulas.append(Formulas(seat, time, tuple(entry["options"])))
         elif "expression" in entry:
@@ -156,14 +168,17 @@ class Puzzle:
     def _add_nominations(self, day):
         """A puzzle seldom says who nominated whom. Where it does not, a seat nominates itself."""
         doomed, acts = self.executed.get(day), self.acts[day]
-        done = {act.seat for act in acts if act.verb == "nominate"}
+        done = {act.seat for act in acts if act.words[0].startswith("nominate")}
         nominators = [each for each in dict.fromkeys(self._nominators[day]) if each not in done]
         if doomed is not None:
             by = doomed if doomed in nominators or not self._named_all(day) else nominators[-1]
             nominators = [each for each in nominators if each != by]
-        acts += [Act(seat, "nominate", seat) for seat in nominators]
+        acts += [self._nomination(seat, seat) for seat in nominators]
         if doomed is not None:
-            acts.append(Act(by, "nominate", doomed, self._voters.get(day)))
+            acts.append(self._nomination(by, doomed, self._voters.get(day)))
+
+    def _nomination(self, seat, nominee, voters=()):
+        return Act(seat, (f"nominate {self.names[nominee]}",), voters)
 
     def _named_all(self, day):
         """Whether a claim lists everyone who nominated that day."""

@@ -73,6 +73,29 @@ def test_a_puzzlemaster_whose_guess_must_be_right_is_told_the_demon(told, true):
     assert replays(claims) == true
 
 
+@pytest.mark.parametrize("timing", ["day_1", "night_2"])
+@pytest.mark.parametrize(("count", "true"), [(2, True), (1, False)])
+def test_a_jugglers_guesses_are_made_in_public(count, true, timing):
+    guesses = {"Ada": "Monk", "Ben": "Chef", "Flo": "Imp"}
+    claim = {"type": "Juggler", "name": "You", "timing": timing, "guesses": guesses}
+    assert replays([{**claim, "correctCount": count}], [("day_1", "execution", "Cy")]) == true
+
+
+@pytest.mark.parametrize(("aligned", "true"), [(True, True), (False, False)])
+def test_a_philosopher_reports_the_ability_that_it_took_up(aligned, true):
+    seamstress = {"timing": "night_1", "among": ["Ed", "Flo"], "aligned": aligned}
+    claim = {"type": "Philosopher", "name": "You", "role": "Seamstress", "seamstress": seamstress}
+    assert replays([claim, {"type": "Seamstress", "name": "Ada"}]) == true
+
+
+@pytest.mark.parametrize("expression", ["Ed.type == Demon", "Demon in {Ada, Ed}.type"])
+def test_under_a_vortox_an_artist_is_told_just_what_is_false(expression):
+    for said, true in [(expression, True), (expression.replace("Ed", "Flo"), False)]:
+        info = [{"timing": "day_1", "expression": said}]
+        claims = [{"type": "Artist", "name": "You", "info": info}]
+        assert replays(claims, roles={"Flo": "Vortox"}) == true
+
+
 @pytest.mark.parametrize(("name", "true"), [("You", False), ("Ada", True)])
 def test_anyone_but_you_may_have_charmed_the_demon_and_lie_about_it(name, true):
     check = {"timing": "night_1", "player": "Flo", "demon": False}

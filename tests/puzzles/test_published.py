@@ -33,8 +33,6 @@ def test_no_puzzle_drops_out_unnoticed():
 @pytest.mark.parametrize("name", PLAYABLE)
 def test_each_published_solution_replays(name):
     puzzle, solutions = opened(name)
-    if name == "29" and not replay(puzzle, solutions[0]):
-        pytest.xfail("the Drunk cannot yet be shown a Townsfolk that is in play")
     for solution in solutions:
         table = replay(puzzle, solution)
         assert table, solution

@@ -151,6 +151,25 @@ def test_a_spys_marks_are_those_of_the_night_although_dawn_clears_them():
     assert said(town, 6, guarded.format(3)) == LIE
 
 
+def test_under_a_vortox_even_a_clue_that_no_deal_allows_is_sincere_and_possible():
+    seating = ["investigator", *LEGAL_DEAL[1:5], "vortox", "witch"]
+    town = dealt(seating, script=seating)
+    assert said(town, 0, "share clue 1") == MISLED
+    assert said(town, 3, "report investigator zero") == LIE
+
+
+def test_a_jugglers_count_needs_a_public_juggle_and_is_held_to_it():
+    town = town_of({}, talk_rounds=2).declare(6, "juggler guess", "choose p5", "name imp").to_day(2)
+    assert said(town, 6, "report juggler, number 1, number 2") == LUCKY_LIE
+    assert said(town, 1, "report juggler, number 0, number 2") == NONSENSE
+
+
+def test_a_zombuul_that_seems_dead_may_report_an_attack():
+    town = town_of({5: "zombuul"}).execute(5).choose(5, "zombuul", 1)
+    assert said(town, 5, "share clue 1") == HONEST
+    assert said(town, 5, "report zombuul, choose p1, number 2") == NONSENSE  # it "died" on day 1
+
+
 def test_a_hint_is_neither_true_nor_false():
     assert said(town_of({1: "highpriestess"}), 1, "share clue 1") == (True, None, True)
 
