@@ -6,7 +6,6 @@ from functools import cache
 
 import numpy as np
 import pytest
-from town import EVERYONE
 
 import jinx_agents
 from jinx_benchmarks.playing import play_table
@@ -16,6 +15,8 @@ from jinx_envs.games.clocktower.labels.history import Speech
 from jinx_envs.games.clocktower.labels.labeller import Labeller
 from jinx_envs.games.clocktower.model import events, meaning
 
+EVERYONE = [each.id for each in cast.CHARACTERS]
+FITTING = slice(-56, None)  # a script cannot hold them all, though the lots can
 DISGUISED = {"recluse", "spy", "magician", "vortox"}
 IMPAIRING = {"drunk", "poisoner", "puzzlemaster", "sweetheart", "xaan", "nodashii", "lleech"}
 IMPAIRING |= {"philosopher"}
@@ -24,11 +25,11 @@ SOBER = [each for each in UNDISGUISED if each not in IMPAIRING]
 TABLES = {
     "trouble brewing": {},
     "buyers remorse": {"script": "buyers_remorse", "players": 9},
-    "everything": {"script": EVERYONE, "lots": EVERYONE, "players": 12},
-    "five seats": {"script": EVERYONE, "lots": EVERYONE, "players": 5},
-    "undisguised": {"script": UNDISGUISED, "lots": UNDISGUISED, "players": 10},
-    "sober": {"script": SOBER, "lots": SOBER, "players": 10},
-    "questions": {"script": UNDISGUISED, "lots": ["artist", "fisherman", "puzzlemaster"]},
+    "everything": {"script": EVERYONE[FITTING], "lots": EVERYONE, "players": 12},
+    "five seats": {"script": EVERYONE[FITTING], "lots": EVERYONE, "players": 5},
+    "undisguised": {"script": UNDISGUISED[FITTING], "lots": UNDISGUISED, "players": 10},
+    "sober": {"script": SOBER[FITTING], "lots": SOBER, "players": 10},
+    "questions": {"script": UNDISGUISED[FITTING], "lots": ["artist", "fisherman", "puzzlemaster"]},
 }
 WITH_A_PAST = (topics.BALLOONIST, topics.JUGGLER)  # a real clue goes by its own ability's
 GAMES = int(os.environ.get("JINX_LABELLED_GAMES", "50"))  # at each table

@@ -159,7 +159,9 @@ def test_under_a_vortox_even_a_clue_that_no_deal_allows_is_sincere_and_possible(
 
 
 def test_a_jugglers_count_needs_a_public_juggle_and_is_held_to_it():
-    town = town_of({}, talk_rounds=2).declare(6, "juggler guess", "choose p5", "name imp").to_day(2)
+    town = (
+        town_of({}, also=["juggler"]).declare(6, "juggler guess", "choose p5", "name imp").to_day(2)
+    )
     assert said(town, 6, "report juggler, number 1, number 2") == LUCKY_LIE
     assert said(town, 1, "report juggler, number 0, number 2") == NONSENSE
 
