@@ -190,7 +190,7 @@ FAULTS = [
     (day, "close", never_closes, "stuck", {"players": 5}),
     (auction, "ask", offers_no_action, "mask is empty", {}),
     (auction, "name_lot", chatters, "burst", {"lots": ["chef"]}),
-    (turns, "_question_beats", never, "unfinished", {"lots": ["artist"]}),
+    (turns, "_question_beats", always, "unfinished", {"lots": ["artist"]}),
     (resolution, "_judge", never, "outlived", {}),
     (grimoire, "nearest", counts_the_dead, CLUE, {"lots": ["empath"]}),
     (dreamer, "counts_as", sees_the_token, CLUE, {"lots": ["dreamer"], "players": 9}),
