@@ -38,7 +38,7 @@ def visit(browser, link, size=DESKTOP):
         yield page
     finally:
         context.close()
-    assert faults == []
+    assert faults == [], faults
 
 
 def deciding(page):

@@ -22,7 +22,8 @@ h2 { margin-top: 2rem; font-size: 1.2rem }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums }
 th, td { padding: .3rem 1.5rem .3rem 0; text-align: left; border-bottom: 1px solid #d5dae1 }
 td span { display: inline-block; white-space: nowrap; color: #4d5868 }
-td:nth-child(2):last-child { overflow-wrap: anywhere }
+td:nth-child(2):last-child { overflow-wrap: anywhere; white-space: pre-line;
+                             unicode-bidi: plaintext; text-align: start }
 figure { margin: 1rem 0 }
 img { width: 100% }
 figcaption { color: #4d5868; font-size: .9rem }

@@ -7,6 +7,7 @@ _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _NOT_TEXT = re.compile(
     rf"\s*([-=+@#$€£('\d\uff01-\uff20]|[.,]\d|(true|false)\s*$|{_MONTH}\W*\d)", re.I
 )
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 def printable(name: str) -> str:
@@ -16,7 +17,12 @@ def printable(name: str) -> str:
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in name)
 
 
-def as_text(name: str) -> str:
+def as_typed(prose: str) -> str:
+    """Like `printable`, but it keeps what writing needs: lines, tabs, joiners and any space."""
+    return _CONTROL.sub(lambda found: printable(found[0]), prose.replace("\r\n", "\n"))
+
+
+def as_text(name: str, prose: bool = False) -> str:
     """A CSV cell that a spreadsheet shows as it is."""
-    name = printable(name)
+    name = as_typed(name) if prose else printable(name)
     return f"'{name}" if _NOT_TEXT.match(name) else name

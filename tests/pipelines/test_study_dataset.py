@@ -61,3 +61,16 @@ def test_another_dataset_is_never_replaced(study, tmp_path):
         run(study, "people")
     assert minari.load_dataset(ID).storage.metadata["algorithm_name"] == "random"
     assert not (tmp_path / "out").exists()
+
+
+def test_a_dataset_that_holds_a_deleted_tablemates_episode_goes_too(study):
+    (seat,) = study.rows("SELECT seat FROM seats WHERE table_id = 1 AND agent NOT NULL LIMIT 1")[0]
+    study.run("UPDATE seats SET agent = NULL WHERE table_id = 1 AND seat = ?", seat)
+    study.run("INSERT INTO participants (external_id, token, plan, consented) VALUES (0, 0, 0, 0)")
+    study.run("INSERT INTO sittings (table_id, seat, participant) VALUES (1, ?, 5)", seat)
+    run(study, ID)
+    assert minari.load_dataset(ID).total_episodes == 15
+    study.run("DELETE FROM participants WHERE id = 5")
+    assert run(study, None).datasets == []
+    run(study, ID)
+    assert minari.load_dataset(ID).total_episodes == 14

@@ -57,6 +57,38 @@ def test_a_bad_config_names_its_fault(tmp_path, old, new, cause):
         study(tmp_path, EXAMPLE.replace(old, new), "cp1252")
 
 
+@pytest.mark.parametrize(
+    ("more", "cause"),
+    [
+        ("people_per_table = 5", "people_per_table is 5, but the game has 4 seats"),
+        ("agents_per_table = 3", "agents_per_table can be at most 2"),
+        ('waiting_room = {then = "release"}', "to release people it needs a code"),
+        ('practice = {opponent = "clever"}', "guess has no agent 'clever'"),
+        ("practice = {options = {players = 99}}", "players must be a whole number"),
+        ('conditions = [{name = "a"}, {name = "a"}]', "the condition 'a' is there twice"),
+        ('conditions = [{name = "a", opponents = ["ppo"]}]', "not among the opponents"),
+        ('quiz.questions = [{text = "?", choices = ["a", "b"], answer = "c"}]', "not among its"),
+        ("bonus = {most = 3}", "it needs per_win or per_game"),
+        ("bonus = {per_win = -1}", "per_win must be greater than or equal to 0"),
+        ('return_link = "javascript:x"', "it must start with https://"),
+    ],
+)
+def test_a_bad_part_names_its_fault(tmp_path, more, cause):
+    with pytest.raises(ValueError, match=re.escape(cause)):
+        study(tmp_path, f"{more}\n{EXAMPLE}")
+
+
+def test_the_team_example_keeps_to_its_design_but_for_its_codes_and_its_wait(tmp_path):
+    text = (TESTS.parent / "examples/team-study.toml").read_text("utf-8")
+    with closing(Database(tmp_path / "study.sqlite")) as database:
+        study(tmp_path, text).claim(database)
+        eased = text.replace("wait = 240", "wait = 60").replace("[quiz]", '[quiz]\ncode = "Q"')
+        study(tmp_path, eased).claim(database)
+        for old, new, key in (("0.75", "1", "bonus"), ("Most of", "Some of", "conditions")):
+            with pytest.raises(ValueError, match=f"differs in {key};"):
+                study(tmp_path, text.replace(old, new)).claim(database)
+
+
 def test_an_agents_file_is_looked_for_beside_the_config_alone(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "mine.safetensors").touch()
@@ -85,6 +117,8 @@ def test_a_stored_design_of_format_1_is_still_recognised(tmp_path):
         study(tmp_path).claim(database)
         with pytest.raises(ValueError, match="differs in consent;"):
             study(tmp_path, EXAMPLE.replace("four short", "two")).claim(database)
+        with pytest.raises(ValueError, match="differs in people_per_table;"):
+            study(tmp_path, f"people_per_table = 2\n{EXAMPLE}").claim(database)
 
 
 def even(values, kinds):

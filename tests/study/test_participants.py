@@ -1,20 +1,26 @@
+import json
 import re
+import shutil
 import sqlite3
 import time
 from contextlib import closing
 from pathlib import Path
 
 import pytest
-from browsing import DESKTOP, PHONE, chromium, fits, photograph, visit
-from fastapi.testclient import TestClient
+from browsing import chromium, visit
 from serving import Server
+from studying import Site, join, knock, look, on_disk, people, reach
 
 from jinx_app.study import api
-from jinx_app.study.config import read_study
-from jinx_app.web.server import make_app
 
 EXAMPLE = (Path(__file__).parents[2] / "examples/study.toml").read_text("utf-8")
+SAMPLES = Path(__file__).parents[1] / "samples"
 ANSWERS = {"difficulty": 4, "others": "Programs", "strategy": "<img src=x>, =1+1 ünd so"}
+LIST = """Note:
+- <i>one</i>
+  goes on
+- two ([us](mailto:lab@lab.test))
+See https://lab.test/a_(b), (or https://lab.test/c). [No](javascript:x)"""
 
 
 def write_config(folder, patience=180, more=""):
@@ -24,39 +30,10 @@ def write_config(folder, patience=180, more=""):
     return path
 
 
-class Site(Server):
-    """The study's app in this process. `sent` collects every reply."""
-
-    def __init__(self, config):
-        lobby, routes = api.open_study(read_study(config))
-        self.database, self.host_token, self.sent = lobby.database, lobby.host_token, []
-        self.http = TestClient(make_app(lobby, routes), client=("203.0.113.9", 1)).__enter__()
-
-    def kill(self):
-        self.http.__exit__(None, None, None)
-        self.database.close()
-
-    def call(self, *request, **more):
-        reply = super().call(*request, **more)
-        self.sent.append(reply.text)
-        return reply
-
-
 @pytest.fixture
 def site(tmp_path):
     with Site(write_config(tmp_path)) as site:
         yield site
-
-
-def knock(site, name, consent=True):
-    token = site.call("", "study/about").json()["token"]
-    return token, site.call(token, "study/join", {"id": name, "consent": consent})
-
-
-def join(site, name):
-    token, reply = knock(site, name)
-    reply.raise_for_status()
-    return token
 
 
 def play_all(site, token):
@@ -64,14 +41,6 @@ def play_all(site, token):
         site.call(seat, "seat/about")
         site.finish(seat)
         site.call(seat, "seat/replay?step=8").raise_for_status()
-
-
-def people(site):
-    return site.call(site.host_token, "progress").json()["participants"]
-
-
-def on_disk(folder):
-    return b"".join(path.read_bytes() for path in folder.glob("study.sqlite*"))
 
 
 def test_a_participant_plays_blind_and_earns_the_code(site, tmp_path):
@@ -135,6 +104,76 @@ def test_joining_is_limited_in_number_and_in_rate(tmp_path, monkeypatch):
         assert [person["external_id"][:6] for person in people(site)] == ["guest-"] * 3
 
 
+def test_an_abandoned_place_goes_to_a_newcomer_and_a_full_study_says_so_first(tmp_path):
+    def full():
+        return site.call("", "study/about").json()["full"]
+
+    with Site(write_config(tmp_path, more="max_participants = 3")) as site:
+        finisher, player, idler = (join(site, name) for name in ("finisher", "player", "idler"))
+        play_all(site, finisher)
+        site.call(finisher, "study/answers", {"answers": ANSWERS})
+        site.turn(site.call(player, "study/next", {}).json()["seat"])
+        assert full()
+        site.database.run("UPDATE participants SET consented = consented - 901, seen = NULL")
+        site.database.run("UPDATE tables SET finished = finished - 901")
+        assert [person["holds_place"] for person in people(site)] == [True, True, False]
+        assert not full()
+        newcomer = join(site, "newcomer")
+        assert full()
+        query = "SELECT json_extract(plan, '$.slot') FROM participants ORDER BY id"
+        assert [slot for (slot,) in site.database.rows(query)] == [0, 1, 2, 2]
+        assert site.call(newcomer, "study/stop", {}).json()["code"] is None
+        assert not full()
+        assert site.call(idler, "study/next", {}).json()["seat"]  # who came back after all
+        assert full()
+        site.call(site.host_token, "progress/3/stop", {}).raise_for_status()
+        assert not full()
+        assert site.call(finisher, "study/stop", {}).json()["stage"] == "done"
+
+
+@pytest.mark.parametrize(
+    ("name", "setting", "link"),
+    [
+        ("pid-1", "", "https://app.prolific.com/submissions/complete?cc=REPLACE-ME"),
+        ("", "", None),
+        ("pid-1", 'return_link = ""', None),
+        ("", 'return_link = "https://lab.test/?c={code}"', "https://lab.test/?c=REPLACE-ME"),
+    ],
+)
+def test_the_return_link_carries_the_code(tmp_path, name, setting, link):
+    with Site(write_config(tmp_path, more=setting)) as site:
+        token = join(site, name)
+        site.database.run("UPDATE participants SET finished = 1")
+        assert site.call(token, "study/place").json()["return_link"] == link
+
+
+def test_a_study_of_format_1_goes_on_where_it_was(tmp_path):
+    database = shutil.copy(SAMPLES / "study-v1.sqlite", tmp_path / "study.sqlite")
+    with closing(sqlite3.connect(database)) as old:
+        ((stored,),) = old.execute("SELECT value FROM settings WHERE key = 'study'")
+        tokens = [token for (token,) in old.execute("SELECT token FROM participants ORDER BY id")]
+    config = json.loads(stored)
+    for question in config["questions"]:
+        own = {"scale": ["points", "ends"], "choice": ["choices"], "text": []}[question["kind"]]
+        for key in ("points", "ends", "choices"):
+            if key not in own or not question[key]:
+                del question[key]
+    written = {k: v for k, v in config.items() if not k.startswith(("format", "rules_version"))}
+    (tmp_path / "study.toml").write_text("\n".join(f"{k} = {toml(v)}" for k, v in written.items()))
+    with Site(tmp_path / "study.toml") as site:
+        places = [site.call(token, "study/place").json() for token in tokens]
+        assert [place["stage"] for place in places] == ["done", "done", "done", "games"]
+        assert site.finish(places[3]["seat"])["over"]
+        assert site.call(tokens[3], "study/place").json()["stage"] == "questions"
+        assert site.call(join(site, "new"), "study/next", {}).json()["seat"]
+
+
+def toml(value):
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key} = {toml(each)}" for key, each in value.items()) + "}"
+    return f"[{', '.join(map(toml, value))}]" if isinstance(value, list) else json.dumps(value)
+
+
 def test_a_block_of_people_meets_every_pairing_even_after_a_deletion(site):
     tokens = [join(site, f"pid-{number}") for number in range(8)]
     site.call(site.host_token, "progress/3", method="DELETE").raise_for_status()
@@ -185,24 +224,19 @@ def test_a_deletion_that_a_reader_holds_up_says_so_and_ends_at_the_next_start(si
         assert b"leaver" not in on_disk(tmp_path)
 
 
-def look(page, name):
-    for label, size in (("desktop", DESKTOP), ("phone", PHONE)):
-        page.set_viewport_size(size)
-        assert fits(page)
-        photograph(page, f"study-{name}-{label}")
-
-
-def reach(page, stage):
-    page.wait_for_selector(f"#content[data-stage={stage}]")
-
-
 def test_in_a_browser_from_consent_to_code_across_a_kill(tmp_path):
     with chromium() as browser:
-        server = Server("study", write_config(tmp_path))
+        config = write_config(tmp_path)
+        config.write_text(config.read_text().replace("Replace this text", f"{LIST}\nReplace it"))
+        server = Server("study", config)
         try:
-            link = re.search(r"http\S+", server.printed)[0] + "?PROLIFIC_PID=<b>5f3a</b>&STUDY_ID=1"
+            link = re.search(r"http\S+", server.printed)[0] + "?prolific_pid=<b>5f3a</b>&STUDY_ID=1"
             with visit(browser, link) as page:
                 reach(page, "consent")
+                assert page.locator("li").all_inner_texts() == ["<i>one</i> goes on", "two (us)"]
+                assert [a.get_attribute("href") for a in page.locator("#content a").all()] == [
+                    *("mailto:lab@lab.test", "https://lab.test/a_(b)", "https://lab.test/c")
+                ]
                 look(page, "consent")
                 page.click("#go")  # without the tick, nothing happens
                 assert people(server) == []
@@ -224,7 +258,12 @@ def test_in_a_browser_from_consent_to_code_across_a_kill(tmp_path):
                     page.click("#continue")
                 page.check("[name=difficulty][value='4']")
                 page.check("[name=others][value=Programs]")
+                page.fill("[name=strategy]", "😀" * 1300)
+                page.click("#go")
+                page.reload()
+                assert page.inner_text(".count") == "1,300 of 1,000 characters"
                 page.fill("[name=strategy]", ANSWERS["strategy"])
+                page.reload()
                 look(page, "questions")
                 page.click("#go")
                 reach(page, "done")
@@ -232,7 +271,17 @@ def test_in_a_browser_from_consent_to_code_across_a_kill(tmp_path):
                 assert page.inner_text("#code") == "REPLACE-ME"
                 look(page, "code")
                 page.goto(f"{server.address}/study.html?PROLIFIC_PID=next-at-this-desk")
+                page.click("#decline")
+                assert "return your submission" in page.inner_text("#content")
+                look(page, "declined")
+                page.goto(f"{server.address}/study.html")
+                reach(page, "who")
+                look(page, "who")
+                page.click("#someone-else")
                 reach(page, "consent")
+                page.reload()
+                page.click("text=whose id ends in")
+                assert page.get_attribute("#return", "href").endswith("?cc=REPLACE-ME")
             assert people(server)[0]["answers"] == ANSWERS
             change_device_then_delete(browser, server, link)
         finally:
@@ -254,3 +303,8 @@ def change_device_then_delete(browser, server, link):
         page.on("dialog", lambda dialog: dialog.accept())
         page.click("text=Delete their data")
         page.wait_for_selector("text=0 joined")
+        device.goto(f"{server.address}/study.html?back")  # as from a game, with no id
+        device.check("#agree")
+        device.click("#go")
+        reach(device, "games")
+        assert people(server)[0]["external_id"] == "<b>5f3a</b>"

@@ -1,6 +1,5 @@
 """Results of the web table. Scripts stand in for people here, and in the sample database."""
 
-import csv
 import json
 import shutil
 import subprocess
@@ -10,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from studying import sheet
 
 from jinx_app.cli import main
 from jinx_app.study.results import export
@@ -58,11 +58,6 @@ def play(lobby, game, agents, seed, participant=None, stop=None):
     query = "UPDATE tables SET started = 1, finished = ? WHERE id = ?"
     lobby.database.run(query, 2 if table.over else None, table_id)
     return table
-
-
-def sheet(path):
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 def everything(folder):
@@ -158,11 +153,12 @@ def test_a_team_game_is_split_by_the_team_dealt(lobby, out):
     rates = {team: rate.win_rate for team, rate in people.by_team["random"].items()}
     assert rates == {game.teams[table.teams[0]]: float(table.returns[0] > 0)}
     assert people.fair_share is None
+    assert people.grid().header[:2] == ("in the other seats", "the person's team")
     assert Record.load(out / "games" / "table-1.json").returns == table.returns
 
 
 def test_the_hosts_own_tables_and_old_rules_are_left_out(study, out):
-    study.run("UPDATE tables SET participant = NULL WHERE id = 1")
+    study.run("UPDATE tables SET participant = NULL, purpose = NULL WHERE id = 1")
     study.run("UPDATE tables SET rules_version = 99 WHERE id = 2")
     results = export(study.path, out, agent_games=0)
     assert list(results.games().values()) == [12, 1, 1, 1, 1]
@@ -184,6 +180,33 @@ def test_text_stays_text(study, out):
     assert (row["participant_id"], row["answer_<i>"]) == ("'007", '\'=HYPERLINK("x")')
     assert sheet(out / "seats.csv")[0]["name"] == "'@SUM(1)"
     assert results.as_dict()["participants"][0]["answers"] == answers
+
+
+def test_an_answer_is_exported_as_it_was_typed(study, out):
+    typed = "two\nlines, می\u200cشود 👩\u200d🔬\u3000!"
+    for number, answer in enumerate([typed, "\n=1+1", "bell\a"], 1):
+        query = "UPDATE participants SET answers = ? WHERE id = ?"
+        study.run(query, json.dumps({"why": answer}), number)
+    export(study.path, out, agent_games=0)
+    cells = [row["answer_why"] for row in sheet(out / "answers.csv")]
+    assert cells == [typed, "'\n=1+1", "bell\\x07", ""]
+    assert typed in (out / "report.html").read_text("utf-8")
+
+
+def test_the_report_words_each_question_and_sums_it_up(study, out):
+    export(study.path, out, agent_games=0)
+    page = (out / "report.html").read_text("utf-8")
+    for question in json.loads(study.setting("study", ""))["questions"]:
+        assert f"<h2>{question['text']}</h2>" in page
+    assert "<td>2</td><td>1 (33%)</td>" in page
+    assert "<td>mean</td><td>2.00</td>" in page
+
+
+def test_only_a_persons_own_rows_carry_their_id(study, out):
+    export(study.path, out, agent_games=0)
+    for name in ("seats.csv", "decisions.csv"):
+        kinds = {(bool(row["participant_id"]), bool(row["agent"])) for row in sheet(out / name)}
+        assert kinds == {(True, False), (False, True)}
 
 
 def test_a_prolific_id_is_exported_as_it_is_unless_it_looks_like_a_number(study, out):

@@ -348,3 +348,9 @@ def test_the_load_benchmark_plays_and_counts_what_is_lost():
     assert (result["people"], result["lost"]) == (12, 0)
     assert result["moves"] > 0
     assert load.count_lost([4, 5, 6], kept=[4, 9]) == 2
+
+
+def test_the_load_benchmark_sends_people_through_a_waiting_room():
+    result = asyncio.run(load.measure(tables=2, seconds=4, seed=0, waiting_room=True))
+    assert (result["people"], result["lost"]) == (8, 0)
+    assert result["tables"] >= 2

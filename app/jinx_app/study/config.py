@@ -2,77 +2,35 @@
 
 import hashlib
 import json
-import re
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, NamedTuple, Self
 
-from pydantic import (
-    Field,
-    StringConstraints,
-    field_validator,
-    model_validator,
-)
+from pydantic import Field, field_validator, model_validator
 
 from jinx_agents import agent_names
 from jinx_agents.loading import RESERVED_NAMES
+from jinx_app.study.sections import Bonus, Condition, Practice, Question, Quiz, Text, WaitingRoom
 from jinx_app.web.database import Database
 from jinx_app.web.timing import Timing
 from jinx_envs import Game, make_game
 from jinx_envs.engine.files import PathLike, check_stamp, stamp
-from jinx_envs.engine.options import is_whole
-from jinx_training.validation import Section, beside, check_keys, config_file, model_of
+from jinx_training.validation import (
+    Number,
+    Section,
+    beside,
+    check_keys,
+    config_file,
+    model_of,
+    within,
+)
 
 FORMAT_VERSION = 1
-MAX_ANSWER = 1000  # characters; twenty such answers fit in one request
-_FREE = ("title", "completion_code", "debrief", "max_participants")  # these may change mid-study
-
-Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-
-
-class Question(Section):
-    id: str
-    text: Text
-    kind: Literal["scale", "choice", "text"]
-    required: bool = True
-    choices: list[Text] = Field(default=[])
-    points: int = Field(5, ge=2, le=11)
-    ends: list[Text] = Field([], min_length=2, max_length=2)
-
-    @field_validator("id")
-    @classmethod
-    def _can_head_a_column(cls, given: str) -> str:
-        if not re.fullmatch("[A-Za-z][A-Za-z0-9_]{0,39}", given):
-            raise ValueError("it must be a letter and then up to 39 letters, digits or underscores")
-        return given
-
-    @model_validator(mode="after")
-    def _fits_its_kind(self) -> Self:
-        for key, kind in (("choices", "choice"), ("points", "scale"), ("ends", "scale")):
-            if key in self.model_fields_set and self.kind != kind:
-                raise ValueError(f"only a {kind} question has {key}")
-        if self.kind == "choice" and not 2 <= len(set(self.choices)) == len(self.choices):
-            raise ValueError("a choice question needs two or more choices, all different")
-        return self
-
-    def clean(self, answer: Any) -> int | str | None:
-        """The answer to store: None if an optional question was left out."""
-        if isinstance(answer, str):
-            answer = answer.encode(errors="replace").decode().strip() or None
-        if answer is None:
-            if self.required:
-                raise ValueError(f"please answer: {self.text}")
-            return None
-        if self.kind == "scale":
-            fits, wanted = is_whole(answer) and 1 <= answer <= self.points, f"1 to {self.points}"
-        elif self.kind == "choice":
-            fits, wanted = answer in self.choices, "one of its choices"
-        else:
-            fits = isinstance(answer, str) and len(answer) <= MAX_ANSWER
-            wanted = f"text of at most {MAX_ANSWER:,} characters"
-        if not fits:
-            raise ValueError(f"the answer to {self.id} must be {wanted}")
-        return answer
+# These may change mid-study.
+_FREE = (
+    *("title", "completion_code", "debrief", "return_link"),
+    *("max_participants", "abandon_after", "waiting_room"),
+)
 
 
 class Config(Section):
@@ -89,6 +47,26 @@ class Config(Section):
     agents: dict[str, Text] = Field(default={})
     timing: dict[str, Any] = Field(default={})
     questions: list[Question] = Field([], max_length=20)
+    people_per_table: int = Field(1, ge=1)
+    agents_per_table: int = Field(1, ge=1)
+    waiting_room: WaitingRoom = WaitingRoom()
+    instructions: str = ""
+    conditions: list[Condition] = Field([], max_length=20)
+    practice: Practice | None = None
+    quiz: Quiz | None = None
+    game_questions: list[Question] = Field([], max_length=20)
+    turing_test: bool = False
+    bonus: Bonus | None = None
+    return_link: str | None = None
+    abandon_after: Annotated[Number, within(60, 30 * 86400)] = 900.0
+    simulated: bool = False
+
+    @field_validator("return_link")
+    @classmethod
+    def _is_a_web_address(cls, given: str) -> str:
+        if given and not given.startswith(("https://", "http://")):
+            raise ValueError('it must start with https://, or be "" for none')
+        return given
 
     @field_validator("timing")
     @classmethod
@@ -97,12 +75,27 @@ class Config(Section):
 
     @model_validator(mode="after")
     def _names_agree(self) -> Self:
-        ids = [question.id for question in self.questions]
-        for what, names in (("opponent", self.opponents), ("question id", ids)):
+        for what, names in (
+            ("opponent", self.opponents),
+            ("question id", [each.id for each in self.questions]),
+            ("game question id", [each.id for each in self.game_questions]),
+            ("condition", [each.name for each in self.conditions]),
+            *(("opponent", each.opponents or []) for each in self.conditions),
+        ):
             for name in names:
                 if names.count(name) > 1:
                     raise ValueError(f"the {what} {name!r} is there twice")
         return self
+
+
+class Arm(NamedTuple):
+    """What the people of one condition play. A study without conditions has one, unnamed."""
+
+    name: str | None
+    game: Game[Any]
+    opponents: list[str]
+    instructions: str
+    practice: Game[Any] | None
 
 
 @dataclass(frozen=True)
@@ -114,6 +107,7 @@ class Study:
     timing: Timing
     agents: dict[str, str | Path]
     database: Path
+    arms: dict[str | None, Arm]
 
     def as_dict(self) -> dict[str, Any]:
         """Defaults are filled in, and an agent's file stands as its digest, wherever it lies."""
@@ -126,6 +120,8 @@ class Study:
             "agents": agents,
         }
         written = self.config.model_dump(exclude={"database"})
+        for condition in written["conditions"]:
+            condition["options"] = self.arms[condition["name"]].game.options.as_dict()
         return stamp("study", FORMAT_VERSION, {**written, **settled})
 
     def claim(self, database: Database) -> None:
@@ -134,14 +130,34 @@ class Study:
         ours, theirs = json.loads(text), json.loads(database.setting("study", text))
         try:
             check_stamp(theirs, "study", FORMAT_VERSION)
-        except ValueError as error:
+            ours, theirs = _design(ours), _design(theirs)
+        except (ValueError, TypeError) as error:
             raise ValueError(f"cannot use the database {database.path}: {error}") from error
-        if changed := [key for key in ours if key not in _FREE and ours[key] != theirs.get(key)]:
+        if changed := [key for key in ours if ours[key] != theirs.get(key)]:
             raise ValueError(
                 f"{database.path} belongs to a study that differs in {', '.join(changed)}; "
                 "undo the change, or name another database"
             )
         database.run("UPDATE settings SET value = ? WHERE key = 'study'", text)
+
+
+def _design(stored: dict[str, Any]) -> dict[str, Any]:
+    """What must not change mid-study. A key that is newer than the file has its default."""
+
+    def options(given: dict[str, Any]) -> Any:
+        return json.loads(json.dumps(make_game(stored["game"], **given).options.as_dict()))
+
+    fields = Config.model_fields.items()
+    defaults = {key: field.default for key, field in fields if not field.is_required()}
+    design = {key: value for key, value in (defaults | stored).items() if key not in _FREE}
+    return design | {
+        "options": options(design["options"]),
+        "timing": Timing(**design["timing"]),
+        "conditions": [
+            each | {"options": options(each["options"])} for each in design["conditions"]
+        ],
+        "quiz": design["quiz"] and design["quiz"] | {"code": None},
+    }
 
 
 def _identity(agent: str | Path) -> str:
@@ -157,15 +173,42 @@ def read_study(path: PathLike) -> Study:
         return _settle(Config.model_validate(content), Path(path))
 
 
+def _game(config: Config, path: Path, more: dict[str, Any]) -> Game[Any]:
+    options = config.options | more
+    return make_game(config.game, **{key: beside(path, value) for key, value in options.items()})
+
+
+def _arm(config: Config, path: Path, condition: Condition | None) -> Arm:
+    options = condition.options if condition else {}
+    game, opponents = _game(config, path, options), condition and condition.opponents
+    for name in opponents or ():
+        if name not in config.opponents:
+            raise ValueError(f"a condition has {name!r}, which is not among the opponents")
+    opponents, people = opponents or config.opponents, config.people_per_table
+    if people > game.players:
+        raise ValueError(f"people_per_table is {people}, but the game has {game.players} seats")
+    most = min(len(opponents), max(game.players - people, 1))
+    if config.agents_per_table > most:
+        raise ValueError(f"agents_per_table can be at most {most}, for these opponents and seats")
+    return Arm(
+        condition.name if condition else None,
+        game,
+        opponents,
+        f"{config.instructions}\n\n{condition.instructions if condition else ''}".strip(),
+        _game(config, path, options | config.practice.options) if config.practice else None,
+    )
+
+
 def _settle(config: Config, path: Path) -> Study:
-    game = make_game(config.game, **{key: beside(path, v) for key, v in config.options.items()})
+    game = _game(config, path, {})
     shipped = agent_names(game.name)
     for name in config.agents:
         if name in shipped and name in RESERVED_NAMES:
             raise ValueError(f"[agents] cannot reuse the name {name!r}, which comes with the game")
         if name not in config.opponents:
             raise ValueError(f"[agents] has {name!r}, which is not among the opponents")
-    for name in config.opponents:
+    partner = config.practice and config.practice.opponent
+    for name in [*config.opponents, *([partner] if partner else [])]:
         if name not in (*shipped, *config.agents):
             raise ValueError(
                 f"{game.name} has no agent {name!r}; use {', '.join(shipped)} or a name in [agents]"
@@ -178,4 +221,7 @@ def _settle(config: Config, path: Path) -> Study:
             if not file.is_file():
                 raise ValueError(f"[agents] {name}: there is no file {file}")
     database = path.parent / (config.database or f"{path.stem}.sqlite")
-    return Study(config, game, Timing(**config.timing), agents, database)
+    conditions: list[Condition | None] = [*config.conditions] or [None]
+    arms = [_arm(config, path, each) for each in conditions]
+    timing = Timing(**config.timing)
+    return Study(config, game, timing, agents, database, {arm.name: arm for arm in arms})

@@ -3,6 +3,7 @@
 import re
 import shutil
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from minari.storage import get_dataset_path
 
@@ -17,44 +18,50 @@ _MAX_METADATA = 64 << 20
 
 
 def write_people(snapshot: Snapshot, dataset_id: str) -> list[str]:
-    """A dataset for each game and set of options. It replaces one made from the same database."""
+    """A dataset for each game, set of options and condition. It replaces this database's own."""
     groups, written = snapshot.counted(), []
     for number, (game, tables) in enumerate(groups, 1):
         name = re.sub(r"(?=-v\d+$)", f"-{number}", dataset_id) if groups[1:] else dataset_id
         about = f"{game.title} at the web table, from each person's own view."
-        origin = {_KEY: {"source": snapshot.source, "tables": [table.id for table in tables]}}
-        ours = _tables_in(snapshot, name) is not None
+        people = {sitter.participant for table in tables for sitter in table.sitters.values()}
+        held = {"tables": [table.id for table in tables], "participants": sorted(people)}
+        origin = {_KEY: {"source": snapshot.source, **held}}
+        ours = _origin(snapshot, name) is not None
         store_games(_sources(tables), name, "dict", "people", about, origin, replace=ours)
         written.append(name)
     return written
 
 
 def drop_stale(snapshot: Snapshot, names: Sequence[str]) -> tuple[list[str], list[str]]:
-    """Delete this database's datasets that hold a deleted game. Returns the kept and the gone."""
+    """Delete this database's datasets that hold deleted data. Returns the kept and the gone."""
     clear_drafts(get_dataset_path())  # a killed export's may hold one too
     present = {table.id for table in snapshot.tables}
     kept, gone = [], []
     for name in names:
-        tables = _tables_in(snapshot, name)
-        if tables is not None and tables <= present:
+        if (origin := _origin(snapshot, name)) is None:
+            continue
+        people = set(origin.get("participants", ()))
+        if set(origin["tables"]) <= present and people <= snapshot.participants.keys():
             kept.append(name)
-        elif tables is not None:
+        else:
             shutil.rmtree(get_dataset_path(name))
             gone.append(name)
     return kept, gone
 
 
-def _tables_in(snapshot: Snapshot, name: str) -> set[int] | None:
+def _origin(snapshot: Snapshot, name: str) -> dict[str, Any] | None:
     """None unless the dataset exists and was made from this database."""
     path = get_dataset_path(name) / "data" / "metadata.json"
     origin = read_json(path, _MAX_METADATA).get(_KEY, {}) if path.is_file() else {}
-    return set(origin["tables"]) if origin.get("source") == snapshot.source else None
+    return origin if origin.get("source") == snapshot.source else None
 
 
 def _sources(tables: Sequence[Played]) -> Iterator[Source]:
     for table in tables:
-        notes: dict[str, str | int] = {"table": table.id, "against": table.against}
-        if table.participant is not None:  # the number alone, since datasets get shared
-            notes["participant"] = table.participant
+        notes: dict[int, dict[str, str | int]] = {
+            seat: {"table": table.id, "against": table.against} for seat in table.subjects
+        }
+        for seat, sitter in table.sitters.items():  # the number alone, since datasets get shared
+            notes[seat]["participant"] = sitter.participant
         if table.record:
-            yield table.record, dict.fromkeys(table.people, notes)
+            yield table.record, notes

@@ -1,4 +1,4 @@
-"""Who meets which opponent, in which seat and in what order."""
+"""What a participant's place in the order of joining decides."""
 
 import math
 import random
@@ -11,10 +11,22 @@ class Sitting(NamedTuple):
     seat: int
 
 
+def condition_for(slot: int, conditions: int, together: int, seed: str) -> tuple[int, int]:
+    """The condition of the participant in this slot, and their slot within it.
+
+    A table's worth of people in a row get the same one, so that they need not wait for long. Each
+    block of such runs has every condition once, in random order.
+    """
+    run, place = divmod(slot, together)
+    block, turn = divmod(run, conditions)
+    order = random.Random(f"{seed}/conditions/{block}").sample(range(conditions), conditions)
+    return order[turn], block * together + place
+
+
 def plan_for(
     slot: int, opponents: Sequence[str], seats: int, games: int, seed: str
 ) -> list[Sitting]:
-    """The games of the participant in this slot, counted from 0.
+    """The games of the participant in this slot, counted from 0, alone with one opponent.
 
     Slots come in blocks of `len(opponents) * seats`. A block draws one balanced list of games in
     random order, and each of its people plays that list with the opponents and the seats rotated

@@ -3,29 +3,29 @@
 import json
 import re
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import jinx_agents
 from jinx_app.study import sheets
-from jinx_app.study.snapshot import COUNTED, LEFT_OUT, Snapshot, read_snapshot
+from jinx_app.study.answers import add_participants
+from jinx_app.study.snapshot import COUNTED, LEFT_OUT, PRACTICE, Played, Snapshot, read_snapshot
 from jinx_benchmarks.page import Page
 from jinx_benchmarks.people import PeopleStandings, add_people
 from jinx_benchmarks.tournament.report import PAGE, add_leaderboard, add_pairings, listed
 from jinx_benchmarks.tournament.running import Tournament
 from jinx_benchmarks.tournament.standings import Standings, printable, standings
+from jinx_benchmarks.turing import AgentsAmongPeople
+from jinx_envs import Game
 from jinx_envs.engine.files import PathLike, check_stamp, read_json, stamp, write_atomically
 from jinx_envs.engine.options import check_whole
 
 FORMAT_VERSION = 1
 AGENT_GAMES = 200
 JSON, RECORDS = "results.json", "games"
-SHEETS = {
-    "seats.csv": sheets.seat_rows,
-    "decisions.csv": sheets.decision_rows,
-    "answers.csv": sheets.answer_rows,
-}
+BONUSES = "bonuses.txt"
 _MAX_JSON = 256 << 20
 _RECORD = re.compile(r"table-\d+\.json|\.table-\d+\.json\.\w+\.tmp")  # or one half written
 
@@ -34,14 +34,24 @@ _RECORD = re.compile(r"table-\d+\.json|\.table-\d+\.json\.\w+\.tmp")  # or one h
 class Results:
     snapshot: Snapshot
     people: list[PeopleStandings]
+    among_people: list[AgentsAmongPeople]
+    """One for each of `people`."""
     agents: Standings | None = None
     """The study's shipped agents against each other."""
     datasets: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
 
+    @property
+    def simulated(self) -> bool:
+        return bool((self.snapshot.study or {}).get("simulated"))
+
+    def _groups(self) -> list[tuple[PeopleStandings, AgentsAmongPeople]]:
+        return list(zip(self.people, self.among_people, strict=True))
+
     def games(self) -> dict[str, int]:
         counts = Counter(table.status for table in self.snapshot.tables)
-        return {status: counts[status] for status in (COUNTED, *LEFT_OUT)}
+        shown = (COUNTED, *LEFT_OUT, *([PRACTICE] if counts[PRACTICE] else []))
+        return {status: counts[status] for status in shown}
 
     def summary(self) -> str:
         counts, people = self.games(), self.snapshot.participants.values()
@@ -51,10 +61,19 @@ class Results:
         if self.snapshot.study is None:
             return text
         finished = sum(person.finished for person in people)
-        return f"Participants: {len(people):,}, of whom {finished:,} finished. {text}"
+        stopped = Counter(person.stopped for person in people if person.stopped)
+        early = "".join(f", {count:,} {why}" for why, count in stopped.items())
+        return f"Participants: {len(people):,}, of whom {finished:,} finished{early}. {text}"
 
     def warnings(self) -> list[str]:
-        found = []
+        found, people = [], self.snapshot.participants
+        if self.simulated:
+            found.append("These participants are simulated. Nothing here is a result from people.")
+        owed = [people[n].id for n, amount in self.snapshot.bonuses().items() if float(amount)]
+        if unlisted := sum(not sheets.PAYABLE_ID.fullmatch(each) for each in owed):
+            found.append(
+                f"{BONUSES} leaves out {unlisted:,} whose ids are not Prolific's; see answers.csv."
+            )
         if not self.people:
             found.append("No game counts yet.")
         elif self.snapshot.study is None:
@@ -67,13 +86,18 @@ class Results:
         return [*found, *self.notices]
 
     def as_dict(self) -> dict[str, Any]:
+        bonuses = self.snapshot.bonuses()
         content = {
             "source": self.snapshot.source,
             "unit": "seat" if self.snapshot.study is None else "participant",
             "games": self.games(),
-            "people": [each.as_dict() for each in self.people],
+            "simulated": self.simulated,
+            "people": [people.as_dict() | agents.as_dict() for people, agents in self._groups()],
             "agents": self.agents.as_dict() if self.agents else None,
-            "participants": [each._asdict() for each in self.snapshot.participants.values()],
+            "participants": [
+                {**each._asdict(), "bonus": bonuses.get(each.number)}
+                for each in self.snapshot.participants.values()
+            ],
             "datasets": self.datasets,
             "warnings": self.warnings(),
         }
@@ -81,45 +105,37 @@ class Results:
 
     def lines(self) -> list[str]:
         lines = []
-        for each in self.people:
-            lines += [_setting(each), *each.grid().lines(), "", each.method(), ""]
+        for each, agents in self._groups():
+            condition = f"Condition {printable(each.condition)}: " if each.condition else ""
+            lines += [condition + _setting(each), *each.grid().lines(), "", each.method(), ""]
+            for heading, grid, method in agents.parts():
+                lines += [heading, *grid.lines(), "", method, ""]
         lines += [self.summary(), *(f"Minari dataset: {name}" for name in self.datasets)]
         return [*lines, *(f"Warning: {each}" for each in self.warnings())]
 
     def page(self) -> Page:
-        page = Page("Results at the web table" if self.snapshot.study is None else "Study results")
+        title = "Results at the web table" if self.snapshot.study is None else "Study results"
+        page = Page(title + " (simulated participants)" * self.simulated)
         page.paragraph(self.summary())
         for warning in self.warnings():
             page.warning(warning)
-        for each in self.people:
+        for each, agents in self._groups():
             add_people(page, each)
             page.paragraph(f"Played on {_setting(each)}.")
+            agents.add_to(page, each.suffix)
         if self.agents:
-            page.paragraph("For comparison, the next two tables show the agents among themselves.")
+            page.heading("The agents among themselves")
+            page.paragraph(
+                "In the next two tables an agent plays a whole team, where a person played one "
+                "seat. So these rates cannot be compared with people's."
+                if self.people[0].game.teams
+                else "For comparison, the next two tables show the agents' own games."
+            )
             add_leaderboard(page, self.agents)
             add_pairings(page, self.agents)
         if self.snapshot.participants:
-            self._add_participants(page)
+            add_participants(page, self.snapshot)
         return page
-
-    def _add_participants(self, page: Page) -> None:
-        people = self.snapshot.participants.values()
-        games = Counter(each.participant for each in self.snapshot.tables if each.status == COUNTED)
-        page.heading("Participants")
-        page.table(
-            ("number", "id", "games counted", "finished"),
-            [
-                (n, printable(name), games[n], "yes" if done else "no")
-                for n, name, done, _ in people
-            ],
-        )
-        for question in dict.fromkeys(key for each in people for key in each.answers):
-            given = [(each.number, each.answers.get(question)) for each in people]
-            page.heading(f"Answers: {printable(question)}")
-            page.table(
-                ("participant", "answer"),
-                [(n, printable(str(sheets.answer_cell(a)))) for n, a in given if a is not None],
-            )
 
 
 def export(
@@ -136,12 +152,13 @@ def export(
     """
     folder, agent_games = Path(folder), check_whole("agent_games", agent_games, 0, 1_000_000)
     snapshot = read_snapshot(database)
-    earlier = _earlier_datasets(folder, snapshot)
+    files, groups = _sheets(snapshot), snapshot.counted()
+    earlier = _earlier_datasets(folder, snapshot, files)
     people = [
-        PeopleStandings(game, [outcome for table in tables for outcome in table.outcomes()])
-        for game, tables in snapshot.counted()
+        PeopleStandings(game, [o for each in tables for o in each.outcomes()], tables[0].condition)
+        for game, tables in groups
     ]
-    results = Results(snapshot, people)
+    results = Results(snapshot, people, [_among_people(snapshot, *group) for group in groups])
     if agent_games and people and snapshot.study is not None:
         results.agents = _among_themselves(people[0], agent_games, snapshot.study)
     if dataset is not None or earlier:
@@ -155,13 +172,35 @@ def export(
     # The JSON goes first: it marks the folder as one that the next export may write over.
     write_atomically(folder / JSON, json.dumps(results.as_dict(), indent=2) + "\n")
     _write_records(folder / RECORDS, snapshot)
-    for name, rows in SHEETS.items():
-        write_atomically(folder / name, sheets.spreadsheet(rows(snapshot)))
+    for name, content in files.items():
+        write_atomically(folder / name, content)
     results.page().save(folder / PAGE)
-    for name in (JSON, PAGE, *SHEETS):
+    for name in (JSON, PAGE, *files):
         for draft in folder.glob(f".{name}.*.tmp"):  # left by an export that was killed
             draft.unlink()
     return results
+
+
+def _sheets(snapshot: Snapshot) -> dict[str, bytes]:
+    study = snapshot.study or {}
+    rows = {
+        "seats.csv": sheets.seat_rows,
+        "decisions.csv": sheets.decision_rows,
+        "answers.csv": sheets.answer_rows,
+    }
+    if study.get("game_questions"):
+        rows["game_answers.csv"] = sheets.game_answer_rows
+    if study.get("turing_test"):
+        rows["judgements.csv"] = sheets.judgement_rows
+    files = {name: sheets.spreadsheet(each(snapshot)) for name, each in rows.items()}
+    return files | ({BONUSES: sheets.bonus_list(snapshot)} if study.get("bonus") else {})
+
+
+def _among_people(snapshot: Snapshot, game: Game[Any], tables: list[Played]) -> AgentsAmongPeople:
+    """An effect on a team is one only where seats were given out at random, as a study's are."""
+    randomised = snapshot.study is not None and len(game.teams) == 2
+    lineups = [table.lineup(game.teams) for table in tables] if randomised else []
+    return AgentsAmongPeople([each for table in tables for each in table.judgements()], lineups)
 
 
 def _setting(people: PeopleStandings) -> str:
@@ -169,13 +208,13 @@ def _setting(people: PeopleStandings) -> str:
     return f"{game.name}-v{game.version} ({listed(game.options.as_dict())})"
 
 
-def _earlier_datasets(folder: Path, snapshot: Snapshot) -> list[str]:
+def _earlier_datasets(folder: Path, snapshot: Snapshot, files: Iterable[str]) -> list[str]:
     """Those of the folder's last export. It raises if the folder holds anyone else's results."""
     try:
         if folder.is_file():
             raise ValueError("it is a file")
         if not (folder / JSON).exists():
-            for name in (PAGE, RECORDS, *SHEETS):
+            for name in (PAGE, RECORDS, *files):
                 if (folder / name).exists():
                     raise ValueError(f"its {name} is not from an earlier export")
             return []

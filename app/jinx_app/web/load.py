@@ -22,6 +22,18 @@ from jinx_app.web.stored import decisions_of
 
 SEATS = 4
 TARGET_MS = 100
+# Games of one round, so that people keep passing through the waiting room.
+_STUDY = f"""
+game = "guess"
+opponents = ["scripted"]
+games_per_person = 200
+max_participants = 5000
+people_per_table = {SEATS}
+simulated = true
+consent = "None is needed."
+completion_code = "NONE"
+options.players = {SEATS}
+"""
 
 
 class Connection:
@@ -53,8 +65,8 @@ class Connection:
 
 @dataclass
 class Person:
-    table: int
-    seat: int
+    """One person in one game."""
+
     token: str
     acknowledged: list[int] = field(default_factory=list)
     waits: list[float] = field(default_factory=list)
@@ -66,11 +78,12 @@ class Person:
         async def watch() -> None:
             view: Any = {"tag": "", "event_count": 0}
             turn = -1
-            while True:
+            while not view.get("over"):
                 view = await poll.call(f"seat/view?tag={view['tag']}&since={view['event_count']}")
                 if view["legal"] and view["turn"] != turn:
                     turn = view["turn"]
                     asked.put_nowait(view)
+            asked.put_nowait(None)
 
         async def decide() -> None:
             while view := await asked.get():
@@ -88,10 +101,24 @@ class Person:
                 group.create_task(decide())
 
 
+async def _take_part(port: int, luck: random.Random, games: list[Person]) -> None:
+    """Join the study, then wait for a table and play, over and over. Each game joins `games`."""
+    with closing(Connection(port, "")) as stranger:
+        token = (await stranger.call("study/about"))["token"]
+    with closing(Connection(port, token)) as page:
+        await page.call("study/join", {"consent": True})
+        while True:
+            if seat := (await page.call("study/next?hold=true", {})).get("seat"):
+                games.append(game := Person(seat))
+                await game.play(port, luck)
+
+
 @asynccontextmanager
 async def _server(database: Path) -> AsyncIterator[tuple[int, str]]:
-    """The port and host token of a `jinx serve`, which ends by SIGKILL."""
-    words = ["-m", "jinx_app", "serve", "--port", "0", "--database", str(database)]
+    """The port and host token of a server, which ends by SIGKILL. A config makes it a study's."""
+    config = database.with_suffix(".toml")
+    command = ["study", str(config)] if config.exists() else ["serve", "--database", str(database)]
+    words = ["-m", "jinx_app", *command, "--port", "0"]
     process = await asyncio.create_subprocess_exec(
         sys.executable, *words, stdout=asyncio.subprocess.PIPE
     )
@@ -113,11 +140,7 @@ async def _seat_people(port: int, host_token: str, tables: int) -> list[Person]:
     wanted = {"game": "guess", "options": {"rounds": 1000}, "seats": seats}
     with closing(Connection(port, host_token)) as host:
         made = [await host.call("host/tables", wanted) for _ in range(tables)]
-    return [
-        Person(table["id"], number, seat["token"])
-        for table in made
-        for number, seat in enumerate(table["seats"])
-    ]
+    return [Person(seat["token"]) for table in made for seat in table["seats"]]
 
 
 def count_lost(acknowledged: Iterable[int], kept: list[int]) -> int:
@@ -132,20 +155,28 @@ async def _lost(path: Path, people: list[Person]) -> int:
             for person in people:
                 with closing(Connection(port, person.token)) as page:
                     turn = (await page.call("seat/view"))["turn"]
-                rows = decisions_of(database, person.table)
-                kept = [row["action"] for row in rows if row["seat"] == person.seat]
+                query = "SELECT table_id, seat FROM seats WHERE token = ?"
+                ((table, seat),) = database.rows(query, person.token)
+                kept = [r["action"] for r in decisions_of(database, table) if r["seat"] == seat]
                 lost += count_lost(person.acknowledged, kept[:turn])
     return lost
 
 
-async def measure(tables: int, seconds: float, seed: int) -> dict[str, Any]:
+async def measure(
+    tables: int, seconds: float, seed: int, waiting_room: bool = False
+) -> dict[str, Any]:
     with TemporaryDirectory() as folder:
         path = Path(folder, "load.sqlite")
+        lucks = [random.Random(f"{seed} {number}") for number in range(tables * SEATS)]
+        if waiting_room:
+            path.with_suffix(".toml").write_text(_STUDY)
         async with _server(path) as (port, host_token):
-            people = await _seat_people(port, host_token, tables)
+            people = [] if waiting_room else await _seat_people(port, host_token, tables)
             playing = [
-                asyncio.create_task(person.play(port, random.Random(f"{seed} {number}")))
-                for number, person in enumerate(people)
+                asyncio.create_task(
+                    _take_part(port, luck, people) if waiting_room else people[n].play(port, luck)
+                )
+                for n, luck in enumerate(lucks)
             ]
             stopped, _ = await asyncio.wait(playing, timeout=seconds)
             for task in stopped:
@@ -156,7 +187,8 @@ async def measure(tables: int, seconds: float, seed: int) -> dict[str, Any]:
     if not waits:
         raise RuntimeError("no move was acknowledged; allow more seconds")
     median, high, longest = np.percentile(waits, [50, 95, 100]).round(1).tolist()
-    counts = {"people": len(people), "seconds": seconds, "moves": len(waits), "lost": lost}
+    counts = {"people": len(lucks), "seconds": seconds, "moves": len(waits), "lost": lost}
+    counts["tables"] = len(people) // SEATS
     return {**counts, "median_ms": median, "p95_ms": high, "max_ms": longest}
 
 
@@ -164,12 +196,17 @@ def main() -> int:
     parser = ArgumentParser(prog="python -m jinx_app.web.load", description=__doc__)
     parser.add_argument("--tables", type=positive, default=50, help="of four people; default: 50")
     parser.add_argument("--seconds", type=positive, default=15, help="of play; default: 15")
+    parser.add_argument(
+        "--waiting-room", action="store_true", help="a study of short games, each after a wait"
+    )
     add_seed(parser)
     add_json(parser)
     args = parser.parse_args()
-    result = asyncio.run(measure(args.tables, args.seconds, args.seed))
+    if args.waiting_room and args.tables > 50:
+        parser.error("at most 200 people can join a study at once, which is 50 tables")
+    result = asyncio.run(measure(args.tables, args.seconds, args.seed, args.waiting_room))
     report = (
-        "{people} people made {moves} moves in {seconds} s\n"
+        "{people} people made {moves} moves at {tables} tables in {seconds} s\n"
         "acknowledgement: median {median_ms} ms, 95th percentile {p95_ms} ms "
         "(target {target}), longest {max_ms} ms\n"
         "acknowledged moves lost across kill -9: {lost}"

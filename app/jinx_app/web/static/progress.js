@@ -6,6 +6,8 @@ const $ = (id) => document.getElementById(id);
 const REFRESH = 5000;
 const search = h("input", { type: "search", placeholder: "Find an id", "aria-label": "Find an id", oninput: filter });
 const totals = h("p", { class: "banner", id: "totals" });
+const erasing = h("p", { class: "notice", hidden: true },
+  "Another program is reading the database, so a deleted participant's bytes are still in its files. They will be erased when it has finished.");
 const list = h("div");
 const cards = new Map(); // by participant; only one that changed is redrawn, so focus stays put
 let unreachable = false;
@@ -20,42 +22,56 @@ function filter() {
   for (const { node, name } of cards.values()) node.hidden = !name.toLowerCase().includes(wanted);
 }
 
-async function remove(person) {
-  if (!confirm(`Delete ${person.external_id}, with their games and answers? This cannot be undone.`)) return;
-  try {
-    const { erased } = await api(`progress/${person.id}`, undefined, undefined, "DELETE");
-    notify(erased ? "" : "Deleted, but another program is reading the database, so old bytes remain in its files. Close that program and restart the study to erase them.");
-  } catch (error) {
-    notify(error.message);
-  }
+async function act(question, path, method) {
+  if (!confirm(question)) return;
+  await api(path, undefined, undefined, method).then(() => notify(), (error) => notify(error.message));
   await refresh();
+}
+
+const remove = ({ id, external_id: name }) =>
+  act(`Delete ${name}, with their answers and the games that nobody else shared? This cannot be undone.`, `progress/${id}`, "DELETE");
+
+const stop = ({ id, external_id: name }) =>
+  act(`End the study for ${name}, and give their place to someone else? Their data stays.`, `progress/${id}/stop`, "POST");
+
+function stageOf(person, planned) {
+  const played = person.games.filter((game) => game.finished).length;
+  if (person.finished || person.stopped) return person.stopped ?? "finished";
+  const stage = played < planned ? `${played} of ${planned} games` : "at the questions";
+  return person.waiting ? `${stage}, waiting for a table` : person.holds_place ? stage : `${stage}, gone quiet`;
+}
+
+function company({ opponent, people }) {
+  if (people === 1) return `With ${opponent}`;
+  return `With ${opponent && `${opponent} and `}${people - 1} other ${people === 2 ? "person" : "people"}`;
 }
 
 const flags = (person) => person.games.filter((game) => game.flag).length;
 
-function card(person, planned, open) {
-  const played = person.games.filter((game) => game.finished).length;
-  const stage = person.finished ? "finished" : played < planned ? `${played} of ${planned} games` : "at the questions";
+function card(person, planned, wording, open) {
+  const stage = stageOf(person, planned);
   const link = new URL(`study.html#${person.token}`, location.href).href;
   return h("details", { class: "card person", open },
     h("summary", {}, h("bdi", {}, person.external_id), h("span", { class: "faint" }, ` · ${stage}`),
       flags(person) > 0 && h("span", { class: "flagged" }, ` · ${flags(person)} flagged`)),
-    h("p", { class: "faint" }, `Consented ${new Date(1000 * person.consented).toLocaleString()}`),
+    h("p", { class: "faint" }, `Consented ${new Date(1000 * person.consented).toLocaleString()}`, person.condition && ` · condition: ${person.condition}`),
     h("ol", {}, person.games.map((game) =>
-      h("li", {}, `Against ${game.opponent}`, game.finished ? "" : ", in play",
+      h("li", {}, company(game), game.finished ? "" : ", in play",
         game.flag && h("span", { class: "flagged" }, `: ${game.flag}`)))),
     h("dl", {}, Object.entries(person.answers).map(([id, answer]) =>
-      [h("dt", {}, id), h("dd", { class: "written" }, `${answer ?? "–"}`)])),
+      [h("dt", {}, wording[id] ?? id), h("dd", { class: "written", dir: "auto" }, `${answer ?? "–"}`)])),
     h("label", {}, "Their private link, for a change of device",
       h("input", { readonly: true, value: link, onfocus: (event) => event.target.select() })),
+    !person.finished && !person.stopped && h("button", { onclick: () => stop(person) }, "Free their place"),
     h("button", { class: "flagged", onclick: () => remove(person) }, "Delete their data"));
 }
 
-function draw({ title, games_per_person: planned, participants: people }) {
+function draw({ title, games_per_person: planned, participants: people, max_participants: places, flagged, questions, erasing: pending }) {
+  erasing.hidden = !pending;
   document.title = $("title").textContent = `Progress: ${title}`;
   const finished = people.filter((person) => person.finished).length;
-  const flagged = people.reduce((sum, person) => sum + flags(person), 0);
-  totals.textContent = `${people.length} joined · ${finished} finished · ${flagged} flagged ${flagged === 1 ? "game" : "games"}`;
+  const held = people.filter((person) => person.holds_place).length;
+  totals.textContent = `${people.length} joined · ${held} of ${places} places taken · ${finished} finished · ${flagged} flagged ${flagged === 1 ? "game" : "games"}`;
   const present = new Set(people.map((person) => person.id));
   for (const [id, { node }] of cards) {
     if (present.has(id)) continue;
@@ -65,7 +81,7 @@ function draw({ title, games_per_person: planned, participants: people }) {
   for (const person of people) {
     const [old, facts] = [cards.get(person.id), JSON.stringify(person)];
     if (old?.facts === facts) continue;
-    const node = card(person, planned, old?.node.open);
+    const node = card(person, planned, questions, old?.node.open);
     if (old) old.node.replaceWith(node);
     else list.append(node);
     cards.set(person.id, { node, facts, name: person.external_id });
@@ -73,7 +89,7 @@ function draw({ title, games_per_person: planned, participants: people }) {
   filter();
   if (!list.isConnected) {
     const link = new URL("study.html", location.href).href;
-    $("content").append(totals, h("p", {}, "The link to hand out: ", h("a", { href: link }, link)), h("p", {}, search), list);
+    $("content").append(erasing, totals, h("p", {}, "The link to hand out: ", h("a", { href: link }, link)), h("p", {}, search), list);
   }
 }
 
