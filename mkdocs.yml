@@ -52,6 +52,7 @@ nav:
           - The game: games/clocktower.md
           - Characters: games/clocktower-characters.md
           - Scripts: games/clocktower-scripts.md
+          - Free talk: games/clocktower-free-talk.md
           - The scripted agent: games/clocktower-agent.md
           - Its strangers: games/clocktower-strangers.md
           - What the auction does: games/clocktower-auction.md
@@ -66,6 +67,7 @@ nav:
       - RLlib: rllib.md
       - Offline RL: offline.md
       - Language models: language-models.md
+      - Training language models: language-training.md
       - Labelled statements: statements.md
       - OpenSpiel: openspiel.md
       - Training with PPO: training.md

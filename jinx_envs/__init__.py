@@ -17,6 +17,7 @@ from jinx_envs.engine.talk import Statement
 from jinx_envs.games import GAMES
 
 if TYPE_CHECKING:
+    from jinx_envs.adapters.text import JinxTextEnv
     from jinx_envs.games.guess.wrapper import with_jinx
 
 __all__ = [
@@ -34,6 +35,7 @@ __all__ = [
     "register",
     "rollouts",
     "statements",
+    "text_env",
     "with_jinx",
     "write_statements",
 ]
@@ -47,6 +49,13 @@ def env(game: str | Game[Any], **options: Any) -> JinxAECEnv:
 def parallel_env(game: str | Game[Any], **options: Any) -> JinxParallelEnv:
     """A game in PettingZoo's Parallel API."""
     return JinxParallelEnv(game, **options)
+
+
+def text_env(game: str | Game[Any], **options: Any) -> "JinxTextEnv":
+    """A game in PettingZoo's AEC API, in words: a prompt in, a reply out."""
+    from jinx_envs.adapters.text import JinxTextEnv  # here, to keep `import jinx_envs` quick
+
+    return JinxTextEnv(game, **options)
 
 
 def register(game: type[Game[Any]]) -> None:

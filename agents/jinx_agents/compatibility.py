@@ -7,6 +7,8 @@ from typing import Any
 from jinx_envs import Game
 from jinx_envs.engine.options import is_whole
 
+_UNSEEN = ("free_talk",)  # options that change neither observations nor actions
+
 
 def mismatch(game: Game[Any], name: str, version: int, options: dict[str, Any]) -> tuple[str, bool]:
     """What a file was made for, where that is not `game`, or ""; and whether options differ."""
@@ -21,7 +23,7 @@ def mismatch(game: Game[Any], name: str, version: int, options: dict[str, Any]) 
     changes = [
         f"{_setting(key, stored[key])}, not {_setting(key, value)}"
         for key, value in game.options.as_dict().items()
-        if stored[key] != value
+        if key not in _UNSEEN and stored[key] != value
     ]
     return "; ".join(changes), True
 

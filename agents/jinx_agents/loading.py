@@ -56,7 +56,7 @@ def load(game: str | Game[Any], agent: Any, /, **options: Any) -> Any:
     rules = make_game(game, **options)
     if not isinstance(agent, str | os.PathLike) or agent == "random":
         return find_agent(rules, agent)
-    if _is_language(agent):
+    if is_language(agent):
         return with_transcripts(agent, None)
     if _is_family(agent) and (module := _module(str(agent), rules.name)):
         return import_module(module).make(rules)
@@ -123,29 +123,32 @@ class _ImportedModel:
         if not callable(self.__wrapped__):
             raise ValueError(f"{name} is not a callable(prompt) -> str")
 
-    def __call__(self, prompt: str) -> str:
-        return self.__wrapped__(prompt)
+    def __call__(self, prompt: Any, **schema: Any) -> Any:
+        return self.__wrapped__(prompt, **schema)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.name,)
 
 
-def _is_language(agent: Any) -> bool:
+def is_language(agent: Any) -> bool:
     # "llm:act" is the policy `act` of a module that happens to be called llm.
     if not isinstance(agent, str) or not agent.startswith(_LANGUAGE):
         return False
     return not (agent.startswith("llm:") and _IMPORT_PATH.fullmatch(agent))
 
 
-def with_transcripts(agent: Any, folder: str | os.PathLike[str] | None) -> Any:
-    """The language agent of this name, saving its calls in `folder`. Others pass through."""
-    if not _is_language(agent):
+def with_transcripts(agent: Any, folder: str | os.PathLike[str] | None, **settings: Any) -> Any:
+    """The language agent of this name, saving its calls in `folder`. Others pass through.
+
+    `settings` are further arguments of `LanguageAgent`.
+    """
+    if not is_language(agent):
         return agent
     kind, _, rest = agent.partition(":")
     if kind == "llm":
-        return LanguageAgent(_ImportedModel(rest), transcripts=folder, name=agent)
+        return LanguageAgent(_ImportedModel(rest), transcripts=folder, name=agent, **settings)
     model, *base_url = re.split(r"@(?=\w+://)", rest, maxsplit=1)  # a model's name may hold "@"
-    return LanguageAgent(OpenAIChat(model, *base_url), transcripts=folder, name=agent)
+    return LanguageAgent(OpenAIChat(model, *base_url), transcripts=folder, name=agent, **settings)
 
 
 def _imported(name: str) -> Agent:

@@ -3,9 +3,9 @@
 import re
 from typing import Any
 
-from jinx_agents.language.choices import legal_choices, read_choice, summarise
 from jinx_envs import Game
 from jinx_envs.engine import View
+from jinx_envs.engine.language.choices import legal_choices, read_choice, summarise
 
 __all__ = ["legal_choices", "read_choice", "split_steps", "summarise"]
 

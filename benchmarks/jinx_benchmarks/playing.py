@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from jinx_agents.language import BudgetSpentError, runs
+from jinx_agents.language.concurrency import concurrently
 from jinx_envs import Batch, Game, Table
-from jinx_envs.engine.runtime.policy import Actor, Agent, choose, has_memory, seated
+from jinx_envs.engine.runtime.policy import Actor, Agent, choose, has_memory, seated, words_of
 from jinx_envs.engine.runtime.records import Record
 from jinx_envs.engine.runtime.sampling import Indices, PolicyError, Sampler
 from jinx_training.opponents import FAILURES, describe_failure
@@ -40,6 +42,12 @@ class AgentError(PolicyError):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (str(self), self.agent, self.seat, self.record)
+
+
+def alternating(first: int, agents: int, teams: Indices) -> Indices:
+    """A seating, from game number `first` on, that goes round the table and shifts each game."""
+    games, players = teams.shape
+    return (first + np.arange(games)[:, None] + np.arange(players)) % agents
 
 
 def play_games(
@@ -95,25 +103,49 @@ def play_games(
 
 
 def play_table(
-    game: Game[Any], agents: Sequence[Agent], seed: int, replaced: Indices | None = None
+    game: Game[Any],
+    agents: Sequence[Agent],
+    seed: int,
+    replaced: Indices | None = None,
+    line_up: Any = None,
 ) -> Table:
-    """One game with its history, given an agent for each seat. It matches `play_games`."""
+    """One game with its history, given an agent for each seat. It matches `play_games`.
+
+    `line_up` tells it from a run's other games on the same deal.
+    """
     table, sampler = Table(game), Sampler([seed])
     table.reset(seed)
 
     def attempt(seat: int, call: Callable[..., Any], *arguments: Any) -> Any:
         try:
             return call(*arguments)
+        except BudgetSpentError:
+            raise
         except FAILURES as error:
             raise AgentError(describe_failure(error), seat, seat, Record.of(table)) from error
 
-    players = [attempt(seat, seated, agent, game, seat) for seat, agent in enumerate(agents)]
+    def decide(seat: int) -> Any:
+        return attempt(seat, players[seat].decide, table.view(seat))
+
+    players = {seat: attempt(seat, seated, agent, game, seat) for seat, agent in enumerate(agents)}
+    runs.sit(players, table, [line_up, [getattr(agent, "__name__", "") for agent in agents]])
+    before = [_replacements(player) for player in players.values()]
+    eager = {seat for seat, player in players.items() if runs.games_at_once([player]) > 1}
+    answers: dict[int, Any] = {}
     while not table.over:
         seat = table.seat
-        before = _replacements(players[seat])
-        table.play(seat, attempt(seat, choose, players[seat], table, seat, sampler))
-        if replaced is not None:
-            replaced[seat] += _replacements(players[seat]) - before
+        if seat not in eager:
+            action = attempt(seat, choose, players[seat], table, seat, sampler)
+        else:
+            if seat not in answers:  # no decision changes what the others in its beat see
+                seats = [each for each in table.owing if each in eager]
+                answers = dict(zip(seats, concurrently(decide, seats, len(seats)), strict=True))
+            masks = table.observe(seat)[1][None]
+            action = int(attempt(seat, sampler.weighted, [answers.pop(seat)], masks)[0])
+        table.play(seat, action, words_of(players[seat], game))
+    runs.leave(players, game, table.returns, table.truncated)
+    if replaced is not None:
+        replaced += np.subtract([_replacements(player) for player in players.values()], before)
     return table
 
 
@@ -125,17 +157,23 @@ def _replacements(agent: Agent) -> int:
 def _play_singly(
     game: Game[Any], agents: Sequence[Agent], seeds: Indices, played: Played, keep: Collection[int]
 ) -> None:
-    for row, seed in enumerate(seeds.tolist()):
+    def play(row: int) -> None:
         numbers = played.agents[row].tolist()
+        seats = [agents[number] for number in numbers]
         try:
-            table = play_table(game, [agents[n] for n in numbers], seed, played.replaced[row])
+            table = play_table(game, seats, int(seeds[row]), played.replaced[row], numbers)
         except AgentError as error:
             error.agent = numbers[error.seat]
             raise
         played.returns[row], played.truncated[row] = table.returns, table.truncated
         np.add.at(played.decisions[row], [seat for seat, _ in table.decisions], 1)
         if row in keep:
-            played.records[row] = Record.of(table)
+            records[row] = Record.of(table)
+
+    records: dict[int, Record] = {}
+    for _ in concurrently(play, range(len(seeds)), runs.games_at_once(agents)):
+        pass
+    played.records.update(sorted(records.items()))
 
 
 def _recorded(game: Game[Any], seeds: Indices, moves: _Moves, row: int) -> Record:

@@ -10,7 +10,7 @@ from jinx_envs.adapters.single_seat import MAX_MISSED_GAMES, NO_TURN
 from jinx_envs.adapters.table_env import RENDER_MODES, TableEnv, gymnasium_seed, whole_table_step
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.options import check_whole
-from jinx_envs.engine.runtime.policy import choose, find_agent, seated
+from jinx_envs.engine.runtime.policy import choose, find_agent, seated, words_of
 from jinx_envs.engine.runtime.sampling import Sampler
 from jinx_envs.engine.runtime.table import Table
 from jinx_envs.engine.state import Mask
@@ -100,9 +100,11 @@ class JinxGymEnv(TableEnv, gymnasium.Env[Any, Any]):
         table = self.table
         while not table.over and (seat := table.seat) != self.seat:
             action = self._replay.next_action(table, seat)
+            words = ""
             if action is None:
                 action = choose(self._others[seat], table, seat, self._sampler)
-            table.play(seat, action)
+                words = words_of(self._others[seat], self.game)
+            table.play(seat, action, words)
         self._recorded = None if table.over else self._replay.next_action(table, self.seat)
 
     def _show(self) -> tuple[Any, dict[str, Any]]:

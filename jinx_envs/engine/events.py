@@ -1,7 +1,7 @@
 """Events: how rules tell seats what happens."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from jinx_envs.engine.jit.program import rule
 from jinx_envs.engine.state import MAX_SEATS, Core
@@ -53,6 +53,8 @@ class Event:
     kind: str
     values: Mapping[str, int]
     text: str = ""
+    words: str = field(default="", repr=False)
+    """What the speaker added in its own words. `text` quotes it."""
 
     def __getitem__(self, name: str) -> int:
         return self.values[name]

@@ -15,7 +15,7 @@ from jinx_envs.engine.jit.program import rule
 from jinx_envs.engine.options import Options, check_whole
 from jinx_envs.engine.picture import Picture, text_card
 from jinx_envs.engine.state import Core, Floats, Mask, slots
-from jinx_envs.engine.talk import Statement
+from jinx_envs.engine.talk import SAY, FreeTalk, Statement
 from jinx_envs.engine.view import View
 
 OptionsT = TypeVar("OptionsT", bound=Options)
@@ -164,9 +164,26 @@ class Game(ABC, Generic[OptionsT]):
         """What the web table's page needs beside the events, as JSON values."""
         return {name: values.tolist() for name, values in view.fields.items()}
 
+    def steps_after(self, view: View, action: int) -> int:
+        """The most decisions that the seat may still need, to make this action a whole move."""
+        return 0
+
+    def continues(self, view: View) -> bool:
+        """Whether the seat is asked for the next step of a move that it has opened."""
+        return False
+
+    def how_to_join(self) -> str:
+        """For a language model: which steps make up each move that takes several."""
+        return ""
+
     def secret_beat(self, view: View) -> bool:
         """Whether it is a secret who acts in this beat. Every seat's view must say the same."""
         return False
+
+    @cached_property
+    def free_talk(self) -> FreeTalk | None:
+        """How seats add words of their own, where the options let them."""
+        return None
 
     @property
     def teams(self) -> tuple[str, ...]:
@@ -225,6 +242,8 @@ class Game(ABC, Generic[OptionsT]):
             raise ValueError(f"an action's name must be text, not {text!r}")
         wanted = plain_words(text)
         known = self.named_actions(seat, names)
+        if self.free_talk and wanted == SAY:
+            return self.free_talk.silence
         if text.strip() in known:
             return known.index(text.strip())
         alike = [name for name in known if plain_words(name) == wanted]

@@ -12,6 +12,7 @@ COMMANDS = {
     "tournament": "play every agent against every other, and rate them",
     "leaderboard": "rank the agents that come with each game, as a Markdown page",
     "record": "store agents' play as a Minari dataset, for offline RL",
+    "chats": "store agents' play as chats, for fine-tuning a language model",
     "exploit": "measure what a best reply gains against an agent",
     "solve": "find a near-equilibrium of a small game, and save it",
     "auction-effect": "measure what the auction does to a Clocktower script, among bots",

@@ -4,16 +4,15 @@ import sys
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 
-from jinx_agents.loading import with_transcripts
 from jinx_app.arguments import (
     add_game,
     add_json,
     add_seed,
-    add_transcripts,
     add_workers,
     positive,
     read_game,
 )
+from jinx_app.language_models import Models, add_models
 from jinx_app.output import print_json, unfinished_folder
 from jinx_benchmarks.benchmark import GAMES, REFERENCE_GAMES
 from jinx_benchmarks.benchmark.protocol import Protocol
@@ -58,19 +57,21 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="FOLDER",
         help="for the progress and the report (default: under runs/benchmarks)",
     )
-    add_transcripts(parser)
+    add_models(parser)
     add_seed(parser)
     add_json(parser)
 
 
 def run(args: Namespace) -> None:
     protocol = Protocol(read_game(args), args.practice, args.seed)
-    agent, *others = (with_transcripts(a, args.transcripts) for a in (args.agent, *args.compare))
+    models = Models(args, [args.agent, *args.compare])
+    agent, *others = models.agents
     job = Run(protocol, agent, args.games, others, args.reference_games, args.analysis)
     folder = args.out or unfinished_folder(Path("runs", "benchmarks", job.name), PAGE)
-    result = job.play(folder, args.workers, args.ray, progress=True)
+    with models.accounted():
+        result = job.play(folder, args.workers, args.ray, progress=True)
     if args.json:
-        print_json(result.as_dict())
+        print_json(result.as_dict() | models.usage())
     else:
         print("\n".join(lines(result)))
     print(f"The report is in {folder / PAGE}", file=sys.stderr)

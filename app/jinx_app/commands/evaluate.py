@@ -1,9 +1,18 @@
+import json
 from argparse import ArgumentParser, Namespace
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
 
-from jinx_agents.loading import with_transcripts
-from jinx_app.arguments import add_game, add_json, add_seed, add_transcripts, positive, read_game
-from jinx_app.output import print_json
+from jinx_agents.language import runs
+from jinx_app.arguments import add_game, add_json, add_seed, positive, read_game
+from jinx_app.language_models import Models, add_models
+from jinx_app.output import print_json, unfinished_folder
 from jinx_benchmarks.matches import evaluate
+from jinx_envs import Game
+from jinx_envs.engine.files import write_atomically
+
+RESULT = "result.json"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,20 +29,42 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--team", help="AGENT plays every seat that is dealt this team, or one of them with --with"
     )
-    add_transcripts(parser)
+    parser.add_argument(
+        "--out",
+        type=Path,
+        metavar="FOLDER",
+        help="for the result, and the replies from which a language model's run resumes "
+        "(default: under runs/evaluations, for such a run)",
+    )
+    add_models(parser)
     add_seed(parser)
     add_json(parser)
 
 
+def _folder(args: Namespace, game: Game[Any], agents: list[Any]) -> Path:
+    """One that only the same run shares, though it may be asked for more games."""
+    from jinx_benchmarks.tournament.entrants import load_entrant  # slow, and seldom needed
+
+    sources = [load_entrant(game, "", model).fingerprint for model in runs.models(agents)]
+    seats = [args.agent, args.against, args.mate, args.team]
+    about = json.dumps([game.options.as_dict(), args.seed, seats, sources])
+    name = f"{game.name}-{sha256(about.encode()).hexdigest()[:10]}"
+    return unfinished_folder(Path("runs", "evaluations", name), RESULT)
+
+
 def run(args: Namespace) -> None:
     game = read_game(args)
-    # Equal names give one object, so that a team of copies is known for one.
     names = (args.agent, args.against, args.mate)
-    loaded = {name: with_transcripts(name, args.transcripts) for name in names}
-    agent, against, mate = map(loaded.get, names)
-    result = evaluate(game, agent, against, args.games, args.seed, args.team, mate=mate)
+    models = Models(args, names)
+    agent, against, mate = models.agents
+    folder = args.out or (_folder(args, game, models.agents) if models.any else None)
+    with models.accounted(), runs.calls_kept(models.agents, folder):
+        result = evaluate(game, agent, against, args.games, args.seed, args.team, mate=mate)
+    content = result.as_dict() | models.usage()
+    if folder:
+        write_atomically(folder / RESULT, json.dumps(content, indent=2) + "\n")
     if args.json:
-        print_json(result.as_dict())
+        print_json(content)
         return
     role = f" as {result.team}" if result.team else ""
     mates = f" with {result.mate} as its teammates," if result.mate else ""

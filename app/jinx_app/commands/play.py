@@ -1,5 +1,6 @@
 """`jinx play`: a person holds one seat, and bots hold the rest."""
 
+import secrets
 import shlex
 import sys
 from argparse import ArgumentParser, Namespace
@@ -7,13 +8,15 @@ from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
+from jinx_agents.language import runs
 from jinx_agents.loading import with_transcripts
 from jinx_app.arguments import add_game, add_seed, add_transcripts, read_game
+from jinx_app.language_models import add_conversation
 from jinx_app.saved_games import ending, open_record, read_seat
 from jinx_app.terminal import Terminal, say
 from jinx_envs import Record, Table
 from jinx_envs.engine.jit.intrinsics import random_bits
-from jinx_envs.engine.runtime.policy import choose, find_agent, seated
+from jinx_envs.engine.runtime.policy import choose, find_agent, seated, words_of
 from jinx_envs.engine.runtime.sampling import Sampler
 
 
@@ -26,6 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--save", type=Path, metavar="FILE", help="keep the game in this new file")
     add("--resume", type=Path, metavar="FILE", help="play on from a saved game, and update it")
     add_transcripts(parser)
+    add_conversation(parser)
 
 
 def _set_table(args: Namespace) -> Table:
@@ -57,8 +61,11 @@ def run(args: Namespace) -> None:
         raise ValueError("play reads your moves from standard input, which is closed")
     table = _set_table(args)
     game, seat = table.game, read_seat(table, args.seat)
-    agent = find_agent(game, with_transcripts(args.against, args.transcripts))
+    agent = find_agent(
+        game, with_transcripts(args.against, args.transcripts, conversation=args.conversation)
+    )
     bots = {other: seated(agent, game, other) for other in range(game.players) if other != seat}
+    runs.sit(bots, table, secrets.token_hex(8))
     path = args.save or args.resume
     _keep(table, args.save)  # a bad path must fail before any play
     if sys.stdin.isatty():
@@ -74,13 +81,15 @@ def run(args: Namespace) -> None:
             if turn != seat:
                 # A stream for each decision, so that a resumed game goes as an unbroken one would.
                 sampler = Sampler([random_bits(table.seed or 0, len(table.decisions))])
-                table.play(turn, choose(bots[turn], table, turn, sampler))
+                chosen = choose(bots[turn], table, turn, sampler)
+                table.play(turn, chosen, words_of(bots[turn], game))
             elif (action := terminal.ask(table.view(seat))) is not None:
-                table.play(seat, action)
+                table.play(seat, action, terminal.words)
                 _keep(table, path)
             else:
                 break
         else:
+            runs.leave(bots, game, table.returns, table.truncated)
             terminal.catch_up(table.view(seat))
             say(f"{ending(table, seat)} The seed was {table.seed}.")
             # Only now, since a count during play would tell who has had decisions to make.

@@ -3,16 +3,15 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
-from jinx_agents.loading import with_transcripts
 from jinx_app.arguments import (
     add_game,
     add_json,
     add_seed,
-    add_transcripts,
     add_workers,
     positive,
     read_game,
 )
+from jinx_app.language_models import Models, add_models
 from jinx_app.output import print_json, unfinished_folder
 from jinx_benchmarks.tournament import GAMES
 from jinx_benchmarks.tournament.report import PAGE, write_report
@@ -44,22 +43,23 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="FOLDER",
         help="for the progress and the report (default: under runs/tournaments)",
     )
-    add_transcripts(parser)
+    add_models(parser)
     add_seed(parser)
     add_json(parser)
 
 
 def run(args: Namespace) -> None:
     game = read_game(args)
-    agents = [with_transcripts(agent, args.transcripts) for agent in args.agents]
+    models = Models(args, args.agents)
     kind = MixedTournament if args.mixed else Tournament
-    contest: Any = kind(game, agents, args.games, args.seed)
+    contest: Any = kind(game, models.agents, args.games, args.seed)
     folder = args.out or unfinished_folder(Path("runs", "tournaments", contest.name), PAGE)
-    tally = contest.play(folder, args.workers, args.ray, progress=True)
+    with models.accounted():
+        tally = contest.play(folder, args.workers, args.ray, progress=True)
     result = contest.rate(tally)
     write_report(result, folder)
     if args.json:
-        print_json(result.as_dict())
+        print_json(result.as_dict() | models.usage())
     else:
         print("\n".join(result.lines()))
     print(f"The report is in {folder}", file=sys.stderr)

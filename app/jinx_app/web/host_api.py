@@ -53,7 +53,7 @@ def _catalogue(lobby: Lobby, name: str) -> dict[str, Any]:
     specs, defaults = game.options.specs(), game.options.as_dict()
     options = {
         key: {
-            "default": defaults[key],
+            "default": defaults.get(key, getattr(game.options, key)),
             "accepts": _OR_A_FILE.sub("", spec.accepts),
             "meaning": _OR_A_FILE.sub("", spec.meaning),
         }

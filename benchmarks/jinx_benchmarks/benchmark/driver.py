@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from jinx_agents.language import runs
 from jinx_envs import Batch, Game, Table
 from jinx_envs.engine import Floats, Mask
 from jinx_envs.engine.runtime.sampling import Indices, Sampler
@@ -37,8 +38,12 @@ class Player(Protocol):
 class Games:
     """A game for each seed. It holds the truth, so no agent is ever handed it."""
 
-    def __init__(self, game: Game[Any], seeds: Indices) -> None:
-        self.game, self.seeds = game, seeds
+    def __init__(self, game: Game[Any], seeds: Indices, line_up: Any = None) -> None:
+        self.game, self.seeds, self.line_up = game, seeds, line_up
+        self.seated: dict[int, dict[int, Any]] = {}
+        """By row and seat, the copies of agents with memory."""
+        self.words: dict[tuple[int, int], str] = {}
+        """By row and step, what they said under free talk."""
         self._batch = Batch(game, len(seeds))
         self._first = self._batch.reset(seeds=seeds)
         self.teams = self._batch.teams()
@@ -66,7 +71,7 @@ class Games:
         for actions in self._moves[len(table.decisions) :]:
             if table.over:
                 break
-            table.play(table.seat, int(actions[row]))
+            table.play(table.seat, int(actions[row]), self.words.get((row, len(table.decisions))))
         return table
 
     def play(
@@ -95,4 +100,6 @@ class Games:
             self.returns[games] += step.rewards
             self.truncated[games] = step.truncated
             turn, going = Turn(games, step.seat, step.observation, step.action_mask), ~step.ended
+        for row, players in self.seated.items():
+            runs.leave(players, self.game, self.returns[row], self.truncated[row])
         return self.game.win_shares(self.returns, self.truncated).mean(axis=1, where=own)

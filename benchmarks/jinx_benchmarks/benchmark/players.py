@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from jinx_agents.language import BudgetSpentError, runs
 from jinx_benchmarks.benchmark.driver import Games, Player, Turn
 from jinx_benchmarks.playing import AgentError
 from jinx_envs import Record, Table
 from jinx_envs.engine import Event, Floats, View
-from jinx_envs.engine.runtime.policy import Agent, has_memory, seated
+from jinx_envs.engine.runtime.policy import Agent, has_memory, seated, words_of
 from jinx_envs.engine.runtime.sampling import Indices
 from jinx_envs.engine.runtime.stateful import Decisions, SeatStates, is_stateful
 from jinx_training.opponents import FAILURES, describe_failure
@@ -48,6 +49,8 @@ class _Seats:
         self.screen.show(turn)
         try:
             return self.screen.revise(self.games.sample(turn, self.weigh(turn)))
+        except BudgetSpentError:
+            raise
         except FAILURES as error:
             row, cause = self._culprit(turn, error)
             record = Record.of(self.games.table(int(turn.games[row])))
@@ -87,7 +90,7 @@ class _MemorySeats(_Seats):
     def __init__(self, agent: Any, games: Games, screen: Screen, number: int) -> None:
         super().__init__(agent, games, screen, number)
         self._tables: dict[int, Table] = {}
-        self._copies: dict[tuple[int, int], Any] = {}
+        self._said: dict[int, tuple[int, str]] = {}  # by row, an action and its words
 
     def choose(self, turn: Turn) -> Indices:
         one = super().choose
@@ -96,16 +99,26 @@ class _MemorySeats(_Seats):
     def weigh(self, turn: Turn) -> Any:
         game, row, seat = self.games.game, int(turn.games[0]), int(turn.seats[0])
         table = self._tables[row] = self.games.table(row, self._tables.get(row))
-        if (row, seat) not in self._copies:
-            self._copies[row, seat] = seated(self.agent, game, seat)
-        agent, observation = self._copies[row, seat], turn.observation[0]
+        copies = self.games.seated.setdefault(row, {})
+        if seat not in copies:
+            copies[seat] = seated(self.agent, game, seat)
+            runs.sit({seat: copies[seat]}, table, self.games.line_up)
+        agent, observation = copies[seat], turn.observation[0]
         events = self.screen.tell(table.history(seat), row, seat)
         fields = game.layout.split(observation)
         view = View(seat, table.names, events, observation, turn.mask[0].copy(), fields, False)
         before = _replacements(agent)
         answer = agent.decide(view)
         self.games.replaced[row] += _replacements(agent) - before
+        if words := words_of(agent, game):
+            self._said[row] = int(np.argmax(answer)), words
         return [answer]
+
+    def played(self, games: Indices, seats: Indices, actions: Indices) -> None:
+        for row, action in zip(games.tolist(), actions.tolist(), strict=True):
+            meant, words = self._said.pop(row, (None, ""))
+            if action == meant:  # a screen may have put another in its place
+                self.games.words[row, len(self._tables[row].decisions)] = words
 
 
 def _replacements(agent: Any) -> int:

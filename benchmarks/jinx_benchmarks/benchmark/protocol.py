@@ -52,7 +52,9 @@ class Protocol:
         game = self.game
         usual = {**type(game)().options.as_dict(), "seed": 0}
         given = {**game.options.as_dict(), "seed": self.seed}
-        changes = [_word(key, value) for key, value in sorted(given.items()) if value != usual[key]]
+        changes = [
+            _word(key, value) for key, value in sorted(given.items()) if value != usual.get(key)
+        ]
         return "+".join([f"{game.name}-v{game.version}/{self._edition}", *changes])
 
     @property

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from jinx_benchmarks.benchmark.references import DESCRIPTIONS
-from jinx_benchmarks.benchmark.result import Result, Row
+from jinx_benchmarks.benchmark.result import Result, Row, with_replaced
 from jinx_benchmarks.page import Page, Span
 from jinx_benchmarks.tournament.standings import Grid, printable
 from jinx_envs import make_game
@@ -37,16 +37,25 @@ def ranked(result: Result) -> list[Ranked]:
     return sorted([own, *others], key=lambda each: -each.row.score.value)
 
 
+def _score(row: Row) -> str:
+    return f"{row.score}{with_replaced(sum(row.replaced.values()))}"
+
+
+def _by_role(row: Row) -> list[str]:
+    shares = row.by_role.items()
+    return [f"{share}{with_replaced(row.replaced.get(role, 0))}" for role, share in shares]
+
+
 def score_grid(result: Result) -> Grid:
     rows = [
-        (label, str(row.score), str(row.agent_leads_by or ""), f"{row.games:,}")
+        (label, _score(row), str(row.agent_leads_by or ""), f"{row.games:,}")
         for label, row, _ in ranked(result)
     ]
     return Grid(("player", "score", "the agent's lead", "games"), rows)
 
 
 def team_grid(result: Result) -> Grid:
-    rows = [(label, *map(str, row.by_role.values())) for label, row, _ in ranked(result)]
+    rows = [(label, *_by_role(row)) for label, row, _ in ranked(result)]
     return Grid(("player", *(f"as {team}" for team in result.by_team)), rows)
 
 
@@ -71,7 +80,13 @@ def warnings(result: Result) -> list[str]:
     if result.truncated:
         found.append(f"Games cut off at their limit, and shared evenly: {result.truncated:,}.")
     if result.replaced:
-        found.append(f"Unusable replies replaced by random actions: {result.replaced:,}.")
+        found.append(
+            f"Unusable replies replaced by random actions: {result.replaced:,}. "
+            "Every figure of the agent counts those actions as its own."
+        )
+    for name, count in result.replaced_in_analysis.items():
+        if count:
+            found.append(f"Replaced in the further games “{name}”: {count:,}.")
     return found
 
 
@@ -90,7 +105,7 @@ def sections(result: Result) -> list[Section]:
         note = "The teams are not evenly matched, so compare within a column."
         found.append(Section("By team", team_grid(result), note))
     else:
-        rows = [(seat, str(share)) for seat, share in result.by_role.items()]
+        rows = list(zip(result.by_role, _by_role(result.row), strict=True))
         found.append(Section("By seat", Grid(("seat", "win rate"), rows), "The agent's own games."))
     if exact := result.exploitability:
         row = (f"{max(exact.gain):.4f}", f"{exact.nash_conv:.4f}", exact.unit)
@@ -104,7 +119,7 @@ def sections(result: Result) -> list[Section]:
 
 
 def headline(result: Result) -> str:
-    return f"{printable(result.agent)} scores {result.row.score} under {result.protocol}."
+    return f"{printable(result.agent)} scores {_score(result.row)} under {result.protocol}."
 
 
 def lines(result: Result) -> list[str]:

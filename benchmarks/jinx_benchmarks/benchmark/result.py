@@ -1,6 +1,6 @@
 """What a benchmark found."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from numpy.typing import NDArray
@@ -15,6 +15,11 @@ if TYPE_CHECKING:
 FORMAT_VERSION = 1
 
 
+def with_replaced(count: int) -> str:
+    """To follow a figure, which is partly `random`'s if any move behind it was replaced."""
+    return f" with {count:,} replaced" if count else ""
+
+
 @dataclass(frozen=True)
 class Row:
     """One player's results in the measured seat."""
@@ -26,6 +31,8 @@ class Row:
     agent_leads_by: Lead | None
     """The benchmarked agent's lead over this row, on the deals that both played."""
     cheats: bool = False
+    replaced: dict[str, int] = field(default_factory=dict)
+    """By role, its decisions that were made at random, for want of a usable reply."""
 
     @classmethod
     def of(
@@ -67,13 +74,18 @@ class Result:
     """How the agent plays; only in Clocktower."""
     left_out: dict[str, str]
     """Each row or figure that is missing, and why."""
+    replaced_by_role: dict[str, int] = field(default_factory=dict)
+    replaced_in_analysis: dict[str, int] = field(default_factory=dict)
+    """`replaced`, in each set of further games that the analysis played."""
 
     @property
     def row(self) -> Row:
-        return Row(self.games, Share(self.score, self.low, self.high), self.by_role, None)
+        score = Share(self.score, self.low, self.high)
+        return Row(self.games, score, self.by_role, None, replaced=self.replaced_by_role)
 
     def as_dict(self) -> dict[str, Any]:
         return stamp("benchmark", FORMAT_VERSION, asdict(self))
 
     def __str__(self) -> str:
-        return f"score {self.row.score} in {self.games:,} games under {self.protocol}"
+        score = f"{self.row.score}{with_replaced(self.replaced)}"
+        return f"score {score} in {self.games:,} games under {self.protocol}"

@@ -13,6 +13,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from jinx_agents import load
+from jinx_agents.language import runs
 from jinx_benchmarks.benchmark import GAMES, REFERENCE_GAMES, journal
 from jinx_benchmarks.benchmark.clocktower.analysis import analyse, extra_trials
 from jinx_benchmarks.benchmark.clocktower.conduct import Conduct
@@ -77,6 +78,7 @@ class Run:
         self._portable = [each.portable for each in self._entrants]
         self._agents = [each.agent for each in self._entrants]
         self._trials: dict[str, Trial] = {}
+        self._extra: dict[str, Trial] = {}  # those of the analysis
         self._left_out: dict[str, str] = {}
         self._add_entrants(analysis)
         self._references = self._add_references(agent, protocol.deals_for(reference_games))
@@ -89,7 +91,8 @@ class Run:
             trial = Trial(entered(number), self._deals, chunk_for(each.agent))
             self._trials[f"compared {each.label}"] = trial
         if analysed and (not is_costly(agent) if analysis is None else analysis):
-            self._trials |= extra_trials(self._deals, chunk_for(agent))
+            self._extra = extra_trials(self._deals, chunk_for(agent))
+            self._trials |= self._extra
         elif analysed:
             why = "they take further games of the agent; --analysis plays them"
             self._left_out["blanked clues and mimics"] = why
@@ -129,12 +132,13 @@ class Run:
         progress: bool = False,
     ) -> Result:
         """Play the games that the folder `out` does not hold yet, and write the report there."""
-        workers = check_workers(workers)
+        workers = runs.workers_for(self._agents, check_workers(workers), ray)
         if out is None:
             return self._result(self._outcomes(None, None, workers, ray, progress))
         with _locked(folder := Path(out)):
             saved = journal.Journal(folder / journal.FILE, self.protocol.name, self._fingerprints)
-            result = self._result(self._outcomes(folder, saved, workers, ray, progress))
+            with runs.calls_kept(self._agents, folder):
+                result = self._result(self._outcomes(folder, saved, workers, ray, progress))
             write_report(result, folder)
         return result
 
@@ -191,7 +195,9 @@ class Run:
 
         def row(trial: str) -> Row:
             agent = None if trial == OWN else own["won"]
-            return Row.of(played[trial]["won"], protocol.roles, agent, trial == ORACLE)
+            found = Row.of(played[trial]["won"], protocol.roles, agent, trial == ORACLE)
+            by_role = played[trial]["replaced"].sum(axis=0).astype(int).tolist()
+            return replace(found, replaced=dict(zip(protocol.roles, by_role, strict=True)))
 
         left_out, score = self._left_out | failed, row(OWN)
         exploitability = self._exploitability(left_out)
@@ -216,6 +222,10 @@ class Run:
             exploitability=exploitability,
             analysis=analyse(own, played) if self._trials[OWN].observer else None,
             left_out=left_out,
+            replaced_by_role=score.replaced,
+            replaced_in_analysis={
+                name: int(played[name]["replaced"].sum()) for name in self._extra if name in played
+            },
         )
 
     def _exploitability(self, left_out: dict[str, str]) -> Exploitability | None:

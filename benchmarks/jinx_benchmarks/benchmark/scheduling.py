@@ -7,6 +7,8 @@ from typing import Any
 from loky import cpu_count
 from threadpoolctl import threadpool_limits
 
+from jinx_agents.language import runs
+from jinx_agents.language.concurrency import concurrently
 from jinx_benchmarks.benchmark.trials import Chunk, Outcome, Plan
 from jinx_benchmarks.tournament.workers import on_cores, pack
 from jinx_envs.engine.options import check_whole
@@ -51,4 +53,4 @@ def _outcomes(
         yield from on_cores(pack(plan, portable), chunks, cores)
     else:
         with threadpool_limits(1):
-            yield from map(plan.play, chunks)
+            yield from concurrently(plan.play, chunks, runs.games_at_once(plan.agents))

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 from typing import Protocol as Interface
 
 import numpy as np
 from numpy.typing import NDArray
 
-from jinx_agents.language import LanguageAgent
+from jinx_agents.language import LanguageAgent, runs
+from jinx_agents.language.concurrency import concurrently
 from jinx_benchmarks.benchmark.driver import Games, Player, Turn
 from jinx_benchmarks.benchmark.players import Screen, seat, seat_oracle
 from jinx_benchmarks.benchmark.protocol import Protocol
@@ -116,14 +117,17 @@ class Plan:
 
     def play(self, chunk: Chunk) -> Outcome:
         # A batch for each role, so that no agent sees one deal from two seats at once.
+        roles, eager = self.roles(chunk.trial), runs.games_at_once(self.agents) > 1
+        play = partial(self._play_role, chunk)
         try:
-            parts = [self._play_role(chunk, role) for role in self.roles(chunk.trial)]
+            parts = list(concurrently(play, roles, len(roles) if eager else 1))
         except AgentError as error:
             return Outcome(chunk, {}, error)
         return Outcome(chunk, {key: np.stack([part[key] for part in parts], 1) for key in parts[0]})
 
     def _play_role(self, chunk: Chunk, role: int) -> Mapping[str, NDArray[Any]]:
-        trial, games = self.trials[chunk.trial], Games(self.game, self.protocol.seeds(chunk.deals))
+        trial = self.trials[chunk.trial]
+        games = Games(self.game, self.protocol.seeds(chunk.deals), [chunk.trial, role])
         teams = games.teams
         own = teams == role if trial.whole_team else self.protocol.seats(chunk.deals, role, teams)
         observer = trial.observer(games) if trial.observer else None

@@ -5,17 +5,15 @@ from functools import partial
 from typing import Any
 
 import minari
-import numpy as np
 
 import jinx_agents
 from jinx_benchmarks.matches import agent_label
 from jinx_benchmarks.offline.episodes import Source
 from jinx_benchmarks.offline.storage import write_dataset
-from jinx_benchmarks.playing import play_games
+from jinx_benchmarks.playing import alternating, play_games
 from jinx_envs import Game, make_game
 from jinx_envs.engine.options import check_seed, check_whole
 from jinx_envs.engine.runtime.batch import game_seeds
-from jinx_envs.engine.runtime.sampling import Indices
 
 MAX_GAMES = 1_000_000
 CHUNK = 256
@@ -42,7 +40,7 @@ def record_agents(
     def play() -> Iterator[Source]:
         for first in range(0, games, CHUNK):
             seeds = game_seeds(seed, min(CHUNK, games - first), first)
-            seating = partial(_seating, first, len(players))
+            seating = partial(alternating, first, len(players))
             played = play_games(rules, players, seeds, seating, range(len(seeds)))
             for row, numbers in enumerate(played.agents.tolist()):
                 notes = {
@@ -52,8 +50,3 @@ def record_agents(
                 yield played.records[row], notes
 
     return write_dataset(play(), dataset_id, layout=layout, algorithm_name=", ".join(labels))
-
-
-def _seating(first: int, agents: int, teams: Indices) -> Indices:
-    games, players = teams.shape
-    return (first + np.arange(games)[:, None] + np.arange(players)) % agents

@@ -49,8 +49,9 @@ def enter(game: Game[Any], agents: Agents) -> list[Entrant]:
 
 def load_entrant(game: Game[Any], label: str, given: Any) -> Entrant:
     agent = jinx_agents.load(game, given)
-    portable = agent if isinstance(agent, NeuralPolicy | ArchivePolicy) else given
-    return Entrant(label, agent, portable, _fingerprint(given, agent))
+    portable = agent if isinstance(agent, NeuralPolicy | ArchivePolicy | LanguageAgent) else given
+    talks = isinstance(agent, LanguageAgent) and agent.conversation
+    return Entrant(label, agent, portable, _fingerprint(given, agent) + ":conversation" * talks)
 
 
 def _fingerprint(given: Any, agent: Any) -> str:

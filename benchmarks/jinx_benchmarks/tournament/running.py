@@ -14,13 +14,15 @@ from typing import Any, Generic
 from loky import cpu_count
 from threadpoolctl import threadpool_limits
 
+from jinx_agents.language import runs
+from jinx_agents.language.concurrency import concurrently
 from jinx_benchmarks.playing import AgentError
 from jinx_benchmarks.tournament import store
 from jinx_benchmarks.tournament.entrants import Agents, enter
 from jinx_benchmarks.tournament.mixed.schedule import MixedSchedule
 from jinx_benchmarks.tournament.mixed.standings import MixedStandings, mixed_standings
 from jinx_benchmarks.tournament.mixed.tally import MixedTally
-from jinx_benchmarks.tournament.schedule import BaseSchedule, Schedule
+from jinx_benchmarks.tournament.schedule import CHUNK_GAMES_WITH_MEMORY, BaseSchedule, Schedule
 from jinx_benchmarks.tournament.standings import Standings, standings
 from jinx_benchmarks.tournament.tally import BaseTally, Tally, TallyT
 from jinx_benchmarks.tournament.workers import on_cores, pack
@@ -62,6 +64,7 @@ class BaseTournament(Generic[TallyT]):
         """Play the deals that the folder `out` does not hold yet, and return the whole tally."""
         if workers is not None:
             workers = check_whole("workers", workers, 1, MAX_WORKERS)
+        workers = runs.workers_for(self.schedule.agents, workers, ray)
         folder = None if out is None else Path(out)
         tally = self._resume(folder)
         if progress and tally.deals:
@@ -72,7 +75,11 @@ class BaseTournament(Generic[TallyT]):
         due = 0.0
         try:
             left = (self.deals - tally.deals) * per_deal
-            with closing(parts), progress_bar("playing", left, progress and left > 0) as bar:
+            with (
+                runs.calls_kept(self.schedule.agents, folder),
+                closing(parts),
+                progress_bar("playing", left, progress and left > 0) as bar,
+            ):
                 bar.unit = "game"
                 for part in parts:
                     merged = deepcopy(tally)  # an interrupt must not leave a chunk half added
@@ -119,8 +126,10 @@ class BaseTournament(Generic[TallyT]):
         alone = cores == 1 and not ray
         parcel = b"" if alone else pack(self.schedule, [each.portable for each in self._entrants])
         # The first chunk is played here, so that workers find everything compiled.
+        at_once = -(-runs.games_at_once(self.schedule.agents) // CHUNK_GAMES_WITH_MEMORY)
         with threadpool_limits(1):
-            yield from map(self.schedule.play, chunks if alone else islice(chunks, 1))
+            here = chunks if alone else islice(chunks, 1)
+            yield from concurrently(self.schedule.play, here, at_once)
         ahead = list(islice(chunks, cores))
         if ahead and ray:
             yield from on_ray(parcel, chain(ahead, chunks), workers, None if ray is True else ray)

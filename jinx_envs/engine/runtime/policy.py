@@ -93,6 +93,12 @@ def choose(agent: Any, table: Table, seat: int, sampler: Sampler) -> int:
     return int(sampler.weighted(agent(observation[None], masks.copy()), masks)[0])
 
 
+def words_of(agent: Any, game: Game[Any]) -> str:
+    """What a seated agent says with the action just chosen: its `words`, under free talk."""
+    words = getattr(agent, "words", "") if game.free_talk else ""
+    return words if isinstance(words, str) else ""
+
+
 def choose_many(
     policy: Policy, batch: Batch, games: Indices, observations: Floats, masks: Mask
 ) -> Indices:

@@ -10,7 +10,7 @@ from jinx_envs.engine.options import check_seed, check_whole, is_whole
 from jinx_envs.engine.registry import make_game
 from jinx_envs.engine.runtime.table import Table
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # adds words; a game without any is still written as version 1
 MAX_BYTES = 64 << 20
 
 
@@ -24,6 +24,10 @@ def _is_decision(row: list[Any]) -> bool:
 
 def _is_preset(row: list[Any]) -> bool:
     return len(row) == 3 and is_whole(row[0]) and isinstance(row[1], str) and is_whole(row[2])
+
+
+def _is_speech(row: list[Any]) -> bool:
+    return len(row) == 2 and is_whole(row[0]) and isinstance(row[1], str)
 
 
 _SHAPES: dict[str, tuple[str, Any]] = {
@@ -54,6 +58,8 @@ class Record:
     names: list[str]
     max_cycles: int | None = None
     presets: list[list[Any]] = field(default_factory=list)
+    words: list[list[Any]] = field(default_factory=list)
+    """Under free talk, [index in `actions`, text] for each decision that came with words."""
 
     @classmethod
     def of(cls, table: Table) -> Self:
@@ -71,10 +77,14 @@ class Record:
             list(table.names),
             table.max_cycles,
             [[at, game.chances[kind], answer] for at, kind, answer in table.presets],
+            [[at, text] for at, text in table.words.items()],
         )
 
     def as_dict(self) -> dict[str, Any]:
-        return stamp("record", FORMAT_VERSION, asdict(self))
+        content = asdict(self)
+        if not self.words:
+            del content["words"]
+        return stamp("record", FORMAT_VERSION if self.words else 1, content)
 
     @classmethod
     def from_dict(cls, data: Any) -> Self:
@@ -84,7 +94,10 @@ class Record:
                 raise ValueError(f"it lacks {key!r}")
             if not fits(data[key]):
                 raise ValueError(f"its {key!r} must be {shape}")
-        return cls(**{key: data[key] for key in _SHAPES})
+        words = data.get("words", [])
+        if not (_all(list, words) and all(map(_is_speech, words))):
+            raise ValueError("its 'words' must be [at, text] pairs")
+        return cls(**{key: data[key] for key in _SHAPES}, words=words)
 
     def save(self, path: PathLike) -> None:
         write_atomically(path, json.dumps(self.as_dict()) + "\n")
@@ -115,13 +128,15 @@ class Record:
             check_whole("a preset's place", at, -1, len(self.actions))
             check_whole(f"a preset {kind}", answer, -1, 2**31 - 1)
             presets.setdefault(at, []).append((game.chances.index(kind), answer))
+        last = len(self.actions) - 1
+        words = {check_whole("the place of words", at, 0, last): text for at, text in self.words}
         table = Table(game, max_cycles=self.max_cycles, compiled=compiled, names=self.names)
         table.deal(check_seed(self.seed), presets.get(-1, ()))
         yield table
         for at, (seat, action) in enumerate(self.actions):
             try:
                 table.queue(presets.get(at, ()), at)
-                table.play(seat, action)
+                table.play(seat, action, words.get(at))
             except ValueError as error:
                 raise ValueError(f"decision {at + 1} does not replay: {error}") from error
             yield table

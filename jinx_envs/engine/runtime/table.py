@@ -40,9 +40,13 @@ from jinx_envs.engine.state import (
     copy_states,
     snapshot,
 )
+from jinx_envs.engine.talk import SAY, check_words
 from jinx_envs.engine.view import View
 
-_MUTABLE = ("_mask", "_paid", "returns", "decisions", "presets", "_mail", "_told", "_events")
+_MUTABLE = (
+    *("_mask", "_paid", "returns", "decisions", "words", "presets"),
+    *("_mail", "_told", "_events"),
+)
 _ATTACHED = ("_kernels", "_play", "_collect", "_look", "_outbox")
 _FLOAT, _BYTE = np.dtype(np.float32), np.dtype(np.int8)  # quicker to pass than the scalar types
 
@@ -94,6 +98,8 @@ class Table:
         self.returns = [0.0] * self.game.players
         self.decisions: list[tuple[int, int]] = []
         """Each (seat, action) so far."""
+        self.words: dict[int, str] = {}
+        """Under free talk, what was said with a decision, by its index in `decisions`."""
         self.presets: list[tuple[int, int, int]] = []
         """Each preset as (decisions made before it, or -1 before the deal; kind; answer)."""
         self._mail: list[Any] = []
@@ -209,6 +215,8 @@ class Table:
             if self.presets:
                 self.true_state.preset_count = 0
                 self.presets = []
+            if self.words:
+                self.words = {}
             if presets:
                 self.queue(presets, at=-1)
             self.seed, self.over, self.truncated = seed, False, False
@@ -290,9 +298,16 @@ class Table:
             )
         return number
 
-    def play(self, seat: int, action: Any) -> list[float] | None:
-        """Take a seat's decision. Returns what each seat was paid, or None if nobody was."""
+    def play(self, seat: int, action: Any, words: str | None = None) -> list[float] | None:
+        """Take a seat's decision. Returns what each seat was paid, or None if nobody was.
+
+        Under free talk, `words` go with a step of a statement, or alone with the action "say".
+        """
+        if words is not None and words != "":
+            return self._speak(seat, action, words)
         if type(action) is not int or not 0 <= action < self._actions:
+            if isinstance(action, str) and action == SAY and self.game.free_talk:
+                raise ValueError(f"{SAY!r} needs words")
             action = self.check_action(action)
         if type(seat) is not int or not 0 <= seat < self._players:
             if not is_whole(seat):
@@ -317,6 +332,27 @@ class Table:
         if news == ILLEGAL:
             raise self._refusal(seat, action)
         self._raise_fault(before)
+
+    def _speak(self, seat: int, action: Any, words: Any) -> list[float] | None:
+        talk, seat = self.game.free_talk, self.check_seat(seat)
+        if talk is None:
+            raise ValueError(f"this game of {self.game.name} has no free talk, so give no words")
+        if not (words := check_words(words, talk.limit)):
+            return self.play(seat, action)
+        named = isinstance(action, str) and action == SAY
+        action = talk.silence if named else self.check_action(action)
+        if seat not in self.owing:
+            raise self._refusal(seat, action)
+        view = self.view(seat)
+        if action == talk.silence and (alone := talk.say(view)) is not None:
+            action = alone
+        if not (named or view.action_mask[action]):
+            raise self.illegal(seat, action)
+        if action not in talk.carriers(view):
+            raise ValueError(f"Words go only with a statement or with {SAY!r}, on a turn to talk.")
+        paid = self.play(seat, action)
+        self.words[len(self.decisions) - 1] = words
+        return paid
 
     def idle(self) -> list[float] | None:
         """Let a beat pass in which nobody decides. Only a paced table has any."""
@@ -415,7 +451,7 @@ class Table:
         if not self._kernels.redeal_one(twin._states, seat, seed):
             return None
         twin._told = [[1 << seat, *row[1:]] for row in self._told if row[0] >> seat & 1]
-        twin._events, twin._worded = [], 0
+        twin._events, twin._worded, twin.words = [], 0, {}
         return twin
 
     def _take_mail(self, count: int) -> None:
@@ -454,7 +490,10 @@ class Table:
                 worded.append((audience, Event(name, bare.values, text)))
         self._events += worded
         self._worded = count
-        return [event for audience, event in self._events if seat is None or audience >> seat & 1]
+        heard = self._events
+        if self.words and (talk := self.game.free_talk):
+            heard = talk.weave(heard, self.words, self.names)
+        return [event for audience, event in heard if seat is None or audience >> seat & 1]
 
     def view(self, seat: int | None) -> View:
         seat = None if seat is None else self.check_seat(seat)

@@ -5,10 +5,11 @@ from typing import Any
 
 from jinx_envs.engine import Event, Field, Game, Rules, View
 from jinx_envs.engine.picture import Picture
-from jinx_envs.engine.talk import Statement
+from jinx_envs.engine.talk import FreeTalk, Statement
 from jinx_envs.games.clocktower import planning, prefetch
 from jinx_envs.games.clocktower.audit import entitlement
-from jinx_envs.games.clocktower.display import picture, scene, text, wording
+from jinx_envs.games.clocktower.display import picture, scene, steps, text, wording
+from jinx_envs.games.clocktower.display.free_talk import TownTalk, structured
 from jinx_envs.games.clocktower.labels import labeller
 from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.model.setup import Setup
@@ -99,6 +100,19 @@ class Clocktower(Game[ClocktowerOptions]):
     def how_to_play(self) -> str:
         return text.how_to_play(self.setup, self.options.talk_rounds, self.options.script_title)
 
+    def steps_after(self, view: View, action: int) -> int:
+        return steps.steps_after(self.setup, self.first_actions, view, action)
+
+    def continues(self, view: View) -> bool:
+        return steps.continues(view)
+
+    def how_to_join(self) -> str:
+        return steps.how_to_join(self.setup, self.options.talk_rounds)
+
+    @cached_property
+    def free_talk(self) -> FreeTalk | None:
+        return TownTalk(self.first_actions) if self.options.free_talk else None
+
     def status(self, view: View) -> str:
         return text.status(view, self.setup)
 
@@ -112,7 +126,8 @@ class Clocktower(Game[ClocktowerOptions]):
         return entitlement.entitled(events, seat)
 
     def statements(self, table: Any) -> list[Statement]:
-        return labeller.statements(table)
+        said = labeller.statements(table)
+        return structured(said, table.history(None)) if table.words else said
 
     def secret_beat(self, view: View) -> bool:
         return bool(view.fields["phase"][events.NIGHT])

@@ -77,6 +77,7 @@ class ClocktowerOptions(Options):
     )
     talk_rounds: int = whole(2, 0, 8, "times a day that each seat may speak or whisper")
     max_days: int = whole(20, 1, 50, "the game is truncated after this day")
+    free_talk: bool = flag(False, "whether seats may add words of their own when they talk")
 
     # For display. It is no option, so scripts with the same characters stay equal.
     script_title = ""
@@ -89,6 +90,8 @@ class ClocktowerOptions(Options):
         self.settle("script_title", script.title or _TITLES.get(name, ""))
         self.settle("auction", script.auction)
         self._check_counts()
+        if self.free_talk and not self.talk_rounds:
+            raise ValueError("free_talk needs at least one of talk_rounds")
         if self.lots is None:
             self.settle("lots", ids_of(usual_lots(self.characters)) or None)
         if self.auction and not self.lots:
@@ -96,6 +99,12 @@ class ClocktowerOptions(Options):
         self.setup.check()
         if script.notice:
             warnings.warn(script.notice, ScriptNotice, stacklevel=2)
+
+    def as_dict(self) -> dict[str, Any]:
+        options = super().as_dict()
+        if not self.free_talk:  # so that what was stored without the option still matches
+            del options["free_talk"]
+        return options
 
     def _check_counts(self) -> None:
         n, script = self.players, self.characters

@@ -8,9 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from jinx_envs import Game
-from jinx_envs.engine import View
-from jinx_envs.engine.game import plain_words
+from jinx_envs.engine.game import Game, plain_words
+from jinx_envs.engine.view import View
 
 _NUMBER = re.compile(r"-?\d+")
 
@@ -20,8 +19,7 @@ def legal_choices(game: Game[Any], view: View) -> dict[int, str]:
     return {action: names[action] for action in np.flatnonzero(view.action_mask).tolist()}
 
 
-def _split(choice: str, seats: Sequence[str]) -> tuple[str, str]:
-    """A choice as its verb and the rest."""
+def verb_and_rest(choice: str, seats: Sequence[str]) -> tuple[str, str]:
     for seat in sorted(seats, key=len, reverse=True):
         if choice.endswith(f" {seat}"):
             return choice.removesuffix(f" {seat}"), seat
@@ -44,7 +42,7 @@ def summarise(choices: Sequence[str], seats: Sequence[str], width: int = 80) -> 
     """A line for each verb, such as "guess 1..300" or "jinx Ana | Bo"."""
     groups: dict[tuple[str, bool], list[str]] = {}
     for choice in choices:
-        verb, rest = _split(choice, seats)
+        verb, rest = verb_and_rest(choice, seats)
         groups.setdefault((verb, bool(rest)), []).append(rest)
     lines = []
     for (verb, _), rests in groups.items():

@@ -9,13 +9,13 @@ import pytest
 
 import jinx_agents
 from jinx_agents.language import LanguageAgent, prompt_for, read_reply, read_transcript
-from jinx_agents.language.choices import legal_choices
 from jinx_app.cli import main
 from jinx_benchmarks.matches import evaluate
 from jinx_envs import Table, game_names
+from jinx_envs.engine.language.choices import legal_choices
 from jinx_envs.engine.runtime.policy import seated
 
-SAMPLE = Path(__file__).parents[1] / "samples/transcript-v1.jsonl"
+SAMPLE = Path(__file__).parents[2] / "samples/transcript-v1.jsonl"
 MODELS = """
 def mute(prompt):
     return "Hmm."

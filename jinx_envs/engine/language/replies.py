@@ -1,0 +1,131 @@
+"""Finds the move in a model's reply, and refuses to guess between several."""
+
+import json
+import re
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from jinx_envs.engine.game import Game, plain_words
+from jinx_envs.engine.language.choices import read_choice
+from jinx_envs.engine.language.mentions import mentioned
+from jinx_envs.engine.talk import SAY, check_words
+from jinx_envs.engine.view import View
+
+MAX_CHARACTERS = 20_000
+_TAG = r"(?:\w+:)?(?:think|thinking|thoughts?|reasoning|scratchpad)"
+_THINKS = re.compile(
+    rf"[<\[\u25c1]{_TAG}[>\]\u25b7]|<\|begin_of_thought\|>|<\|channel\|>analysis", re.I
+)
+_HAS_THOUGHT = re.compile(
+    rf"[<\[\u25c1]/{_TAG}[>\]\u25b7]|<\|end_of_thought\|>|<\|channel\|>final(?:<\|message\|>)?",
+    re.I,
+)
+_MARKS = r"[\s*_\"'`]{0,4}"
+_LABEL = re.compile(rf"\b(?:action|answer){_MARKS}[:=]|<(?:action|answer)>", re.I)
+_OTHER_LABEL = re.compile(
+    rf"(?:^[ \t*_#>-]*(?:my )?|\bfinal )(?:move|choice|decision){_MARKS}:|\bfinal{_MARKS}:",
+    re.I | re.M,
+)
+_WORDS = re.compile(r"^[ \t*_#>-]*words[*_ ]{0,4}:[*_]*[ \t]*(.*)$", re.I | re.M)
+# Neither a code fence's language nor a heading such as "Why this action:" is part of an answer.
+_ASIDE = re.compile(
+    r"(?<=```)(?:text|plaintext|json|python|markdown)$"
+    r"|\b(?:why|reason\w*|explanation|justification|rationale)(?: \w+){0,3} (?:action|answer)\b",
+    re.I | re.M,
+)
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
+_STEPS = re.compile(r"(?:[,;]|->|\bthen\b)", re.I)
+_SAY = re.compile(rf"(?:^|[,;])[\s*`]*{SAY}\b[\s*`:,]*(.*)$", re.I | re.S)
+_QUOTE = re.compile(r'(?<=\w)[\s,:]+["\u201c](.*)["\u201d]\s*$', re.S)
+
+
+class Move(NamedTuple):
+    action: int
+    steps: tuple[str, ...] = ()
+    """The later steps of the same move, which can be read only when their turn comes."""
+    words: str = ""
+
+
+def without_thinking(reply: str) -> str:
+    """A block that never opens began with the reply, and one that never closes ends with it."""
+    *thoughts, last = _HAS_THOUGHT.split(reply)
+    spoken = [parts[0] for each in thoughts if len(parts := _THINKS.split(each, 1)) > 1]
+    return "".join([*spoken, _THINKS.split(last, 1)[0]])
+
+
+def split_words(line: str) -> tuple[str, str]:
+    """The steps and the words of a line such as `claim chef "Trust me."` or `say Hello.`"""
+    said, quote = _SAY.search(line), _QUOTE.search(line)
+    if said and not (quote and quote.start() < said.start()):
+        steps = [line[: said.start()].strip(), SAY]
+        return ", ".join(filter(None, steps)), _unquoted(said[1])
+    return (line[: quote.start()], quote[1]) if quote else (line, "")
+
+
+def _unquoted(words: str) -> str:
+    found = re.fullmatch(r'["\u201c]([^"\u201d]*)["\u201d]', words.strip())
+    return found[1] if found else words
+
+
+def read_reply(game: Game[Any], view: View, reply: str) -> int:
+    """The one legal action that a reply chooses. Raises `ValueError` with the reason otherwise."""
+    return read_move(game, view, reply).action
+
+
+def read_move(game: Game[Any], view: View, reply: str) -> Move:
+    """`read_reply`, with the move's later steps and its words."""
+    text, words = _parted(without_thinking(reply)[-MAX_CHARACTERS:])
+    text = _ASIDE.sub("", text)
+    *before, text = (_LABEL if _LABEL.search(text) else _OTHER_LABEL).split(text)
+    lines = [line for line in text.splitlines() if plain_words(line)]
+    if not lines:
+        raise ValueError("It gave no action.")
+    line, talk = lines[0] if before else lines[-1], game.free_talk
+    speaks = bool(talk and talk.carriers(view))
+    if speaks and before:
+        line, inline = split_words(line)
+        words = words or inline
+    words = check_words(words, talk.limit) if talk and speaks else ""
+    first, *later = [step for step in _STEPS.split(line) if plain_words(step)] or [line]
+    if not words and speaks and SAY in map(plain_words, [first, *later]):
+        raise ValueError(f'"{SAY}" needs a line "Words: " with what you say.')
+    action, steps = _steps(game, view, line, first, later)
+    if action is None:
+        # A labelled answer stands or falls alone, whatever the reasoning before it mentions.
+        text = _THOUSANDS.sub("", line if before else text)
+        action = mentioned(game, view, text, bool(before) or len(lines) == 1)
+    return Move(action, steps, words if talk and action in talk.carriers(view) else "")
+
+
+def _steps(
+    game: Game[Any], view: View, line: str, first: str, later: list[str]
+) -> tuple[int | None, tuple[str, ...]]:
+    """The action and its later steps, if the line holds nothing else."""
+    with suppress(ValueError):
+        action = read_step(game, view, first)
+        if 0 < len(later) <= game.steps_after(view, action):
+            return action, tuple(step.strip() for step in later)
+    with suppress(ValueError):
+        return read_step(game, view, _THOUSANDS.sub("", line)), ()
+    return None, ()
+
+
+def read_step(game: Game[Any], view: View, text: str) -> int:
+    """`read_choice`, which knows `say` too."""
+    if game.free_talk and plain_words(text) == SAY:
+        if (action := game.free_talk.say(view)) is None:
+            raise ValueError(f"You cannot play {SAY!r} now.")
+        return action
+    return read_choice(game, view, text)
+
+
+def _parted(text: str) -> tuple[str, str]:
+    """The reply without its words, which may well name actions, and those words."""
+    with suppress(ValueError, RecursionError):
+        fields = json.loads(text[text.index("{") : text.rindex("}") + 1], strict=False)
+        after = text[text.rindex("}") :]
+        if isinstance(fields.get("action"), str | int) and not _LABEL.search(after):
+            words = fields.get("words")
+            return f"Action: {fields['action']}", words if isinstance(words, str) else ""
+    found = _WORDS.findall(text)
+    return _WORDS.sub("", text), _unquoted(found[-1]) if found else ""

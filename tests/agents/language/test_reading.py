@@ -1,0 +1,79 @@
+"""A move is played only if the model chose it."""
+
+import pytest
+from town import Town
+
+from jinx_envs import Table
+from jinx_envs.engine.language.choices import legal_choices
+from jinx_envs.engine.language.replies import read_move
+
+
+def at(place):
+    if place == "poisoning":
+        return Town({0: "poisoner", 5: "imp"}).to_prompt(0, "wake", "poisoner").table
+    if place == "lot":
+        return Town({5: "imp"}, lots=["chef"]).to_prompt(0, "bid").table
+    if place == "floor":
+        return Town({5: "imp"}).to_prompt(0, "floor").table
+    table = Table("auction" if place == "auction" else "guess")
+    table.reset(0)
+    for seat in range(4 if place == "move" else 0):
+        table.play(seat, 10 + seat)
+    return table
+
+
+def read(place, reply):
+    table = at(place)
+    view = table.view(0)
+    return legal_choices(table.game, view)[read_move(table.game, view, reply).action]
+
+
+@pytest.mark.parametrize(
+    ("place", "reply"),
+    [
+        ("auction", "I could bid 3, which is timid.\nFinal move: bid 10"),
+        ("auction", "Last time I went for bid 3.\nSo now: bid 10"),
+        ("auction", "To bid 3 is timid.\n10"),
+        ("auction", "I might bid 3"),
+        ("auction", "I will not pass."),
+        ("move", "Action: jinx player_9 instead of shield"),
+        ("move", "Action: jinx on player_9, or else shield"),
+        ("move", "Action: guess 7 rather than a shield"),
+        ("move", "Shield is dull, so guess 7."),
+        ("guess", "[THINK]Action: guess 7[/THINK]"),
+        ("guess", "[THINK]Action: guess 7"),
+        ("guess", "<thinking>\nAction: guess 7\n</thinking>\nHard to say."),
+        ("guess", "Action: guess 7</think>"),
+        ("guess", "<think>a</think><think>Action: guess 7"),
+        ("guess", "<|channel|>analysis<|message|>Action: guess 7"),
+        ("guess", '<think>{"action": "guess 7"}</think>'),
+        ("poisoning", "Action: I will not poison p4"),
+        ("poisoning", "Action: poison p4 or p3"),
+        ("poisoning", "Action: choose p4, choose p3"),
+        ("poisoning", "Action: suspect p4"),
+        ("floor", "Action: I defend p4"),
+    ],
+)
+def test_what_the_model_did_not_choose_is_not_played(place, reply):
+    with pytest.raises(ValueError, match=r"no action|no legal action|cannot play|could mean"):
+        read(place, reply)
+
+
+@pytest.mark.parametrize(
+    ("place", "reply", "action"),
+    [
+        ("auction", "I could bid 3, which is timid.\nFinal move: bid 5", "bid 5"),
+        ("auction", "I could bid 3, but I bid 5.", "bid 5"),
+        ("auction", "I pass.", "bid 0"),
+        ("lot", "Action: pass", "bid 0"),
+        ("move", "Action: jinx player_2 instead of shield", "jinx player_2"),
+        ("guess", "[THINK]Action: guess 7[/THINK]Action: guess 8", "guess 8"),
+        ("guess", "Action: guess 8\n[THINK]Action: guess 7[/THINK]", "guess 8"),
+        ("guess", "<|channel|>analysis<|message|>7<|end|><|channel|>final<|message|>8", "guess 8"),
+        ("guess", '{"action": "guess 8", "reasoning": "Action: guess 7 is poor"}', "guess 8"),
+        ("poisoning", "Action: I chose to poison p4", "choose p4"),
+        ("poisoning", "Action: choose p4, who has been quiet", "choose p4"),
+    ],
+)
+def test_what_the_model_chose_is_played(place, reply, action):
+    assert read(place, reply) == action
