@@ -219,6 +219,11 @@ class Game(ABC, Generic[OptionsT]):
         return Layout(self.fields())
 
     @cached_property
+    def hidden_layout(self) -> Layout:
+        """What is hidden from all: the start of `state_layout`, without the observations."""
+        return Layout(self.exposed_fields())
+
+    @cached_property
     def state_layout(self) -> Layout:
         """The true state for critics: what is hidden from all, then every seat's observation."""
         seen = (

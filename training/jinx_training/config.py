@@ -14,7 +14,7 @@ MAX_ROLLOUT = 1 << 20
 MAX_LAYERS = 8
 MAX_WIDTH = 2048
 
-_Widths = Annotated[
+Widths = Annotated[
     tuple[Annotated[Whole, within(1, MAX_WIDTH)], ...],
     Field(min_length=1, max_length=MAX_LAYERS),
     AS_TUPLE,
@@ -42,7 +42,7 @@ class PPOConfig:
     past_share: Annotated[Number, within(0, 1, "the share of games against them")] = 0.2
     sparring_share: Annotated[Number, within(0, 1, "the share against `sparring`")] = 0.0
     imitation_steps: Annotated[Whole, within(0, 10**10, "decisions of `scripted` to imitate")] = 0
-    hidden: _Widths = (64, 64)
+    hidden: Widths = (64, 64)
     sparring: Annotated[tuple[str, ...], AS_TUPLE] = ()
     """Agents that self-play also meets, in equal parts."""
     whole_team: bool = False

@@ -2,11 +2,15 @@
 
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 
 from tensorboard.compat.proto.event_pb2 import Event
 from tensorboard.summary.writer.record_writer import RecordWriter
+
+from jinx_envs.engine.files import PathLike
+from jinx_training.runs import LOGS
 
 PATTERN = "events.out.tfevents.*"
 
@@ -31,3 +35,15 @@ class EventLog:
                 RecordWriter(file).write(event.SerializeToString())
         except OSError as error:  # a failed write does not name its file
             raise OSError(error.errno, error.strerror, str(self._path)) from error
+
+
+@contextmanager
+def run_log(folder: PathLike | None, resumed: bool) -> Iterator[EventLog | None]:
+    """The log in a run's folder. An earlier run's logs go only once this one has finished."""
+    if folder is None:
+        yield None
+        return
+    earlier = [] if resumed else list(Path(folder, LOGS).glob(PATTERN))
+    yield EventLog(Path(folder, LOGS))
+    for path in earlier:
+        path.unlink(missing_ok=True)

@@ -1,5 +1,6 @@
 """Agents that a learner meets, guarded so that a failure of theirs is named as theirs."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -18,6 +19,11 @@ def load_opponent(game: Game[Any], agent: Any) -> BatchedPolicy:
     if is_stateful(policy):
         return _Guarded(policy)
     return policy if policy is uniform else partial(_ask, policy)  # batches know `uniform` by sight
+
+
+def name_of(agent: Any) -> str:
+    named = isinstance(agent, str | os.PathLike)
+    return str(agent) if named else getattr(agent, "__name__", type(agent).__name__)
 
 
 class _Guarded:

@@ -35,6 +35,7 @@ class Run:
     weights: Weights
     curve: list[Point]
     seconds: float
+    steps: int = 0
 
     def save(self, folder: PathLike) -> None:
         points = [point._asdict() for point in self.curve]

@@ -7,6 +7,7 @@ from jinx_app.arguments import add_json, add_seed, add_set, positive, read_optio
 from jinx_app.output import print_json, print_table
 from jinx_benchmarks.speed import (
     measure_against,
+    measure_convergence,
     measure_memory,
     measure_scaling,
     measure_startup,
@@ -38,7 +39,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     instead("--memory", action="store_true", help="measure memory over a long run instead")
     instead("--startup", action="store_true", help="measure import to first step instead")
     instead("--scaling", action="store_true", help="measure two threads, and ten times the games")
-    instead("--training", action="store_true", help="measure the VecEnv's share of a PPO run")
+    instead("--training", action="store_true", help="measure the learners' decisions a second")
+    instead(
+        "--convergence", action="store_true", help="race the learners in guess, a seed a repeat"
+    )
     instead("--against", metavar="FOLDER", help="time Jinx against another checkout of it")
     instead("--chart", metavar="FILE", help="also draw the decisions a second, as SVG")
     add("--decisions", type=positive, default=10**8, help="for --memory; default: 100,000,000")
@@ -62,6 +66,10 @@ def run(args: Namespace) -> None:
         )
     elif args.training:
         result = measure_training(names, options, seed=args.seed, repeats=args.repeats)
+    elif args.convergence:
+        if names not in ([], ["guess"]):
+            raise ValueError("--convergence races in guess alone")
+        result = measure_convergence(options, seed=args.seed, repeats=args.repeats)
     else:
         if not args.no_peers and not all(peer.installed for peer in PEERS.values()):
             hint = f"in your clone of Jinx, run: {install_line('peers')}"

@@ -1,9 +1,10 @@
-"""`jinx train`: MaskablePPO against fixed opponents, or in self-play."""
+"""`jinx train`: MaskablePPO or the native learner, against fixed opponents or in self-play."""
 
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 from dataclasses import fields
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -15,25 +16,34 @@ from jinx_envs.engine.names import one_line
 from jinx_envs.engine.options import MAX_SEED, check_whole
 from jinx_training.config import SELF, PPOConfig
 from jinx_training.config_files import RunConfig, read_run_config
+from jinx_training.native.config import NativeConfig
+from jinx_training.native.plan import make_plan
 from jinx_training.opponents import load_opponent
 from jinx_training.runs import CURVE, LOGS, RUNS, WEIGHTS, Run, check_folder, fresh_folder
 from jinx_training.sb3.footprint import check_footprint
 from jinx_training.validation import model_of
 
 FEWEST_GAMES, MOST_GAMES = 400, 4000
+LEARNERS: dict[str, Any] = {"sb3": PPOConfig, "native": NativeConfig}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_game(parser)
     parser.add_argument(
+        "--learner",
+        choices=list(LEARNERS),
+        help="sb3 is MaskablePPO; native is many times as fast (default: sb3, or the config's)",
+    )
+    parser.add_argument(
         "--against",
         metavar="AGENT",
-        help="the other seats, or self for self-play (default: random)",
+        help="the other seats, or self for self-play (default: random; for native, self)",
     )
     parser.add_argument(
         "--config",
         metavar="FILE",
-        help="a TOML file of settings, or baseline for the shipped ppo's; flags override it",
+        help="a TOML file of settings, or baseline or selfplay for the shipped ppo's or "
+        "selfplay's; flags override it",
     )
     parser.add_argument(
         "--out",
@@ -52,15 +62,20 @@ def add_arguments(parser: ArgumentParser) -> None:
         f"trained on, from {FEWEST_GAMES:,} to {MOST_GAMES:,})",
     )
     add_json(parser)
-    group = parser.add_argument_group("PPO")
-    for name, setting in model_of(PPOConfig).model_fields.items():
+    group, native = map(parser.add_argument_group, ("PPO", "only with --learner native"))
+    shared = model_of(PPOConfig).model_fields
+    for name, setting in (model_of(NativeConfig).model_fields | shared).items():
         if setting.description:
             whole = setting.annotation is int
-            group.add_argument(
-                f"--{name.replace('_', '-')}",
+            defaults = (getattr(each, name, None) for each in LEARNERS.values())
+            shown = "; for native, ".join(
+                f"{d:,}" for d in dict.fromkeys(defaults) if d is not None
+            )
+            (group if name in shared else native).add_argument(
+                _flag(name),
                 type=natural if whole else float,
                 metavar="N" if whole else "X",
-                help=f"{setting.description} (default: {getattr(PPOConfig, name):,})",
+                help=f"{setting.description} (default: {shown})",
             )
     group.add_argument(
         "--hidden",
@@ -75,32 +90,62 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument(
         "--whole-team", action="store_true", default=None, help="learn in every seat of a team"
     )
+    add = native.add_argument
+    add("--team", help="learn only in this team's seats")
+    add("--anchor", metavar="AGENT", help="what --kl pulls towards (default: the magnet)")
+    add("--init", metavar="WEIGHTS", help="start from a weights file, or a shipped network")
+    add("--device", help="a device of torch's, such as cuda (default: cpu)")
+    add("--critic", action="store_true", default=None, help="value by the hidden state too")
+    add("--autograd", action="store_true", default=None, help="use plain PyTorch on the CPU too")
+
+
+def _flag(name: str) -> str:
+    return f"--{name.replace('_', '-')}"
+
+
+def _read_config(args: Namespace, written: RunConfig, learner: str) -> Any:
+    if (written.ppo or written.native) and not (
+        written.ppo if learner == "sb3" else written.native
+    ):
+        raise ValueError(f"the config {args.config} is for --learner {written.learner}")
+    given = {each.name: getattr(args, each.name) for each in fields(NativeConfig)}
+    given = {name: value for name, value in given.items() if value is not None}
+    if learner == "native":
+        return NativeConfig(**written.native | given)
+    for name in given:
+        if name not in model_of(PPOConfig).model_fields:
+            raise ValueError(f"{_flag(name)} needs --learner native")
+    return PPOConfig(**written.ppo | given)
 
 
 def _measure(
-    game: Game[Any], weights: Path, done: Run, config: PPOConfig, against: str, games: int | None
+    game: Game[Any], weights: Path, done: Run, config: Any, against: str, games: int | None
 ) -> Evaluation | None:
     """The saved weights on fresh deals. A short run against a slow agent gets a short measure."""
     if games is None:
         games = min(max(sum(point.games for point in done.curve), FEWEST_GAMES), MOST_GAMES)
     if against == SELF:  # against itself, any policy wins its fair share
         against = next(iter(config.sparring), "random")
-    return evaluate(game, weights, against, games, MAX_SEED - config.seed) if games else None
+    seed, team = MAX_SEED - config.seed, getattr(config, "team", None)
+    return evaluate(game, weights, against, games, seed, team=team) if games else None
 
 
 def run(args: Namespace) -> None:
     written = read_run_config(args.config, args.game) if args.config else RunConfig()
     game = make_game(args.game, **written.options | read_options(args.set))
-    given = {each.name: getattr(args, each.name) for each in fields(PPOConfig)}
-    config = PPOConfig(**written.ppo | {name: v for name, v in given.items() if v is not None})
-    against = args.against or written.opponents
+    learner = args.learner or written.learner
+    config = _read_config(args, written, learner)
+    against = args.against or written.opponents or (SELF if learner == "native" else "random")
     check_whole("--eval-games", args.eval_games or 0, 0, MAX_GAMES)
-    check_footprint(game, config)
     check_folder(args.out or RUNS, args.overwrite or not args.out)
-    for agent in config.sparring if against == SELF else [against]:
-        load_opponent(game, agent)  # fail before torch, which takes seconds to import
-
-    from jinx_training.sb3.ppo import train
+    # These fail before torch, which takes seconds to import.
+    if learner == "native":
+        make_plan(game, config, against)
+    else:
+        check_footprint(game, config)
+        for agent in config.sparring if against == SELF else [against]:
+            load_opponent(game, agent)
+    train = import_module(f"jinx_training.{learner}.ppo").train
 
     folder = args.out or fresh_folder(game.name)
     if not args.quiet:
@@ -114,7 +159,7 @@ def run(args: Namespace) -> None:
                 folder.rmdir()
     files = {"weights": folder / WEIGHTS, "curve": folder / CURVE, "logs": folder / LOGS}
     if not args.json:
-        print(f"Trained for {config.total_steps:,} steps in {done.seconds:.0f} s.")
+        print(f"Trained for {done.steps:,} steps in {done.seconds:.0f} s.")
         for name, path in files.items():
             print(f"{name + ':':<9}{path}", flush=True)
     result = _measure(game, files["weights"], done, config, against, args.eval_games)
@@ -124,7 +169,7 @@ def run(args: Namespace) -> None:
                 "game": game.name,
                 "options": done.weights.options,
                 "config": done.weights.config,
-                "steps": config.total_steps,
+                "steps": done.steps,
                 "seconds": done.seconds,
                 "mean_return": result and result.mean_return,
                 "evaluation": result and result.as_dict(),

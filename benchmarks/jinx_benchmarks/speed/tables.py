@@ -70,9 +70,32 @@ def _scaling(rows: list[dict[str, Any]]) -> Table:
 
 
 def _training(rows: list[dict[str, Any]]) -> Table:
-    return ["Game", "Learner's steps a second", "The VecEnv's share"], [
-        [r["game"], _rate(r["steps_per_second"]["median"]), _ranged(r["env_share"], ".1%")]
-        for r in rows
+    header = ["Game", "Hidden", "Native", "MaskablePPO", "x MaskablePPO", "Dense products alone"]
+    return [*header, "MaskablePPO against random", "The VecEnv's share"], [
+        [
+            row["game"],
+            " x ".join(map(str, row["self_play"]["hidden"])),
+            *(_rate(row["self_play"][learner]["median"]) for learner in ("native", "sb3")),
+            _ranged(row["self_play"]["ratio"], ".1f"),
+            _rate(row["self_play"]["products"]["median"]),
+            _rate(row["steps_per_second"]["median"]),
+            _ranged(row["env_share"], ".1%"),
+        ]
+        for row in rows
+    ]
+
+
+def _convergence(rows: list[dict[str, Any]]) -> Table:
+    return ["Seed", "Learner", "CPU seconds", "Decisions", "Exact gain"], [
+        [
+            str(row["seed"]),
+            label,
+            "not reached" if row[key]["seconds"] is None else f"{row[key]['seconds']:.1f}",
+            f"{row[key]['steps']:,}",
+            f"{row[key]['gain']:.4f}",
+        ]
+        for row in rows
+        for key, label in (("native", "native"), ("sb3", "MaskablePPO"))
     ]
 
 
@@ -96,6 +119,7 @@ def table(result: Mapping[str, Any]) -> Table:
         "jinx-startup": _startup,
         "jinx-scaling": _scaling,
         "jinx-training": _training,
+        "jinx-convergence": _convergence,
         "jinx-comparison": _comparison,
     }
     return tables[result["format"]](result["rows"])

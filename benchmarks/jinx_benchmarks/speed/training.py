@@ -1,14 +1,20 @@
-"""The share of a training run that goes to the `VecEnv`, opponents included."""
+"""Each learner's decisions a second, and the `VecEnv`'s share of MaskablePPO's time."""
 
 import time
 from collections.abc import Mapping, Sequence
 from importlib import import_module
+from itertools import pairwise
 from typing import Any
+
+import numpy as np
 
 from jinx_benchmarks.speed.isolation import isolated
 from jinx_benchmarks.speed.results import MAX_REPEATS, checked_games, result, spread
+from jinx_envs import make_game
 from jinx_envs.engine.options import check_seed, check_whole
 from jinx_training.config import PPOConfig
+from jinx_training.config_files import BASELINES, read_run_config
+from jinx_training.native.config import NativeConfig
 
 ROLLOUTS = 4  # in each timed stretch
 
@@ -44,6 +50,55 @@ def share(name: str, options: dict[str, Any], seed: int, repeats: int) -> dict[s
     return {"game": name, "env_share": spread(shares[1:]), "steps_per_second": spread(rates[1:])}
 
 
+def product_rate(sizes: Sequence[int], rows: int = 512, rounds: int = 20) -> float:
+    """Decisions a CPU second if dense products were all: forward to act, then forward and back."""
+    layers = [
+        (
+            np.ones((rows, a), np.float32),
+            np.ones((a, b), np.float32),
+            np.ones((rows, b), np.float32),
+        )
+        for a, b in pairwise(sizes)
+    ]
+    start = time.process_time()
+    for _ in range(rounds):
+        for number, (inputs, weight, slopes) in enumerate(layers):
+            inputs @ weight, inputs @ weight, inputs.T @ slopes
+            if number:
+                slopes @ weight.T
+    return rounds * rows / max(time.process_time() - start, 1e-9)
+
+
+def side_by_side(name: str, options: dict[str, Any], seed: int, repeats: int) -> dict[str, Any]:
+    """Self-play by CPU time. The learners take turns, so that a busy machine slows both alike."""
+    from jinx_benchmarks.speed.learners import native_legs, sb3_legs
+    from jinx_training.sb3.ppo import torch_settings
+
+    game = make_game(name, **options)
+    given = read_run_config("baseline", name).ppo if (BASELINES / f"{name}.toml").exists() else {}
+    endless: dict[str, Any] = {"steps": 10**12, "seed": seed, "sparring": (), "sparring_share": 0}
+    config = PPOConfig(**given | endless | {"leg": 1, "past_share": 0})
+    native = NativeConfig(**endless, hidden=config.hidden, leg=ROLLOUTS)
+    rates: dict[str, list[float]] = {"sb3": [], "native": [], "products": []}
+    with torch_settings(1):
+        runs = {"sb3": sb3_legs(game, config), "native": native_legs(game, native)}
+        done = {learner: next(legs)[0] for learner, legs in runs.items()}
+        for _ in range(repeats):
+            for learner, legs in runs.items():
+                before, start = done[learner], time.process_time()
+                done[learner] = next(legs)[0]
+                rates[learner].append((done[learner] - before) / (time.process_time() - start))
+            rates["products"].append(product_rate([game.layout.size, *config.hidden, game.actions]))
+    rates["ratio"] = [
+        ours / theirs for ours, theirs in zip(rates["native"], rates["sb3"], strict=True)
+    ]
+    return {"hidden": list(config.hidden), **{key: spread(each) for key, each in rates.items()}}
+
+
+def measure_game(**settings: Any) -> dict[str, Any]:
+    return {**share(**settings), "self_play": side_by_side(**settings)}
+
+
 def measure_training(
     names: Sequence[str] = (),
     options: Mapping[str, Any] | None = None,
@@ -51,10 +106,11 @@ def measure_training(
     seed: int = 0,
     repeats: int = 5,
 ) -> dict[str, Any]:
-    """Times MaskablePPO with `jinx train`'s defaults, against `random`, on one core."""
+    """Times both learners' self-play, and MaskablePPO's defaults against `random`, on one core."""
     options = dict(options or {})
     names = checked_games(names, options)
     repeats = check_whole("repeats", repeats, 1, MAX_REPEATS)
     import_module("jinx_training.sb3.ppo")  # a missing extra is named here, not lost in a child
     settings = {"options": options, "seed": check_seed(seed), "repeats": repeats}
-    return result("training", settings, rows=[isolated(share, name=n, **settings) for n in names])
+    rows = [isolated(measure_game, name=name, **settings) for name in names]
+    return result("training", settings, rows=rows)

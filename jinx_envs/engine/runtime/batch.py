@@ -15,6 +15,7 @@ from jinx_envs.engine.jit.program import JIT
 from jinx_envs.engine.options import MAX_SEED, check_seed, check_whole
 from jinx_envs.engine.registry import make_game
 from jinx_envs.engine.runtime.buffers import ArrayPool, writable
+from jinx_envs.engine.runtime.hidden_state import hidden_reader
 from jinx_envs.engine.runtime.interrupts import INTERRUPTED, UNDEALT
 from jinx_envs.engine.runtime.kernels import ILLEGAL, LOOK, START, STRETCH, kernels_for
 from jinx_envs.engine.runtime.memory import batch_bytes, check_memory, reserved_bytes
@@ -292,6 +293,16 @@ class Batch:
                 return out
             for row, game in enumerate(rows.tolist()):  # packed states overlap, so none is copied
                 expose(self._states[game : game + 1], size, out[row : row + 1])
+        return out
+
+    def hidden_state(self) -> Floats:
+        """The part of `state` that repeats no observation, laid out as `game.hidden_layout`."""
+        game = self.game
+        read = hidden_reader(game.rules, record_type(game.state_type, game.burst), self._compiled)
+        out = np.zeros((self.games, game.hidden_layout.size), np.float32)
+        with self.lock:
+            self.started()
+            read(self._states, out)
         return out
 
     def seeds(self) -> Indices:

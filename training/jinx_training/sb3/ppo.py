@@ -1,10 +1,8 @@
 """MaskablePPO on any game: one seat or team learns, against a fixed agent or against itself."""
 
-import os
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -22,14 +20,14 @@ from jinx_agents.weights import Layer, Weights
 from jinx_envs import Game, make_game
 from jinx_envs.engine.files import PathLike
 from jinx_training.config import SELF, PPOConfig
-from jinx_training.event_log import PATTERN, EventLog
+from jinx_training.event_log import EventLog, run_log
+from jinx_training.imitation import imitate
 from jinx_training.league import League
-from jinx_training.opponents import load_opponent
+from jinx_training.opponents import load_opponent, name_of
 from jinx_training.progress import progress_bar
-from jinx_training.runs import LOGS, Point, Run, claim_folder, current_commit
-from jinx_training.sb3.checkpoints import Checkpoint
+from jinx_training.runs import Point, Run, claim_folder, current_commit
+from jinx_training.sb3.checkpoints import ModelCheckpoint
 from jinx_training.sb3.footprint import check_footprint
-from jinx_training.sb3.imitation import imitate
 from jinx_training.sb3.self_play import LeagueVecEnv
 from jinx_training.sb3.vec_env import JinxVecEnv
 
@@ -52,10 +50,8 @@ def train(
     game = make_game(game, **options)
     config = config or PPOConfig()
     check_footprint(game, config)
-    env, league = _make_env(game, config, opponents)
-    named = isinstance(opponents, str | os.PathLike)
-    against = str(opponents) if named else getattr(opponents, "__name__", type(opponents).__name__)
-    settings = {"algorithm": "MaskablePPO", "opponents": against, **config.as_dict()}
+    env, league = make_env(game, config, opponents)
+    settings = {"algorithm": "MaskablePPO", "opponents": name_of(opponents), **config.as_dict()}
     with closing(env), nullcontext() if folder is None else claim_folder(folder, overwrite):
         return _train(env, league, config, settings, folder, overwrite, progress)
 
@@ -71,7 +67,7 @@ def _train(
 ) -> Run:
     game = env.game
     trained_on = (game.name, game.version, game.options.as_dict())
-    checkpoint = Checkpoint(folder, [*trained_on, settings])
+    checkpoint = ModelCheckpoint(folder, [*trained_on, settings])
     resumed = checkpoint.read(overwrite)
     commit = current_commit()
     with torch_settings(config.threads), _logging(folder, bool(resumed)) as logger:
@@ -83,26 +79,27 @@ def _train(
             tracker.curve, seconds = checkpoint.restore(model, league.past)
             started -= seconds
         elif config.imitation_steps:
-            imitate(model, game, config, progress)
+            pupil = torch.nn.Sequential(
+                model.policy.mlp_extractor.policy_net, model.policy.action_net
+            )
+            imitate(pupil, pupil.parameters(), game, config.imitation_steps, config.seed, progress)
         tracker.bar = progress_bar(f"training {game.name}", config.total_steps, progress)
         with tracker.bar:
             tracker.bar.update(model.num_timesteps)
             while model.num_timesteps < config.total_steps:
-                league.latest = policy_layers(model)
-                _run_leg(model, config, tracker)
-                league.remember(policy_layers(model))
+                run_leg(model, config, league, tracker)
                 checkpoint.write(model, league.past, tracker.curve, time.perf_counter() - started)
         logger.dump(model.num_timesteps)  # the last update's losses
         seconds = time.perf_counter() - started
     weights = Weights(policy_layers(model), *trained_on, settings, config.seed, commit)
-    run = Run(weights, tracker.curve, seconds)
+    run = Run(weights, tracker.curve, seconds, config.total_steps)
     if folder is not None:
         run.save(folder)
         checkpoint.remove()
     return run
 
 
-def _make_env(game: Game[Any], config: PPOConfig, opponents: Any) -> tuple[JinxVecEnv, League]:
+def make_env(game: Game[Any], config: PPOConfig, opponents: Any) -> tuple[JinxVecEnv, League]:
     self_play = isinstance(opponents, str) and opponents == SELF
     if config.sparring and not self_play:
         raise ValueError(f"sparring is for self-play; set the opponents to {SELF}")
@@ -113,18 +110,19 @@ def _make_env(game: Game[Any], config: PPOConfig, opponents: Any) -> tuple[JinxV
     return JinxVecEnv(*table, opponents=policy, whole_team=config.whole_team), league
 
 
-def _run_leg(model: MaskablePPO, config: PPOConfig, tracker: "Tracker") -> None:
+def run_leg(model: MaskablePPO, config: PPOConfig, league: League, tracker: "Tracker") -> None:
     """Train up to the next checkpoint.
 
     Each leg deals fresh games and reseeds everything. A checkpoint then needs no game in progress
     and no generator, and a resumed run is the same as an unbroken one.
     """
-    done = model.num_timesteps
+    league.latest, done = policy_layers(model), model.num_timesteps
     if done:
         model.set_random_seed(_small_seed(config.seed, done))
     model.set_env(model.get_env(), force_reset=True)  # type: ignore[arg-type]
     steps = min(config.leg * config.rollout, config.total_steps - done)
     model.learn(steps, callback=tracker, reset_num_timesteps=False)
+    league.remember(policy_layers(model))
 
 
 def _small_seed(*entropy: int) -> int:
@@ -231,13 +229,8 @@ class _Scalars(KVWriter):
 
 @contextmanager
 def _logging(folder: PathLike | None, resumed: bool) -> Iterator[Logger]:
-    """Logs for one run. An earlier run's logs go only once this one has finished."""
-    formats: list[KVWriter] = []
-    earlier: list[Path] = []
-    if folder is not None:
-        earlier = [] if resumed else list(Path(folder, LOGS).glob(PATTERN))
-        formats.append(_Scalars(EventLog(Path(folder, LOGS))))
-    with closing(Logger(None, formats)) as logger:
+    with (
+        run_log(folder, resumed) as log,
+        closing(Logger(None, [_Scalars(log)] if log else [])) as logger,
+    ):
         yield logger
-    for path in earlier:
-        path.unlink(missing_ok=True)

@@ -1,14 +1,13 @@
 """A start for PPO in a long game, where random play finds nothing to learn from."""
 
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 import torch
-from sb3_contrib import MaskablePPO
 
 from jinx_envs import Batch, Game
 from jinx_envs.engine.runtime.policy import find_policy
-from jinx_training.config import PPOConfig
 from jinx_training.progress import progress_bar
 
 GAMES = 512
@@ -17,14 +16,20 @@ OWN_MOVES = 0.25  # how often the pupil's own choice is played, so that it sees 
 SMOOTHING = 0.02  # leaves every legal action possible, for PPO to explore
 
 
-def imitate(model: MaskablePPO, game: Game[Any], config: PPOConfig, progress: bool) -> None:
-    """Fit the policy to the probabilities of `scripted`, on fresh games at every update."""
+def imitate(
+    pupil: Callable[[torch.Tensor], torch.Tensor],
+    parameters: Iterable[torch.Tensor],
+    game: Game[Any],
+    steps: int,
+    seed: int,
+    progress: bool,
+) -> None:
+    """Fit the pupil's logits to the probabilities of `scripted`, on fresh games at every update."""
     teacher: Any = find_policy(game, "scripted")
-    pupil = torch.nn.Sequential(model.policy.mlp_extractor.policy_net, model.policy.action_net)
-    updates = -(-config.imitation_steps // GAMES)
-    optimizer = torch.optim.Adam(pupil.parameters(), LEARNING_RATE)
+    updates = -(-steps // GAMES)
+    optimizer = torch.optim.Adam(parameters, LEARNING_RATE)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, updates)
-    batch, rng = Batch(game, GAMES, config.seed), np.random.default_rng(config.seed)
+    batch, rng = Batch(game, GAMES, seed), np.random.default_rng(seed)
     step = batch.reset()
     with progress_bar("imitating scripted", updates * GAMES, progress) as bar:
         for _ in range(updates):

@@ -1,0 +1,76 @@
+"""The settings of a native run. Importing this does not import torch."""
+
+from dataclasses import asdict, dataclass
+from typing import Annotated, Any
+
+from jinx_envs.engine.options import MAX_SEED
+from jinx_training.config import MAX_ROLLOUT, Widths
+from jinx_training.validation import AS_TUPLE, Number, Whole, check_fields, within
+
+
+@dataclass(frozen=True, kw_only=True)
+class NativeConfig:
+    """A step is one decision in a learning seat. The rollout that reaches `steps` is the last."""
+
+    steps: Annotated[Whole, within(1, 10**12, "decisions to learn from")] = 5_000_000
+    games: Annotated[Whole, within(1, 65_536, "games played side by side")] = 512
+    horizon: Annotated[Whole, within(2, 65_536, "steps in each game between updates")] = 32
+    minibatches: Annotated[Whole, within(1, 1024, "parts that a rollout is split into")] = 4
+    epochs: Annotated[Whole, within(1, 100, "passes over each rollout")] = 1
+    learning_rate: Annotated[Number, within(1e-9, 1, "Adam's first step size")] = 3e-3
+    entropy: Annotated[Number, within(0, 10, "the weight of the entropy bonus")] = 0.05
+    entropy_decay: Annotated[Number, within(1e-3, 1, "the share of it left at the end")] = 0.2
+    kl: Annotated[Number, within(0, 10, "the weight of the pull to the magnet or anchor")] = 0.0
+    magnet_rate: Annotated[Number, within(0, 1, "how far the magnet follows in a rollout")] = 0.01
+    average: Annotated[Number, within(0, 1, "the last share of the run to average over")] = 0.1
+    clip: Annotated[Number, within(1e-3, 1, "PPO's clip range")] = 0.2
+    value_weight: Annotated[Number, within(0, 100, "the weight of the value's error")] = 0.5
+    gamma: Annotated[Number, within(0, 1, "the discount")] = 1.0
+    gae_lambda: Annotated[Number, within(0, 1, "the decay of the advantage estimate")] = 0.9
+    threads: Annotated[Whole, within(1, 256, "threads that share the games")] = 1
+    leg: Annotated[Whole, within(1, 10**6, "rollouts between checkpoints and snapshots")] = 128
+    pool: Annotated[Whole, within(1, 64, "in self-play, how many past snapshots are kept")] = 8
+    past_share: Annotated[Number, within(0, 1, "the share of seats that they take")] = 0.0
+    sparring_share: Annotated[Number, within(0, 1, "the share that `sparring` takes")] = 0.0
+    imitation_steps: Annotated[Whole, within(0, 10**10, "decisions of `scripted` to imitate")] = 0
+    hidden: Widths = (64, 64)
+    sparring: Annotated[tuple[str, ...], AS_TUPLE] = ()
+    """Agents that self-play also meets, in equal parts."""
+    team: str | None = None
+    """The only team whose seats learn."""
+    whole_team: bool = False
+    """Whether the learner plays every seat of its team."""
+    anchor: str | None = None
+    """What `kl` pulls towards. The default is the magnet, a slow copy of the learner."""
+    init: str | None = None
+    """Weights to start from. Their hidden layers replace `hidden`."""
+    critic: bool = False
+    """Whether values come from a second network, which also sees the hidden state."""
+    device: str = "cpu"
+    autograd: bool = False
+    """Whether the CPU too uses plain PyTorch, as other devices do, and not the compiled kernels."""
+    seed: Annotated[Whole, within(0, MAX_SEED)] = 0
+
+    def __post_init__(self) -> None:
+        check_fields(self, NativeConfig)
+        if bool(self.sparring) != bool(self.sparring_share):
+            raise ValueError("give sparring and sparring_share together, or neither")
+        if self.past_share + self.sparring_share > 1 + 1e-9:
+            raise ValueError("past_share and sparring_share must add up to at most 1")
+        if self.anchor and not self.kl:
+            raise ValueError("an anchor pulls only with a kl above 0")
+        if self.rollout > MAX_ROLLOUT:
+            raise ValueError(
+                f"games times horizon must be at most {MAX_ROLLOUT:,}, not {self.rollout:,}"
+            )
+        if self.minibatches > self.rollout:
+            raise ValueError(f"minibatches must be at most games times horizon, {self.rollout:,}")
+        if self.threads > self.games:
+            raise ValueError(f"{self.threads} threads cannot share {self.games} games")
+
+    @property
+    def rollout(self) -> int:
+        return self.games * self.horizon
+
+    def as_dict(self) -> dict[str, Any]:
+        return {**asdict(self), "hidden": list(self.hidden), "sparring": list(self.sparring)}

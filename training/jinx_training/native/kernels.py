@@ -1,0 +1,209 @@
+"""The compiled loops of the CPU's passes. Each is written so that it vectorises."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from jinx_envs.engine import Floats, Mask
+from jinx_envs.engine.jit.intrinsics import lowest_bit, mask_bits
+from jinx_envs.engine.runtime.sampling import Indices
+
+F = TypeVar("F", bound=Callable[..., Any])
+Places = NDArray[np.uint32]
+f32 = np.float32  # a bare 1.0 would turn a whole loop into float64
+GROUP = 4
+"""Entries of a sparse row that are added at once. Rows are padded with zeros to a multiple."""
+_ILLEGAL, _FAINTEST = f32(-1e30), f32(-30)
+
+
+def kernel(function: F) -> F:
+    options: dict[str, Any] = {"fastmath": True, "nogil": True, "error_model": "numpy"}
+    try:
+        return cast(F, njit(cache=True, **options)(function))
+    except RuntimeError:  # there is no folder to cache in
+        return cast(F, njit(**options)(function))
+
+
+@kernel
+def pack(dense: Floats, rows: Indices, counts: Indices, places: Places, values: Floats) -> None:
+    """List the numbers that are not zero in each of these rows."""
+    width = dense.shape[1]
+    flags = np.zeros(width + 32, np.int8)
+    for i in range(len(rows)):
+        row, count = np.uint64(rows[i]), np.uint64(0)
+        for j in range(width):
+            flags[j] = dense[row, j] != 0
+        for start in range(0, width, 32):
+            bits = mask_bits(flags, start)
+            while bits:
+                place = np.uint64(start + lowest_bit(bits))
+                places[i, count], values[i, count] = place, dense[row, place]
+                bits, count = bits & (bits - 1), count + np.uint64(1)
+        counts[i] = count
+
+
+@kernel
+def legal_span(masks: Mask, rows: Indices) -> tuple[int, int]:
+    """The range of actions outside which none of these rows has a legal one."""
+    anywhere = np.zeros(masks.shape[1], np.int8)
+    for row in rows:
+        for j in range(len(anywhere)):
+            anywhere[j] |= masks[row, j]
+    legal = np.flatnonzero(anywhere)
+    return legal[0], legal[-1] + 1
+
+
+@kernel
+def transpose(
+    counts: Indices, places: Places, values: Floats, tallies: Indices, rows: Places, out: Floats
+) -> None:
+    """List a packed matrix by column."""
+    tallies[:] = 0
+    for i in range(len(counts)):
+        for k in range(counts[i]):
+            column = places[i, k]
+            at = np.uint64(tallies[column])
+            rows[column, at], out[column, at] = i, values[i, k]
+            tallies[column] += 1
+
+
+@kernel
+def add_product(
+    counts: Indices, places: Places, values: Floats, dense: Floats, out: Floats
+) -> None:
+    """Add a packed matrix times a dense one to `out`."""
+    for i in range(len(counts)):
+        for k in range(counts[i], counts[i] + GROUP - 1):
+            places[i, k], values[i, k] = 0, 0
+        for k in range(0, counts[i], GROUP):
+            a, b, c, d = places[i, k], places[i, k + 1], places[i, k + 2], places[i, k + 3]
+            p, q, r, s = values[i, k], values[i, k + 1], values[i, k + 2], values[i, k + 3]
+            for j in range(out.shape[1]):
+                out[i, j] += p * dense[a, j] + q * dense[b, j] + r * dense[c, j] + s * dense[d, j]
+
+
+@kernel
+def add_bias(values: Floats, bias: Floats) -> None:
+    for i in range(len(values)):
+        for j in range(len(bias)):
+            values[i, j] += bias[j]
+
+
+@kernel
+def tanh(values: Floats) -> None:
+    """In place, on a flat array. Lambert's continued fraction, cut where it is good to 1e-5."""
+    for i in range(len(values)):
+        x = min(max(values[i], f32(-6.29)), f32(6.29))
+        s = x * x
+        above = f32(34459425) + s * (f32(4729725) + s * (f32(135135) + s * (f32(990) + s)))
+        below = f32(945945) + s * (f32(13860) + s * f32(45))
+        values[i] = x * above / (f32(34459425) + s * (f32(16216200) + s * below))
+
+
+@kernel
+def through_tanh(slopes: Floats, outputs: Floats) -> None:
+    for i in range(len(slopes)):
+        slopes[i] *= f32(1) - outputs[i] * outputs[i]
+
+
+@kernel
+def add_rows(values: Floats, out: Floats) -> None:
+    for i in range(len(values)):
+        for j in range(len(out)):
+            out[j] += values[i, j]
+
+
+@kernel
+def _exp(x: Any) -> Any:
+    """For x from -30 to 0: a Taylor series of exp(x / 32), squared five times."""
+    x *= f32(1 / 32)
+    y = f32(1 / 24) + x * (f32(1 / 120) + x * (f32(1 / 720) + x * f32(1 / 5040)))
+    y = f32(1) + x * (f32(1) + x * (f32(1 / 2) + x * (f32(1 / 6) + x * y)))
+    for _ in range(5):
+        y *= y
+    return y
+
+
+@kernel
+def _odds(
+    outputs: Floats, i: int, masks: Mask, row: int, first: int, odds: Floats
+) -> tuple[Any, Any]:
+    """A masked softmax, not yet divided. Returns the highest legal logit, and the sum."""
+    top, total = _ILLEGAL, f32(0)
+    for j in range(len(odds)):
+        logit = outputs[i, j]
+        odds[j] = logit if masks[row, np.uint64(first + j)] else _ILLEGAL
+    for j in range(len(odds)):
+        top = odds[j] if odds[j] > top else top
+    for j in range(len(odds)):
+        below = odds[j] - top
+        odds[j] = _exp(max(below, _FAINTEST)) * f32(below > _FAINTEST)
+        total += odds[j]
+    return top, total
+
+
+@kernel
+def sample(
+    outputs: Floats, first: int, masks: Mask, luck: Floats, actions: Indices, log_chances: Floats
+) -> None:
+    """Draw each row's action, with a uniform number from `luck`. Logits start at action `first`."""
+    odds = np.empty(outputs.shape[1] - 1, np.float32)
+    for i in range(len(outputs)):
+        top, total = _odds(outputs, i, masks, i, first, odds)
+        left, action = luck[i] * total, 0
+        while action + 32 < len(odds):  # whole stretches first, since their sums vectorise
+            stretch = f32(0)
+            for j in range(32):
+                stretch += odds[np.uint64(action + j)]
+            if stretch > left:
+                break
+            left, action = left - stretch, action + 32
+        while action < len(odds) - 1 and left >= odds[action]:
+            left, action = left - odds[action], action + 1
+        while action and odds[action] == 0:  # rounding took it past the last legal one
+            action -= 1
+        actions[i], log_chances[i] = first + action, outputs[i, action] - top - np.log(total)
+
+
+@kernel
+def policy_slopes(
+    outputs: Floats,
+    references: Floats,
+    first: int,
+    rows: Indices,
+    masks: Mask,
+    actions: Indices,
+    log_chances: Floats,
+    advantages: Floats,
+    terms: tuple[float, float, float],
+    sums: NDArray[np.float64],
+) -> None:
+    """Replace each logit by the slope of `Autograd`'s loss, and add to the sums of `MEASURES`."""
+    clip, entropy, kl = f32(terms[0]), f32(terms[1]), f32(terms[2])
+    odds = np.empty(outputs.shape[1] - 1, np.float32)
+    for i in range(len(rows)):
+        row, action = rows[i], actions[rows[i]] - first
+        top, total = _odds(outputs, i, masks, row, first, odds)
+        log_total, share = np.log(total), f32(1) / total
+        log_ratio = outputs[i, action] - top - log_total - log_chances[row]
+        ratio, advantage = np.exp(min(log_ratio, f32(30))), advantages[row]
+        clipped = ratio > 1 + clip if advantage > 0 else ratio < 1 - clip
+        push = f32(0) if clipped else ratio * advantage
+        # Both regularisers are a mean of some cost c(a), whose slope is p(a) (c(a) - mean).
+        mean_logit, mean_cost = f32(0), f32(0)
+        for j in range(len(odds)):
+            logit = outputs[i, j] - top
+            cost = (entropy + kl) * logit - kl * references[i, j]
+            outputs[i, j] = cost
+            mean_logit += odds[j] * logit
+            mean_cost += odds[j] * cost
+        shift = push - mean_cost * share
+        for j in range(len(odds)):
+            outputs[i, j] = odds[j] * share * (outputs[i, j] + shift)
+        outputs[i, action] -= push
+        sums[0] += log_total - mean_logit * share
+        sums[1] += ratio - 1 - log_ratio
+        sums[2] += clipped

@@ -1,0 +1,82 @@
+"""One thread's share of a run: it plays its own games, and keeps their decisions."""
+
+from collections.abc import Sequence
+from threading import Lock
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from jinx_envs import Batch
+from jinx_envs.engine.options import MAX_SEED
+from jinx_envs.engine.runtime.policy import Actor
+from jinx_envs.engine.runtime.sampling import Indices
+from jinx_training.native.autograd import Autograd
+from jinx_training.native.compiled import Compiled
+from jinx_training.native.experience import Experience
+from jinx_training.native.plan import Plan
+from jinx_training.native.seating import LEARNER, draw_seats
+
+
+class Worker:
+    """`asking` is held while another agent is called, since a user's may not bear threads."""
+
+    def __init__(self, plan: Plan, games: int, passes: Autograd | Compiled, asking: Lock) -> None:
+        self.passes, self.seen = passes, Experience(plan.game, plan.config, games)
+        self._plan, self._asking = plan, asking
+        self._batch, self._games = Batch(plan.game, games), np.arange(games)
+        self._others = [Actor(self._batch, other) for other in plan.others]
+
+    def deal(self, rng: np.random.Generator, snapshots: Sequence[torch.Tensor]) -> None:
+        """Start afresh, with all luck from `rng`."""
+        self._rng, self._snapshots = rng, list(snapshots)
+        self._alone = not self._others and not snapshots
+        self._step = self._batch.reset(int(rng.integers(MAX_SEED)))
+        self._holders = draw_seats(self._plan, len(snapshots), self._batch.teams(), rng)
+        self.seen.clear()
+
+    def play(self, vector: torch.Tensor) -> NDArray[np.float64]:
+        """One rollout. Returns the games that ended, their learning seats and summed returns,
+        and the learner's decisions."""
+        seen, tally = self.seen, np.zeros(4)
+        seen.keep_open()
+        first = seen.count
+        while seen.count - first < len(self._games) * self._plan.config.horizon:
+            actions = self._learn(vector, self._games) if self._alone else self._mixed(vector)
+            self._step = step = self._batch.step(actions)
+            seen.pay(step, tally)
+            if not self._alone and step.ended.any():
+                dealt = len(self._snapshots), self._batch.teams()[step.ended], self._rng
+                self._holders[step.ended] = draw_seats(self._plan, *dealt)
+        tally[-1] = seen.count - first
+        return tally
+
+    def _mixed(self, vector: torch.Tensor) -> Indices:
+        step, actions = self._step, np.empty_like(self._games)
+        holders = self._holders[self._games, step.seat]
+        for holder in np.flatnonzero(np.bincount(holders - LEARNER)) + LEARNER:
+            games = np.flatnonzero(holders == holder)
+            if holder == LEARNER:
+                actions[games] = self._learn(vector, games)
+                continue
+            view = step.observation[games], step.action_mask[games]
+            if holder < len(self._others):
+                with self._asking:
+                    actions[games] = self._others[holder].choose(games, step.seat[games], *view)
+            else:
+                past = self._snapshots[holder - len(self._others)]
+                luck = self._rng.random(len(games), np.float32)
+                actions[games] = self.passes.act(past, *view, luck)[0]
+        return actions
+
+    def _learn(self, vector: torch.Tensor, games: Indices) -> Indices:
+        seen, luck = self.seen, self._rng.random(len(games), np.float32)
+        rows = seen.add(self._step, games)
+        chosen = self.passes.act(vector, seen.observations[rows], seen.masks[rows], luck)
+        seen.actions[rows], seen.log_chances[rows], seen.values[rows] = chosen
+        if self._plan.config.critic:
+            seats = np.eye(self._batch.players, dtype=np.float32)[self._step.seat[games]]
+            parts = seen.observations[rows], self._batch.hidden_state()[games], seats
+            np.concatenate(parts, axis=1, out=seen.truths[rows])
+            seen.values[rows] = self.passes.judge(vector, seen.truths[rows])
+        return seen.actions[rows]
