@@ -89,9 +89,8 @@ class Learner:
         if not len(known):  # no seat has acted twice yet
             return {}
         mean, spread = known.mean(), known.std() + 1e-8
-        for worker in workers:
-            worker.seen.advantages -= mean
-            worker.seen.advantages /= spread
+        for seen, rows in zip((worker.seen for worker in workers), ready, strict=True):
+            seen.advantages[rows] = (seen.advantages[rows] - mean) / spread
         self._adam.param_groups[0]["lr"] = rate = config.learning_rate * (1 - done)
         entropy = config.entropy * config.entropy_decay**done
         pull = self._magnet if config.kl else None, self._anchor if self._plan.anchor else None
