@@ -71,6 +71,7 @@ nav:
       - Labelled statements: statements.md
       - OpenSpiel: openspiel.md
       - Training with PPO: training.md
+      - The native learner: native-learner.md
   - Results:
       - The benchmark: benchmark.md
       - Baselines: baselines.md

@@ -9,11 +9,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import jinx_agents
 import jinx_envs
 from jinx_app.cli import main
 from jinx_benchmarks.speed import drivers, memory, peers, startup, tables, throughput
 from jinx_benchmarks.speed.chart import chart
+from jinx_benchmarks.speed.convergence import time_to_gain
 from jinx_benchmarks.speed.isolation import run_script
+from jinx_envs import make_game
 from jinx_envs.engine.files import check_stamp
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
@@ -218,9 +221,21 @@ def test_the_envs_share_of_training_is_a_share(capsys):
     assert main(["speed", "auction", "--training", "--repeats", "1", "--json"]) == 0
     (row,) = json.loads(capsys.readouterr().out)["rows"]
     assert 0 < row["env_share"]["median"] < 1
+    assert all(row["self_play"][key]["median"] > 0 for key in ("native", "sb3", "products"))
 
 
 def test_the_chart_names_every_contender():
     result = json.loads((Path(__file__).parents[1] / "samples/speed-v1.json").read_text())
     svg = chart(result).svg()
     assert all(f"{row['library']} {row['game']}" in svg for row in result["rows"])
+
+
+def test_a_race_stops_at_the_first_policy_that_is_good_enough():
+    game = make_game("guess")
+    trained = jinx_agents.load(game, "ppo").weights.layers
+    blank = tuple((0 * weight, 0 * bias) for weight, bias in trained)
+    legs = [(1, blank), (2, trained), (3, trained)]
+    reached, missed = time_to_gain(game, legs, 0.02), time_to_gain(game, legs[:1], 0.02)
+    assert (reached["steps"], round(reached["gain"], 4)) == (2, 0.0193)
+    assert reached["seconds"] >= 0
+    assert missed["seconds"] is None

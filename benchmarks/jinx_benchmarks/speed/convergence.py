@@ -20,7 +20,14 @@ from jinx_training.native.config import NativeConfig
 
 GAIN = 0.02
 NATIVE = NativeConfig(
-    steps=1_000_000, games=2048, horizon=8, entropy=0.1, entropy_decay=0.25, leg=8
+    steps=800_000,
+    games=2048,
+    horizon=8,
+    minibatches=8,
+    learning_rate=0.008,
+    entropy=0.06,
+    entropy_decay=0.3,
+    leg=8,
 )
 """Its legs are as long as those of MaskablePPO's config, so both are checked equally often."""
 

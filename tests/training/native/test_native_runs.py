@@ -49,7 +49,9 @@ def test_self_play_becomes_hard_to_exploit(how):
 
 
 def test_one_team_learns_to_beat_an_agent():
-    run = train("auction", replace(SMALL, steps=120_000, team="good", whole_team=True), opponents="random")
+    run = train(
+        "auction", replace(SMALL, steps=120_000, team="good", whole_team=True), opponents="random"
+    )
     rates = [
         evaluate("auction", agent, games=2000, team="good").win_rate
         for agent in ("random", NeuralPolicy(run.weights))
