@@ -14,7 +14,7 @@ from jinx_envs.engine.jit.intrinsics import random_bits
 from jinx_envs.engine.jit.program import JIT
 from jinx_envs.engine.options import MAX_SEED, check_seed, check_whole
 from jinx_envs.engine.registry import make_game
-from jinx_envs.engine.runtime.buffers import ArrayPool, writable
+from jinx_envs.engine.runtime.buffers import ArrayPool, Lent, check_lent, writable
 from jinx_envs.engine.runtime.hidden_state import hidden_reader
 from jinx_envs.engine.runtime.interrupts import INTERRUPTED, UNDEALT
 from jinx_envs.engine.runtime.kernels import ILLEGAL, LOOK, START, STRETCH, kernels_for
@@ -42,6 +42,7 @@ MAX_GAMES = 1 << 20
 _CACHED = 12 << 20  # more bytes of observations than this would only push the games out of cache
 _SHARE = 1 << 15  # numbers of observation; a thread that gets fewer would wake too late to help
 _ATTACHED = ("_kernels", "_states", "_floats", "_flags", "_stashes", "_stash", "_stagings", "lock")
+_OUTPUTS = ("seat", "observation", "action_mask", "rewards", "terminated", "truncated")
 _NOBODY = np.zeros(0, np.int64)
 
 
@@ -55,7 +56,7 @@ def game_seeds(seed: int, count: int, first: int = 0) -> Indices:
 
 @dataclass
 class Step:
-    """A row for each game. The arrays are fresh: the caller may keep or change them."""
+    """A row for each game. The arrays are fresh or the caller's own, to keep or to change."""
 
     seat: Indices
     """The seat that now acts."""
@@ -203,12 +204,14 @@ class Batch:
         """Refuse to go on until a reset. For a driver whose own step stopped halfway."""
         self._halt = INTERRUPTED
 
-    def reset(self, seed: int | None = None, *, seeds: Any = None) -> Step:
+    def reset(self, seed: int | None = None, *, seeds: Any = None, out: Lent | None = None) -> Step:
         """Start every game afresh, from one `seed` or from `seeds`, one for each game.
 
         With neither, the first call uses the batch's own seed and later calls deal new games. A
         batch that was never given a seed draws one each time, so that its copies differ.
+        `out` is as for `step`.
         """
+        lent = self._lent(out)
         with self.lock:
             if seeds is not None:
                 seeds = _bounded("seeds", seeds, self.games, MAX_SEED + 1)
@@ -224,18 +227,21 @@ class Batch:
                 for state, each in zip(self._states, seeds.tolist(), strict=True):
                     state.seed = each
             self._sampler = Sampler(seeds)
-            return self._order(self._all, np.full(self.games, START, np.int64))
+            return self._order(self._all, np.full(self.games, START, np.int64), lent=lent)
 
-    def step(self, actions: Any, where: Any = None) -> Step:
+    def step(self, actions: Any, where: Any = None, *, out: Lent | None = None) -> Step:
         """Play an action in every game, or only where the boolean array `where` is true.
 
-        If any action is illegal this raises `ValueError`, and no game changes.
+        If any action is illegal this raises `ValueError`, and no game changes. `out` maps any of a
+        step's six array names to an array of your own, which is then filled in place of a new one.
         """
-        actions = _integers("actions", actions, self.games)
+        actions, lent = _integers("actions", actions, self.games), self._lent(out)
+        if lent:  # they may lie in an array that is about to be overwritten
+            actions = actions.copy()
         if where is None:
             with self.lock:
                 self._check(self._all, actions)
-                return self._order(self._all, actions)
+                return self._order(self._all, actions, lent=lent)
         where = np.asarray(where)
         if where.dtype != bool or where.shape != (self.games,):
             raise ValueError(
@@ -243,7 +249,7 @@ class Batch:
             )
         with self.lock:
             self._check(self._all[where], actions[where])
-            return self._order(self._all, np.where(where, actions, LOOK))
+            return self._order(self._all, np.where(where, actions, LOOK), lent=lent)
 
     def step_games(self, games: Any, actions: Any, until: Any = None) -> Step:
         """Like `step`, for the games with these ascending numbers. Returns only their rows.
@@ -330,9 +336,25 @@ class Batch:
                 f"action {actions[row]} in game {games[row]} is {cause}; no game was changed"
             )
 
-    def _order(self, games: Indices, orders: Indices, awaited: Indices = _NOBODY) -> Step:
+    def _lent(self, out: Lent | None) -> Lent | None:
+        if out is not None:
+            rows, game = self.games, self.game
+            wanted = {
+                "seat": (np.int64, (rows,)),
+                "observation": (np.float32, (rows, game.layout.size)),
+                "action_mask": (np.int8, (rows, game.actions)),
+                "rewards": (np.float32, (rows, self.players)),
+                "terminated": (np.bool_, (rows,)),
+                "truncated": (np.bool_, (rows,)),
+            }
+            check_lent(out, wanted)
+        return out
+
+    def _order(
+        self, games: Indices, orders: Indices, awaited: Indices = _NOBODY, lent: Lent | None = None
+    ) -> Step:
         rows = len(games)
-        outputs = (
+        outputs: Any = (
             np.empty(rows, np.int64),
             self._floats.empty(rows),
             self._flags.empty(rows),
@@ -340,6 +362,10 @@ class Batch:
             np.zeros(rows, bool),
             np.zeros(rows, bool),
         )
+        if lent:
+            outputs = tuple(map(lent.get, _OUTPUTS, outputs))
+            for marked in outputs[3:]:  # the loop writes these only where something happens
+                marked.fill(0)
         given = (self._states, games, orders, self._masks, awaited, self._sampler.streams)
         loop, arguments = self._kernels.step_many, (*given, *outputs, self._stash)
         stagings = self._stagings[rows > self._cached_rows]

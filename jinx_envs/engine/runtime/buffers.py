@@ -1,9 +1,15 @@
-"""Arrays for compiled code to write: fresh ones without fresh pages, and unpickled ones."""
+"""Arrays for compiled code to write: fresh ones without fresh pages, lent and unpickled ones."""
 
 import weakref
+from collections.abc import Mapping
+from itertools import combinations
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
+
+Lent = Mapping[str, NDArray[Any]]
+"""A caller's own arrays, by the name of the result that each is to hold."""
 
 _LARGE = 2 << 20  # below this, the allocator recycles memory well enough by itself
 _KEPT = 3
@@ -15,6 +21,29 @@ def writable(value: Any) -> Any:
     Ray and joblib unpickle arrays so, as views of memory that other processes share.
     """
     return np.array(value) if isinstance(value, np.ndarray) and not value.flags.writeable else value
+
+
+def check_lent(out: Lent, wanted: Mapping[str, tuple[Any, tuple[int, ...]]]) -> None:
+    """Raise unless each array has its name's type and shape. Compiled code checks nothing."""
+    if not isinstance(out, Mapping):
+        raise ValueError(f"out must be a dict of arrays, not {type(out).__name__}")
+    for name, array in out.items():
+        if name not in wanted:
+            raise ValueError(f"out has no place for {name!r}; use {', '.join(wanted)}")
+        dtype, shape = wanted[name]
+        if not isinstance(array, np.ndarray):
+            kind = type(array).__name__
+            raise ValueError(f"out[{name!r}] is a {kind}; give a NumPy array, as tensor.numpy() is")
+        if array.dtype != dtype or array.shape != shape:
+            raise ValueError(
+                f"out[{name!r}] must be {np.dtype(dtype)} of shape {shape}, "
+                f"not {array.dtype} of shape {array.shape}"
+            )
+        if not (array.flags.c_contiguous and array.flags.writeable and array.flags.aligned):
+            raise ValueError(f"out[{name!r}] must be C-contiguous, aligned and writable")
+    for one, other in combinations(out, 2):
+        if np.may_share_memory(out[one], out[other]):
+            raise ValueError(f"out[{one!r}] and out[{other!r}] overlap")
 
 
 class ArrayPool:
