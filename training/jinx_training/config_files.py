@@ -60,7 +60,9 @@ def _with_files_found(config: RunConfig, path: PathLike) -> RunConfig:
         return str(named) if isinstance(named, Path) else named
 
     def with_agents(table: dict[str, Any]) -> dict[str, Any]:
-        agents = {key: found(table[key]) for key in ("anchor", "init") if key in table}
+        agents: dict[str, Any] = {
+            key: found(table[key]) for key in ("anchor", "init") if key in table
+        }
         if "sparring" in table:
             agents["sparring"] = list(map(found, table["sparring"]))
         return table | agents

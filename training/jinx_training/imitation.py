@@ -41,7 +41,7 @@ def imitate(
             logs = logits.masked_fill(torch.from_numpy(mask == 0), -1e8).log_softmax(dim=1)
             loss = -(target * logs).sum(dim=1).mean()
             optimizer.zero_grad()
-            loss.backward()
+            torch.autograd.backward(loss)
             optimizer.step()
             schedule.step()
             own = rng.random((GAMES, 1)) < OWN_MOVES

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from importlib import import_module
 from itertools import pairwise
 from typing import Any
@@ -77,7 +78,7 @@ def side_by_side(name: str, options: dict[str, Any], seed: int, repeats: int) ->
     game = make_game(name, **options)
     given = read_run_config("baseline", name).ppo if (BASELINES / f"{name}.toml").exists() else {}
     endless: dict[str, Any] = {"steps": 10**12, "seed": seed, "sparring": (), "sparring_share": 0}
-    config = PPOConfig(**given | endless | {"leg": 1, "past_share": 0})
+    config = replace(PPOConfig(**given), **endless, leg=1, past_share=0)
     native = NativeConfig(**endless, hidden=config.hidden, leg=ROLLOUTS)
     rates: dict[str, list[float]] = {"sb3": [], "native": [], "products": []}
     with torch_settings(1):

@@ -72,7 +72,8 @@ class Learner:
         with ThreadPoolExecutor(config.threads) as pool:
             each: Callable[..., Any] = pool.map if config.threads > 1 else map
             for _ in range(config.leg):
-                games, seats, earned, steps = sum(each(lambda w: w.play(self.vector), workers))
+                tallies = list(each(lambda worker: worker.play(self.vector), workers))
+                games, seats, earned, steps = np.sum(tallies, axis=0)
                 measures = self._update(each, rng)
                 self.steps += int(steps)
                 self._follow()
