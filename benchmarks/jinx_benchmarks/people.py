@@ -119,7 +119,7 @@ class PeopleStandings:
 
 
 def add_people(page: Page, standings: PeopleStandings) -> None:
-    relation = "among" if standings.game.teams else "against"
-    page.heading(f"People {relation} each agent: {standings.game.title}{standings.suffix}")
+    subject = "People's win rates" if standings.game.teams else "People against each agent"
+    page.heading(f"{subject}: {standings.game.title}{standings.suffix}")
     page.table(*standings.grid())
     page.paragraph(standings.method())

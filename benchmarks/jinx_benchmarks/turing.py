@@ -106,7 +106,7 @@ class AgentsAmongPeople:
 
     def parts(self) -> list[tuple[str, Grid, str]]:
         """Each table that has rows, between its heading and its method."""
-        header = ("who was there", "taken for a person", "less real people's rate")
+        header = ("who was there", "taken for a person", "difference from people")
         marks = Grid(
             (*header, f"wanted as a teammate, 1 to {WANTED_POINTS}", "judgements"),
             [

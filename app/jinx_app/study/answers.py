@@ -43,7 +43,9 @@ def add_participants(page: Page, snapshot: Snapshot) -> None:
             for each in table.sitters.values()
             if (value := each.answers.get(question["id"])) is not None
         ]
-        _add_question(page, "After each game that counts", question, answers)
+        _add_question(
+            page, "Asked after each game; only games that count are here", question, answers
+        )
     asked = {question["id"]: question for question in study.get("questions", ())}
     for key in dict.fromkeys([*asked, *(key for each in people for key in each.answers)]):
         answers = [
@@ -52,7 +54,7 @@ def add_participants(page: Page, snapshot: Snapshot) -> None:
             if (value := each.answers.get(key)) is not None
         ]
         question = asked.get(key, {"id": key, "text": key, "kind": "text"})
-        _add_question(page, "After the games", question, answers)
+        _add_question(page, "Asked at the end", question, answers)
 
 
 def _group(*names: str | None) -> str:
@@ -63,7 +65,7 @@ def _add_question(
     page: Page, when: str, question: dict[str, Any], answers: Sequence[_Answer]
 ) -> None:
     page.heading(as_typed(question["text"]))
-    page.paragraph(f"{when}, as {printable(question['id'])}. Answers: {len(answers):,}.")
+    page.paragraph(f"{when}. Answers: {len(answers):,}. Question id: {printable(question['id'])}.")
     if not answers:
         return
     if question["kind"] == "text":

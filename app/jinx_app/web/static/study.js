@@ -2,7 +2,7 @@
 
 import { h, insist } from "./kit.js";
 import { explain } from "./rules.js";
-import { answersIn, field, form, notify, option, scale } from "./study/forms.js";
+import { answersIn, dropDrafts, field, form, notify, option, scale } from "./study/forms.js";
 import { givenId, hold, isGuest, ownTokens, privateToken, remember, storedTokens } from "./study/identity.js";
 import { prose } from "./study/prose.js";
 
@@ -207,7 +207,9 @@ function show(place) {
   notify();
   $("content").replaceChildren(PAGES[place.stage](place));
   $("content").dataset.stage = place.stage;
-  $("stop").hidden = !place.id || PAGES[place.stage] === ending;
+  const over = PAGES[place.stage] === ending;
+  if (over) dropDrafts(token);
+  $("stop").hidden = over || !place.id;
   $("content").focus({ preventScroll: true });
   scrollTo(0, 0);
 }

@@ -8,6 +8,11 @@ export function notify(text = "") {
   notice.textContent = text;
 }
 
+// So that nothing unsent stays on a shared computer.
+export function dropDrafts(token) {
+  for (const key of Object.keys(localStorage)) if (key.startsWith(`jinx-draft:${token}:`)) localStorage.removeItem(key);
+}
+
 // A form whose button rests while `send` is at work. `draft` names where its entries are kept.
 export function form({ label, send, draft }, ...content) {
   const button = h("button", { class: "primary", id: "go" }, label);
