@@ -5,6 +5,8 @@ BIN := $(VENV)/bin
 TORCH := torch==2.13.0
 # RLlib pins the oldest Gymnasium that we support, so both live in an environment of their own.
 RLLIB := $(VENV)/rllib
+# verifiers needs an older `openai` than the newest, so it too lives apart, with TRL.
+LANGUAGE := $(VENV)/language
 PYTEST := -m pytest -q -rfEs -n auto --maxprocesses 4 --dist loadfile
 SITE := -c 'import sysconfig; print(sysconfig.get_path("purelib"))'
 DEPENDENCIES := -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"], sep="\n")'
@@ -26,9 +28,10 @@ test: lint
 	OMP_NUM_THREADS=1 $(BIN)/python $(PYTEST)
 
 # Slow tests run under one Gymnasium each, and the rest under both.
-test-pipelines: $(RLLIB)/.rllib
-	OMP_NUM_THREADS=1 $(BIN)/python $(PYTEST) tests/pipelines tests/adapters -m 'not rllib'
-	OMP_NUM_THREADS=1 $(RLLIB)/bin/python $(PYTEST) tests/pipelines tests/adapters -m 'not slow'
+test-pipelines: $(RLLIB)/.rllib $(LANGUAGE)/.language
+	OMP_NUM_THREADS=1 $(BIN)/python $(PYTEST) tests/pipelines tests/adapters -m 'not rllib and not language_training'
+	OMP_NUM_THREADS=1 $(RLLIB)/bin/python $(PYTEST) tests/pipelines tests/adapters -m 'not slow and not language_training'
+	OMP_NUM_THREADS=1 $(LANGUAGE)/bin/python -m pytest -q -rfEs tests/pipelines/test_language_training.py
 
 # One process each, since most of the time goes to compiling, which a second would only wait for.
 test-versions:
@@ -78,4 +81,11 @@ $(RLLIB)/.rllib: $(VENV)/.pipelines
 	echo "import site; site.addsitedir('$$($(BIN)/python $(SITE))')" \
 		> "$$($(RLLIB)/bin/python $(SITE))/borrowed.pth"
 	$(RLLIB)/bin/python -m pip install -q gymnasium==1.2.2 -e '.[rllib]'
+	touch $@
+
+$(LANGUAGE)/.language: $(VENV)/.pipelines
+	$(BIN)/python -m venv --clear --without-pip $(LANGUAGE)
+	echo "import site; site.addsitedir('$$($(BIN)/python $(SITE))')" \
+		> "$$($(LANGUAGE)/bin/python $(SITE))/borrowed.pth"
+	$(LANGUAGE)/bin/python -m pip install -q --no-compile $(TORCH) -e '.[llm,trl,verifiers]'
 	touch $@
