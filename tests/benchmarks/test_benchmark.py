@@ -337,8 +337,12 @@ def test_the_command_writes_all_that_version_1_held_and_one_page(tmp_path, capsy
     assert main(["benchmark", *words, "--json"]) == 0
     result = json.loads(capsys.readouterr().out)
     assert result == json.loads((tmp_path / "result.json").read_text())
-    assert holds(keys(result), keys(json.loads((SAMPLES / "benchmark-v1.json").read_text())))
+    stored = json.loads((SAMPLES / "benchmark-v1.json").read_text())
+    assert holds(keys(result), keys(stored))
     rows = result["references"]
+    for name in rows.keys() - {"ppo"}:  # a network's last digits vary with the machine
+        for team, rate in stored["references"][name]["by_role"].items():
+            assert rows[name]["by_role"][team]["value"] == rate["value"], "the protocol has changed"
     assert list(rows) == ["random", "silent", "password", "scripted", "ppo", "oracle"]
     assert [name for name, row in rows.items() if row["cheats"]] == ["oracle"]
     assert rows["ppo"]["score"]["value"] == result["score"]
