@@ -11,6 +11,7 @@ import pytest
 from jinx_app.cli import main
 from jinx_benchmarks.playing import AgentError, play_table
 from jinx_benchmarks.tournament import schedule, store
+from jinx_benchmarks.tournament.entrants import load_entrant
 from jinx_benchmarks.tournament.running import Tournament
 from jinx_benchmarks.tournament.standings import standings
 from jinx_benchmarks.tournament.tally import SUMS
@@ -230,6 +231,28 @@ def test_the_sample_opens_and_damage_is_refused(tmp_path):
         (tmp_path / "t.json").write_text(json.dumps(json.loads(SAMPLE.read_text()) | {key: value}))
         with pytest.raises(ValueError, match="cannot use the tournament"):
             store.load(tmp_path / "t.json")
+
+
+def test_a_released_tournament_goes_on(tmp_path):
+    (tmp_path / "tally.json").write_bytes(SAMPLE.read_bytes())
+    cup = Tournament(GUESS, ["random", "scripted"], 60)
+    assert sums(cup.play(tmp_path, 1)) == sums(cup.play(workers=1))
+
+
+@pytest.mark.parametrize(
+    ("game", "agent", "released"),
+    [
+        ("guess", "solver", "7b97eef3"),
+        ("guess", "openai:model@http://127.0.0.1:9/v1", "d725672f"),
+        ("dice", "scripted", "c5ea10e2"),
+        ("dice_choice", "scripted", "29936db2"),
+        ("dice_choice", "solver", "ab3c206d"),
+        ("auction", "scripted", "4877086d"),
+        ("clocktower", "scripted", "25c0ebf0"),
+    ],
+)
+def test_shipped_agents_keep_the_fingerprints_that_released_tallies_hold(game, agent, released):
+    assert load_entrant(make_game(game), agent, agent).fingerprint.startswith(released)
 
 
 def test_the_command_rates_the_agents(tmp_path, capsys):

@@ -1,18 +1,13 @@
-"""The agents of a tournament: their labels, and what tells one version from the next."""
+"""The agents of a tournament: loaded, labelled and ready for a worker."""
 
-import inspect
-import sys
 from collections.abc import Mapping, Sequence
-from hashlib import sha256
-from os import PathLike
-from os.path import isfile
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import jinx_agents
 from jinx_agents.language import LanguageAgent
 from jinx_agents.neural import NeuralPolicy
 from jinx_benchmarks.matches import agent_label
+from jinx_benchmarks.tournament.fingerprints import fingerprint
 from jinx_benchmarks.tournament.tally import MAX_AGENTS
 from jinx_envs import Game
 from jinx_envs.engine.runtime.policy import Agent
@@ -27,7 +22,6 @@ class Entrant(NamedTuple):
     portable: Any
     """What a worker loads. Networks travel whole, so that it needs neither the file nor torch."""
     fingerprint: str
-    """A hash of the agent's weights, its file or its module's source."""
 
 
 def enter(game: Game[Any], agents: Agents) -> list[Entrant]:
@@ -51,33 +45,4 @@ def load_entrant(game: Game[Any], label: str, given: Any) -> Entrant:
     agent = jinx_agents.load(game, given)
     portable = agent if isinstance(agent, NeuralPolicy | ArchivePolicy | LanguageAgent) else given
     talks = isinstance(agent, LanguageAgent) and agent.conversation
-    return Entrant(label, agent, portable, _fingerprint(given, agent) + ":conversation" * talks)
-
-
-def _fingerprint(given: Any, agent: Any) -> str:
-    if isinstance(agent, NeuralPolicy | ArchivePolicy):
-        layers = agent.weights.layers if isinstance(agent, NeuralPolicy) else agent.layers
-        return sha256(b"".join(array.tobytes() for layer in layers for array in layer)).hexdigest()
-    is_file = isinstance(given, str | PathLike) and isfile(given)
-    paths = [given] if is_file else [_source(agent), _named_module(given, agent)]
-    found = {
-        Path(path).resolve(): Path(path).read_bytes() for path in paths if path and isfile(path)
-    }
-    return sha256(b"".join(found.values())).hexdigest() if found else ""
-
-
-def _named_module(given: Any, agent: Any) -> str | None:
-    """The file of "module:name", which may only set up an object whose class is elsewhere."""
-    name = getattr(agent.model, "name", "") if isinstance(agent, LanguageAgent) else given
-    if not isinstance(name, str) or ":" not in name:
-        return None
-    return getattr(sys.modules.get(name.partition(":")[0]), "__file__", None)
-
-
-def _source(agent: Any) -> str | None:
-    if isinstance(agent, LanguageAgent):
-        agent = inspect.unwrap(agent.model)
-    try:
-        return inspect.getsourcefile(agent if inspect.isroutine(agent) else type(agent))
-    except (TypeError, OSError):  # built in, or typed at a prompt
-        return None
+    return Entrant(label, agent, portable, fingerprint(given, agent) + ":conversation" * talks)
