@@ -18,7 +18,10 @@ _QUOTE = "put quotation marks around a cell that holds the separator"
 _ERROR = re.compile(
     r"#(?:N/[ABD]|NV|I/T|\u041d/\u0414|GETTING_DATA|##+|[\xa1\xbf]?[^\W\d_][\w/]*[!?])|Err:\d{3}"
 )
-_ROUND = re.compile(r"(?:which )?([a-z]+)(?: ?(?:number|no|nr|id|#))?[.:?]?")
+_ROUND = re.compile(
+    r"(?:which |what )?([a-z]+)(?: ?(?:number|no|nr|id|#))?"
+    r"(?: is (?:it|this)(?: for)?| are you (?:in|playing))?[.:?]?"
+)
 _PERIODS = ("day", "week", "game", "match", "session")
 
 

@@ -96,6 +96,7 @@ def test_code_pages_are_reported_or_asked_for(save):
         ({"S": [["player", "number", "move"], ["#N/A", 1]]}, "row 2: the player '#N/A' is"),
         ({"S": [["player", "number", "move"], ["=Z9", 1]]}, "row 2: the player '=Z9' is a formula"),
         ("Round no.,player,number,move\n1,A,5,\n2,B,6,\n", "'Round no.' holds '1' and '2'"),
+        ("Which round is this?,player,number,move\n1,A,5,\n2,B,6,\n", "this\\?' holds '1' and"),
         ("player,number,move,game\nA,5,shield,x\nA,5,jinx A,y\n", "'game' holds 'x' and 'y'"),
         ('player,number,move\nA,",shield\nC,",5\n', "row 2: a stray quotation"),
         ("player,number,move,note\nA,1,,\nB,2,,\nC,5,jinx A, B,\n", "row 4: it has more cells"),
