@@ -66,10 +66,19 @@ def play(agent, game=CLOCKTOWER, deals=range(6)):
         ({}, {"practice": True}, "practice-v1"),
         ({"players": 9, "auction": False}, {}, "strangers-v1+auction=false+players=9"),
         ({"lots": ["chef"]}, {"seed": 3}, "strangers-v1+lots=f870d488+seed=3"),
+        ({"script": "buyers_remorse"}, {}, "strangers-v1+script=buyers_remorse"),
     ],
 )
 def test_other_settings_get_other_names(options, settings, name):
     assert Protocol(make_game("clocktower", **options), **settings).name == f"clocktower-v0/{name}"
+
+
+@pytest.mark.parametrize(
+    ("options", "ending"),
+    [({"players": 5}, "v1+players=5"), ({"players": 5, "evil": 2}, "v1+evil=2+players=5")],
+)
+def test_a_name_gives_just_the_options_to_set_though_one_settles_another(options, ending):
+    assert Protocol(make_game("auction", **options)).name.endswith(ending)
 
 
 def test_version_1_deals_these_games_and_seats_and_practice_deals_others():
@@ -262,6 +271,17 @@ def test_a_folder_of_another_run_is_refused_and_left_as_it_is(tmp_path):
         run()
 
 
+def test_a_folder_takes_more_agents_to_compare_but_no_other_in_the_first_place(tmp_path):
+    def run(agent, *others, out=tmp_path):
+        return benchmark("auction", agent, 20, compare=others, out=out, **QUICK).as_dict()
+
+    run("scripted")
+    assert run("scripted", lowest) == run("scripted", lowest, out=None)
+    for agents in [(lowest, "scripted"), ("scripted",)]:
+        with pytest.raises(ValueError, match="other agents"):
+            run(*agents)
+
+
 def test_an_object_whose_numbers_changed_does_not_get_its_old_score(tmp_path):
     def agent(observation, mask):
         return mask * tilt ** np.arange(mask.shape[1])
@@ -280,7 +300,9 @@ def test_a_faulty_agent_is_named_with_the_game_that_broke_it(tmp_path):
             raise KeyError("oops")
         return mask
 
-    with pytest.raises(AgentError, match=r"shaky failed as player_.*KeyError.*fault.json") as fault:
+    with pytest.raises(
+        AgentError, match=r"shaky failed as player_.*KeyError.*fault.json.*--out"
+    ) as fault:
         benchmark(CLOCKTOWER, shaky, 20, out=tmp_path, **QUICK)
     table = Record.load(tmp_path / "fault.json").replay()
     assert table.seat == fault.value.seat

@@ -22,7 +22,8 @@ _KIND = "benchmark-games"
 class Journal:
     """Opens the journal at `path`, or starts one. It must be of this protocol and these agents.
 
-    `agents` gives the fingerprint of each label.
+    `agents` gives the fingerprint of each label: first the agent under test, and then those that
+    it is compared with, which may be more than were saved.
     """
 
     def __init__(self, path: Path, protocol: str, agents: Mapping[str, str]) -> None:
@@ -69,13 +70,16 @@ class Journal:
         saved = head.get("agents")
         if head.get("protocol") != self._protocol:
             fault = f"it is of the protocol {head.get('protocol')}, not {self._protocol}"
-        elif not isinstance(saved, dict) or saved.keys() != self._agents.keys():
+        elif not (isinstance(saved, dict) and saved and self._takes_in(list(saved))):
             fault = f"it is of other agents than {', '.join(self._agents)}"
-        elif changed := [n for n, new in self._agents.items() if saved[n] not in (None, new)]:
+        elif changed := [n for n, old in saved.items() if old not in (None, self._agents[n])]:
             fault = f"{changed[0]} has changed since it was saved"
         else:
             return
         raise ValueError(f"{fault}; use another folder")
+
+    def _takes_in(self, labels: list[str]) -> bool:
+        return labels[0] == next(iter(self._agents)) and set(labels) <= set(self._agents)
 
 
 def _parsed(line: str) -> Any:

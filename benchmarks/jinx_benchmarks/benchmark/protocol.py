@@ -1,6 +1,7 @@
 """What every agent meets alike: the deals, the seats and the strangers, under one name."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from importlib import import_module
@@ -11,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jinx_envs import Game
-from jinx_envs.engine.options import check_seed
+from jinx_envs.engine.options import Options, check_seed
 from jinx_envs.engine.runtime.batch import game_seeds
 from jinx_envs.engine.runtime.sampling import Indices, many_random_bits
 from jinx_envs.engine.runtime.stateful import StatefulPolicy
@@ -31,6 +32,17 @@ def _word(name: str, value: Any) -> str:
     return f"{name}={str(value).lower()}"
 
 
+def _needed(options: Options) -> dict[str, Any]:
+    """The settings that give these options. One option's default may depend on another."""
+    needed = whole = options.as_dict()
+    for name in reversed(whole):  # an option is declared after those that settle its default
+        rest = {key: value for key, value in needed.items() if key != name}
+        with suppress(ValueError):  # the rest do not fit its default
+            if type(options)(**rest).as_dict() == whole:
+                needed = rest
+    return needed
+
+
 @dataclass(frozen=True)
 class Protocol:
     """A deal is played once in each *role*: each team, or without teams each seat."""
@@ -48,13 +60,10 @@ class Protocol:
 
     @property
     def name(self) -> str:
-        """Only options that differ from their defaults show, so new options rename nothing."""
+        """Only the options that must be set show, so new options rename nothing."""
         game = self.game
-        usual = {**type(game)().options.as_dict(), "seed": 0}
-        given = {**game.options.as_dict(), "seed": self.seed}
-        changes = [
-            _word(key, value) for key, value in sorted(given.items()) if value != usual.get(key)
-        ]
+        given = _needed(game.options) | ({"seed": self.seed} if self.seed else {})
+        changes = [_word(key, value) for key, value in sorted(given.items())]
         return "+".join([f"{game.name}-v{game.version}/{self._edition}", *changes])
 
     @property

@@ -62,14 +62,15 @@ def team_grid(result: Result) -> Grid:
 def method(result: Result) -> str:
     company = "practice" if result.practice else "held-out"
     roles = len(result.by_role)
+    deals = "one deal" if result.games == roles else f"each of {result.games // roles:,} deals"
     how = (
         "as each team, and the score is the mean of the teams' win rates"
         if result.by_team
         else f"in each seat, and the score is its share of the wins; a fair one is {1 / roles:.1%}"
     )
     return (
-        f"The agent has one seat among {company} strangers. It plays each of "
-        f"{result.games // roles:,} deals once {how}. Figures in brackets are 95% intervals."
+        f"The agent has one seat among {company} strangers. It plays "
+        f"{deals} once {how}. Figures in brackets are 95% intervals."
     )
 
 

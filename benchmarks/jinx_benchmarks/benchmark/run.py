@@ -185,6 +185,7 @@ class Run:
             saved.rewrite(failed=label)
             record.save(folder / FAULT_FILE)
             message += f" The game up to that point is in {folder / FAULT_FILE}."
+            kept += " Once the agent is mended, name that folder with --out."
         return AgentError(message + kept, error.agent, error.seat, record)
 
     def _result(self, outcomes: list[Outcome]) -> Result:
