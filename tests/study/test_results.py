@@ -53,7 +53,7 @@ def play(lobby, game, agents, seed, participant=None, stop=None):
         seat = table.seat
         action = int(luck.choice(np.flatnonzero(table.observe(seat)[1])))
         row = (table_id, len(table.decisions), seat, action, "agent" if agents[seat] else "person")
-        lobby.database.run("INSERT INTO decisions VALUES (?, ?, ?, ?, ?, 1.25)", *row)
+        lobby.database.run("INSERT INTO decisions VALUES (?, ?, ?, ?, ?, 1.25, NULL)", *row)
         table.play(seat, action)
     query = "UPDATE tables SET started = 1, finished = ? WHERE id = ?"
     lobby.database.run(query, 2 if table.over else None, table_id)

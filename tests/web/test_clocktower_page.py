@@ -152,3 +152,42 @@ def test_the_poisoner_wakes_and_taps_a_seat(browser, tmp_path):
             with one_move(page):
                 page.click("button[data-seat='3']")
             assert page.locator(MOVES).count() == 0
+
+
+def test_own_words_reach_their_audience_as_text_and_outlast_a_restart(browser, tmp_path):
+    options = {"script": SLEEPERS, "auction": False, "free_talk": True}
+    flags = "--database", tmp_path / "jinx.sqlite", "--pace", "0", "--night-step", "0.1"
+    with Server("serve", *flags) as server:
+        table = server.table("clocktower", [None] * 3 + ["random"] * 4, NAMES[:7], **options)
+        ada, bo, cyrus = (seat["token"] for seat in table["seats"][:3])
+
+        def others_pass():
+            for token in (ada, bo):
+                view = server.turn(token)
+                move = {"turn": view["turn"], "action": view["legal"][0]["action"]}
+                refused = server.call(token, "seat/move", {**move, "words": "a" * 401})
+                assert "400 characters" in refused.text
+                server.call(token, "seat/move", move).raise_for_status()
+
+        with visit(browser, server.link(table, 2), PHONE) as page:
+            page.click("#ready")
+            for token in (ada, bo):
+                server.call(token, "seat/view")
+            others_pass()
+            assert deciding(page)
+            page.fill("#words", "<i>Trust</i> me")
+            page.click("[data-menu=claim]")
+            press(page, "[data-verb=claim]:has-text('Chef')")
+            assert 'and adds: "<i>Trust</i> me"' in page.inner_text(".today")
+            assert page.input_value("#words") == ""
+            others_pass()
+            page.click("[data-menu=whisper]")
+            press(page, "button[data-seat='0']")
+            page.fill("#words", "Psst.")
+            assert fits(page)
+            photograph(page, "clocktower-words")
+            press(page, "#say")
+        with server.restarted() as again:
+            heard = [str(again.turn(token)["events"]) for token in (ada, bo, cyrus)]
+    assert ["Psst." in text for text in heard] == [True, False, True]
+    assert all("<i>Trust</i> me" in text for text in heard)

@@ -11,6 +11,7 @@ from fastapi import HTTPException
 
 from jinx_app.study.config import Study
 from jinx_app.study.plan import condition_for, plan_for
+from jinx_app.web.live_table import REMOVED
 from jinx_app.web.lobby import Lobby, new_token
 
 MAX_ID = 64
@@ -128,10 +129,10 @@ class Roster:
     def delete(self, person: int) -> bool:
         """Remove a person. True if their bytes are gone from the files too.
 
-        A game that others shared stays for them, with a seat that is nobody's.
+        A game that others shared stays for them, with a seat that is nobody's, less its words.
         """
         database, sittings = self._database, self.sittings(person)
-        gone = []
+        gone, shared = [], []
         with database.transaction():
             database.run("DELETE FROM participants WHERE id = ?", person)
             for sitting in sittings:
@@ -139,11 +140,16 @@ class Roster:
                 if database.rows("SELECT 1 FROM sittings WHERE table_id = ?", place[0]):
                     query = "UPDATE seats SET token = ? WHERE table_id = ? AND seat = ?"
                     database.run(query, new_token(), *place)
+                    spoken = "table_id = ? AND seat = ? AND words IS NOT NULL"
+                    database.run(f"UPDATE decisions SET words = ? WHERE {spoken}", REMOVED, *place)
+                    shared.append(place)
                 else:
                     database.run("DELETE FROM tables WHERE id = ?", place[0])
                     gone.append(place[0])
         for table_id in gone:
             self._lobby.forget(table_id)
+        for table_id, seat in shared:
+            self._lobby.remove_words(table_id, seat)
         self.vacate_seats()
         database.run("VACUUM")  # a page that was once split can keep stale copies of rows
         return database.erase_log()

@@ -5,9 +5,10 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 MAX_THREADS = 64  # of one agent; so that a hung agent cannot pile them up
+T = TypeVar("T")
 
 
 class AgentThreads:
@@ -18,9 +19,9 @@ class AgentThreads:
             lambda: threading.Semaphore(MAX_THREADS)
         )
 
-    async def run(self, agent: str, decide: Callable[[], int], seconds: float) -> int:
+    async def run(self, agent: str, decide: Callable[[], T], seconds: float) -> T:
         loop, slots = asyncio.get_running_loop(), self._slots[agent]
-        answer: asyncio.Future[int] = loop.create_future()
+        answer: asyncio.Future[T] = loop.create_future()
 
         def settle(how: Callable[[Any], None], what: Any) -> None:
             if not answer.done():

@@ -16,9 +16,10 @@ from jinx_app.web.database import DatabaseError
 from jinx_app.web.stored import decisions_of, rebuild, seats_of, win_shares
 from jinx_envs import Table
 from jinx_envs.engine.jit.intrinsics import random_bits
-from jinx_envs.engine.runtime.policy import choose, seated, uniform
+from jinx_envs.engine.runtime.policy import choose, seated, uniform, words_of
 from jinx_envs.engine.runtime.sampling import Sampler
 from jinx_envs.engine.streams import WEB_TABLE
+from jinx_envs.engine.talk import check_words
 
 if TYPE_CHECKING:
     from jinx_app.web.lobby import Lobby
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 log = logging.getLogger("jinx")
 RETRY_AFTER = 5  # seconds, when a table is held up
 OWN_SHARE = 0.9  # of a secret beat is a person's; the rest is for a stand-in
+REMOVED = "[removed]"  # not nothing, since pages count the events that they hold
 
 
 def _now() -> float:
@@ -98,7 +100,7 @@ class LiveTable:
         made = [action for actor, action in self.table.decisions if actor == seat]
         return [*made, self._held[seat]] if seat in self._held else made
 
-    def move(self, seat: int, turn: int, action: int) -> None:
+    def move(self, seat: int, turn: int, action: int, words: str = "") -> None:
         """A person's move. Sending the same one again, as a double click does, changes nothing."""
         own = self._own(seat)
         if 0 <= turn < len(own) and own[turn] == action:
@@ -107,8 +109,21 @@ class LiveTable:
             raise MoveError("that turn has passed, or has not come")
         if not self.table.observe(seat)[1][self.table.check_action(action)]:
             raise MoveError("that move is not allowed now")
+        words = self._checked(seat, action, words)
         self._away.discard(seat)
-        self.lobby.response_times.note(self.game.name, self._commit(seat, action, "person"))
+        self.lobby.response_times.note(self.game.name, self._commit(seat, action, "person", words))
+
+    def _checked(self, seat: int, action: int, words: str) -> str:
+        """Words are checked before they are stored, or the game could not be rebuilt."""
+        talk = self.game.free_talk
+        if words and not (talk and action in talk.carriers(self.table.view(seat))):
+            raise MoveError("that move takes no words")
+        return check_words(words, talk.limit) if talk else ""
+
+    def remove_words(self, seat: int) -> None:
+        table = self.table
+        table.words |= {at: REMOVED for at in table.words if table.decisions[at][0] == seat}
+        self.notify()
 
     def come_back(self, seat: int) -> None:
         self._away.discard(seat)
@@ -122,17 +137,17 @@ class LiveTable:
             self.arrive(seat)
             self.notify()
 
-    def _commit(self, seat: int, action: int, made_by: str) -> float:
+    def _commit(self, seat: int, action: int, made_by: str, words: str) -> float:
         seconds, number = _now() - self._asked[seat], len(self.table.decisions)
         self.lobby.database.run(
-            "INSERT INTO decisions VALUES (?, ?, ?, ?, ?, ?)",
-            *(self.id, number + len(self._held), seat, action, made_by, seconds),
+            "INSERT INTO decisions VALUES (?, ?, ?, ?, ?, ?, ?)",
+            *(self.id, number + len(self._held), seat, action, made_by, seconds, words or None),
         )
         del self._asked[seat]
         if self._secret:
             self._held[seat] = action
         else:
-            self.table.play(seat, action)
+            self.table.play(seat, action, words)
         self.notify()
         if not (self._secret or self._asked):
             # At once: a view from between two beats could tell a bot's last move from a person's.
@@ -244,9 +259,9 @@ class LiveTable:
                 self._flag("a player timed out")
                 self._away.add(seat)
                 self.notify()
-            action, made_by = await self._decide(seat, timing.patience)
+            decision = await self._decide(seat, timing.patience)
             if not await self._until(lambda: moved() or attended(), due - _now()):
-                self._commit(seat, action, made_by)
+                self._commit(seat, *decision)
 
     async def _serve_in_secret(self, seat: int, moved: Callable[[], bool], ends: float) -> None:
         """`_serve`, where everything must fit inside the beat's fixed length."""
@@ -256,29 +271,33 @@ class LiveTable:
                 return
             self._flag("a player timed out")
         if not moved():
-            action, made_by = await self._decide(seat, ends - 0.02 * step - _now())
+            decision = await self._decide(seat, ends - 0.02 * step - _now())
             if not moved():
-                self._commit(seat, action, made_by)
+                self._commit(seat, *decision)
 
-    async def _decide(self, seat: int, seconds: float) -> tuple[int, str]:
-        """The action of the seat's agent or stand-in, or a random one; and who made it."""
+    async def _decide(self, seat: int, seconds: float) -> tuple[int, str, str]:
+        """The action of the seat's agent or stand-in, or a random one; who made it; its words."""
         agent = self.agents[seat] or self.lobby.stand_in(self.game)
         table = self.table.copy()
         luck = random_bits(table.seed or 0, WEB_TABLE + (self.turn(seat) << 4) + seat)
         try:
             decide = partial(self._choose, table, seat, agent, luck)
-            action = await self.lobby.agent_threads.run(agent, decide, seconds)
+            action, words = await self.lobby.agent_threads.run(agent, decide, seconds)
         except (RuntimeError, TimeoutError) as error:
             log.warning("table %d: %s failed: %s", self.id, agent, str(error) or "it took too long")
             self._flag("an agent failed")
             self._seated.pop((seat, agent), None)  # an abandoned thread may still be changing it
-            return choose(uniform, table, seat, Sampler([luck])), "stand-in"
-        return action, "agent" if self.agents[seat] else "stand-in"
+            return choose(uniform, table, seat, Sampler([luck])), "stand-in", ""
+        return action, "agent" if self.agents[seat] else "stand-in", words
 
-    def _choose(self, table: Table, seat: int, agent: str, luck: int) -> int:
+    def _choose(self, table: Table, seat: int, agent: str, luck: int) -> tuple[int, str]:
         if (seat, agent) not in self._seated:
             self._seated[seat, agent] = seated(self.lobby.agent(self.game, agent), self.game, seat)
-        return choose(self._seated[seat, agent], table, seat, Sampler([luck]))
+        player = self._seated[seat, agent]
+        action = choose(player, table, seat, Sampler([luck]))
+        if words := words_of(player, self.game):
+            table.play(seat, action, words)  # on this copy, where bad words are the agent's failure
+        return action, words
 
     def show(self, seat: int) -> dict[str, Any]:
         """All that a browser is sent of a game in play. It is built from the seat's view alone."""
@@ -303,5 +322,7 @@ class LiveTable:
             "reward": self.table.returns[seat],
             "share": win_shares(self.table)[seat] if view.over else None,
         }
+        if asked and (talk := game.free_talk) and (carriers := sorted(talk.carriers(view))):
+            shown["words"] = {"limit": talk.limit, "actions": carriers, "say": talk.say(view)}
         tag = hashlib.blake2s(json.dumps(shown).encode(), digest_size=8).hexdigest()
         return {**shown, "tag": tag, "events": view.events}

@@ -163,6 +163,11 @@ class Lobby:
         if live := self._live.pop(table_id, None):
             live.close()
 
+    def remove_words(self, table_id: int, seat: int) -> None:
+        """Stop showing what a seat said, once it is gone from the database."""
+        if live := self._live.get(table_id):
+            live.remove_words(seat)
+
     def end_long_polls(self) -> None:
         self.stopping = True
         for live in self._live.values():

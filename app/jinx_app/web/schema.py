@@ -72,4 +72,8 @@ INSERT INTO sittings (table_id, seat, participant)
     WHERE participant IS NOT NULL AND agent IS NULL;
 """
 
-STEPS = (_FIRST, _SHARED_TABLES)
+_FREE_TALK = """
+ALTER TABLE decisions ADD COLUMN words TEXT;       -- what the seat said in its own words
+"""
+
+STEPS = (_FIRST, _SHARED_TABLES, _FREE_TALK)

@@ -21,6 +21,7 @@ class Move(BaseModel):
     turn: StrictInt
     action: StrictInt
     since: StrictInt = 0
+    words: str = ""
 
 
 def _reply(live: LiveTable, seat: int, since: int) -> JSONResponse:
@@ -88,7 +89,7 @@ def seat_routes(lobby: Lobby) -> APIRouter:
     async def move(request: Request, move: Move) -> JSONResponse:
         live, seat = sitting(request)
         try:
-            live.move(seat, move.turn, move.action)
+            live.move(seat, move.turn, move.action, move.words)
         except MoveError as error:
             raise HTTPException(409, str(error)) from error
         return _reply(live, seat, move.since)

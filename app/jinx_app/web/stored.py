@@ -30,7 +30,7 @@ def rebuild(database: Database, row: Row) -> Table:
     idled = 0
     for decision in decisions_of(database, row["id"])[: row["held_from"]]:
         idled += skip_idle_beats(table)
-        table.play(decision["seat"], decision["action"])
+        table.play(decision["seat"], decision["action"], decision["words"])
     for _ in range(row["idled"] - idled):
         table.idle()
     if row["finished"]:

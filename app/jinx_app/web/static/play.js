@@ -1,6 +1,7 @@
 // A seat's page. The game's own module, games/NAME.js, draws the board and its controls:
 //   render({about, view, events, play}) returns the nodes for #board.
-// `play(action)` sends one of `view.legal`. A control with a `data-key` keeps focus across redraws.
+// `play(action, words)` sends one of `view.legal`, with any words that `view.words` allows.
+// A control with a `data-key` keeps focus across redraws.
 // A module that exports `briefing` does not start until the person, shown those words, is ready.
 
 import { api, h, insist } from "./kit.js";
@@ -75,13 +76,13 @@ function accept(next) {
   if (view.over) showEnding($("ending"), view);
 }
 
-async function play(action) {
+async function play(action, words) {
   const { turn } = view;
   if (sending === turn) return;
   sending = turn;
   try {
     // The server plays a turn once, however often it is sent. The new view arrives by `watch`.
-    await insist("seat/move", { turn, action, since: events.length }, reconnecting);
+    await insist("seat/move", { turn, action, words, since: events.length }, reconnecting);
   } catch (error) {
     if (error.status !== 409) notify(error.message);
   } finally {

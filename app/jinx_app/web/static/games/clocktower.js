@@ -17,7 +17,7 @@ const MENUS = {
   ask: ["Ask", "Put a question to the Storyteller in private."],
   declare: ["Declare", "Use an ability aloud. Anyone may pretend to."],
 };
-const NEWS = ["said", "whispered", "huddled", "shot", "declared", "died", "revived", "tallied", "executed", "feared", "sale"];
+const NEWS = ["said", "whispered", "spoke", "huddled", "shot", "declared", "died", "revived", "tallied", "executed", "feared", "sale"];
 
 // The first night can ask for a choice at once, and gives only seconds for it.
 export const briefing = "Read your token and the rules. Choices at night are timed.";
@@ -34,9 +34,27 @@ narrow.addEventListener("change", () => table && draw());
 // The second click of a double click would land on whatever the first one brought up.
 const once = (act) => (event) => event.detail > 1 || act();
 
+// One box for the whole game, so that a redraw keeps what was typed.
+const box = h("input", { type: "text", id: "words", "data-key": "words", autocomplete: "off" });
+
+function send({ action, verb }) {
+  const carries = table.view.words?.actions.includes(action) && !["pass", "whisper"].includes(verb);
+  const words = (carries && box.value.trim()) || undefined;
+  if (words && (verb === "report" || table.view.scene.request.draft)) box.readOnly = true; // they cannot be unsaid
+  table.play(action, words);
+}
+
 const playing = (move) => ({
-  "data-key": `move-${move.action}`, "data-verb": move.verb, onclick: once(() => table.play(move.action)),
+  "data-key": `move-${move.action}`, "data-verb": move.verb, onclick: once(() => send(move)),
 });
+
+function ownWords({ limit, say }) {
+  box.maxLength = limit;
+  const alone = () => (box.value.trim() ? send({ action: say, verb: "say" }) : box.focus());
+  return h("div", { class: "own-words" },
+    h("label", { class: "hint", for: "words" }, "Your own words go with the statement that you choose."),
+    h("div", { class: "row" }, box, say !== null && h("button", { id: "say", "data-key": "say", onclick: once(alone) }, "Say only this")));
+}
 
 function toggle(verb) {
   decision.menu = decision.menu === verb ? null : verb;
@@ -92,6 +110,7 @@ function controls({ about, view }, request, offered) {
     question(view, request),
     request.listener !== null && request.draft && h("p", { class: "hint" }, `Only ${about.names[request.listener]} will hear it.`),
     (menus.length > 0 || pass) && h("div", { class: "row menus" }, menus.map(menu), pass && h("button", playing(pass), "Pass")),
+    view.words && ownWords(view.words),
     decision.menu && h("p", { class: "hint", role: "status" }, MENUS[decision.menu][1]),
     offered.some((move) => move.verb === "choose") && h("p", { class: "hint" }, "Tap a glowing seat in the square."),
     options(offered.filter((move) => move.seat === undefined)));
@@ -133,7 +152,10 @@ function draw() {
 export function render(given) {
   table = given;
   const moment = `${given.view.turn} ${given.view.legal.length}`;
-  if (moment !== decision.moment) decision = { moment, menu: null, since: performance.now() };
+  if (moment !== decision.moment) {
+    decision = { moment, menu: null, since: performance.now() };
+    if (given.view.scene.request?.prompt === "talk") Object.assign(box, { value: "", readOnly: false });
+  }
   draw();
   // A night choice is brief, so it must not wait off the screen.
   if (given.view.seconds) requestAnimationFrame(() => root.querySelector(".square").scrollIntoView({ block: "nearest" }));
