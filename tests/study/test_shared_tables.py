@@ -258,3 +258,25 @@ def test_a_bonus_is_rounded_to_the_penny_and_capped():
     assert Bonus(per_win=0.25).earned([0.5]) == "0.13"
     assert Bonus(per_win=0.1, per_game=0.05).earned([1, 1, 1, 0]) == "0.50"
     assert Bonus(per_win=1, most=1.5).earned([1, 1]) == "1.50"
+
+
+def test_a_deleted_person_s_words_go_with_them(tmp_path, monkeypatch):
+    monkeypatch.setattr(waiting_room, "PRESENT_FOR", 60)
+    more = "people_per_table = 5\ngames_per_person = 1\ntiming.night_step = 0.1\n"
+    options = "options = {players = 5, free_talk = true, talk_rounds = 1}\n"
+    (tmp_path / "study.toml").write_text(BASE.replace("auction", "clocktower") + more + options)
+    with Site(tmp_path / "study.toml") as site:
+        seats = gather(site, [join(site, name) for name in IDS[:5]])
+        silent = dict(enumerate(seats))
+        while silent:
+            for number, token in list(silent.items()):
+                time.sleep(0.05)
+                view = site.call(token, "seat/view").json()
+                if "words" in view:
+                    move = {"turn": view["turn"], "action": view["words"]["say"]}
+                    site.call(token, "seat/move", {**move, "words": f"secret {number}"})
+                    del silent[number]
+        assert "secret 0" in site.call(seats[1], "seat/view").text
+        site.call(site.host_token, "progress/1", method="DELETE").raise_for_status()
+        left = site.call(seats[1], "seat/view").content + on_disk(tmp_path)
+        assert (b"secret 0" in left, b"secret 2" in left) == (False, True)
