@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+from collections.abc import Collection
 from importlib import import_module
 from importlib.metadata import entry_points
 from importlib.util import find_spec
@@ -20,6 +21,8 @@ _IMPORT_PATH = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_][\w.]*")
 _LANGUAGE = ("llm:", "openai:")
 # By agent, the package that has a module for each game that it can play.
 _FAMILIES = {"scripted": "scripted", "solver": "solver", "stranger": "strangers"}
+# By shipped network, which has a folder of its name, the config that makes it.
+_NETWORKS = {"ppo": "baseline", "selfplay": "selfplay"}
 FILE_READERS = "jinx_agents.files"
 """The entry points by which a package offers `read(game, path)` for a file suffix."""
 RESERVED_NAMES = ("random", "scripted", "solver", "ppo")
@@ -31,18 +34,18 @@ def _module(family: str, game: str) -> str | None:
     return name if game.isidentifier() and find_spec(name) else None
 
 
-def _shipped(game: str) -> Path:
-    return Path(__file__).with_name("ppo") / f"{game}.safetensors"
+def _shipped(network: str, game: str) -> Path:
+    return Path(__file__).with_name(network) / f"{game}.safetensors"
 
 
-def _is_family(agent: Any) -> bool:
-    named = isinstance(agent, str) and agent in _FAMILIES
+def _is_among(agent: Any, names: Collection[str]) -> bool:
+    named = isinstance(agent, str) and agent in names
     return named and (agent in RESERVED_NAMES or not Path(agent).is_file())
 
 
 def agent_names(game: str) -> list[str]:
     """The agents that come with a game."""
-    trained = ["ppo"] if _shipped(game).is_file() else []
+    trained = [network for network in _NETWORKS if _shipped(network, game).is_file()]
     return ["random", *(family for family in _FAMILIES if _module(family, game)), *trained]
 
 
@@ -58,12 +61,12 @@ def load(game: str | Game[Any], agent: Any, /, **options: Any) -> Any:
         return find_agent(rules, agent)
     if is_language(agent):
         return with_transcripts(agent, None)
-    if _is_family(agent) and (module := _module(str(agent), rules.name)):
+    if _is_among(agent, _FAMILIES) and (module := _module(str(agent), rules.name)):
         return import_module(module).make(rules)
     if isinstance(agent, str) and _IMPORT_PATH.fullmatch(agent) and not Path(agent).exists():
         return _imported(agent)
-    if agent == "ppo" and _shipped(rules.name).is_file():
-        return load_policy(rules, _shipped(rules.name), " --config baseline")
+    if _is_among(agent, _NETWORKS) and (shipped := _shipped(str(agent), rules.name)).is_file():
+        return load_policy(rules, shipped, f" --config {_NETWORKS[str(agent)]}")
     if agent == "solver":
         raise no_solver(rules)
     path = Path(agent)

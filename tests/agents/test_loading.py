@@ -69,7 +69,8 @@ def test_a_module_that_fails_to_load_is_named(tmp_path, monkeypatch, prefix, sou
 def test_a_users_file_goes_before_an_agent_that_came_after_the_first_release(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert hasattr(jinx_agents.load("guess", "stranger"), "initial_state")
-    for name in ("stranger", "scripted"):
+    for name in ("stranger", "scripted", "selfplay"):
         shutil.copy(Path(jinx_agents.__file__).with_name("ppo") / "guess.safetensors", name)
     assert hasattr(jinx_agents.load("guess", "stranger"), "weights")
+    assert jinx_agents.load("guess", "selfplay").weights.config["algorithm"] == "MaskablePPO"
     assert not hasattr(jinx_agents.load("guess", "scripted"), "weights")

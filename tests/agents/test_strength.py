@@ -11,9 +11,20 @@ GAMES = {"guess": 20_000, "dice": 2000, "dice_choice": 600, "auction": 4000, "cl
 # The least win rate, as one seat or as (good, evil). Each is three or more standard errors under
 # the agent's own, so that other luck would pass too.
 FLOORS = {
-    "guess": {"scripted": 0.33, "solver": 0.355, "ppo": 0.35, "stranger": 0.33},
-    "dice_choice": {"scripted": 0.88, "solver": 0.91, "ppo": 0.88, "stranger": 0.87},
-    "auction": {"scripted": (0.91, 0.77), "ppo": (0.84, 0.59), "stranger": (0.76, 0.59)},
+    "guess": {"scripted": 0.33, "solver": 0.355, "ppo": 0.35, "stranger": 0.33, "selfplay": 0.35},
+    "dice_choice": {
+        "scripted": 0.88,
+        "solver": 0.91,
+        "ppo": 0.88,
+        "stranger": 0.87,
+        "selfplay": 0.89,
+    },
+    "auction": {
+        "scripted": (0.91, 0.77),
+        "ppo": (0.84, 0.59),
+        "stranger": (0.76, 0.59),
+        "selfplay": (0.635, 0.495),
+    },
     "clocktower": {"scripted": (0.93, 0.87), "ppo": (0.82, 0.78), "stranger": (0.93, 0.86)},
 }
 # The auction's solver plays an equilibrium, which need not beat `random`. Its test is in

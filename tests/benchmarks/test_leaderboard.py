@@ -14,7 +14,7 @@ def test_the_page_holds_the_printed_figures_and_skips_a_solver_that_cannot_play(
     small = ["--only", "auction", "--games", "40", "--workers", "1"]
     assert main(["leaderboard", *small, "--out", str(page), "--json"]) == 0
     result = json.loads(capsys.readouterr().out)["auction"]
-    assert set(result["ratings"]) - {"ppo"} == {"random", "scripted", "stranger"}
+    assert set(result["ratings"]) - {"ppo"} == {"random", "scripted", "stranger", "selfplay"}
     text = page.read_text()
     assert f"| scripted | {round(result['ratings']['scripted']['rating']):+} (" in text
     assert f"| scripted | {result['by_team']['scripted']['good']['win_rate']:.1%} (" in text
