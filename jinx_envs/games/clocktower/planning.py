@@ -12,7 +12,7 @@ from jinx_envs.games.clocktower.model import catalogue
 from jinx_envs.games.clocktower.model.catalogue import GRANTS, QUESTION_BEATS, TYPE_OF
 from jinx_envs.games.clocktower.model.plan import wide
 from jinx_envs.games.clocktower.model.setup import Setup
-from jinx_envs.games.clocktower.model.terms import CLASSIC, TYPE_NAMES, set_of
+from jinx_envs.games.clocktower.model.terms import ANY_DEMON, CLASSIC, TYPE_NAMES, set_of
 from jinx_envs.games.clocktower.model.views import MAX_NUMBERS, MAX_WORDS
 from jinx_envs.games.clocktower.options import ClocktowerOptions
 from jinx_envs.games.clocktower.storyteller.presets import numbered
@@ -51,6 +51,7 @@ def _characters(setup: Setup) -> dict[str, Any]:
         "script": sum(of_type),
         "of_type": of_type,
         "characters": len(setup.script),
+        "false_demons": any(catalogue.BELIEVES[each] & ANY_DEMON for each in setup.script),
         "for_sale": wide(setup.lots),
         "lot_count": len(setup.lots),
         "lots": set_of(*setup.lots) if max(setup.lots, default=0) < CLASSIC else 0,

@@ -84,7 +84,8 @@ def check_death(s: Audited, seat: Seat, cause: int) -> None:
         s.fell_tonight |= 1 << seat
     elif not has(s.fallen, seat):
         s.fell_today |= 1 << seat
-        s.hanged |= 1 << seat if s.executions and s.executed == seat else 0
+        by_rope = s.executions and s.executed == seat and cause < BY_ABILITY
+        s.hanged |= 1 << seat if by_rope else 0
 
 
 @rule

@@ -117,6 +117,16 @@ class Audited(State):
     arbitrary_on: int  # the last night on which a Pit-Hag made a Demon
     vortox_ruled: UseSet
 
+    reprieved: SeatSet  # today's executed seat, if it may live through that
+    savaged: SeatSet  # killed tonight by an attack
+    gossiped: SeatSet  # said what may be true, on the day before
+    wished_dead: Annotated[Ints, SEATS]  # the good seat that each chose as a Moonchild
+    outsider_fell: int  # on the day before
+    minion_hanged_on: int
+    extra_day: int  # the one that a Mastermind may add
+    extra_winner: int  # as a set
+    eaten: Annotated[Ints, 2]  # a Shabaloth's picks, on even nights and on odd
+
 
 @rule
 def require(s: Audited, holds: bool, fault: int) -> None:

@@ -74,10 +74,13 @@ class Town(meaning.Town):
         return seat in self._public.alive_at_dawn[self._date]
 
     def alive(self, seat: Seat) -> bool:
-        if self.alive_at_dawn(seat) or self._topic.by_day or not self.alive_at_dusk(seat):
+        if self.alive_at_dawn(seat) or self._topic.by_day:
             return self.alive_at_dawn(seat)
-        ahead = (step.source for step in night_steps(self._date)[max(self._place, 0) :])
-        return any(each in self._setup.abilities and TYPE_OF[each] == DEMON for each in ahead)
+        steps, place = [step.source for step in night_steps(self._date)], max(self._place, 0)
+        behind, ahead = (self._setup.abilities & {*half} for half in (steps[:place], steps[place:]))
+        if not self.alive_at_dusk(seat) and behind.isdisjoint(meaning.RAISES):
+            return False
+        return any(TYPE_OF[each] == DEMON or each in meaning.KILLS_BY_NIGHT for each in ahead)
 
     def died_yesterday(self) -> bool:
         before = self._public.alive_at_dawn.get(self._date - 1, frozenset())

@@ -245,6 +245,21 @@ def set_team(s: State, seat: Seat, team: int) -> None:
 @rule
 def turn(s: State, seat: Seat, team: int) -> None:
     """Move a seat to a team, and tell it. It keeps its character and its uses."""
+    believed = believed_team(s, seat)
     set_team(s, seat, team)
     tell(s, NOBODY, events.BECAME, seat, character_of(s, seat), s.ability[seat] + 0, team, 0, 0)
-    show_team(s, seat)
+    if believed_team(s, seat) != believed:  # or it would learn that it had been deceived
+        show_team(s, seat)
+
+
+@rule
+def note_pick(s: State, use: Use, seat: Seat) -> None:
+    """Keep tonight's pick in a use's memory, for `all_but_last_pick`."""
+    s.memory[use] = s.day << 4 | seat
+
+
+@rule
+def all_but_last_pick(s: State, use: Use) -> SeatSet:
+    """The seats open to an ability that may not pick the same one on two nights running."""
+    picked = s.day > 1 and s.memory[use] >> 4 == s.day - 1
+    return ~(1 << (s.memory[use] & 15)) if picked else -1

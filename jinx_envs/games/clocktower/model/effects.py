@@ -15,6 +15,7 @@ SOURCE, KIND, TARGETS, EXPIRY, VOID = COLUMNS = range(5)
     UNDEAD,  # it keeps its abilities though dead
     FEIGNING,  # it is alive, though it counts as dead
     ASLEEP,  # it does not wake to choose for a Demon's ability
+    FOREWARNED,  # it knows of a false Demon, and so chooses for a Demon's ability after that one
     INTRUDING,  # evil is shown it as one of their own
     CURSED,
     MAD,
@@ -23,7 +24,7 @@ SOURCE, KIND, TARGETS, EXPIRY, VOID = COLUMNS = range(5)
     FIXED_TEAM,  # the source cannot change its team
     MARKED,  # it means something to the source alone
     MEMO,  # from here, plus a character's number: what the Storyteller keeps in mind about that
-) = range(17)
+) = range(18)
 
 # An expiry is twice a day's number for that day's dawn, one more for its dusk, or one of these.
 FOR_GOOD = 30_000  # as long as its source

@@ -8,7 +8,14 @@ from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from jinx_envs.games.clocktower.model.state import State
-from jinx_envs.games.clocktower.model.terms import CharacterId, Seat, TopicId, TypeSet, Use
+from jinx_envs.games.clocktower.model.terms import (
+    ANY_TYPE,
+    CharacterId,
+    Seat,
+    TopicId,
+    TypeSet,
+    Use,
+)
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -92,6 +99,8 @@ FITS: dict[TopicId, Callable[..., bool]] = {}
 RENEWS: dict[CharacterId, Renewal] = {}
 LOOSENS_SETUP: set[CharacterId] = set()
 FEIGNS_DEATH: set[CharacterId] = set()
+KILLS_BY_NIGHT: set[CharacterId] = set()
+RAISES: set[CharacterId] = set()
 
 
 def _entered(table: dict[TopicId, Any], topics: tuple[TopicId, ...]) -> Callable[[F], F]:
@@ -138,6 +147,17 @@ def loosens_setup(character: CharacterId) -> None:
 def feigns_death(character: CharacterId) -> None:
     """Note that a seat with this ability may act while the town takes it for dead."""
     FEIGNS_DEATH.add(character)
+
+
+def kills_by_night(character: CharacterId) -> None:
+    """Note that a character other than a Demon may kill at its night step."""
+    KILLS_BY_NIGHT.add(character)
+
+
+def raises(character: CharacterId) -> None:
+    """Note that its night step may bring a seat back to life, to have its first night again."""
+    RAISES.add(character)
+    renews(character, ANY_TYPE, needs_death=False)
 
 
 # Meanings that several characters share.

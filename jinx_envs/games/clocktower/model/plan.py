@@ -26,6 +26,7 @@ class Plan:
     talk_rounds: int
     max_days: int
     characters: int  # how many the script has
+    false_demons: int  # whether a seat may only think that it is a Demon
     bit_count: int  # the size of the observation's two halves
     number_count: int
     words: int  # how many 32-bit words hold one seat's bits

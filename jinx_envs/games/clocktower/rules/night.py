@@ -11,6 +11,7 @@ from jinx_envs.games.clocktower.mechanics.uses import EVERY_USE, show_tokens
 from jinx_envs.games.clocktower.model import catalogue, events, parts
 from jinx_envs.games.clocktower.model import state as g
 from jinx_envs.games.clocktower.model.catalogue import (
+    GAINED_COPY,
     LOT_COPY,
     LOT_GRANTS,
     OWN_COPY,
@@ -19,7 +20,7 @@ from jinx_envs.games.clocktower.model.catalogue import (
     TARGETS,
     is_a,
 )
-from jinx_envs.games.clocktower.model.effects import ASLEEP
+from jinx_envs.games.clocktower.model.effects import ASLEEP, FOREWARNED
 from jinx_envs.games.clocktower.model.plan import bit_of
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import (
@@ -31,6 +32,7 @@ from jinx_envs.games.clocktower.model.terms import (
     Parts,
     TopicId,
     Use,
+    UseSet,
 )
 from jinx_envs.games.clocktower.rules import drafts, hooks
 from jinx_envs.games.clocktower.rules import night_order as order
@@ -55,7 +57,8 @@ def _could_act(s: State, ability: CharacterId, copy: int) -> bool:
     """Whether, for all that the town knows, someone might have this copy of an ability."""
     if copy == LOT_COPY and s.lot == ability:
         return True
-    types = ANY_TYPE if copy == OWN_COPY else s.plan.grantable
+    deferred = ANY_DEMON if s.plan.false_demons else 0
+    types = ANY_TYPE if copy == OWN_COPY else s.plan.grantable | deferred
     types = LOT_GRANTS[s.lot] if copy == LOT_COPY else types
     return is_a(ability, types) and bit_of(s.plan, ability) != 0
 
@@ -79,10 +82,23 @@ def _wakes(s: State, step: int, use: Use) -> bool:
 
 
 @rule
+def _uses_due(s: State, step: int, copy: int) -> UseSet:
+    """A Demon that knows of a false one waits for the gained copies' turn, to hear its choice.
+
+    Every other chooses in the same beat as a false one does, so the beat gives nothing away.
+    """
+    ability, due = order.ABILITY[step], USES_OF_COPY[copy]
+    if s.plan.false_demons and order.CHOICE[step] != NONE and is_a(ability, ANY_DEMON):
+        late = effects.affected(s, FOREWARNED)
+        due = due & ~late if copy == OWN_COPY else due | late if copy == GAINED_COPY else due
+    return s.users[ability] & due
+
+
+@rule
 def _wake_uses(s: State, step: int, copy: int) -> None:
     topic, waking = order.CHOICE[step], hooks.actors(s, step, copy)
     if waking == NONE:
-        waking = s.users[order.ABILITY[step]] & USES_OF_COPY[copy]
+        waking = _uses_due(s, step, copy)
     s.step, s.beats_left = step, PICKS[topic]
     while waking:
         use = lowest_bit(waking)

@@ -25,7 +25,7 @@ from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import CharacterId, CharacterSet, Seat, SeatSet
 from jinx_envs.games.clocktower.storyteller import kinds
 
-YES_OR_NO = 0b11
+NO, YES, YES_OR_NO = 0b01, 0b10, 0b11  # as sets of answers
 
 
 @rule

@@ -1,0 +1,86 @@
+from jinx_envs.engine import count_bits, lowest_bit
+from jinx_envs.games.clocktower.mechanics import effects
+from jinx_envs.games.clocktower.mechanics.briefing import brief_demon, choose_bluffs
+from jinx_envs.games.clocktower.mechanics.grimoire import (
+    in_play,
+    living_demons,
+    others,
+    owner,
+    present,
+    seats_of,
+    uses_of,
+)
+from jinx_envs.games.clocktower.mechanics.messages import learn
+from jinx_envs.games.clocktower.model import declare, meaning, on
+from jinx_envs.games.clocktower.model.effects import FOR_GOOD, FOREWARNED, INTRUDING
+from jinx_envs.games.clocktower.model.plan import bit_of, on_script
+from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import (
+    ANY_DEMON,
+    ANY_GOOD,
+    ANY_MINION,
+    BAD_MOON_RISING,
+    BRIEFED_FROM,
+    NONE,
+    OUTSIDER,
+    Seat,
+    Use,
+)
+from jinx_envs.games.clocktower.storyteller import choices, kinds
+
+LUNATIC = declare.character(
+    63,
+    "Lunatic",
+    OUTSIDER,
+    BAD_MOON_RISING,
+    "It is good, but is shown a Demon, told that it is evil, and given made-up Minions and "
+    "bluffs. Its attacks do nothing. The real Demon is told who it is, and whom it chooses at "
+    "night.",
+    believes=ANY_DEMON,
+)
+UNMASKING = declare.topic(LUNATIC, "seat", "{0} is the Lunatic", told=True)
+WHIM = declare.topic(LUNATIC, "seat", "the Lunatic chose {0}", number=178, name="choice", told=True)
+MINIONS = kinds.kind("lunatic_minions", "number")
+BLUFFS = kinds.kind("lunatic_bluffs", "character")
+
+
+@on.briefing(LUNATIC)
+def on_briefing(s: State, use: Use) -> None:
+    """By default it is drawn just as a real briefing would look, with no Lunatic in play."""
+    if s.players < BRIEFED_FROM:
+        return
+    minions = 0
+    for _ in range(count_bits(seats_of(s, ANY_MINION) | effects.affected(s, INTRUDING))):
+        minions |= 1 << choices.choose_among(s, MINIONS, others(s, use) & ~minions, 0)
+    taken = in_play(s) & ~bit_of(s.plan, LUNATIC)
+    bluffs = choose_bluffs(s, BLUFFS, on_script(s.plan, ANY_GOOD), taken)
+    brief_demon(s, owner(s, use), minions, bluffs)
+
+
+@declare.night(LUNATIC, first=23.5, other=34, silent=True)
+def unmask(s: State, use: Use) -> None:
+    """Its memory holds the Demons that have been told of it."""
+    demons = living_demons(s) & others(s, use) & ~s.memory[use]
+    s.memory[use] |= demons
+    if demons:
+        effects.place(s, NONE, FOREWARNED, demons, FOR_GOOD)
+    while demons:
+        learn(s, lowest_bit(demons), UNMASKING, owner(s, use), NONE, NONE)
+        demons &= demons - 1
+
+
+@on.chosen(LUNATIC)
+def on_chosen(s: State, use: Use, chooser: Use, seat: Seat) -> None:
+    its_own = owner(s, chooser) == owner(s, use) and present(s, use)
+    demons = living_demons(s) & s.memory[use] if its_own else 0
+    while demons:
+        learn(s, lowest_bit(demons), WHIM, seat, NONE, NONE)
+        demons &= demons - 1
+
+
+@meaning.true(UNMASKING)
+def has_the_ability(truth: meaning.Truth, seat: Seat) -> bool:
+    return truth.character(seat) == LUNATIC or uses_of(truth.before_dawn(), seat, LUNATIC) != 0
+
+
+meaning.fits(UNMASKING)(meaning.another_seat)

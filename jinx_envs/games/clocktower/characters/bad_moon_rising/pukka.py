@@ -1,0 +1,60 @@
+from jinx_envs.engine import rule
+from jinx_envs.games.clocktower.mechanics import deaths, effects
+from jinx_envs.games.clocktower.mechanics.grimoire import fails, sober
+from jinx_envs.games.clocktower.model import declare
+from jinx_envs.games.clocktower.model.effects import FOR_GOOD, POISONED, SAFE
+from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import BAD_MOON_RISING, DEMON, NONE, Seat, SeatSet, Use
+
+PUKKA = declare.character(
+    70,
+    "Pukka",
+    DEMON,
+    BAD_MOON_RISING,
+    "Every night it poisons a seat. The one that it poisoned before is then attacked, and its "
+    "poison ends.",
+)
+PREY = declare.topic(
+    PUKKA,
+    "seat",
+    "I poisoned {0}",
+    picks=1,
+    prompt="This seat is poisoned now, and attacked on the next night.",
+)
+
+# Its memory holds the older victim and tonight's, each plus 1, and how far the night has got.
+_OLD, _NEW, _STRUCK, _MOURNED = 0, 4, 1 << 8, 1 << 9
+
+
+@rule
+def _victims(s: State, use: Use) -> SeatSet:
+    return (1 << (s.memory[use] >> _OLD & 15) | 1 << (s.memory[use] >> _NEW & 15)) >> 1
+
+
+@declare.night(PUKKA, PREY, first=46, other=41)
+def poison(s: State, use: Use, target: Seat) -> None:
+    if not fails(s, use) and not effects.holds(s, SAFE, target):
+        s.memory[use] = s.memory[use] & 15 | 1 + target << _NEW
+        effects.aim(s, use, POISONED, _victims(s, use), FOR_GOOD)
+
+
+@declare.night(PUKKA, first=46.1, other=41.1, silent=True)
+def strike(s: State, use: Use) -> None:
+    """A step of its own, since it happens even if the Pukka was kept from choosing."""
+    old = (s.memory[use] & 15) - 1
+    if old != NONE:
+        deaths.attack(s, use, old)
+    s.memory[use] |= _STRUCK if sober(s, use) else 0
+
+
+@declare.night(PUKKA, first=46.2, other=(41.2, 74.5), silent=True)
+def heal(s: State, use: Use) -> None:
+    """A victim that died stays poisoned until all who act upon their death have done so."""
+    memory = s.memory[use]
+    if not memory & _STRUCK:
+        return
+    if 1 << (memory & 15) >> 1 & ~s.alive and not memory & _MOURNED:
+        s.memory[use] |= _MOURNED
+        return
+    s.memory[use] = memory >> _NEW & 15
+    effects.place(s, use, POISONED, _victims(s, use), FOR_GOOD)
