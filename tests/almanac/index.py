@@ -22,6 +22,11 @@ class Awaits(NamedTuple):
 
 EXAMPLES = {
     "artist": [ADVICE, "an_artist_asks_after_a_minion_by_name", Beyond(), Beyond()],
+    "assassin": [
+        "an_assassin_bides_its_time_and_nothing_stops_it",
+        "an_assassin_that_the_minstrel_made_drunk_kills_nobody",
+        "a_drunk_assassin_only_turns_the_goon",
+    ],
     "balloonist": ["a_balloonist_is_shown_a_minion_a_townsfolk_and_an_outsider"],
     "barber": [
         ADVICE,
@@ -34,11 +39,23 @@ EXAMPLES = {
         "the_butler_follows_its_master_even_when_poisoned",
         "a_butler_killed_today_votes_freely",
     ],
-    "chambermaid": [Awaits("exorcist"), "a_chambermaid_counts_waking_and_not_using_an_ability"],
+    "chambermaid": [
+        "an_exorcised_demon_is_told_by_whom_and_does_not_count_as_waking",
+        "a_chambermaid_counts_waking_and_not_using_an_ability",
+    ],
     "chef": [
         "a_chef_hears_0_when_evil_sits_apart",
         "three_evil_in_a_row_and_two_more_make_three_pairs",
         "the_recluse_registers_for_each_of_the_chefs_pairs",
+    ],
+    "courtier": [
+        ADVICE,
+        "a_drunk_courtier_wastes_its_one_choice",
+        "a_drunk_mastermind_adds_no_day",
+    ],
+    "devilsadvocate": [
+        "a_devils_advocate_survives_by_defending_itself_but_not_twice_running",
+        "a_defended_tinker_may_die_all_the_same",
     ],
     "dreamer": [
         ADVICE,
@@ -52,20 +69,49 @@ EXAMPLES = {
         "an_impaired_undertaker_wakes_on_the_same_nights",
     ],
     "empath": ["an_empaths_count_rises_as_its_neighbours_die"],
+    "exorcist": [
+        ADVICE,
+        "an_exorcised_pukkas_last_victim_still_dies",
+        "an_exorcised_po_keeps_its_three_attacks",
+    ],
     "fearmonger": [
         "fearmonger_wins_by_its_own_nomination_alone",
         "a_fearmongers_old_pick_is_safe_to_execute",
         "a_fearmonger_that_hangs_a_fellow_minion_loses",
     ],
     "fisherman": [ADVICE, Beyond(), "a_drunk_fisherman_is_told_to_execute_a_townsfolk"],
+    "fool": [
+        "a_fool_survives_its_first_execution_only",
+        "a_fool_keeps_its_ability_while_others_protect_it",
+    ],
     "fortuneteller": [
         "the_fortune_teller",
         "the_dead_imp_and_its_heir_both_give_a_yes",
         "a_fortune_teller_names_itself_and_its_red_herring",
     ],
+    "gambler": ["a_right_bet_is_no_shield_against_the_demon"],
+    "godfather": ["a_godfather_knows_the_outsiders_and_avenges_one"],
+    "goon": [
+        "a_courtier_that_names_the_goon_is_drunk_and_turns_it_good",
+        "a_chambermaid_that_chooses_the_goon_may_be_misled",
+        "an_evil_goon_ends_the_tea_ladys_guard",
+    ],
+    "gossip": [
+        ADVICE,
+        "gossip_spoken_drunk_kills_if_the_gossip_is_sober_by_night",
+        "a_gossip_that_the_demon_kills_first_kills_nobody",
+    ],
+    "grandmother": [
+        "a_grandmother_follows_the_grandchild_that_the_demon_kills",
+        "a_drunk_grandmother_outlives_her_grandchild",
+    ],
     "harpy": ["accusing_nominating_or_voting_satisfies_the_harpy", Beyond()],
     "highpriestess": ["a_high_priestess_is_sent_to_a_townsfolk_a_minion_and_the_drunk"],
     "imp": ["an_imp_meets_its_minions_bluffs_twice_and_is_executed"],
+    "innkeeper": [
+        "a_fool_that_the_innkeeper_made_drunk_hangs",
+        "an_innkeeper_that_made_itself_drunk_shelters_nobody",
+    ],
     "investigator": [
         "an_investigator_finds_the_baron",
         "the_investigator_may_take_the_recluse_for_a_minion_not_in_play",
@@ -73,18 +119,38 @@ EXAMPLES = {
     "juggler": [ADVICE, "a_seat_that_becomes_the_juggler_guesses_on_the_next_day"],
     "librarian": ["a_librarian_finds_the_saint", "the_librarian_sees_the_drunk_as_the_drunk"],
     "lleech": [ADVICE, "a_drunk_lleech_outlives_its_host_and_can_be_executed"],
+    "lunatic": [ADVICE, "a_zombuul_can_follow_its_lunatics_choices"],
     "magician": ["magician_passes_for_the_demon_and_for_a_minion"],
+    "mastermind": [
+        "the_team_executed_on_the_masterminds_day_loses",
+        "the_mastermind_waits_for_the_zombuuls_real_death",
+        "the_masterminds_day_is_played_with_two_alive",
+    ],
     "mayor": [
         ADVICE,
         "the_mayor_wins_at_dusk_unless_poisoned",
         "a_tie_is_no_execution_but_a_corpse_is_one",
     ],
+    "minstrel": [
+        "each_executed_minion_makes_the_town_drunk_for_a_night_and_a_day",
+        "a_zombuul_that_the_minstrel_made_drunk_dies_at_once",
+    ],
     "monk": ["a_monk_saves_the_fortune_teller", "the_monk_stops_a_star_pass"],
+    "moonchild": [
+        ADVICE,
+        "a_moonchild_that_survives_its_execution_chooses_nobody",
+        "a_moonchild_chooses_at_each_of_its_deaths",
+    ],
     "noble": [
         "a_noble_is_shown_two_good_seats_and_an_evil_one",
         "a_new_noble_may_be_shown_the_demon_beside_a_spy",
     ],
     "nodashii": ["no_dashii_poisons_the_nearest_townsfolk_alive_or_dead"],
+    "pacifist": [
+        ADVICE,
+        "a_pacifist_need_never_save_anyone",
+        "a_sober_pacifist_may_save_any_good_seat_and_no_evil_one",
+    ],
     "philosopher": [
         "a_philosopher_dreams_from_the_night_that_it_takes_up_the_dreamer",
         "the_real_artist_is_drunk_until_the_philosopher_dies",
@@ -96,7 +162,7 @@ EXAMPLES = {
         "on_the_last_night_a_new_good_demon_is_left_as_the_only_one",
     ],
     "pixie": ["a_pixie_that_keeps_up_its_claim_inherits_the_washerwomans_clue", Beyond()],
-    "po": ["one_attack_then_none_then_three", Awaits("goon")],
+    "po": ["one_attack_then_none_then_three", "a_po_kills_no_more_once_it_has_chosen_the_goon"],
     "poisoner": [
         "a_poisoned_shot_is_spent",
         "a_poisoned_investigator_is_shown_any_seats_and_any_minion",
@@ -104,6 +170,16 @@ EXAMPLES = {
         "poison_ends_when_the_poisoner_dies_or_inherits",
     ],
     "politician": [Beyond(), Beyond()],
+    "professor": [
+        "a_professor_cannot_raise_a_lunatic",
+        "a_drunk_professor_is_offered_only_the_dead_and_raises_none",
+    ],
+    "pukka": [
+        ADVICE,
+        "a_drunk_pukka_neither_poisons_nor_kills_until_it_is_sober",
+        "an_exorcised_pukkas_last_victim_still_dies",
+        "a_moonchild_that_the_pukka_poisons_kills_nobody",
+    ],
     "puzzlemaster": [ADVICE, "guessing_someone_elses_drunk_names_a_false_demon"],
     "ravenkeeper": ["the_ravenkeeper_wakes_once"],
     "recluse": [
@@ -112,11 +188,20 @@ EXAMPLES = {
         "an_undertaker_takes_the_recluse_for_the_imp",
         "the_recluse_registers_for_each_of_the_chefs_pairs",
     ],
+    "sailor": [
+        "a_sober_sailor_survives_the_demon_and_the_rope",
+        "a_sailor_that_lost_its_own_round_hangs",
+    ],
     "saint": ["a_lower_tally_does_not_save_the_saint", Beyond()],
     "scarletwoman": [Beyond(), "a_scarlet_woman_reads_as_the_demon_only_once_she_is_one"],
     "seamstress": [
         "a_seamstress_matches_a_townsfolk_with_an_outsider",
         "a_good_witch_is_on_the_town_criers_team",
+    ],
+    "shabaloth": [
+        ADVICE,
+        "a_shabaloth_may_bring_back_one_that_was_dead_before_it_chose",
+        "a_shabaloths_victims_die_in_the_order_chosen",
     ],
     "slayer": ["only_the_slayers_shot_kills", "an_imps_pretended_shot_does_nothing"],
     "snakecharmer": [
@@ -133,6 +218,12 @@ EXAMPLES = {
         ADVICE,
         Awaits("mutant"),
         "a_drunk_demon_cannot_kill_though_the_dead_sweetheart_is_poisoned",
+    ],
+    "tealady": ["a_tea_lady_guards_her_neighbours_while_both_are_good"],
+    "tinker": [
+        ADVICE,
+        "a_tea_lady_keeps_the_tinker_alive",
+        "the_tinker_may_die_once_its_innkeeper_has",
     ],
     "towncrier": [ADVICE, Beyond()],
     "undertaker": [

@@ -17,6 +17,7 @@ from jinx_agents.scripted.clocktower.mind import (
 from jinx_envs.engine import Floats, all_seats, count_bits, has, rule, seat_after, steps_to
 from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.cast import NONE, is_a
+from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.view import observation as o
 
 EVIL_AMONG, EVIL_PAIRS, DEMON_AMONG = range(3)  # what a fact measures
@@ -25,10 +26,13 @@ SILENCE = 3.0  # how much likelier an evil seat is to have made no claim
 ONCE = cast.table_of(*cast.members_of(cast.ONCE))
 EVERY_NIGHT = cast.table_of(
     *(cast.EMPATH, cast.FORTUNE_TELLER, cast.BUTLER, cast.SNAKE_CHARMER, cast.DREAMER),
-    *(cast.HIGH_PRIESTESS, cast.BALLOONIST, cast.CHAMBERMAID),
+    *(cast.HIGH_PRIESTESS, cast.BALLOONIST, cast.CHAMBERMAID, cast.SAILOR),
 )
-FIRST_NIGHT = EVERY_NIGHT | ONCE | cast.table_of(cast.SEAMSTRESS, cast.PHILOSOPHER)
+FIRST_NIGHT = EVERY_NIGHT | ONCE | cast.table_of(cast.SEAMSTRESS, cast.PHILOSOPHER, cast.COURTIER)
 LATER_NIGHTS = EVERY_NIGHT | cast.table_of(cast.MONK, cast.UNDERTAKER, cast.TOWN_CRIER)
+LATER_NIGHTS |= cast.table_of(cast.INNKEEPER, cast.GAMBLER, cast.EXORCIST)
+# The topics worth reporting: clues, and the choices whose outcome the town can see.
+TELLING = (topics.INFORMS == 1) | cast.table_of(topics.GAMBLER, topics.EXORCIST)
 
 
 @rule
@@ -176,6 +180,23 @@ def _puzzlemaster(m: Mind, who: int, guess: int, told: int) -> None:
 
 
 @rule
+def _died_in_night(m: Mind, night: int) -> int:
+    seats = 0
+    for seat in range(m.players):
+        seats |= (1 if m.died_on[seat] == night else 0) << seat
+    return seats & m.night_dead
+
+
+@rule
+def _gambler(m: Mind, who: int, date: int, seat: int, character: int) -> None:
+    """To live is to have been right. To die may have been the Demon's doing."""
+    if not has(_died_in_night(m, date), who):
+        _one_of(m, who, 1 << seat, character)
+    elif m.claim[seat] == character:
+        add_fact(m, who, EVIL_AMONG, 1 << seat, 0.5, 2.0)
+
+
+@rule
 def interpret(
     m: Mind, seen: Floats, who: int, topic: int, date: int, a: int, b: int, c: int
 ) -> None:
@@ -210,6 +231,13 @@ def interpret(
         _one_of(m, who, 1 << a, b)
     elif topic == topics.JUGGLER:
         _juggler(m, seen, who, date, a)
+    elif topic == topics.GRANDMOTHER:
+        add_fact(m, who, EVIL_AMONG, 1 << a, 1.6 if m.claim[a] in (b, NONE) else 0.2, 0.0)
+    elif topic == topics.GAMBLER:
+        _gambler(m, who, date, a, b)
+    elif topic == topics.EXORCIST:  # a quiet night points at its pick, though others also kill
+        quiet = not _died_in_night(m, date)
+        add_fact(m, who, DEMON_AMONG, 1 << a, 1.0, 3.0 if quiet else 0.3)
     elif topic == cast.NOBLE:
         _exactly(m, who, EVIL_AMONG, 1 << a | 1 << b | 1 << c, 1)
     elif topic == cast.PIXIE:
@@ -252,6 +280,8 @@ def _chance_of_poison(m: Mind) -> float:
     """That a seat's own ability was spoilt by someone else's on a given night."""
     victims = 2 * chance_of_demon(m, cast.NO_DASHII) + chance_of_demon(m, cast.LLEECH)
     victims += 1.0 if claiming(m, cast.PUZZLEMASTER) else 0.0
+    victims += chance_of_demon(m, cast.PUKKA)
+    victims += 0.5 * count_bits(claiming(m, cast.SAILOR) | claiming(m, cast.INNKEEPER))
     chance = victims / (0.8 * m.players) + 0.2 * chance_of_minion(m, cast.XAAN)
     chance += chance_of_demon(m, cast.VORTOX)
     return min(chance + chance_of_minion(m, cast.POISONER) * 1.5 / m.players, 0.8)
@@ -277,17 +307,39 @@ def count_outsiders(m: Mind) -> None:
     """Honest Outsiders should number what the table deals, unless a character changed the deal."""
     seats, baron = _open_outsiders(m), chance_of_minion(m, cast.BARON)
     xaan = chance_of_minion(m, cast.XAAN) / 3  # for each count that it might have made
-    balloonist = 0.5 if claiming(m, cast.BALLOONIST) else 0.0
+    godfather = chance_of_minion(m, cast.GODFATHER) / 2  # for each way
+    one_more = godfather + (0.5 if claiming(m, cast.BALLOONIST) else 0.0)
     one_fewer = 0.4 if on_script(m, cast.DRUNK) else DOUBT + xaan
+    one_fewer += godfather + (0.4 if on_script(m, cast.LUNATIC) else 0.0)
     everyone = claimants(m, cast.ANY_TYPE) == all_seats(m.players)
     add_fact(m, NONE, EVIL_AMONG, seats, 1.0, 1.0)
     for liars in range(MAX_EVIL + 1):
         extra = count_bits(seats) - liars - cast.USUAL_OUTSIDERS[m.players]
         if extra > 0:
             m.ratio[m.facts - 1, liars] = DOUBT + (baron + xaan if extra <= 2 else 0.0)
-            m.ratio[m.facts - 1, liars] += balloonist if extra == 1 else 0.0
+            m.ratio[m.facts - 1, liars] += one_more if extra == 1 else 0.0
         elif extra < 0 and everyone:
             m.ratio[m.facts - 1, liars] = one_fewer if extra == -1 else DOUBT
+
+
+@rule
+def hear_deaths(m: Mind, seen: Floats) -> None:
+    """What follows from who died, or did not, after an execution or a declaration."""
+    for seat in range(m.players if m.reprieves else 0):
+        hardy = m.claim[seat] == cast.SAILOR or m.claim[seat] == cast.FOOL
+        if has(m.executed & m.alive, seat):  # its own ability, a friend's, or a Minion's
+            add_fact(m, NONE, EVIL_AMONG, 1 << seat, 1.0, 0.4 if hardy else 1.3)
+    for seat in range(m.players if m.first[events.DECLARE] < m.first[events.DECLARE + 1] else 0):
+        row = declarations.declared_at(m, seat, 0)
+        topic, night = part(seen, row, mind.TOPIC), whole(seen, row + mind.DATE) + 1
+        about, dead = 1 << max(part(seen, row, mind.A), 0), _died_in_night(m, night)
+        if night > m.day or (night == m.day and seen[m.at[o.PHASE] + events.NIGHT]):
+            continue
+        if topic == topics.MOONCHILD and not about & dead and about & m.alive:
+            add_fact(m, seat, EVIL_AMONG, about, 0.3, 2.0)
+        elif topic == topics.GOSSIP_IS_EVIL and part(seen, row, mind.B) == 1:
+            borne_out = count_bits(dead) > 1  # one death is the Demon's
+            add_fact(m, seat, EVIL_AMONG, about, 1.0, 2.0 if borne_out else 0.5)
 
 
 @rule
@@ -322,4 +374,5 @@ def gather(m: Mind, seen: Floats) -> None:
         for place in range(o.REPORTS):
             hear(m, seen, speaker, mind.report_at(m, speaker, place))
     _judge_claims(m)
+    hear_deaths(m, seen)
     m.claim[0] = claim

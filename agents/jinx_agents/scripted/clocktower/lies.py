@@ -14,7 +14,7 @@ from jinx_envs.engine import Floats, all_seats, count_bits, has, rule
 from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.cast import NONE, is_a
 from jinx_envs.games.clocktower.model import events
-from jinx_envs.games.clocktower.model.catalogue import OWN_TOPIC
+from jinx_envs.games.clocktower.model.catalogue import BELIEVES, OWN_TOPIC
 from jinx_envs.games.clocktower.view import observation as o
 
 NIGHTLY = cast.table_of(
@@ -50,7 +50,7 @@ def choose_claim(m: Mind, seen: Floats, out: Floats) -> None:
     given, received = _whispered_bluffs(m, seen, 1), _whispered_bluffs(m, seen, m.allies & ~1)
     for place in range(m.characters):
         character = m.script[place]
-        if is_a(character, cast.ANY_EVIL) or character == cast.DRUNK:
+        if is_a(character, cast.ANY_EVIL) or BELIEVES[character]:  # which none knows itself to be
             continue
         if character == cast.MAGICIAN:  # its teammates would take it for the real one
             continue
@@ -99,7 +99,7 @@ def lie_due(m: Mind, seen: Floats) -> int:
         due = has(m.night_dead, 0) and m.died_on[0] == m.day
     elif claim == cast.JUGGLER:
         due = has(m.alive, 0) and m.day == 2
-    elif claim == cast.TOWN_CRIER:
+    elif claim == cast.TOWN_CRIER or claim == cast.GAMBLER or claim == cast.EXORCIST:
         due = has(m.alive, 0) and m.day > 1
     elif claim == cast.FISHERMAN or claim == cast.PUZZLEMASTER:
         due = m.day > _date(m, claim)  # questions are asked after the day's talk
@@ -128,6 +128,9 @@ def _false_seat(m: Mind, topic: int, first: int, out: Floats) -> None:
         liked = claimants(m, cast.ANY_OUTSIDER)
     elif topic == cast.INVESTIGATOR or topic == cast.NOBLE or topic == cast.PUZZLEMASTER:
         liked = m.alive & ~m.allies
+    elif topic == topics.GRANDMOTHER or topic == topics.GAMBLER:
+        liked = claimants(m, cast.ANY_GOOD)
+        favour_seats(m, out, events.CHOOSE, liked & m.allies & others, 3.0)
     elif topic == cast.HIGH_PRIESTESS:
         favour_seats(m, out, events.CHOOSE, m.allies & others, 1.0)
     elif topic == cast.UNDERTAKER:

@@ -12,8 +12,10 @@ from jinx_envs.games.clocktower.model.terms import SEATS
 from jinx_envs.games.clocktower.view import observation as o
 
 MAX_EVIL = int(cast.USUAL_MINIONS.max()) + 1
-MAX_FACTS = SEATS * (3 * o.REPORTS + 5) + 3 * o.CLUES  # a clue gives at most three
+MAX_FACTS = SEATS * (3 * o.REPORTS + 7) + 3 * o.CLUES  # a clue gives at most three
 TOPIC, DATE, A, B, C, ASIDE = range(o.ROW)  # a clue's columns; the last is "by lot" or "whispered"
+# Abilities, besides the Lleech's, by which a seat may live through its execution.
+REPRIEVES = (cast.SAILOR, cast.TEA_LADY, cast.FOOL, cast.PACIFIST, cast.DEVILS_ADVOCATE)
 
 
 class Mind:
@@ -26,6 +28,7 @@ class Mind:
     lots: int  # how many are for sale
     for_sale: Annotated[Ints, cast.MAX_CHARACTERS]
     talk_rounds: int
+    reprieves: int  # whether any of `REPRIEVES` can be dealt or bought
     at: Annotated[Ints, o.DECLARED + 1]
     first: Annotated[Ints, 32]
     report: Annotated[Ints, topics.MAX_TOPICS]  # the topic of each place in `subject`
@@ -88,6 +91,7 @@ def blank_mind(game: Clocktower) -> NDArray[np.void]:
     for name in ("players", "characters", "talk_rounds"):
         mind[name] = plan[name]
     mind["lots"], mind["of_type"] = len(setup.lots), [each.bit_count() for each in plan["of_type"]]
+    mind["reprieves"] = not setup.abilities.isdisjoint(REPRIEVES)
     at = np.array(plan["at"][: o.DECLARED + 1])
     at[o.DAY :] += plan["bit_count"]
     mind["at"] = at
@@ -199,8 +203,8 @@ def nominators(m: Mind, seen: Floats) -> int:
 
 @rule
 def survivors(m: Mind) -> int:
-    """The seats that lived through their execution, as only a Lleech can."""
-    return m.executed & m.alive if on_script(m, cast.LLEECH) else 0
+    """The seats that lived through their execution, where only a Lleech can."""
+    return m.executed & m.alive if on_script(m, cast.LLEECH) and not m.reprieves else 0
 
 
 @rule

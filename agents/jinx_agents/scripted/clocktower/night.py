@@ -1,7 +1,16 @@
 """Whom to choose at night, for its own ability or for a lot."""
 
-from jinx_agents.scripted.clocktower.mind import Mind, claiming, part, survivors, usual_host
-from jinx_agents.scripted.clocktower.weights import favour
+from jinx_agents.scripted.clocktower.mind import (
+    Mind,
+    claiming,
+    clue_at,
+    last_night,
+    part,
+    recall,
+    survivors,
+    usual_host,
+)
+from jinx_agents.scripted.clocktower.weights import favour, favour_character
 from jinx_envs.engine import Floats, count_bits, has, rule
 from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.cast import NONE, is_a
@@ -20,13 +29,21 @@ THREATS = cast.table_of(
     cast.BALLOONIST,
     cast.CHAMBERMAID,
     cast.TOWN_CRIER,
+    cast.GAMBLER,
+    cast.EXORCIST,
+    cast.INNKEEPER,
+    cast.PROFESSOR,
 )
-BAD_PREY = cast.table_of(cast.SOLDIER, cast.RAVENKEEPER, cast.MAYOR)
+BAD_PREY = cast.table_of(
+    cast.SOLDIER, cast.RAVENKEEPER, cast.MAYOR, cast.SAILOR, cast.FOOL, cast.GOON
+)
 SHARPNESS = 4  # the power that turns appeal into weight
 
 
 @rule
 def is_attack(topic: int) -> bool:
+    if topic == topics.ASSASSIN or topic == topics.GODFATHER:
+        return True
     return is_a(topics.SOURCE[topic], cast.ANY_DEMON) and topic != topics.LLEECH_HOST
 
 
@@ -47,7 +64,15 @@ def _appeal(m: Mind, topic: int, first: int, seat: int) -> float:
         return foe * _threat(m, seat) * (0.4 if BAD_PREY[m.claim[seat]] else 1.0)
     if topic == topics.PIT_HAG and not m.evil:  # a stray change could undo a friend
         return float(m.p_demon[seat])
-    if topic == cast.MONK:
+    if topic == topics.EXORCIST and not m.evil:
+        return float(0.01 + m.p_demon[seat])
+    if topic == topics.DEVILS_ADVOCATE and m.evil:  # a teammate, and above all one in danger
+        return (1.01 - foe) * float((1.0 if has(m.demon, seat) else 0.6) + m.guilt[seat])
+    if topic == topics.GAMBLER:  # a claim worth testing that is probably true, or else itself
+        if seat == 0 or m.evil or count_bits(m.alive) <= 4:
+            return 0.3 if seat == 0 else 0.0
+        return float(1.0 - m.p_evil[seat]) if is_a(m.claim[seat], cast.ANY_GOOD) else 0.0
+    if topic == cast.MONK or topic == topics.INNKEEPER or topic == topics.DEVILS_ADVOCATE:
         return _threat(m, seat) * (1.0 - foe + 0.01 if m.evil else 1.0)
     if topic == cast.BUTLER:
         return float(1.1 - m.p_evil[seat])
@@ -93,14 +118,36 @@ def _name_character(m: Mind, topic: int, out: Floats) -> None:
         character = m.script[place]
         harmless = is_a(character, cast.ANY_OUTSIDER) and topic == topics.PIT_HAG
         wanted = harmless if m.evil and topic == topics.PIT_HAG else THREATS[character]
+        if topic == topics.COURTIER and not m.evil:
+            wanted = is_a(character, cast.ANY_DEMON)
         weight = 1.0 if wanted else 1e-3 if is_a(character, cast.ANY_GOOD) else 1e-9
-        favour(m, out, events.NAME, place, weight * (0.01 if claiming(m, character) else 1.0))
+        if claiming(m, character):  # a Courtier needs one that is in play
+            weight *= 100.0 if topic == topics.COURTIER and m.evil else 0.01
+        favour(m, out, events.NAME, place, weight)
+
+
+@rule
+def _raise(m: Mind, out: Floats) -> None:
+    """The dead seat likeliest to be a Townsfolk on its own team, or else wait."""
+    favour(m, out, events.PASS, 0, 0.01)
+    for seat in range(0 if m.evil else m.players):
+        if is_a(m.claim[seat], cast.ANY_TOWNSFOLK):  # the mask keeps it to the dead
+            favour(m, out, events.CHOOSE, seat, (1.0 - m.p_evil[seat]) ** SHARPNESS)
 
 
 @rule
 def pick(m: Mind, seen: Floats, topic: int, out: Floats) -> None:
     """By default good aims at its suspects, and evil at its threats."""
     first = part(seen, m.at[o.DRAFT], 0)
+    if topic == topics.GAMBLER and first != NONE:
+        favour_character(m, out, events.NAME, m.claim[first] if first else m.character, 1.0)
+        return
+    if topic == topics.COURTIER and m.day == 1:  # most Demons have nothing to lose yet
+        favour(m, out, events.PASS, 0, 1.0)
+        return
+    if topic == topics.PROFESSOR:
+        _raise(m, out)
+        return
     if topics.PARTS[topic, 0 if first == NONE else 1] >= topics.FIRST_CHARACTER_PART:
         _name_character(m, topic, out)
         return
@@ -114,6 +161,10 @@ def pick(m: Mind, seen: Floats, topic: int, out: Floats) -> None:
     if host != NONE and has(m.alive, host):
         favour(m, out, events.CHOOSE, host, 1.0)
         return
+    # A Demon keeps its Lunatic believing, and is quick to be rid of an Exorcist.
+    whim = last_night(m, seen, topics.LUNATIC_CHOICE)
+    exorcist = recall(seen, clue_at(m, 0), o.CLUES, topics.EXORCIST_WARNING, 0)
     for seat in range(m.players):
         if has(m.alive, seat):
-            favour(m, out, events.CHOOSE, seat, _appeal(m, topic, first, seat) ** SHARPNESS)
+            appeal = _appeal(m, topic, first, seat) * (2.0 if seat in (whim, exorcist) else 1.0)
+            favour(m, out, events.CHOOSE, seat, appeal**SHARPNESS)

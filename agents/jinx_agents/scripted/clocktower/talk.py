@@ -1,6 +1,6 @@
 """What to say in a round of talk: a claim first, then clues, then a suspect."""
 
-from jinx_agents.scripted.clocktower import lies, mind
+from jinx_agents.scripted.clocktower import evidence, lies, mind
 from jinx_agents.scripted.clocktower.mind import Mind, part, whole
 from jinx_agents.scripted.clocktower.weights import favour, favour_character, favour_seats
 from jinx_agents.scripted.clocktower.worlds import prime_suspect, weigh_worlds
@@ -26,14 +26,14 @@ def _was_shared(m: Mind, seen: Floats, clue: int) -> bool:
 
 @rule
 def _news(m: Mind, seen: Floats) -> int:
-    """The place of its newest unshared clue, or NONE. A note of a choice is no clue."""
+    """The place of its newest unshared clue, or NONE. Most notes of a choice are no clue."""
     told = 0
     for place in range(o.CLUES):
         row = mind.clue_at(m, place)
         topic = part(seen, row, mind.TOPIC)
         if topic == NONE or topic == topics.BLUFF or topic == topics.HARPY_MADNESS:
             continue
-        if topics.PICKS[topic] and topics.PARTS[topic, topics.PICKS[topic]] == topics.NO_PART:
+        if topics.PICKS[topic] and not evidence.TELLING[topic]:
             continue
         if not _was_shared(m, seen, row):
             return place

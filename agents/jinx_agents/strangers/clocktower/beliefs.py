@@ -169,6 +169,7 @@ def believe(m: Mind, me: Memory, seen: Floats) -> None:
     _weigh_reports(m, me, seen)
     _weigh_claims(m, me, seen)
     _weigh_opinions(m, me, seen)
+    evidence.hear_deaths(m, seen)
     worlds.weigh_facts(m, protected(m, me))
     if not m.evil and known_demons(m, me):
         for seat in range(m.players):

@@ -58,7 +58,8 @@ def could_learn(m: Mind, seat: int, character: int, date: int) -> bool:
     if character == cast.RAVENKEEPER:
         return bool(has(m.night_dead, seat) and m.died_on[seat] == date)
     if not has(mind.alive_after_night(m, date), seat):
-        return False
+        early = character == cast.GAMBLER or character == cast.EXORCIST  # before any Demon acts
+        return bool(early and has(m.night_dead, seat) and m.died_on[seat] == date)
     if character == cast.UNDERTAKER:
         return executed_on(m, date - 1) != NONE
     if character == cast.JUGGLER:
@@ -107,7 +108,7 @@ def origin(m: Mind, me: Memory, seen: Floats, speaker: int, place: int) -> int:
     topic, date = part(seen, row, mind.TOPIC), whole(seen, row + mind.DATE)
     if topic == topics.BLUFF or topic == topics.MY_DEMON or topic == topics.MY_MINION:
         me.slips[speaker] |= 0 if m.claim[speaker] == cast.SNAKE_CHARMER else CONFESSION
-    if topic == NONE or not topics.INFORMS[topic]:
+    if topic == NONE or not evidence.TELLING[topic]:
         return IGNORED
     ability, versions = topics.SOURCE[topic], _versions(m, seen, speaker, place)
     bought = was_for_sale(m, me, ability, date)

@@ -65,7 +65,7 @@ def real_clue(m: Mind, me: Memory, seen: Floats, own: bool) -> int:
         topic, date = part(seen, row, mind.TOPIC), whole(seen, row + mind.DATE)
         by_lot = whole(seen, row + mind.ASIDE)
         fresh = not me.told & clue_bit(date, by_lot) and date + BACKLOG >= m.day
-        if topic != NONE and topics.INFORMS[topic] and fresh and (own or by_lot):
+        if topic != NONE and evidence.TELLING[topic] and fresh and (own or by_lot):
             return place
     return NONE
 
@@ -76,7 +76,7 @@ def persona_topic(m: Mind, me: Memory) -> int:
     topic = topics.IS_EVIL if me.persona == cast.ARTIST else OWN_TOPIC[me.persona]
     if topic == cast.LIBRARIAN and not cast.USUAL_OUTSIDERS[m.players]:
         topic = topic if claimants(m, cast.ANY_OUTSIDER) else topics.NO_OUTSIDERS
-    return topic if topics.INFORMS[topic] and m.rank[topic] != NONE else NONE
+    return topic if evidence.TELLING[topic] and m.rank[topic] != NONE else NONE
 
 
 @rule
