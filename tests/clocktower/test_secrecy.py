@@ -311,6 +311,41 @@ def test_the_same_holds_among_the_later_characters(seed):
     assert history_explains_views(6, seed, list(cast.NUMBERS)[seed - 41 :])
 
 
+def lunatic_shows(demon, moves):
+    """Seat 0 is a Demon, or a Lunatic that is briefed alike. Nobody dies of what either chooses."""
+    script, bluffs = [*ALL, "lunatic", "po", "pukka", "shabaloth"], ["chef", "monk", "mayor"]
+    rest = ["butler", "saint", "soldier", "soldier"]
+    deceit = {"lunatic_minions": 6, "lunatic_bluffs": bluffs}
+    pair = (
+        film(seating, moves, [0, 1, 3], {"bluffs": bluffs, **presets}, script=script, max_days=3)
+        for seating, presets in (
+            ([demon, *rest, "saint", "baron"], {}),
+            (["lunatic", *rest, demon, "baron"], deceit),
+        )
+    )
+    return noticing(*pair)
+
+
+@pytest.mark.parametrize("demon", ["imp", "pukka", "shabaloth", "po"])
+def test_a_lunatic_sees_what_its_demon_would(demon):
+    bids = {(seat, 1): ["bid 2"] for seat in (0, 1)}  # evil gets a tied bid back
+    picks = {(seat, night): ["choose p4"] for seat in (0, 5) for night in (2, 3)}
+    assert lunatic_shows(demon, bids | picks) == set()
+
+
+def demons_always_wait(s, step, copy):
+    """Every real Demon chooses after the Lunatic, as at a table."""
+    held = s.users[night.order.ABILITY[step]]
+    if not cast.is_a(night.order.ABILITY[step], cast.ANY_DEMON) or copy == 2:
+        return held & night.USES_OF_COPY[copy]
+    return held & (~s.hollow if copy else s.hollow)
+
+
+def test_the_pairs_catch_a_lunatic_that_is_woken_early(plant):
+    plant(night, "_uses_due", demons_always_wait)
+    assert lunatic_shows("imp", {}) == {0}
+
+
 @pytest.fixture
 def plant(monkeypatch):
     """Replaces a rule for one test. The engine keeps its own copies, so those are set aside."""

@@ -8,7 +8,19 @@ from jinx_envs.engine import rule
 from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.audit import soak
 from jinx_envs.games.clocktower.audit.soak import Soak, SoakError
-from jinx_envs.games.clocktower.characters.bad_moon_rising import po, zombuul
+from jinx_envs.games.clocktower.characters.bad_moon_rising import (
+    devilsadvocate,
+    fool,
+    gambler,
+    godfather,
+    lunatic,
+    mastermind,
+    pacifist,
+    po,
+    sailor,
+    tealady,
+    zombuul,
+)
 from jinx_envs.games.clocktower.characters.experimental import (
     balloonist,
     fearmonger,
@@ -221,6 +233,16 @@ FAULTS = [
     (zombuul, "after_a_quiet_day", always, CLUE, small("zombuul")),
     (po, "is_charged", charges_for_ever, "woke, or slept", small("po")),
     (juggler, "registered", always, CLUE, small("juggler", lots=["juggler"], auction=True)),
+    (sailor, "on_change", never, "should have been prevented", small("sailor")),
+    (tealady, "on_change", never, "should have been prevented", small("tealady")),
+    (fool, "on_dying", never, "should have been prevented", small("fool")),
+    (devilsadvocate, "on_dying", never, "should have been prevented", small("devilsadvocate")),
+    (pacifist, "counts_evil", never, "should have been prevented", small("pacifist")),
+    (gambler, "counts_as", never, "had no cause", small("gambler")),
+    (artist, "holds", always, "had no cause", small("gossip")),
+    (godfather, "an_outsider_died", always, "woke, or slept", small("godfather")),
+    (lunatic, "unmask", never, "woke, or slept", small("lunatic")),
+    (mastermind, "team_of", never, "wrong team", small("mastermind")),
 ]
 
 

@@ -50,7 +50,9 @@ def test_a_devils_advocate_lot_defends_on_the_day_after():
 
 @pytest.mark.parametrize("victim", ["fool", "sailor", "goon"])
 def test_an_assassin_bides_its_time_and_nothing_stops_it(victim):
-    town = town_of({0: victim, 6: "assassin"}, {"sailor_drunk": [1] * 4}).to_day(3)
+    town = town_of({0: victim, 6: "assassin"}, {"sailor_drunk": [1] * 4})
+    for night in (2, 3, 4):
+        town.to_night(night).choose(5, "imp", 2)
     assert town.choose(6, "assassin", 0).to_day(4).dead == {0}
 
 

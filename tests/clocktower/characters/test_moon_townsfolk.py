@@ -111,7 +111,7 @@ def test_anyone_may_gossip_to_no_effect():
 
 
 def test_gossip_spoken_drunk_kills_if_the_gossip_is_sober_by_night():
-    presets = {"sailor_drunk": [0, 3], "gossip_victim": 2}
+    presets = {"sailor_drunk": [0, 1], "gossip_victim": 2}
     town = town_of({0: "gossip", 1: "sailor", 2: "chambermaid"}, presets).choose(1, "sailor", 0)
     town.declare(0, "gossip is evil", "choose p1", "no")
     assert town.impaired == {0}

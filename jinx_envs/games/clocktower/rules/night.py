@@ -57,8 +57,9 @@ def _could_act(s: State, ability: CharacterId, copy: int) -> bool:
     """Whether, for all that the town knows, someone might have this copy of an ability."""
     if copy == LOT_COPY and s.lot == ability:
         return True
-    deferred = ANY_DEMON if s.plan.false_demons else 0
-    types = ANY_TYPE if copy == OWN_COPY else s.plan.grantable | deferred
+    types = ANY_TYPE if copy == OWN_COPY else s.plan.grantable
+    if s.plan.false_demons:  # the real Demon may wait, and a false one's own ability is gained
+        types |= ANY_TYPE if BELIEVES[ability] else ANY_DEMON
     types = LOT_GRANTS[s.lot] if copy == LOT_COPY else types
     return is_a(ability, types) and bit_of(s.plan, ability) != 0
 

@@ -185,6 +185,9 @@ def begin_night(s: Audited) -> None:
 
 @entry.watch(events.DAWN)
 def begin_day(s: Audited) -> None:
+    settled = s.alive & ~s.changed
+    if facts.holders(s, cast.LUNATIC) & settled:
+        require(s, not facts.of_types(s, ANY_DEMON) & settled & ~s.warned, ledger.WRONG_WAKING)
     s.gossiped = s.outsider_fell = 0
     for seat in range(s.players):
         s.wished_dead[seat] = 0
@@ -217,6 +220,7 @@ def note_choice(s: Audited, seat: Seat, topic: TopicId, a: Seat, b: Seat) -> Non
         for use in range(USES):
             s.attacked |= facts.reminders(s, use, POISONED) if s.ability[use] == cast.PUKKA else 0
     elif topic == topics.LUNATIC:
+        s.warned |= 1 << seat
         facts.credit_seats(s, cast.LUNATIC, 1 << a)
 
 

@@ -35,7 +35,7 @@ KIN = declare.topic(GRANDMOTHER, "seat character", "my grandchild {0} is the {1}
 GRANDCHILD = kinds.kind("grandchild", "number")
 
 
-@declare.night(GRANDMOTHER, first=58, other=74.6, when=ONCE)
+@declare.night(GRANDMOTHER, first=58, other=72, when=ONCE)
 def act(s: State, use: Use) -> None:
     good, sure = 0, reliable(s, use)
     for seat in range(s.players):

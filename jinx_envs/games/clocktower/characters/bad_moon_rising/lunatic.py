@@ -57,7 +57,7 @@ def on_briefing(s: State, use: Use) -> None:
     brief_demon(s, owner(s, use), minions, bluffs)
 
 
-@declare.night(LUNATIC, first=23.5, other=34, silent=True)
+@declare.night(LUNATIC, first=21, other=34, silent=True)
 def unmask(s: State, use: Use) -> None:
     """Its memory holds the Demons that have been told of it."""
     demons = living_demons(s) & others(s, use) & ~s.memory[use]
