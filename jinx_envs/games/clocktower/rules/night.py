@@ -11,6 +11,7 @@ from jinx_envs.games.clocktower.mechanics.uses import EVERY_USE, show_tokens
 from jinx_envs.games.clocktower.model import catalogue, events, parts
 from jinx_envs.games.clocktower.model import state as g
 from jinx_envs.games.clocktower.model.catalogue import (
+    BELIEVES,
     GAINED_COPY,
     LOT_COPY,
     LOT_GRANTS,
