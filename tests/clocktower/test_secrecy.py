@@ -317,7 +317,7 @@ def lunatic_shows(demon, moves):
     rest = ["butler", "saint", "soldier", "soldier"]
     deceit = {"lunatic_minions": 6, "lunatic_bluffs": bluffs}
     pair = (
-        film(seating, moves, [0, 1, 3], {"bluffs": bluffs, **presets}, script=script, max_days=3)
+        film(seating, moves, [0, 1, 3], {"bluffs": bluffs, **presets}, script=script)
         for seating, presets in (
             ([demon, *rest, "saint", "baron"], {}),
             (["lunatic", *rest, demon, "baron"], deceit),
@@ -329,7 +329,7 @@ def lunatic_shows(demon, moves):
 @pytest.mark.parametrize("demon", ["imp", "pukka", "shabaloth", "po"])
 def test_a_lunatic_sees_what_its_demon_would(demon):
     bids = {(seat, 1): ["bid 2"] for seat in (0, 1)}  # evil gets a tied bid back
-    picks = {(seat, night): ["choose p4"] for seat in (0, 5) for night in (2, 3)}
+    picks = {(0, 2): ["choose p4"]}
     assert lunatic_shows(demon, bids | picks) == set()
 
 

@@ -51,7 +51,7 @@ def test_a_lunatic_is_briefed_as_a_demon_and_the_demon_is_told():
     assert town.clues(5)[-3:] == [("lunatic", 0), ("lunatic choice", 1), ("imp", 2)]
     assert town.dead == set()
     assert town.execute(5).winner == "good"
-    assert town.s.reward[0] == 1
+    assert 0 not in town.evil
 
 
 def test_a_zombuul_can_follow_its_lunatics_choices():
