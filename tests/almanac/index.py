@@ -39,6 +39,7 @@ EXAMPLES = {
         "the_butler_follows_its_master_even_when_poisoned",
         "a_butler_killed_today_votes_freely",
     ],
+    "cerenovus": ["a_seat_that_plays_its_part_is_spared", Beyond()],
     "chambermaid": [
         "an_exorcised_demon_is_told_by_whom_and_does_not_count_as_waking",
         "a_chambermaid_counts_waking_and_not_using_an_ability",
@@ -48,6 +49,7 @@ EXAMPLES = {
         "three_evil_in_a_row_and_two_more_make_three_pairs",
         "the_recluse_registers_for_each_of_the_chefs_pairs",
     ],
+    "clockmaker": ["a_clockmaker_counts_the_shorter_way_round", Beyond()],
     "courtier": [
         ADVICE,
         "a_drunk_courtier_wastes_its_one_choice",
@@ -69,6 +71,13 @@ EXAMPLES = {
         "an_impaired_undertaker_wakes_on_the_same_nights",
     ],
     "empath": ["an_empaths_count_rises_as_its_neighbours_die"],
+    "eviltwin": [
+        ADVICE,
+        "a_good_twin_executed_for_madness_loses_the_game",
+        "play_outlasts_the_demon_while_both_twins_live",
+        "a_good_evil_twin_is_paired_with_an_evil_seat_and_must_not_hang",
+    ],
+    "fanggu": ["the_fang_gu_moves_to_the_first_outsider_and_kills_the_second"],
     "exorcist": [
         ADVICE,
         "an_exorcised_pukkas_last_victim_still_dies",
@@ -80,6 +89,7 @@ EXAMPLES = {
         "a_fearmonger_that_hangs_a_fellow_minion_loses",
     ],
     "fisherman": [ADVICE, Beyond(), "a_drunk_fisherman_is_told_to_execute_a_townsfolk"],
+    "flowergirl": [ADVICE, "a_flowergirl_hears_of_a_vote_that_executed_nobody", Beyond()],
     "fool": [
         "a_fool_survives_its_first_execution_only",
         "a_fool_keeps_its_ability_while_others_protect_it",
@@ -117,6 +127,7 @@ EXAMPLES = {
         "the_investigator_may_take_the_recluse_for_a_minion_not_in_play",
     ],
     "juggler": [ADVICE, "a_seat_that_becomes_the_juggler_guesses_on_the_next_day"],
+    "klutz": [ADVICE, "a_klutz_killed_at_night_points_at_the_demon_and_loses"],
     "librarian": ["a_librarian_finds_the_saint", "the_librarian_sees_the_drunk_as_the_drunk"],
     "lleech": [ADVICE, "a_drunk_lleech_outlives_its_host_and_can_be_executed"],
     "lunatic": [ADVICE, "a_zombuul_can_follow_its_lunatics_choices"],
@@ -125,6 +136,10 @@ EXAMPLES = {
         "the_team_executed_on_the_masterminds_day_loses",
         "the_mastermind_waits_for_the_zombuuls_real_death",
         "the_masterminds_day_is_played_with_two_alive",
+    ],
+    "mathematician": [
+        "a_mathematician_counts_a_poisoned_oracle_only_if_it_was_misled",
+        "under_a_vortox_the_mathematician_miscounts_six_failures",
     ],
     "mayor": [
         ADVICE,
@@ -141,11 +156,13 @@ EXAMPLES = {
         "a_moonchild_that_survives_its_execution_chooses_nobody",
         "a_moonchild_chooses_at_each_of_its_deaths",
     ],
+    "mutant": ["a_mutant_that_comes_out_takes_the_days_one_execution", Beyond(), Beyond()],
     "noble": [
         "a_noble_is_shown_two_good_seats_and_an_evil_one",
         "a_new_noble_may_be_shown_the_demon_beside_a_spy",
     ],
     "nodashii": ["no_dashii_poisons_the_nearest_townsfolk_alive_or_dead"],
+    "oracle": ["an_oracle_counts_the_evil_dead"],
     "pacifist": [
         ADVICE,
         "a_pacifist_need_never_save_anyone",
@@ -158,7 +175,7 @@ EXAMPLES = {
     "pithag": [
         ADVICE,
         "nothing_comes_of_a_character_that_is_in_play",
-        Awaits("eviltwin"),
+        "a_good_evil_twin_is_paired_with_an_evil_seat_and_must_not_hang",
         "on_the_last_night_a_new_good_demon_is_left_as_the_only_one",
     ],
     "pixie": ["a_pixie_that_keeps_up_its_claim_inherits_the_washerwomans_clue", Beyond()],
@@ -188,11 +205,17 @@ EXAMPLES = {
         "an_undertaker_takes_the_recluse_for_the_imp",
         "the_recluse_registers_for_each_of_the_chefs_pairs",
     ],
+    "sage": [
+        ADVICE,
+        "a_drunk_sage_may_be_shown_any_two_seats",
+        "a_sage_that_a_pit_hag_kills_learns_nothing",
+    ],
     "sailor": [
         "a_sober_sailor_survives_the_demon_and_the_rope",
         "a_sailor_that_lost_its_own_round_hangs",
     ],
     "saint": ["a_lower_tally_does_not_save_the_saint", Beyond()],
+    "savant": [ADVICE, Beyond(), Beyond(), "a_savant_hears_of_two_seats_and_of_the_outsiders"],
     "scarletwoman": [Beyond(), "a_scarlet_woman_reads_as_the_demon_only_once_she_is_one"],
     "seamstress": [
         "a_seamstress_matches_a_townsfolk_with_an_outsider",
@@ -216,7 +239,7 @@ EXAMPLES = {
     ],
     "sweetheart": [
         ADVICE,
-        Awaits("mutant"),
+        "a_drunk_mutant_comes_out_safely",
         "a_drunk_demon_cannot_kill_though_the_dead_sweetheart_is_poisoned",
     ],
     "tealady": ["a_tea_lady_guards_her_neighbours_while_both_are_good"],
@@ -231,13 +254,17 @@ EXAMPLES = {
         "an_undertaker_takes_the_spy_for_the_butler",
         "an_undertaker_sleeps_after_a_day_without_an_execution",
     ],
+    "vigormortis": [
+        "a_witch_that_it_kills_goes_on_cursing",
+        "the_dead_keep_their_abilities_only_as_minions_of_a_vigormortis",
+    ],
     "virgin": [
         "the_virgin_executes_a_townsfolk_and_spares_the_block",
         "the_dead_cannot_spend_the_virgin",
     ],
     "vortox": [
-        Awaits("sage"),
-        Awaits("savant"),
+        "under_a_vortox_the_sage_is_shown_no_demon",
+        "under_a_vortox_both_of_a_savants_statements_are_false",
         "what_another_ability_tells_a_townsfolk_stays_true",
         "evil_wins_a_day_with_a_death_and_nominations_but_no_execution",
     ],
@@ -247,7 +274,7 @@ EXAMPLES = {
     ],
     "witch": [
         "a_curse_and_an_execution_kill_two_in_a_day",
-        Awaits("fanggu"),
+        "a_curse_stays_on_the_klutz_that_becomes_the_fang_gu",
         "the_witch_stops_at_three_alive",
         Beyond(),
     ],

@@ -34,10 +34,20 @@ from jinx_envs.games.clocktower.characters.experimental import (
 from jinx_envs.games.clocktower.characters.sects_and_violets import (
     artist,
     barber,
+    clockmaker,
     dreamer,
+    eviltwin,
+    fanggu,
+    flowergirl,
     juggler,
+    klutz,
+    mathematician,
+    oracle,
     philosopher,
     pithag,
+    sage,
+    savant,
+    vigormortis,
     vortox,
 )
 from jinx_envs.games.clocktower.characters.trouble_brewing import empath, fortuneteller
@@ -86,6 +96,7 @@ def test_every_ability_is_seen_to_fire():
     for number, character in enumerate(cast.CHARACTERS):
         script = sorted({character.id, *SMALL[character.type]})
         options = {"players": 7 if number == cast.MAGICIAN else 6, "talk_rounds": 0}
+        options["talk_rounds"] += number == cast.MUTANT  # it has to speak
         for seed in range(400):
             checker.play(seed, script=script, lots=[character.id, "chef"], **options)
             if checker.totals.fired[number].any():
@@ -232,6 +243,16 @@ FAULTS = [
     (zombuul, "on_dying", never, "should have been prevented", small("zombuul")),
     (zombuul, "after_a_quiet_day", always, CLUE, small("zombuul")),
     (po, "is_charged", charges_for_ever, "woke, or slept", small("po")),
+    (clockmaker, "distance", always, CLUE, small("clockmaker")),
+    (flowergirl, "registered", always, CLUE, small("flowergirl")),
+    (oracle, "counts_evil", always, CLUE, small("oracle")),
+    (mathematician, "failures", always, CLUE, small("mathematician")),
+    (savant, "in_play", never, CLUE, small("savant")),
+    (sage, "reliable", never, CLUE, small("sage")),
+    (klutz, "declare_winner", never, "wrong team", small("klutz")),
+    (eviltwin, "on_execution", never, "wrong team", small("eviltwin")),
+    (fanggu, "jump", never, "should have been prevented", small("fanggu")),
+    (vigormortis, "on_change", never, "poisoned", small("vigormortis")),
     (juggler, "registered", always, CLUE, small("juggler", lots=["juggler"], auction=True)),
     (sailor, "on_change", never, "should have been prevented", small("sailor")),
     (tealady, "on_change", never, "should have been prevented", small("tealady")),

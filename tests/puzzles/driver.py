@@ -13,7 +13,7 @@ from jinx_envs.engine.events import CHANCE
 from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.model import events
 from puzzles import formulas
-from puzzles.reading import FIRST_NIGHT, Time
+from puzzles.reading import FIRST_NIGHT, Report, Time
 
 # These only spare work: a kind of choice that is in neither is searched in full.
 IRRELEVANT = {"bluffs", "first_to_act", "impaired_grimoire", "free_seating", "seating", "deal"}
@@ -33,6 +33,7 @@ class Line:
     time: Time = FIRST_NIGHT
     told: frozenset = frozenset()  # the reports that have come true
     died: frozenset = frozenset()  # in this night or day
+    pointed: frozenset = frozenset()  # the seats that have, as the Klutz
     acts: int = 0  # done today
     acting: bool = False  # whether an act is declared and not yet heard
     words: dict = field(default_factory=dict)  # the rest of each seat's question or act
@@ -46,8 +47,9 @@ def replay(puzzle, solution):
     liars = {seat for seat, role in enumerate(roles) if is_evil(role) or role in LIARS}
     good = [seat for seat in range(len(roles)) if seat not in liars and puzzle.names[seat] != "You"]
     for turncoats in [(), *([seat] for seat in good if TURNERS & set(roles))]:
-        if table := Search(puzzle, solution, roles, liars, set(turncoats)).run():
-            return table
+        for story in puzzle.timelines():
+            if table := Search(story, solution, roles, liars, set(turncoats)).run():
+                return table
     return None
 
 
@@ -75,13 +77,21 @@ class Search:
     def __init__(self, puzzle, solution, roles, liars, turncoats):
         self.puzzle, self.solution, self.roles, self.turncoats = puzzle, solution, roles, turncoats
         self.honest = set(range(len(roles))) - liars - turncoats
-        self.reports = [each for each in puzzle.reports if each.seat in self.honest]
+        self.reports = [self.or_mad(each) for each in puzzle.reports if each.seat in self.honest]
         self.blank, self.actions = new_table(tuple(puzzle.script), tuple(puzzle.names))
         self.game, self.seen = self.blank.game, set()
 
+    def or_mad(self, report):
+        """A clue of a second character may be made up, if a Cerenovus made the seat mad."""
+        own = (self.puzzle.claimed[report.seat], "eviltwin")
+        if "cerenovus" not in self.roles or report.ability in own or "philosopher" in own:
+            return report
+        return Report(report.seat, "cerenovus", Time(report.time.number, False), (report.ability,))
+
     def run(self):
         claimed, data = self.puzzle.claimed, self.puzzle.data
-        if any(self.roles[seat] not in (claimed[seat], "drunk") for seat in self.honest):
+        as_dealt = set() if "pithag" in self.roles else self.honest
+        if any(self.roles[seat] not in (claimed[seat], "drunk") for seat in as_dealt):
             return None
         free = data.get("setup") == "none" or not data.get("uniqueCharacters", True)
         tokens = [claimed[seat] for seat, role in enumerate(self.roles) if role == "drunk"]
@@ -129,6 +139,8 @@ class Search:
         legal = {self.actions[seat][a]: int(a) for a in line.table.observe(seat)[1].nonzero()[0]}
         if words := line.words.get(seat):
             wanted, changes = words[:1], {"words": {**line.words, seat: words[1:]}}
+        elif "declare klutz" in legal:
+            wanted, changes = self.last_words(line, seat, legal)
         elif prompt == "floor":
             wanted, changes = self.on_the_floor(line, seat)
         elif prompt == "vote":
@@ -139,6 +151,14 @@ class Search:
             return [(legal[each], {}) for each in self.picks(line, seat, topic, legal)]
         actions = (self.game.parse_action(seat, each, self.puzzle.names) for each in wanted)
         return [(action, changes) for action in actions if action in legal.values()]
+
+    def last_words(self, line, seat, legal):
+        """A real Klutz whose choice the puzzle leaves out may point at anyone."""
+        if seat not in self.puzzle.pointed:
+            return ["pass" if "pass" in legal else "declare klutz"], {}
+        day, name = self.puzzle.pointed[seat]
+        changes = {"words": {**line.words, seat: (f"choose {name}",)}}
+        return ["declare klutz"] if day == line.time.number else [], changes
 
     def on_the_floor(self, line, seat):
         for report in self.due(line):
@@ -155,6 +175,11 @@ class Search:
         given = [r.values for r in self.due(line) if (r.seat, r.ability) == (seat, ability)]
         if ability == "poisoner":
             given = [self.solution.get("poisoned", {}).get(f"night_{line.time.number}")]
+        if ability == "cerenovus":  # with no talk, only a claim that rests on madness can tell
+            mad = [r for r in self.due(line) if r.ability == ability]
+            if not mad:
+                return list(legal)[:1]
+            given = [(self.puzzle.names[mad[0].seat], *mad[0].values)]
         if not given or not given[0]:
             return legal
         wanted = set(map(cast.plain_id, given[0]))
@@ -192,8 +217,12 @@ class Search:
         if not (name.startswith(SHOWN) and clue):
             return legal
         report = self.report_for(clue, line)
-        if report is None:
-            return [answer]
+        if report is None:  # though a Mathematician may have counted it
+            counted = "mathematician" in self.roles and name in (
+                "impaired_number",
+                "impaired_yes_no",
+            )
+            return legal if counted else [answer]
         wanted = {*report.values, *([] if report.values else ["zero"])}
         wanted |= {str(self.puzzle.seat(each)) for each in wanted if each in self.puzzle.names}
         return [each for each in legal if str(self.game.decode_answer(name, each)) in wanted]
@@ -227,8 +256,12 @@ class Search:
             fits = Counter(self.worded(values)) == Counter(report.values)
             return replace(line, told=line.told | {report}) if fits else None
         if kind == events.KILLED:
+            if self.puzzle.open and not line.time.by_day:
+                return line
             expected = values[0] in self.puzzle.deaths[line.time]
             return replace(line, died=line.died | {values[0]}) if expected else None
+        if kind == events.DECLARED and values[1] == topics.KLUTZ:
+            return replace(line, pointed=line.pointed | {values[0]})
         if kind in (events.SHOT, events.NOMINATED, events.DECLARED):
             return replace(line, acts=line.acts + 1, acting=False)
         if kind == events.DAWN or (kind == events.NIGHTFALL and values[0] > 1):
@@ -243,10 +276,13 @@ class Search:
             return line
         grimoire, impaired = self.grimoire(line.table)
         for told in self.puzzle.formulas:
-            if told.time == time and told.seat in self.honest - impaired:
+            if told.time == time and told.seat in self.honest:
                 true = sum(formulas.holds(each, grimoire) for each in told.options)
-                if true != (0 if self.vortox_works(line.table, grimoire, impaired) else 1):
+                misled = self.vortox_works(line.table, grimoire, impaired)
+                if true != (0 if misled else 1) and (misled or told.seat not in impaired):
                     return None
+                if true != 1:  # the rules never gave this answer, so they could not note it
+                    line.table.true_state.abnormal |= 1 << told.seat
         now = {f"{phase}_{time.number}": grimoire.roles for phase in ("night", "day")}
         return replace(line, roles={**line.roles, **now})
 
@@ -254,7 +290,9 @@ class Search:
         """Whether all has happened that the puzzle puts in this night or day."""
         acts = self.puzzle.acts[line.time.number] if line.time.by_day else ()
         deaths = self.puzzle.deaths[line.time]
-        return line.acts == len(acts) and line.died == deaths and not self.due(line)
+        owed = {seat for seat, (day, _) in self.puzzle.pointed.items() if (day, True) == line.time}
+        done = line.acts == len(acts) and owed <= line.pointed
+        return done and line.died == deaths and not self.due(line)
 
     def is_told(self, line):
         last = self.puzzle.last_day
@@ -269,7 +307,7 @@ class Search:
         start.at = line.roles
         evil = set(map(self.puzzle.seat, now.evil))
         sides_fit = self.turncoats <= evil and not self.honest & evil
-        all_told = line.told == set(self.reports)
+        all_told = line.told == set(self.reports) and line.pointed >= self.puzzle.pointed.keys()
         return (
             sides_fit
             and all_told

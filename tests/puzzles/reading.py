@@ -3,6 +3,7 @@
 import json
 import re
 from collections import defaultdict
+from itertools import permutations
 from typing import NamedTuple
 
 from pages import ROOT
@@ -21,7 +22,9 @@ NOT_OF_THE_CLUE = {
         "nominator",
         "executed",
         "guesses",
+        "chosen",
     ),  # public acts
+    "knownEvilTwin",
     "demon",  # a Snake Charmer that stays good has missed, or is poisoned
 }
 DEATHS = {"execution", "nightDeath", "slayerShot", "witchCurse", "nominationDeath"}
@@ -82,6 +85,7 @@ class Puzzle:
         self.reports, self.formulas = [], []
         self.deaths = defaultdict(set)
         self.executed = {}
+        self.pointed = {}  # by each seat that claims the Klutz: on which day, and at whom
         self.acts = defaultdict(list)  # each day's, in order
         self._nominators, self._voters = defaultdict(list), {}
         for claim in data["claims"]:
@@ -92,12 +96,28 @@ class Puzzle:
             self._read_event(event)
         times = [each.time for each in (*self.reports, *self.formulas)] + [*self.deaths]
         self.last_day = max(1, *self.acts, *self.executed, *(time.number for time in times))
+        # A Vortox needs a daily execution, so there a missing timeline is untold and not empty.
+        self.open = "timeline" not in data and "vortox" in self.script and self.last_day > 1
         for day in range(1, self.last_day + 1):
             self._add_nominations(day)
 
     @classmethod
     def load(cls, path):
         return cls(json.loads(path.read_text("utf-8")))
+
+    def timelines(self):
+        """Itself or, if its timeline is open, a copy for each run of executions."""
+        if not self.open:
+            yield self
+            return
+        for doomed in permutations(self.names, self.last_day - 1):
+            timeline = [
+                {"timing": f"day_{day}", "type": "execution", "players": [name]}
+                for day, name in enumerate(doomed, 1)
+            ]
+            puzzle = Puzzle({**self.data, "timeline": timeline})
+            puzzle.open = True
+            yield puzzle
 
     @property
     def missing(self):
@@ -113,6 +133,10 @@ class Puzzle:
             self._nominators[time.number - 1] += map(self.seat, entry["nominators"])
         if "voters" in entry:
             self._voters[time.number - 1] = tuple(map(self.seat, entry["voters"]))
+        if ability == "klutz" and "chosen" in entry:
+            self.pointed[seat] = (time.number, entry["chosen"])
+        if "knownEvilTwin" in entry:
+            self.reports.append(Report(seat, "eviltwin", FIRST_NIGHT, (entry["knownEvilTwin"],)))
         if "target" in entry:
             self.acts[time.number].append(Act(seat, (f"shoot {entry['target']}",)))
         if "nominator" in entry:

@@ -19,7 +19,7 @@ def replays(claims, timeline=(), minion="Witch", roles=None):
     events = [{"timing": when, "type": kind, "players": [who]} for when, kind, who in timeline]
     data = {
         "players": PLAYERS,
-        "script": sorted({"Witch", *CLAIMS, *dealt.values()}),
+        "script": sorted({"Witch", *CLAIMS, *dealt.values(), *(each["type"] for each in claims)}),
         "setup": "none",
     }
     puzzle = Puzzle({**data, "claims": [*claims, *plain], "timeline": events})
@@ -42,6 +42,37 @@ def test_a_sober_artist_is_told_the_truth_and_a_poisoned_one_anything(expression
     claims = [{"type": "Artist", "name": "You", "info": info}]
     assert replays(claims) == true
     assert replays(claims, minion="Poisoner")
+
+
+@pytest.mark.parametrize(
+    ("minion", "true"), [("Pit-Hag", True), ("Cerenovus", True), ("Witch", False)]
+)
+def test_a_second_character_takes_a_pit_hag_or_madness(minion, true):
+    oracle = {"type": "Oracle", "name": "You", "timing": "night_2", "count": 0}
+    claims = [{"type": "Artist", "name": "You"}, oracle]
+    assert replays(claims, [("day_1", "execution", "Cy")], minion, {"You": "Artist"}) == true
+
+
+@pytest.mark.parametrize(("chosen", "true"), [("Ben", True), ("Ed", False)])
+def test_a_klutz_that_the_game_outlived_pointed_at_a_good_seat(chosen, true):
+    claim = {"type": "Klutz", "name": "You", "timing": "day_1", "chosen": chosen}
+    assert replays([claim], [("day_1", "execution", "You")]) == true
+
+
+@pytest.mark.parametrize(("twin", "true"), [("Ed", True), ("Flo", False)])
+def test_a_good_twin_names_the_evil_one(twin, true):
+    claim = {"type": "Artist", "name": "You", "knownEvilTwin": twin}
+    assert replays([claim], minion="Evil Twin") == true
+
+
+@pytest.mark.parametrize(("count", "true"), [(1, True), (0, False)])
+def test_a_mathematician_counts_a_false_answer_to_a_formula(count, true):
+    info = [{"timing": "day_1", "expression": "Demon in {Ada, Ed}.type"}]
+    claims = [
+        {"type": "Artist", "name": "You", "info": info},
+        {"type": "Mathematician", "name": "Ben", "timing": "night_2", "count": count},
+    ]
+    assert replays(claims, [("day_1", "execution", "Cy")], roles={"Flo": "No Dashii"}) == true
 
 
 def test_a_curse_needs_a_witch():

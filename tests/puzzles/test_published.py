@@ -16,6 +16,7 @@ if not reading.published():
 PUZZLES = {path.name.split("-")[1]: path for path in reading.published()}
 PLAYABLE = [name for name, path in PUZZLES.items() if not reading.Puzzle.load(path).missing]
 ONE_ANSWER = ["03a", "03b", "10", "19", "29", "31", "33", "43", "47", "63", "77"]
+VIOLETS = ["11", "13", "15", "39", "53", "55", "61", "65", "69", "75", "79", "83"]
 
 
 def opened(name):
@@ -27,7 +28,7 @@ def ids(solution):
 
 
 def test_no_puzzle_drops_out_unnoticed():
-    assert {*ONE_ANSWER, "17"} <= set(PLAYABLE)
+    assert {*ONE_ANSWER, *VIOLETS, "17"} <= set(PLAYABLE)
 
 
 @pytest.mark.parametrize("name", PLAYABLE)
@@ -37,7 +38,7 @@ def test_each_published_solution_replays(name):
         table = replay(puzzle, solution)
         assert table, solution
         dead = {event["seat"] for event in table.history(None) if event.kind == "died"}
-        assert dead == set().union(*puzzle.deaths.values())
+        assert puzzle.open or dead == set().union(*puzzle.deaths.values())
 
 
 def worlds(puzzle):

@@ -21,6 +21,7 @@ DISGUISED = {"recluse", "spy", "magician", "vortox"}
 IMPAIRING = {"drunk", "poisoner", "puzzlemaster", "sweetheart", "xaan", "nodashii", "lleech"}
 IMPAIRING |= {"philosopher", "sailor", "innkeeper", "courtier", "minstrel", "goon", "pukka"}
 IMPAIRING |= {"lunatic", "mastermind"}  # a false Demon's ability, and a Lleech's, can be void
+IMPAIRING |= {"vigormortis"}
 UNDISGUISED = [each for each in EVERYONE if each not in DISGUISED]
 SOBER = [each for each in UNDISGUISED if each not in IMPAIRING]
 TABLES = {
@@ -32,7 +33,8 @@ TABLES = {
     "sober": {"script": SOBER[FITTING], "lots": SOBER, "players": 10},
     "questions": {"script": UNDISGUISED[FITTING], "lots": ["artist", "fisherman", "puzzlemaster"]},
 }
-WITH_A_PAST = (topics.BALLOONIST, topics.JUGGLER)  # a real clue goes by its own ability's
+# A real clue goes by its own ability's.
+WITH_A_PAST = (topics.BALLOONIST, topics.JUGGLER, topics.MATHEMATICIAN, topics.EVIL_TWIN)
 GAMES = int(os.environ.get("JINX_LABELLED_GAMES", "50"))  # at each table
 
 

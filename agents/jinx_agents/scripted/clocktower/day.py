@@ -21,6 +21,7 @@ PRIZES = cast.table_of(
     *(cast.WASHERWOMAN, cast.INVESTIGATOR, cast.CHEF, cast.EMPATH, cast.FORTUNE_TELLER),
     *(cast.UNDERTAKER, cast.SLAYER, cast.ARTIST, cast.DREAMER, cast.SPY, cast.IMP),
     *(cast.NOBLE, cast.CHAMBERMAID, cast.SEAMSTRESS, cast.FISHERMAN, cast.NO_DASHII, cast.LLEECH),
+    *(cast.CLOCKMAKER, cast.FLOWERGIRL, cast.ORACLE, cast.SAVANT, cast.VIGORMORTIS),
     *(cast.PHILOSOPHER, cast.JUGGLER, cast.PO, cast.ZOMBUUL),
 )
 BURDENS = cast.table_of(
@@ -33,6 +34,9 @@ BURDENS = cast.table_of(
     cast.BARBER,
     cast.POLITICIAN,
     cast.XAAN,
+    cast.MUTANT,
+    cast.KLUTZ,
+    cast.EVIL_TWIN,
 )
 BIDDERS = 2.5  # how many good seats should bid for a prize; more would mostly tie
 CLOSE_ENOUGH = 0.6  # a nominee's guilt, as a share of the prime suspect's, that earns a vote
@@ -166,7 +170,7 @@ def _shoots(m: Mind, seen: Floats, target: int) -> bool:
 @rule
 def open_question(m: Mind, seen: Floats, mask: Mask) -> int:
     """The place of the question to ask now, or NONE."""
-    for topic in (topics.IS_EVIL, cast.FISHERMAN, cast.PUZZLEMASTER):
+    for topic in (topics.IS_EVIL, cast.FISHERMAN, cast.PUZZLEMASTER, topics.SAVANT):
         # A Puzzlemaster waits a day for reports that give its drunk away, but a lot cannot.
         early = topic == cast.PUZZLEMASTER and m.day == 1 and not seen[m.at[o.HOLDING]]
         if not early and may(m, mask, events.ASK, m.question[topic]):

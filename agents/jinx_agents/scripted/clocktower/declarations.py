@@ -40,6 +40,8 @@ def _due(m: Mind, seen: Floats, role: int) -> int:
     """The topic to declare now, or NONE. `role` is what it is, or passes for."""
     bought = m.lot if seen[m.at[o.HOLDING]] else NONE
     studied = mind.last_night(m, seen, topics.PHILOSOPHER)
+    if not has(m.alive, 0) and bought != cast.JUGGLER and cast.KLUTZ in (role, m.character, bought):
+        return topics.KLUTZ
     if not has(m.alive, 0) and cast.MOONCHILD in (role, bought):
         return topics.MOONCHILD
     gossips = cast.GOSSIP in (role, bought, studied)
@@ -78,7 +80,10 @@ def _name_the_accused(m: Mind, seen: Floats, topic: int, out: Floats) -> None:
 def go_on(m: Mind, seen: Floats, prompt: int, topic: int, out: Floats) -> None:
     """The next part of a declaration. What has no rule here is drawn uniformly."""
     first = part(seen, m.at[o.DRAFT], 0)
-    if topic == topics.JUGGLER_GUESS and prompt == events.TO_SEAT:
+    if topic == topics.KLUTZ:  # the likeliest to be good, once the mind holds its beliefs
+        for seat in range(m.players):
+            favour(m, out, events.CHOOSE, seat, (1.01 - m.p_evil[seat]) ** 16)
+    elif topic == topics.JUGGLER_GUESS and prompt == events.TO_SEAT:
         favour_seats(m, out, events.CHOOSE, _unjuggled(m, seen), 1.0)
     elif topic == topics.JUGGLER_GUESS:
         favour_character(m, out, events.NAME, m.claim[max(first, 0)], 1.0)

@@ -4,7 +4,7 @@ A fact measures something in a world, such as how many of some seats are evil. F
 holds a likelihood ratio: how much likelier the words are from a sound speaker than from a liar.
 """
 
-from jinx_agents.scripted.clocktower import declarations, mind
+from jinx_agents.scripted.clocktower import declarations, madness, mind
 from jinx_agents.scripted.clocktower.mind import (
     MAX_EVIL,
     Mind,
@@ -20,17 +20,19 @@ from jinx_envs.games.clocktower.cast import NONE, is_a
 from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.view import observation as o
 
-EVIL_AMONG, EVIL_PAIRS, DEMON_AMONG = range(3)  # what a fact measures
+# What a fact measures. EVIL_APART, plus a number of steps, counts the evil pairs that far apart.
+EVIL_AMONG, EVIL_PAIRS, DEMON_AMONG, EVIL_APART = range(4)
 DOUBT = 0.03  # the least chance that an honest report is wrong
 SILENCE = 3.0  # how much likelier an evil seat is to have made no claim
 ONCE = cast.table_of(*cast.members_of(cast.ONCE))
 EVERY_NIGHT = cast.table_of(
     *(cast.EMPATH, cast.FORTUNE_TELLER, cast.BUTLER, cast.SNAKE_CHARMER, cast.DREAMER),
-    *(cast.HIGH_PRIESTESS, cast.BALLOONIST, cast.CHAMBERMAID, cast.SAILOR),
+    *(cast.HIGH_PRIESTESS, cast.BALLOONIST, cast.CHAMBERMAID, cast.SAILOR, cast.MATHEMATICIAN),
 )
 FIRST_NIGHT = EVERY_NIGHT | ONCE | cast.table_of(cast.SEAMSTRESS, cast.PHILOSOPHER, cast.COURTIER)
 LATER_NIGHTS = EVERY_NIGHT | cast.table_of(cast.MONK, cast.UNDERTAKER, cast.TOWN_CRIER)
 LATER_NIGHTS |= cast.table_of(cast.INNKEEPER, cast.GAMBLER, cast.EXORCIST)
+LATER_NIGHTS |= cast.table_of(cast.FLOWERGIRL, cast.ORACLE)
 # The topics worth reporting: clues, and the choices whose outcome the town can see.
 TELLING = (topics.INFORMS == 1) | cast.table_of(topics.GAMBLER, topics.EXORCIST)
 
@@ -174,6 +176,43 @@ def _juggler(m: Mind, seen: Floats, who: int, date: int, right: int) -> None:
 
 
 @rule
+def turned(m: Mind, team: int, measure: int) -> int:
+    """A team moved round the circle by the steps that a measure of pairs spans."""
+    steps = 1 if measure == EVIL_PAIRS else measure - EVIL_APART
+    return (team | team << m.players) >> steps & all_seats(m.players)
+
+
+@rule
+def _flowergirl(m: Mind, seen: Floats, who: int, date: int, yes: int) -> None:
+    """Votes are not dated, so a no clears only those who voted for that day's executed seat."""
+    hanged = m.executed & ~m.night_dead & ~mind.alive_after_night(m, date)
+    hanged &= mind.alive_after_night(m, date - 1)
+    voters = 0
+    for seat in range(m.players):
+        against = mind.bits(seen, m.at[o.VOTED] + seat * m.players, m.players)
+        voters |= (1 if against & (against if yes else hanged) else 0) << seat
+    add_fact(m, who, DEMON_AMONG, voters, 0.0 if yes else 1.8, 1.3 if yes else 0.15)
+
+
+@rule
+def weigh_klutz(m: Mind, seen: Floats, who: int) -> None:
+    """The game went on, so a real Klutz pointed at a good seat."""
+    seats = declarations.named_in(m, seen, who, topics.KLUTZ, m.died_on[who])
+    if seats:
+        add_fact(m, who, EVIL_AMONG, seats, 1.0, DOUBT)
+
+
+@rule
+def _upset(m: Mind, seen: Floats, date: int) -> float:
+    """How a Mathematician's count for a night bears on the chance that its clues were spoilt."""
+    for seat in range(m.players if on_script(m, cast.MATHEMATICIAN) else 0):
+        count = mind.recall(seen, mind.report_at(m, seat, 0), o.REPORTS, topics.MATHEMATICIAN, date)
+        if count != NONE:
+            return 1.2 if count else 0.4
+    return 1.0
+
+
+@rule
 def _puzzlemaster(m: Mind, who: int, guess: int, told: int) -> None:
     right = 0.02 if is_a(m.claim[guess], cast.ANY_OUTSIDER) else 1 / (0.6 * m.players)
     add_fact(m, who, DEMON_AMONG, 1 << told, 1 - right, right * (m.players - 2))
@@ -238,6 +277,19 @@ def interpret(
     elif topic == topics.EXORCIST:  # a quiet night points at its pick, though others also kill
         quiet = not _died_in_night(m, date)
         add_fact(m, who, DEMON_AMONG, 1 << a, 1.0, 3.0 if quiet else 0.3)
+    elif topic == topics.CLOCKMAKER and 0 < a <= m.players // 2:
+        add_fact(m, who, EVIL_APART + a, all_seats(m.players), 0.0, 2.5)
+    elif topic == topics.ORACLE:
+        _exactly(m, who, EVIL_AMONG, all_seats(m.players) & ~mind.alive_after_night(m, date), a)
+    elif topic == topics.FLOWERGIRL:
+        _flowergirl(m, seen, who, date, a)
+    elif topic == topics.SAGE:
+        _yes_or_no(m, who, DEMON_AMONG, 1 << a | 1 << b, 1)
+    elif topic == topics.SAVANT:  # just one statement holds if the evil among them are even
+        add_fact(m, who, EVIL_AMONG, 1 << a ^ 1 << b ^ 1 << c, 2.0, 0.0)
+        m.ratio[m.facts - 1, 2] = 2.0
+    elif topic == topics.EVIL_TWIN_SIBLING or (topic == topics.EVIL_TWIN and who == 0):
+        add_fact(m, who, EVIL_AMONG, 1 << a, 0.0, 1.0)
     elif topic == cast.NOBLE:
         _exactly(m, who, EVIL_AMONG, 1 << a | 1 << b | 1 << c, 1)
     elif topic == cast.PIXIE:
@@ -297,7 +349,7 @@ def hear(m: Mind, seen: Floats, speaker: int, row: int) -> None:
     if m.facts > fact:
         # Or else a lot's, which is sober.
         own = m.claim[speaker] in (topics.SOURCE[topic], cast.PHILOSOPHER)
-        poisoned = _chance_of_poison(m) if own else 0.0
+        poisoned = _chance_of_poison(m) * _upset(m, seen, date) if own else 0.0
         m.date[fact] = date
         _soften(m, fact, DOUBT + poisoned)
 
@@ -311,6 +363,9 @@ def count_outsiders(m: Mind) -> None:
     one_more = godfather + (0.5 if claiming(m, cast.BALLOONIST) else 0.0)
     one_fewer = 0.4 if on_script(m, cast.DRUNK) else DOUBT + xaan
     one_fewer += godfather + (0.4 if on_script(m, cast.LUNATIC) else 0.0)
+    one_fewer += 0.4 if on_script(m, cast.MUTANT) else 0.0
+    one_fewer += chance_of_demon(m, cast.VIGORMORTIS)
+    one_more += chance_of_demon(m, cast.FANG_GU)
     everyone = claimants(m, cast.ANY_TYPE) == all_seats(m.players)
     add_fact(m, NONE, EVIL_AMONG, seats, 1.0, 1.0)
     for liars in range(MAX_EVIL + 1):
@@ -355,7 +410,9 @@ def _judge_claims(m: Mind) -> None:
         else:
             rivals = claiming(m, claim)
             if count_bits(rivals) > 1 and not rivals & ((1 << seat) - 1):
-                add_fact(m, NONE, EVIL_AMONG, rivals, DOUBT, 1.0)
+                add_fact(
+                    m, NONE, EVIL_AMONG, rivals, 0.25 if madness.muddles_claims(m) else DOUBT, 1.0
+                )
     count_outsiders(m)
 
 
@@ -373,6 +430,7 @@ def gather(m: Mind, seen: Floats) -> None:
     for speaker in range(0 if m.evil else 1, m.players):
         for place in range(o.REPORTS):
             hear(m, seen, speaker, mind.report_at(m, speaker, place))
+        weigh_klutz(m, seen, speaker)
     _judge_claims(m)
     hear_deaths(m, seen)
     m.claim[0] = claim

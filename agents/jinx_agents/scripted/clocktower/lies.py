@@ -1,6 +1,6 @@
 """An evil player's story: a claim that it keeps to, and false reports that suit the claim."""
 
-from jinx_agents.scripted.clocktower import declarations, evidence, mind
+from jinx_agents.scripted.clocktower import declarations, evidence, madness, mind
 from jinx_agents.scripted.clocktower.mind import (
     Mind,
     claimants,
@@ -24,10 +24,14 @@ NIGHTLY = cast.table_of(
     cast.HIGH_PRIESTESS,
     cast.BALLOONIST,
     cast.CHAMBERMAID,
+    cast.MATHEMATICIAN,
 )
 FIRST_DAY = evidence.ONCE | cast.table_of(
     cast.SEAMSTRESS, cast.FISHERMAN
 )  # as an honest one's dates
+FROM_DAY_TWO = cast.table_of(
+    cast.TOWN_CRIER, cast.GAMBLER, cast.EXORCIST, cast.FLOWERGIRL, cast.ORACLE, cast.SAVANT
+)
 TESTABLE = cast.table_of(cast.VIRGIN, cast.SLAYER)
 FRAMING = 0.35  # how often a reading of good seats is said to be bad
 
@@ -54,9 +58,13 @@ def choose_claim(m: Mind, seen: Floats, out: Floats) -> None:
             continue
         if character == cast.MAGICIAN:  # its teammates would take it for the real one
             continue
+        if character == cast.MUTANT or (madness.hides(m) and is_a(character, cast.ANY_OUTSIDER)):
+            continue
         weight = 1000.0 if seen[m.at[o.BLUFFS] + place] or has(received, place) else 1.0
         if claiming(m, character) or has(given, place):
             weight = 0.001
+        if character == madness.twin(m, seen, mind.B):  # so that the town cannot tell them apart
+            weight = 1e6
         if is_a(character, cast.ANY_OUTSIDER):
             weight *= 0.3 if cast.USUAL_OUTSIDERS[m.players] else 0.03
         favour(m, out, events.CLAIM, place, weight * (0.2 if TESTABLE[character] else 1.0))
@@ -85,6 +93,10 @@ def _executed_yesterday(m: Mind) -> int:
 def _date(m: Mind, topic: int) -> int:
     if topic == cast.PUZZLEMASTER or topic == topics.JUGGLER:
         return min(m.day, 2)
+    if topic == topics.SAVANT:  # it asks after the day's talk
+        return max(m.day - 1, 1)
+    if topic == topics.EVIL_TWIN_SIBLING:
+        return 1
     return 1 if FIRST_DAY[topics.SOURCE[topic]] else m.day
 
 
@@ -93,13 +105,15 @@ def lie_due(m: Mind, seen: Floats) -> int:
     """The topic that its claimed character would have to report by now, or NONE."""
     claim = m.claim[0]
     topic = OWN_TOPIC[claim]
+    if madness.twin_to_name(m, seen) != NONE:
+        return topics.EVIL_TWIN_SIBLING
     if claim == cast.UNDERTAKER:
         due = has(m.alive, 0) and _executed_yesterday(m) != 0
-    elif claim == cast.RAVENKEEPER:
+    elif claim == cast.RAVENKEEPER or claim == cast.SAGE:
         due = has(m.night_dead, 0) and m.died_on[0] == m.day
     elif claim == cast.JUGGLER:
         due = has(m.alive, 0) and m.day == 2
-    elif claim == cast.TOWN_CRIER or claim == cast.GAMBLER or claim == cast.EXORCIST:
+    elif FROM_DAY_TWO[claim]:
         due = has(m.alive, 0) and m.day > 1
     elif claim == cast.FISHERMAN or claim == cast.PUZZLEMASTER:
         due = m.day > _date(m, claim)  # questions are asked after the day's talk
@@ -126,7 +140,7 @@ def _false_seat(m: Mind, topic: int, first: int, out: Floats) -> None:
         favour_seats(m, out, events.CHOOSE, liked & m.allies & others, 3.0)
     elif topic == cast.LIBRARIAN and first == NONE:
         liked = claimants(m, cast.ANY_OUTSIDER)
-    elif topic == cast.INVESTIGATOR or topic == cast.NOBLE or topic == cast.PUZZLEMASTER:
+    elif topic in (cast.INVESTIGATOR, cast.NOBLE, cast.PUZZLEMASTER, topics.SAGE):
         liked = m.alive & ~m.allies
     elif topic == topics.GRANDMOTHER or topic == topics.GAMBLER:
         liked = claimants(m, cast.ANY_GOOD)
@@ -165,6 +179,13 @@ def go_on_lying(m: Mind, seen: Floats, prompt: int, topic: int, out: Floats) -> 
     named = 1 << max(first, 0) | 1 << max(second, 0)
     if prompt == events.TO_WHEN:
         favour(m, out, events.NUMBER, _date(m, topic), 1.0)
+    elif topic == topics.EVIL_TWIN_SIBLING:
+        favour(m, out, events.CHOOSE, madness.twin(m, seen, mind.A), 1.0)
+    elif topic == topics.CLOCKMAKER:
+        for steps in range(1, m.players // 2 + 1):
+            favour(m, out, events.NUMBER, steps, 1.0)
+    elif topic == topics.FLOWERGIRL:
+        answer(m, out, 0.5)
     elif prompt == events.TO_SEAT:
         _false_seat(m, topic, first, out)
     elif prompt == events.TO_CHARACTER:

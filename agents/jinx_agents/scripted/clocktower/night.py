@@ -29,13 +29,16 @@ THREATS = cast.table_of(
     cast.BALLOONIST,
     cast.CHAMBERMAID,
     cast.TOWN_CRIER,
+    cast.FLOWERGIRL,
+    cast.ORACLE,
+    cast.SAVANT,
     cast.GAMBLER,
     cast.EXORCIST,
     cast.INNKEEPER,
     cast.PROFESSOR,
 )
 BAD_PREY = cast.table_of(
-    cast.SOLDIER, cast.RAVENKEEPER, cast.MAYOR, cast.SAILOR, cast.FOOL, cast.GOON
+    cast.SOLDIER, cast.RAVENKEEPER, cast.MAYOR, cast.SAILOR, cast.FOOL, cast.GOON, cast.SAGE
 )
 SHARPNESS = 4  # the power that turns appeal into weight
 

@@ -1,6 +1,6 @@
 """What to say in a round of talk: a claim first, then clues, then a suspect."""
 
-from jinx_agents.scripted.clocktower import evidence, lies, mind
+from jinx_agents.scripted.clocktower import evidence, lies, madness, mind
 from jinx_agents.scripted.clocktower.mind import Mind, part, whole
 from jinx_agents.scripted.clocktower.weights import favour, favour_character, favour_seats
 from jinx_agents.scripted.clocktower.worlds import prime_suspect, weigh_worlds
@@ -72,6 +72,8 @@ def whisper(m: Mind, seen: Floats, out: Floats) -> None:
 
 @rule
 def speak(m: Mind, seen: Floats, out: Floats) -> None:
+    if madness.obey(m, seen, out):
+        return
     if whole(seen, m.at[o.ROUND]) == m.talk_rounds:
         accused = mind.last_night(m, seen, topics.HARPY_MADNESS)
         if accused != NONE:
@@ -80,7 +82,10 @@ def speak(m: Mind, seen: Floats, out: Floats) -> None:
     if m.pose != NONE:
         favour_character(m, out, events.CLAIM, m.pose, 1.0)
         return
-    if m.claim[0] == NONE or (not m.evil and m.claim[0] != m.character):
+    if madness.hides(m) and not cast.is_a(m.claim[0], cast.ANY_TOWNSFOLK):
+        lies.choose_claim(m, seen, out)
+        return
+    if m.claim[0] == NONE or not (m.evil or m.claim[0] == m.character or madness.hides(m)):
         _introduce(m, seen, out)
         return
     due = lies.lie_due(m, seen) if m.evil else _news(m, seen)

@@ -1,7 +1,7 @@
 """Weighs every world: an evil team among the other seats, and which of them began as the Demon."""
 
 from jinx_agents.scripted.clocktower import evidence
-from jinx_agents.scripted.clocktower.evidence import DEMON_AMONG, EVIL_PAIRS, chance_of_minion
+from jinx_agents.scripted.clocktower.evidence import DEMON_AMONG, chance_of_minion
 from jinx_agents.scripted.clocktower.mind import Mind, on_script, survivors
 from jinx_envs.engine import Floats, count_bits, has, lowest_bit, rule
 from jinx_envs.games.clocktower import cast
@@ -9,6 +9,7 @@ from jinx_envs.games.clocktower.cast import NONE
 
 STAR_PASS = 0.15  # how much less often a night's victim is the Demon than a given good seat
 SLAIN_MINION = 0.04  # and a Minion
+JUMPED = 0.4  # the chance that a Fang Gu has moved to a seat that claims an Outsider
 MINION_WORTH = 0.25  # of executing a Minion, where the Demon is 1
 
 
@@ -31,8 +32,8 @@ def _fit_team(m: Mind, team: int) -> float:
         if m.measure[fact] == DEMON_AMONG:
             continue
         counted = m.seats[fact]
-        if m.measure[fact] == EVIL_PAIRS:
-            counted = team >> 1 | (team & 1) << (m.players - 1)
+        if m.measure[fact] != evidence.EVIL_AMONG:
+            counted = evidence.turned(m, team, m.measure[fact])
         ratio = m.ratio[fact, count_bits(team & counted)]
         if m.speaker[fact] == NONE:
             weight *= ratio
@@ -66,6 +67,8 @@ def _fit_deaths(m: Mind, team: int, demon: int, takeover: float) -> float:
     if has(m.alive, demon):
         return weight
     imp = evidence.chance_of_demon(m, cast.IMP) if has(m.night_dead, demon) else 0.0
+    if has(m.night_dead, demon):  # a Fang Gu that has moved on
+        takeover += STAR_PASS * evidence.chance_of_demon(m, cast.FANG_GU)
     return weight * (imp * STAR_PASS + (1 - imp) * takeover)
 
 
@@ -125,6 +128,7 @@ def weigh_facts(m: Mind, innocent: int) -> None:
     for seat in range(m.players):
         m.p_evil[seat] = m.p_demon[seat] = 0.0
     drunk, heir = _chance_of_drunk(m), 0.001 + chance_of_minion(m, cast.SCARLET_WOMAN)
+    heir += chance_of_minion(m, cast.EVIL_TWIN)  # with which play outlasts the Demon
     others, total = (2 << cast.USUAL_MINIONS[m.players]) - 1, 1e-300
     while others < 1 << (m.players - 1):
         if others << 1 & m.alive and not others << 1 & innocent:  # with none alive it is over
@@ -144,6 +148,8 @@ def assign_guilt(m: Mind) -> None:
         if count_bits(m.alive) > 3:
             guilt += MINION_WORTH * (m.p_evil[seat] - guilt)
             guilt *= m.p_evil[seat] if m.claim[seat] == cast.SAINT else 1.0
+        if m.night_dead and cast.is_a(m.claim[seat], cast.ANY_OUTSIDER) and seat:
+            guilt += JUMPED * evidence.chance_of_demon(m, cast.FANG_GU)
         if lleech:  # only its host's death will do: a good seat, whose poisoned clues fit badly
             guilt = (0.1 + m.p_evil[seat]) * (1 - m.p_evil[seat])
         m.guilt[seat] = guilt if has(m.alive & ~lleech, seat) else 0.0

@@ -1,6 +1,6 @@
 """Whom a stranger suspects. An evil one reasons as its persona would, sparing its own team."""
 
-from jinx_agents.scripted.clocktower import evidence, mind, worlds
+from jinx_agents.scripted.clocktower import evidence, madness, mind, worlds
 from jinx_agents.scripted.clocktower.evidence import DEMON_AMONG, DOUBT, EVIL_AMONG, add_fact
 from jinx_agents.scripted.clocktower.mind import (
     MAX_EVIL,
@@ -35,6 +35,8 @@ def _hear(m: Mind, seen: Floats, speaker: int, row: int) -> None:
     evidence.hear(m, seen, speaker, row)
     topic = part(seen, row, mind.TOPIC)
     if topic == NONE or topics.PARTS[topic, 0] != topics.SEAT or topic == topics.IS_CHARACTER:
+        return
+    if topic == topics.SAVANT_CAST:  # its character is not said of its seat
         return
     seat, named = 1 << part(seen, row, mind.A), NONE
     for column in range(1, topics.MAX_PARTS):
@@ -75,6 +77,7 @@ def _weigh_reports(m: Mind, me: Memory, seen: Floats) -> None:
                 age = m.day - whole(seen, row + mind.DATE)
                 latest_buyers |= (1 if age == 0 else 0) << speaker
                 earlier_buyers |= (1 if age == 1 else 0) << speaker
+        evidence.weigh_klutz(m, seen, speaker)
         faith = me.faith / (1 + count_bits(me.slips[speaker]))
         for fact in range(first, m.facts):
             for result in range(MAX_EVIL + 1):
@@ -96,9 +99,8 @@ def _weigh_claims(m: Mind, me: Memory, seen: Floats) -> None:
         else:
             rivals = claiming(m, claim)
             if count_bits(rivals) > 1 and lowest_bit(rivals) == seat:
-                add_fact(
-                    m, NONE, EVIL_AMONG, rivals, EARLY_RIVALS if m.day == 1 else LATE_RIVALS, 1.0
-                )
+                early = m.day == 1 or madness.muddles_claims(m)
+                add_fact(m, NONE, EVIL_AMONG, rivals, EARLY_RIVALS if early else LATE_RIVALS, 1.0)
         m.prior[seat, seat] *= odds
     evidence.count_outsiders(m)
 

@@ -1,6 +1,6 @@
 """What a stranger makes of the talk: which reports to count, and how far to credit each speaker."""
 
-from jinx_agents.scripted.clocktower import evidence, mind
+from jinx_agents.scripted.clocktower import evidence, madness, mind
 from jinx_agents.scripted.clocktower.mind import Mind, part, whole
 from jinx_agents.strangers.clocktower.memory import DAYS, Memory, lot_of
 from jinx_envs.engine import Floats, count_bits, has, rule
@@ -25,7 +25,7 @@ def notice(m: Mind, me: Memory, seen: Floats) -> None:
         claim = m.claim[seat]
         if claim == me.claim[seat]:
             continue
-        me.retractions[seat] += 0 if me.claim[seat] == NONE else 1
+        me.retractions[seat] += 0 if me.claim[seat] == NONE or madness.muddles_claims(m) else 1
         me.claim[seat] = claim
         if claim == cast.DRUNK or is_a(claim, cast.ANY_EVIL):
             me.slips[seat] |= ABSURD_CLAIM
@@ -41,7 +41,7 @@ def notice(m: Mind, me: Memory, seen: Floats) -> None:
 
 @rule
 def asks_by_day(character: int) -> bool:
-    return character == cast.ARTIST or character == cast.FISHERMAN or character == cast.PUZZLEMASTER
+    return character in (cast.ARTIST, cast.FISHERMAN, cast.PUZZLEMASTER, cast.SAVANT)
 
 
 @rule
@@ -55,7 +55,7 @@ def executed_on(m: Mind, day: int) -> int:
 @rule
 def could_learn(m: Mind, seat: int, character: int, date: int) -> bool:
     """Whether the public facts let this seat's own ability have given it a clue on that date."""
-    if character == cast.RAVENKEEPER:
+    if character == cast.RAVENKEEPER or character == cast.SAGE:
         return bool(has(m.night_dead, seat) and m.died_on[seat] == date)
     if not has(mind.alive_after_night(m, date), seat):
         early = character == cast.GAMBLER or character == cast.EXORCIST  # before any Demon acts
@@ -108,6 +108,8 @@ def origin(m: Mind, me: Memory, seen: Floats, speaker: int, place: int) -> int:
     topic, date = part(seen, row, mind.TOPIC), whole(seen, row + mind.DATE)
     if topic == topics.BLUFF or topic == topics.MY_DEMON or topic == topics.MY_MINION:
         me.slips[speaker] |= 0 if m.claim[speaker] == cast.SNAKE_CHARMER else CONFESSION
+    if topic == topics.EVIL_TWIN_SIBLING:
+        return OWN
     if topic == NONE or not evidence.TELLING[topic]:
         return IGNORED
     ability, versions = topics.SOURCE[topic], _versions(m, seen, speaker, place)
@@ -120,7 +122,8 @@ def origin(m: Mind, me: Memory, seen: Floats, speaker: int, place: int) -> int:
     if ability == cast.UNDERTAKER and part(seen, row, mind.A) != executed_on(m, date - 1):
         me.slips[speaker] |= IMPOSSIBLE_CLUE
     elif not bought and not timely:
-        if own or not me.retractions[speaker]:  # a bluff's clues are withdrawn along with it
+        # A bluff's clues are withdrawn along with it, and madness may have changed the claim.
+        if own or not (me.retractions[speaker] or mind.on_script(m, cast.CERENOVUS)):
             me.slips[speaker] |= IMPOSSIBLE_CLUE if own else UNEXPLAINED_CLUE
     elif versions > (1 if bought and timely else 0):
         me.slips[speaker] |= CONTRADICTION

@@ -8,7 +8,7 @@ import numpy as np
 from numba import from_dtype, types
 from numpy.typing import NDArray
 
-from jinx_agents.scripted.clocktower import declarations
+from jinx_agents.scripted.clocktower import declarations, madness
 from jinx_agents.scripted.clocktower.mind import MIND, Mind, blank_mind, hot, read, seats_in, whole
 from jinx_agents.scripted.clocktower.policy import check_range
 from jinx_agents.strangers.clocktower import bidding, listening, night, stories, talk, voting
@@ -19,7 +19,7 @@ from jinx_agents.strangers.styles import Styles, draw_traits, ranges
 from jinx_envs.engine import Floats, Ints, Mask, rule
 from jinx_envs.engine.jit.program import Program, announcing
 from jinx_envs.engine.policy import Decisions
-from jinx_envs.games.clocktower import Clocktower
+from jinx_envs.games.clocktower import Clocktower, cast, topics
 from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.view import observation as o
@@ -48,6 +48,9 @@ def _settle_persona(m: Mind, me: Memory, seen: Floats, scratch: Floats) -> None:
     told = m.claim[0] != NONE and m.claim[0] != me.bluff
     if not stories.is_faking(m, me):
         me.persona = m.character
+    elif madness.hides(m) and not cast.is_a(me.persona, cast.ANY_TOWNSFOLK):
+        me.persona = stories.draw_cover(m, me, seen, scratch, NONE)
+        me.persona = m.character if me.persona == NONE else me.persona
     elif me.persona == NONE or not (me.undercover or me.confided or told):
         me.persona = stories.draw_cover(m, me, seen, scratch, me.bluff)
         me.persona = m.character if me.persona == NONE else me.persona
@@ -80,6 +83,8 @@ def _decide(m: Mind, me: Memory, seen: Floats, mask: Mask, last: int, out: Float
         believe(m, me, seen)
         bidding.bid(m, me, seen, out)
     elif subject != NONE and m.declaration[m.report[subject]] != NONE:
+        if m.report[subject] == topics.KLUTZ:
+            believe(m, me, seen)
         declarations.go_on(m, seen, prompt, m.report[subject], out)
     elif me.reporting and not by_night:
         talk.go_on_reporting(m, me, seen, prompt, out)

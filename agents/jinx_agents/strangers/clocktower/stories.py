@@ -4,7 +4,7 @@ A made-up clue is drawn as the rules would give it if the stranger's scapegoats 
 needs only the clue's parts and its meaning, so it serves for every character.
 """
 
-from jinx_agents.scripted.clocktower import evidence, lies, mind
+from jinx_agents.scripted.clocktower import evidence, lies, madness, mind
 from jinx_agents.scripted.clocktower.mind import (
     MAX_EVIL,
     Mind,
@@ -49,7 +49,7 @@ def draw_cover(m: Mind, me: Memory, seen: Floats, scratch: Floats, spare: int) -
 
 @rule
 def is_faking(m: Mind, me: Memory) -> bool:
-    return bool(m.evil or me.undercover)
+    return bool(m.evil or me.undercover or madness.hides(m))
 
 
 @rule
@@ -84,7 +84,7 @@ def persona_date(m: Mind, me: Memory) -> int:
     """The date of the newest clue that its persona would have had and has not told, or 0."""
     asks = listening.asks_by_day(me.persona)  # after the day's talk, and only once
     for date in range(m.day - (1 if asks else 0), max(m.day - BACKLOG - 1, 0), -1):
-        spent = date > 1 and (asks or me.persona == cast.SEAMSTRESS)
+        spent = date > 1 and me.persona != cast.SAVANT and (asks or me.persona == cast.SEAMSTRESS)
         due = not spent and listening.could_learn(m, 0, me.persona, date)
         if due and not me.told & clue_bit(date, 0):
             return date if persona_topic(m, me) != NONE else 0
@@ -136,10 +136,10 @@ def _fit(m: Mind, me: Memory, seen: Floats, topic: int, date: int, a: int, b: in
     if not m.facts:
         return 0.3
     counted = m.seats[0]
-    if m.measure[0] == evidence.EVIL_PAIRS:
-        counted = team >> 1 | (team & 1) << (m.players - 1)
-    elif m.measure[0] == evidence.DEMON_AMONG:
+    if m.measure[0] == evidence.DEMON_AMONG:
         team = me.scapegoat_demon
+    elif m.measure[0] != evidence.EVIL_AMONG:
+        counted = evidence.turned(m, team, m.measure[0])
     fit = float(m.ratio[0, min(count_bits(team & counted), MAX_EVIL)])
     for column in range(1, topics.MAX_PARTS):
         named = c if column == 2 else b
@@ -160,6 +160,8 @@ def make_up(m: Mind, me: Memory, seen: Floats, topic: int, date: int, sharp: boo
     me.lie[DATE] = date
     for _ in range(DRAFTS):
         a = _draft_part(m, me, kinds[0], 1, NONE)
+        if topic == topics.CLOCKMAKER:
+            a = 1 + any_below(me, m.players // 2)
         if topic == cast.UNDERTAKER:
             a = max(listening.executed_on(m, date - 1), 0)
         first = a if kinds[0] == topics.SEAT or kinds[0] == topics.PLACE else NONE

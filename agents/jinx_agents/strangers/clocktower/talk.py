@@ -1,6 +1,6 @@
 """A turn of talk. The same rule serves both teams, so only the content can tell them apart."""
 
-from jinx_agents.scripted.clocktower import lies, mind
+from jinx_agents.scripted.clocktower import lies, madness, mind
 from jinx_agents.scripted.clocktower.mind import Mind, claiming, part, whole
 from jinx_agents.scripted.clocktower.night import accusers
 from jinx_agents.scripted.clocktower.weights import answer, favour, favour_character
@@ -97,7 +97,7 @@ def _forced(m: Mind, seen: Floats, out: Floats) -> bool:
 
 @rule
 def speak(m: Mind, me: Memory, seen: Floats, mask: Mask, out: Floats) -> None:
-    if _forced(m, seen, out):
+    if madness.obey(m, seen, out) or _forced(m, seen, out):
         return
     claim = _due_claim(m, me, seen, out)
     believe(m, me, seen)
@@ -108,6 +108,11 @@ def speak(m: Mind, me: Memory, seen: Floats, mask: Mask, out: Floats) -> None:
         return
     if m.pose != NONE:
         favour_character(m, out, events.CLAIM, m.pose, left)
+        return
+    twin = madness.twin_to_name(m, seen)
+    if twin != NONE:
+        me.telling, me.lie[0], me.lie[stories.DATE] = 0, twin, 1
+        favour(m, out, events.REPORT, m.rank[topics.EVIL_TWIN_SIBLING], left)
         return
     reticence = me.reticence if count_bits(m.alive) > 4 else 0.0
     if _offer_clue(m, me, seen, mask, out, left * (1 - reticence)):

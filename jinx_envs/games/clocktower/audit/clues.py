@@ -139,5 +139,10 @@ def check_clue(s: Audited, seat: Seat, by_lot: int, topic: TopicId, clue: Parts)
         _judge_false(s, seat, use, topic, clue)
     elif sober:
         _judge(s, seat, use, topic, clue)
+    if INFORMS[topic] and not has(s.abnormal, seat) and (not sober or has(s.misled, seat)):
+        counted = bit_of(s.plan, cast.MATHEMATICIAN) != 0  # so an untrue clue must be noted
+        require(
+            s, not counted or _allowed(s, seat, use, topic, clue, ledger.BOTH_BEND), ledger.BAD_CLUE
+        )
     if sober:
         facts.credit(s, source, 1 << use)

@@ -39,7 +39,8 @@ def check_deal(s: Audited) -> None:
     for seat in range(n):
         dealt |= bit_of(s.plan, s.character[seat] + 0)
         least += entry.OUTSIDER_CHANGES[s.character[seat], 0]
-        most += entry.OUTSIDER_CHANGES[s.character[seat], 1]
+        change = entry.OUTSIDER_CHANGES[s.character[seat], 1]
+        most += max(change, 0) if usual == 0 else change  # none can be taken from none
     s.x = count_bits(facts.of_types(s, ANY_OUTSIDER))
     if not s.plan.of_type[OUTSIDER] & ~dealt or s.x == n - count_bits(s.evil):  # no room for more
         least = min(least, usual)

@@ -145,8 +145,11 @@ def _check_execution(s: Audited, seat: Seat) -> None:
 @rule
 def _check_end(s: Audited, winner: int) -> None:
     excused = s.prolonged == 1
+    _note_prolonged(s)
+    excused = excused or s.prolonged == 1
     require(s, winner == GOOD or _demon_lives(s) or excused, ledger.WRONG_END)
-    require(s, not s.must_win or has(s.must_win, winner) or winner == GOOD, ledger.WRONG_END)
+    owed = not s.must_win or has(s.must_win, winner) or winner == GOOD
+    require(s, owed or excused, ledger.WRONG_END)
     if s.arbitrary_on != s.day:
         fates.check_hosts(s)
     fates.note_winners(s, winner)

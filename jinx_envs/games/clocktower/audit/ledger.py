@@ -116,6 +116,15 @@ class Audited(State):
     juggled: Annotated[Ints, SEATS, 3, 2]  # by `bending`: the fewest right guesses, and the most
     arbitrary_on: int  # the last night on which a Pit-Hag made a Demon
     vortox_ruled: UseSet
+    demon_voted: Annotated[Ints, 3, 2]  # as `minion_spoke`
+    attacker: UseSet  # the Demon's ability that chose last tonight
+    slain: SeatSet  # tonight, by an attack
+    roles: Annotated[Ints, SEATS]  # the characters that a Cerenovus has each seat play today
+    spoke_as: Annotated[Ints, SEATS]  # and those that it has spoken as
+    twins: SeatSet  # the latest pair
+    outsider_seats: SeatSet  # as of the latest attack
+    jumped: SeatSet  # the attacker that a Fang Gu left, once one has
+    kept: Annotated[Ints, USES]  # the Minions that each Vigormortis killed
 
     reprieved: SeatSet  # today's executed seat, if it may live through that
     warned: SeatSet  # have been told of a Lunatic

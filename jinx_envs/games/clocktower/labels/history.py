@@ -8,6 +8,7 @@ from jinx_envs.games.clocktower import topics
 from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.labels.schedule import place_of, places_of
 from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.model.terms import CharacterId
 
 
 class Grimoire(NamedTuple):
@@ -64,6 +65,8 @@ class History:
         """The (gold, whether it won) of each seat and day."""
         self.nominations: dict[int, list[tuple[int, Grimoire]]] = defaultdict(list)
         """Each day's nominators, with the Grimoire as they spoke."""
+        self.voters: dict[int, list[CharacterId]] = defaultdict(list)
+        """The character behind each yes vote of each day."""
         self.declarations: dict[tuple[int, int, int], list[tuple[tuple[int, ...], Grimoire]]]
         self.declarations = defaultdict(list)
         """The parts of each, with the Grimoire as it was made, by speaker, day and topic."""
@@ -107,6 +110,8 @@ class History:
             self._round = b
         elif kind == events.NOMINATED:
             self.nominations[day].append((a, self._now()))
+        elif kind == events.VOTED and c:
+            self.voters[day].append(self._characters[a])
         elif kind == events.DECLARED:
             self.public.declared.add((a, day, b))
             self.declarations[a, day, b].append((_parts(b, rest), self._now()))

@@ -117,6 +117,10 @@ class Town(meaning.Town):
         if self._bought(ability) or self._topic.told or when in _EVEN_DEAD:
             return True
         acts = self.alive(self.speaker) or not meaning.FEIGNS_DEATH.isdisjoint((ability, self.lot))
+        acts = acts or any(
+            is_a(ability, types) and each in self._setup.abilities
+            for each, types in meaning.KEEPS_DEAD.items()
+        )
         return acts and (when not in _ONLY_ONCE or self._date == 1 or self._renewed(ability))
 
     def _bought(self, ability: CharacterId) -> bool:

@@ -37,6 +37,9 @@ class Truth(meaning.Truth):
         nominations = self._history.nominations[self._speech.date - 1]
         return [CHARACTERS[then.characters[seat]].type for seat, then in nominations]
 
+    def voter_types(self) -> list[int]:
+        return [CHARACTERS[each].type for each in self._history.voters[self._speech.date - 1]]
+
     def night_before(self) -> tuple[meaning.Truth, tuple[int, ...]] | None:
         history, me = self._history, self.speaker
         topic, night = self._speech.topic, self._speech.date - 1

@@ -36,6 +36,9 @@ class Truth(Protocol):
     def nominator_types(self) -> list[int]:
         """What each of the day before's nominators was as it spoke."""
 
+    def voter_types(self) -> list[int]:
+        """The same for those who voted yes."""
+
     def night_before(self) -> "tuple[Truth, tuple[int, ...]] | None":
         """The truth and the parts of the speaker's clue before this one, real or else reported."""
 
@@ -101,6 +104,7 @@ LOOSENS_SETUP: set[CharacterId] = set()
 FEIGNS_DEATH: set[CharacterId] = set()
 KILLS_BY_NIGHT: set[CharacterId] = set()
 RAISES: set[CharacterId] = set()
+KEEPS_DEAD: dict[CharacterId, TypeSet] = {}
 
 
 def _entered(table: dict[TopicId, Any], topics: tuple[TopicId, ...]) -> Callable[[F], F]:
@@ -142,6 +146,11 @@ def renews(character: CharacterId, types: TypeSet, needs_death: bool) -> None:
 def loosens_setup(character: CharacterId) -> None:
     """Note that with it a game may hold, or seem to hold, a cast that could not have been dealt."""
     LOOSENS_SETUP.add(character)
+
+
+def keeps_dead(character: CharacterId, types: TypeSet) -> None:
+    """Note that with it the dead may go on using abilities of some types."""
+    KEEPS_DEAD[character] = types
 
 
 def feigns_death(character: CharacterId) -> None:

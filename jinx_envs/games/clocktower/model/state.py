@@ -142,6 +142,8 @@ class State(Core):
     resume: int  # the stage that follows the declarations
     claimed: WideSeats  # the latest public claim, plus 1
     claimed_on: Seats  # and its day
+    voiced: Annotated[Ints, SEATS]  # the characters that it claimed or reported as, aloud
+    voiced_on: Seats  # on this day
     nominated_as: WideSeats  # today, as `registration.appearance` gives it
     voted_as: WideSeats  # the same, over all of today's yes votes
     pressed: WideSeats  # whom each seat suspected, nominated or voted for today

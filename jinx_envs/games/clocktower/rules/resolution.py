@@ -106,8 +106,11 @@ def _next_death(s: State) -> None:
             queue[later, column] = queue[later + 1, column]
     if not has(s.alive | s.feigning, seat):
         return
+    character = character_of(s, seat)
     victim = seat if certain else _victim(s, seat, cause, killer)
-    if victim != seat and killer != NONE:
+    if (
+        victim != seat and killer != NONE and character_of(s, seat) == character
+    ):  # no Fang Gu's jump
         malfunction(s, killer)
     if victim != NONE:
         _die(s, victim, cause if victim == seat else ATTACK, killer)

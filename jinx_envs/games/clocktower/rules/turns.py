@@ -4,12 +4,13 @@ All seats take their turn at once, in a fixed number of beats, and nothing is he
 """
 
 from jinx_envs.engine import all_seats, has, rule
-from jinx_envs.games.clocktower.mechanics import uses
+from jinx_envs.games.clocktower.mechanics import madness, uses
 from jinx_envs.games.clocktower.mechanics.grimoire import on_offer, uses_of
 from jinx_envs.games.clocktower.mechanics.messages import ask, say
 from jinx_envs.games.clocktower.model import events, parts, speech
 from jinx_envs.games.clocktower.model import state as g
 from jinx_envs.games.clocktower.model.catalogue import PER_DAY, QUESTION_BEATS, SOURCE, UPON_DEATH
+from jinx_envs.games.clocktower.model.plan import bit_of
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import GAINED, LINGERING, NONE, Seat, TopicId
 from jinx_envs.games.clocktower.rules import drafts, hooks
@@ -157,6 +158,9 @@ def speak(s: State) -> None:
             listener, topic = s.draft[seat, g.LISTENER] + 0, s.draft[seat, g.TOPIC] + 0
             said = drafts.parts_of(s, seat)
             say(s, seat, listener, topic, s.draft[seat, g.DATE] + 0, said)
+            if listener == NONE:
+                role = bit_of(s.plan, said[0] if topic == speech.CLAIM else SOURCE[topic])
+                s.voiced[seat], s.voiced_on[seat] = madness.voiced_today(s, seat) | role, s.day
             if listener == NONE and topic == speech.CLAIM:
                 s.claimed[seat], s.claimed_on[seat] = 1 + said[0], s.day
             elif listener == NONE and topic == speech.SUSPECT:

@@ -39,7 +39,7 @@ from jinx_envs.games.clocktower.model.terms import (
 def wakers(s: Audited, one: Seat, other: Seat, count: int) -> bool:
     woken = s.woken
     for use in range(USES):  # one that is still to wake counts too
-        if s.ability[use] == cast.CHAMBERMAID and facts.lasts(s, use):
+        if s.ability[use] in (cast.CHAMBERMAID, cast.MATHEMATICIAN) and facts.lasts(s, use):
             woken |= 1 << s.owner[use]
     return count == count_bits((1 << one | 1 << other) & woken)
 

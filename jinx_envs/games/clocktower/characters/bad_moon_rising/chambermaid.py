@@ -1,4 +1,5 @@
 from jinx_envs.engine import count_bits, lowest_bit
+from jinx_envs.games.clocktower.characters.sects_and_violets import mathematician
 from jinx_envs.games.clocktower.mechanics import information
 from jinx_envs.games.clocktower.mechanics.grimoire import owner, present
 from jinx_envs.games.clocktower.mechanics.messages import learn
@@ -26,8 +27,10 @@ WAKERS = declare.topic(
 
 @declare.night(CHAMBERMAID, WAKERS, first=75, other=94)
 def act(s: State, use: Use, one: Seat, other: Seat) -> None:
-    woke, rest = s.woke, s.users[CHAMBERMAID] + 0
-    while rest:  # another Chambermaid's waking counts, even if it is still to come
+    woke, rest = s.woke, (s.users[CHAMBERMAID] | s.users[mathematician.MATHEMATICIAN]) + 0
+    while (
+        rest
+    ):  # a Mathematician's or another Chambermaid's waking counts, even if it is still to come
         woke |= 1 << owner(s, lowest_bit(rest)) if present(s, lowest_bit(rest)) else 0
         rest &= rest - 1
     count = count_bits(woke & (1 << one | 1 << other))

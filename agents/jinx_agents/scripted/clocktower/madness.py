@@ -1,0 +1,53 @@
+"""What a seat has to say, or must not, because of a Cerenovus, an Evil Twin or being the Mutant."""
+
+from jinx_agents.scripted.clocktower import mind
+from jinx_agents.scripted.clocktower.mind import Mind, on_script, part, whole
+from jinx_agents.scripted.clocktower.weights import favour, favour_character
+from jinx_envs.engine import Floats, has, rule
+from jinx_envs.games.clocktower import cast, topics
+from jinx_envs.games.clocktower.cast import NONE
+from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.view import observation as o
+
+
+@rule
+def obey(m: Mind, seen: Floats, out: Floats) -> bool:
+    """Claim as a Cerenovus demands, and then keep quiet for the day. The dead need not."""
+    role = mind.last_night(m, seen, topics.CERENOVUS_MADNESS)
+    if role == NONE or not has(m.alive, 0):
+        return False
+    if whole(seen, m.at[o.ROUND]) == 1:
+        favour_character(m, out, events.CLAIM, role, 1.0)
+    else:
+        favour(m, out, events.PASS, 0, 1.0)
+    return True
+
+
+@rule
+def hides(m: Mind) -> bool:
+    """Whether it must pass for a Townsfolk."""
+    return m.character == cast.MUTANT and has(m.alive, 0)
+
+
+@rule
+def muddles_claims(m: Mind) -> bool:
+    """Whether a good seat may have to claim what it is not."""
+    return on_script(m, cast.CERENOVUS) or on_script(m, cast.MUTANT)
+
+
+@rule
+def twin(m: Mind, seen: Floats, column: int) -> int:
+    """As the Evil Twin, its twin's seat (`mind.A`) or character (`mind.B`); else NONE."""
+    for place in range(o.CLUES if m.character == cast.EVIL_TWIN else 0):
+        if part(seen, mind.clue_at(m, place), mind.TOPIC) == topics.EVIL_TWIN:
+            return part(seen, mind.clue_at(m, place), column)
+    return NONE
+
+
+@rule
+def twin_to_name(m: Mind, seen: Floats) -> int:
+    """The twin that it has yet to denounce, or NONE. Each does, so the words favour neither."""
+    said = mind.recall(seen, mind.report_at(m, 0, 0), o.REPORTS, topics.EVIL_TWIN_SIBLING, 0)
+    told = mind.recall(seen, mind.clue_at(m, 0), o.CLUES, topics.EVIL_TWIN_SIBLING, 0)
+    seat = twin(m, seen, mind.A) if m.evil else told
+    return NONE if said == seat or m.rank[topics.EVIL_TWIN_SIBLING] == NONE else seat

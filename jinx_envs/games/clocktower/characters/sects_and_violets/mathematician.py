@@ -1,0 +1,55 @@
+from jinx_envs.engine import count_bits
+from jinx_envs.games.clocktower.mechanics import information
+from jinx_envs.games.clocktower.mechanics.information import reliable
+from jinx_envs.games.clocktower.mechanics.messages import learn
+from jinx_envs.games.clocktower.model import declare, meaning, parts
+from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import NONE, SECTS_AND_VIOLETS, TOWNSFOLK, Use
+from jinx_envs.games.clocktower.storyteller import kinds
+
+MATHEMATICIAN = declare.character(
+    51,
+    "Mathematician",
+    TOWNSFOLK,
+    SECTS_AND_VIOLETS,
+    "Every night it hears how many seats have had an ability go wrong since the last dawn, through "
+    "some other ability.",
+    lot=True,
+)
+FAULTS = declare.topic(MATHEMATICIAN, "number", "seats whose ability went wrong: {0}")
+declare.jinx(MATHEMATICIAN, "lunatic", "The Mathematician does not count the Lunatic's attacks.")
+declare.jinx(
+    MATHEMATICIAN,
+    "chambermaid",
+    "A Chambermaid counts the Mathematician as waking, though it wakes later.",
+)
+declare.jinx(
+    MATHEMATICIAN, "drunk", "The Mathematician counts the Drunk when its supposed ability fails."
+)
+
+
+@rule
+def failures(s: State) -> int:
+    return min(count_bits(s.abnormal & ~seats_with(s, lunatic.LUNATIC)), parts.MAX_NUMBER)
+
+
+@declare.night(MATHEMATICIAN, first=76, other=95)
+def act(s: State, use: Use) -> None:
+    count = failures(s)
+    s.memory[use] = count
+    most = min(s.players, parts.MAX_NUMBER)
+    if not reliable(s, use):  # a wild number would give the lie away, so it is by default one out
+        true, kind = 1 << count, kinds.IMPAIRED_NUMBER
+        count = information.inform(s, use, kind, (2 << most) - 1, true, true * 5 >> 1, true, 4)
+    learn(s, use, FAULTS, count, NONE, NONE)
+
+
+@meaning.answer(FAULTS)
+def true_count(truth: meaning.Truth) -> int:
+    s = truth.before_dawn()
+    if truth.real:  # as it stood before this copy, or a later one, could add to it
+        return int(s.memory[truth.use()])
+    return failures(s)
+
+
+meaning.fits(FAULTS)(lambda town, count: count <= town.players)

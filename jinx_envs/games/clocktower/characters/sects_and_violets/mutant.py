@@ -1,0 +1,23 @@
+from jinx_envs.games.clocktower.mechanics import madness
+from jinx_envs.games.clocktower.mechanics.grimoire import owner
+from jinx_envs.games.clocktower.model import declare, on
+from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import OUTSIDER, SECTS_AND_VIOLETS, Use
+
+MUTANT = declare.character(
+    56,
+    "Mutant",
+    OUTSIDER,
+    SECTS_AND_VIOLETS,
+    "On a day when it speaks aloud as any Outsider, by a claim or a report, it may be executed in "
+    "place of whoever the town chose.",
+)
+
+
+@on.close(MUTANT)
+def judge_madness(s: State, use: Use) -> bool:
+    seat = owner(s, use)
+    if s.memory[use] != s.day and madness.voiced_today(s, seat) & s.plan.of_type[OUTSIDER]:
+        s.memory[use] = s.day
+        madness.punish(s, use, seat)
+    return False
