@@ -1,7 +1,7 @@
 """The Townsfolk of Sects & Violets that count, and the Savant and the Sage, restated."""
 
 from jinx_envs.engine import count_bits, has, rule
-from jinx_envs.games.clocktower import topics
+from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.audit import entry, facts, ledger
 from jinx_envs.games.clocktower.audit.ledger import Audited
 from jinx_envs.games.clocktower.model import events, parts

@@ -6,7 +6,7 @@ from jinx_envs.games.clocktower.audit import entry, facts, ledger
 from jinx_envs.games.clocktower.audit.ledger import Audited, require
 from jinx_envs.games.clocktower.model import events, speech
 from jinx_envs.games.clocktower.model.catalogue import PICKS, SOURCE, is_a
-from jinx_envs.games.clocktower.model.effects import MARKED, POISONED
+from jinx_envs.games.clocktower.model.effects import MARKED, POISONED, UNDEAD
 from jinx_envs.games.clocktower.model.plan import bit_of
 from jinx_envs.games.clocktower.model.terms import (
     ANY_DEMON,

@@ -16,7 +16,7 @@ from jinx_envs.games.clocktower.model.terms import (
 )
 
 CERENOVUS = declare.character(
-    59,
+    81,
     "Cerenovus",
     MINION,
     SECTS_AND_VIOLETS,

@@ -22,7 +22,7 @@ from jinx_envs.games.clocktower.model.terms import (
 from jinx_envs.games.clocktower.storyteller import choices, kinds
 
 CLOCKMAKER = declare.character(
-    50,
+    72,
     "Clockmaker",
     TOWNSFOLK,
     SECTS_AND_VIOLETS,

@@ -31,7 +31,7 @@ from jinx_envs.games.clocktower.model.terms import (
 from jinx_envs.games.clocktower.storyteller import choices, kinds
 
 EVIL_TWIN = declare.character(
-    58,
+    80,
     "Evil Twin",
     MINION,
     SECTS_AND_VIOLETS,

@@ -18,7 +18,7 @@ from jinx_envs.games.clocktower.model.terms import (
 )
 
 FANG_GU = declare.character(
-    60,
+    82,
     "Fang Gu",
     DEMON,
     SECTS_AND_VIOLETS,

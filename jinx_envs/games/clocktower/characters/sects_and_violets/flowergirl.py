@@ -16,7 +16,7 @@ from jinx_envs.games.clocktower.model.terms import (
 from jinx_envs.games.clocktower.storyteller import choices, kinds
 
 FLOWERGIRL = declare.character(
-    52,
+    74,
     "Flowergirl",
     TOWNSFOLK,
     SECTS_AND_VIOLETS,

@@ -11,7 +11,7 @@ from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import OUTSIDER, SECTS_AND_VIOLETS, Seat, Use
 
 KLUTZ = declare.character(
-    57,
+    79,
     "Klutz",
     OUTSIDER,
     SECTS_AND_VIOLETS,

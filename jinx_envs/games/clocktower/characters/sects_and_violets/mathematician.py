@@ -1,5 +1,7 @@
-from jinx_envs.engine import count_bits
+from jinx_envs.engine import count_bits, rule
+from jinx_envs.games.clocktower.characters.bad_moon_rising import lunatic
 from jinx_envs.games.clocktower.mechanics import information
+from jinx_envs.games.clocktower.mechanics.grimoire import seats_with
 from jinx_envs.games.clocktower.mechanics.information import reliable
 from jinx_envs.games.clocktower.mechanics.messages import learn
 from jinx_envs.games.clocktower.model import declare, meaning, parts
@@ -8,7 +10,7 @@ from jinx_envs.games.clocktower.model.terms import NONE, SECTS_AND_VIOLETS, TOWN
 from jinx_envs.games.clocktower.storyteller import kinds
 
 MATHEMATICIAN = declare.character(
-    51,
+    73,
     "Mathematician",
     TOWNSFOLK,
     SECTS_AND_VIOLETS,

@@ -5,7 +5,7 @@ from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import OUTSIDER, SECTS_AND_VIOLETS, Use
 
 MUTANT = declare.character(
-    56,
+    78,
     "Mutant",
     OUTSIDER,
     SECTS_AND_VIOLETS,

@@ -9,7 +9,7 @@ from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import NONE, SECTS_AND_VIOLETS, TOWNSFOLK, Use
 
 ORACLE = declare.character(
-    53,
+    75,
     "Oracle",
     TOWNSFOLK,
     SECTS_AND_VIOLETS,

@@ -19,7 +19,7 @@ from jinx_envs.games.clocktower.model.terms import (
 from jinx_envs.games.clocktower.storyteller import choices, kinds
 
 SAGE = declare.character(
-    55,
+    77,
     "Sage",
     TOWNSFOLK,
     SECTS_AND_VIOLETS,

@@ -21,7 +21,7 @@ from jinx_envs.games.clocktower.model.terms import (
 from jinx_envs.games.clocktower.storyteller import choices, kinds
 
 SAVANT = declare.character(
-    54,
+    76,
     "Savant",
     TOWNSFOLK,
     SECTS_AND_VIOLETS,

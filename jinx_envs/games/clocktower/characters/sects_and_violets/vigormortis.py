@@ -18,7 +18,7 @@ from jinx_envs.games.clocktower.model.terms import (
 from jinx_envs.games.clocktower.storyteller import choices, kinds
 
 VIGORMORTIS = declare.character(
-    61,
+    83,
     "Vigormortis",
     DEMON,
     SECTS_AND_VIOLETS,
