@@ -16,7 +16,7 @@ if not reading.published():
 PUZZLES = {path.name.split("-")[1]: path for path in reading.published()}
 PLAYABLE = [name for name, path in PUZZLES.items() if not reading.Puzzle.load(path).missing]
 ONE_ANSWER = ["03a", "03b", "10", "19", "29", "31", "33", "43", "47", "63", "77"]
-VIOLETS = ["11", "13", "15", "39", "53", "55", "61", "65", "69", "75", "79", "83"]
+VIOLETS = ["11", "13", "15", "39", "53", "55", "57", "61", "65", "69", "75", "79", "83"]
 
 
 def opened(name):
