@@ -222,6 +222,44 @@ def test_poison_shows_to_no_butler_and_no_onlooker(seat):
     assert noticing(*pair) == {6}
 
 
+def violets(seat_0, minion, moves, watchers, presets=None):
+    script = [*ALL, "savant", "sage", "klutz", "mutant", "eviltwin", "cerenovus", "vigormortis"]
+    seating = [seat_0, *OTHERS[:4], "vigormortis", minion]
+    presets = {"bluffs": ["monk", "mayor", "virgin"], **(presets or {})}
+    return film(seating, moves, watchers, presets, script=script)
+
+
+@pytest.mark.parametrize(
+    ("character", "moves", "presets"),
+    [
+        ("savant", {(0, 1): ["ask savant"]}, {"savant_seat": [1, 2, 5]}),
+        ("sage", {(5, 2): ["choose p0"]}, {"clue_decoy": 3, "impaired_clue_seats": [3, 5]}),
+        ("klutz", {(5, 2): ["choose p0"], (0, 2): ["declare klutz", "choose p1"]}, {}),
+    ],
+)
+def test_no_savant_sage_or_klutz_sees_that_it_is_poisoned_and_no_onlooker_what_it_is(
+    character, moves, presets
+):
+    sober = violets(character, "poisoner", moves, [0, 1], presets)
+    poison = {(6, day): ["choose p0"] for day in (1, 2)}
+    assert not noticing(sober, violets(character, "poisoner", moves | poison, [0, 1], presets))
+    public = {} if character == "savant" else moves
+    assert noticing(sober, violets("chef", "poisoner", public, [0, 1])) == {0}
+
+
+def test_only_the_twins_see_who_they_are():
+    pair = (violets("chef", "eviltwin", {}, [0, 1, 3, 5], {"eviltwin_seat": n}) for n in (0, 1))
+    assert noticing(*pair) == {0, 1}
+
+
+def test_only_the_mad_seat_sees_whom_the_cerenovus_chose():
+    def game(seat):
+        moves = {(6, day): [f"choose p{seat}", "name chef"] for day in (1, 2)}
+        return violets("chef", "cerenovus", moves, [0, 1, 3, 5], {"madness_execution": ["no"] * 2})
+
+    assert noticing(game(0), game(1)) == {0, 1}
+
+
 def test_nobody_sees_who_woke():
     assert waking_shows() == set()
 

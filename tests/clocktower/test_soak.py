@@ -248,7 +248,7 @@ FAULTS = [
     (oracle, "counts_evil", always, CLUE, small("oracle")),
     (mathematician, "failures", always, CLUE, small("mathematician")),
     (savant, "in_play", never, CLUE, small("savant")),
-    (sage, "reliable", never, CLUE, small("sage")),
+    (sage, "could_be", always, CLUE, small("sage")),
     (klutz, "declare_winner", never, "wrong team", small("klutz")),
     (eviltwin, "on_execution", never, "wrong team", small("eviltwin")),
     (fanggu, "jump", never, "should have been prevented", small("fanggu")),
