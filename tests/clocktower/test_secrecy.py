@@ -202,6 +202,88 @@ def test_only_the_lleech_sees_who_its_host_is():
     assert noticing(*pair) == {5}
 
 
+LATER = {"script": [*ALL, "philosopher", "pithag", "vortox", "zombuul", "po", "juggler"]}
+HANGS_P5 = {(seat, 1): ["yes"] for seat in (1, 2, 4)} | {(0, 1): ["nominate p5", "yes"]}
+
+
+def test_the_town_cannot_tell_a_zombuul_that_seems_dead_from_a_dead_minion():
+    good = ["chef", "saint", "mayor", "soldier", "virgin"]
+    pair = (
+        film([*good, *evil], HANGS_P5, range(5), **LATER)
+        for evil in (("zombuul", "baron"), ("baron", "zombuul"))
+    )
+    one, other = pair
+    assert (one[1].true_state.feigning, other[1].true_state.feigning) == (1 << 5, 0)
+    assert noticing(one, other) == set()
+
+
+def test_no_good_seat_sees_that_a_clue_is_the_vortoxs_lie():
+    """The Chef hears 0 in both games: truly beside an Imp, and falsely beside a Vortox."""
+    pair = (
+        film(
+            ["chef", "saint", *middle, "soldier", "virgin"],
+            HANGS_P5,
+            [0, 1, 6],
+            presets,
+            max_days=1,
+            **LATER,
+        )
+        for middle, presets in (
+            (("baron", "mayor", "imp"), {}),
+            (("mayor", "baron", "vortox"), {"impaired_number": 0}),
+        )
+    )
+    assert noticing(*pair) == set()
+
+
+def test_nobody_sees_that_the_po_has_passed_or_what_a_philosopher_took_up():
+    seating = ["philosopher", "saint", "baron", "soldier", "soldier", "po", "soldier"]
+    quiet = {(5, 2): ["choose p4"]}
+    busy = {(0, 1): ["name fortune teller"], (5, 3): ["choose p3", "choose p4", "choose p6"]}
+    pair = (film(seating, moves, range(7), max_days=3, **LATER) for moves in (quiet, busy))
+    assert noticing(*pair) == {0, 5}
+
+
+def test_a_drunk_philosopher_sees_what_a_sober_one_would():
+    moves, presets = {(0, 1): ["name empath"]}, {"impaired_number": [0, 0]}
+    pair = (
+        film(
+            [character, "saint", "baron", "saint", "soldier", "imp", "soldier"],
+            moves,
+            [0],
+            presets | token,
+            **LATER,
+        )
+        for character, token in (("philosopher", {}), ("drunk", {"drunk_token": "philosopher"}))
+    )
+    assert noticing(*pair) == set()
+
+
+def test_a_real_juggle_looks_like_a_false_one():
+    moves = {(0, 1): ["declare juggler guess", "choose p5", "name imp"]}
+    presets = {"bluffs": ["chef", "monk", "mayor"]}
+    pair = (
+        film([each, *OTHERS], moves, [0, 1, 5], presets, **LATER) for each in ("juggler", "soldier")
+    )
+    assert noticing(*pair) == {0}
+
+
+def test_twins_find_no_leak_among_the_later_characters():
+    script = [
+        "philosopher",
+        "juggler",
+        "empath",
+        "chef",
+        "saint",
+        "pithag",
+        "vortox",
+        "zombuul",
+        "po",
+    ]
+    options = {"script": script, "lots": script, "players": 5, "talk_rounds": 0, "max_days": 3}
+    check_secrecy("clocktower", games=2, twins=6, pictures=0, compiled=False, **options)
+
+
 @pytest.mark.parametrize("townsfolk", TOWNSFOLK)
 def test_a_drunk_sees_what_its_townsfolk_would(townsfolk):
     assert drunk_shows(townsfolk) == set()
