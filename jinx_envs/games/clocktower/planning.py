@@ -7,14 +7,17 @@ from math import prod
 from operator import or_
 from typing import Any
 
+import numpy as np
+
 from jinx_envs.engine import Field
 from jinx_envs.games.clocktower.model import catalogue
 from jinx_envs.games.clocktower.model.catalogue import GRANTS, QUESTION_BEATS, TYPE_OF
 from jinx_envs.games.clocktower.model.plan import wide
 from jinx_envs.games.clocktower.model.setup import Setup
-from jinx_envs.games.clocktower.model.terms import ANY_DEMON, CLASSIC, TYPE_NAMES, set_of
+from jinx_envs.games.clocktower.model.terms import ANY_DEMON, CLASSIC, NONE, TYPE_NAMES, set_of
 from jinx_envs.games.clocktower.model.views import MAX_NUMBERS, MAX_WORDS
 from jinx_envs.games.clocktower.options import ClocktowerOptions
+from jinx_envs.games.clocktower.rules import night_order
 from jinx_envs.games.clocktower.storyteller.presets import numbered
 from jinx_envs.games.clocktower.view import observation as o
 
@@ -48,6 +51,8 @@ def _characters(setup: Setup) -> dict[str, Any]:
     ]
     return {
         "numbered": wide(order),
+        "renumbered": max(setup.script) >= CLASSIC,
+        "slots": np.bitwise_or.reduce(night_order.SLOTS[[NONE, *setup.script]]).tolist(),
         "script": sum(of_type),
         "of_type": of_type,
         "characters": len(setup.script),

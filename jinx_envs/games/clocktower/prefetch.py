@@ -15,7 +15,7 @@ def anticipate(s: State) -> None:
             prefetch_at(s.character, line)
         for line in range(-32, 128, 32):
             prefetch_at(s.claimed, line)
-    for line in range(0, 6 * s.players + 15, 16):
+    for line in range(0, 7 * s.players + 15, 16):
         prefetch_at(views.asking, line)
     for line in range(0, s.players * plan.words + 15, 16):
         prefetch_at(views.bits, line)

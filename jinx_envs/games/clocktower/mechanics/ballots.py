@@ -22,7 +22,7 @@ def after_vote(block: Seat, top: int, nominee: Seat, votes: int, electors: int) 
 def masters(s: State, seat: Seat) -> SeatSet:
     """Those who must have voted yes before this seat may."""
     found = s.masters[seat] if has(s.alive, seat) else 0
-    for use in range(LOT, USES if s.plan.lot_count else 0):
+    for use in range(LOT, USES if has(s.hired, seat) else 0):
         if s.ability[use] != NONE and s.owner[use] == seat:
             found |= effects.marked(s, use, MASTER)
     return found

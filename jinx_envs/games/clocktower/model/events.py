@@ -12,7 +12,7 @@ PROMPTS = (
     NO_PROMPT, TO_TALK, TO_FLOOR, TO_BID, TO_VOTE, TO_WAKE,
     TO_WHISPER, TO_SEAT, TO_CHARACTER, TO_NUMBER, TO_ANSWER, TO_WORD, TO_WHEN,
 ) = range(len(PROMPTS))  # fmt: skip
-PROMPT, SUBJECT, BY_LOT, SEATS, LIMIT, GIVEN = range(6)  # the columns of `Views.asking`
+PROMPT, SUBJECT, BY_LOT, SEATS, LIMIT, GIVEN, SUBJECT_PLACE = range(7)  # of `Views.asking`
 # In the limit of a turn to talk or take the floor. Between them is a bit for each `ask` action,
 # and then for each `declare`.
 MAY_SHOOT, MAY_NOT_PASS = 1, 1 << 30

@@ -11,9 +11,17 @@ from typing import Annotated
 import numpy as np
 
 from jinx_envs.engine import Ints, count_bits, has, nth_bit, rule
-from jinx_envs.games.clocktower.model.terms import NONE, CharacterId, CharacterSet, TypeSet, set_of
+from jinx_envs.games.clocktower.model.terms import (
+    CLASSIC,
+    NONE,
+    CharacterId,
+    CharacterSet,
+    TypeSet,
+    set_of,
+)
 
 WIDE_BITS = 60  # in each word of a wide set
+SLOT_WORDS = 3
 MAX_QUESTIONS = 29  # with declarations; each has a bit in a prompt's limit
 
 
@@ -21,6 +29,7 @@ MAX_QUESTIONS = 29  # with declarations; each has a bit in a prompt's limit
 class Plan:
     players: int
     script: CharacterSet
+    renumbered: int  # whether numbers within the game differ from the catalogue's
     lot_count: int  # 0 without the auction
     late: int
     talk_rounds: int
@@ -41,6 +50,9 @@ class Plan:
     grantable: TypeSet  # of the abilities that a seat might gain
     lots: int  # the answers to the choice of a lot, or 0 if they are simply places in `for_sale`
     of_type: Annotated[Ints, 4]  # the script's characters of each type
+    slots: Annotated[
+        Ints, 2 * SLOT_WORDS
+    ]  # the script's places in each night's order, as wide sets
 
     # Wide sets of numbers in the catalogue.
     reports: Annotated[Ints, 5]
@@ -79,6 +91,8 @@ def wide_member(words: Ints, place: int) -> int:
 @rule
 def bit_of(p: Plan, character: CharacterId) -> CharacterSet:
     """The set that holds just this character; empty if the script lacks it."""
+    if not p.renumbered:
+        return 1 << character & p.script if 0 <= character < CLASSIC else 0
     if character == NONE or not wide_has(p.numbered, character):
         return 0
     return 1 << wide_place(p.numbered, character) & p.script
@@ -87,7 +101,7 @@ def bit_of(p: Plan, character: CharacterId) -> CharacterSet:
 @rule
 def character_at(p: Plan, number: int) -> CharacterId:
     """The character that has this number within the game."""
-    return wide_member(p.numbered, number)
+    return wide_member(p.numbered, number) if p.renumbered else number
 
 
 @rule

@@ -76,6 +76,7 @@ class State(Core):
     top: int
     block: Seat
     votes_spent: SeatSet
+    hired: SeatSet  # have ever taken a master by a lot
     shown: WideSeats  # the character that each seat was last told that it is
     masters: WideSeats  # whom each seat believes that it must follow in voting
     gold: Seats

@@ -14,7 +14,7 @@ DECLARATIONS = 5  # how many are kept of each seat's
 
 @dataclass
 class Views:
-    asking: Annotated[Ints, SEATS, 6, np.int32]
+    asking: Annotated[Ints, SEATS, 7, np.int32]
     bits: Annotated[Ints, SEATS * MAX_WORDS, np.uint32]
     numbers: Annotated[Ints, SEATS * MAX_NUMBERS, np.uint8]
     declared: Annotated[Ints, SEATS * DECLARATIONS * 5, np.uint8]  # public, so stored only once

@@ -5,7 +5,7 @@ import numpy as np
 from jinx_envs.engine import count_bits, has, lowest_bit, rule
 from jinx_envs.games.clocktower.mechanics import deaths, effects, uses
 from jinx_envs.games.clocktower.mechanics.briefing import introduce_evil
-from jinx_envs.games.clocktower.mechanics.grimoire import on_offer, owner, present, sober
+from jinx_envs.games.clocktower.mechanics.grimoire import owner, present, sober
 from jinx_envs.games.clocktower.mechanics.messages import announce, ask, learn
 from jinx_envs.games.clocktower.mechanics.uses import EVERY_USE, show_tokens
 from jinx_envs.games.clocktower.model import catalogue, events, parts
@@ -22,7 +22,7 @@ from jinx_envs.games.clocktower.model.catalogue import (
     is_a,
 )
 from jinx_envs.games.clocktower.model.effects import ASLEEP, FOREWARNED
-from jinx_envs.games.clocktower.model.plan import bit_of
+from jinx_envs.games.clocktower.model.plan import SLOT_WORDS, WIDE_BITS, bit_of
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import (
     ANY_DEMON,
@@ -122,10 +122,24 @@ def _wake_uses(s: State, step: int, copy: int) -> None:
 
 
 @rule
+def _next_slot(s: State, night: int) -> int:
+    """The first place in the order, from `s.slot`, that concerns the script or the lot."""
+    word, bit = s.slot // WIDE_BITS, s.slot % WIDE_BITS
+    while True:
+        at = night * SLOT_WORDS + word
+        ahead = (s.plan.slots[at] | order.SLOTS[s.lot, at]) >> bit
+        if ahead:
+            return word * WIDE_BITS + bit + lowest_bit(ahead)
+        word, bit = word + 1, 0
+
+
+@rule
 def wake(s: State) -> None:
     """Move to the next step that takes beats or has someone to act, or to dawn."""
+    night = min(s.day - 1, 1)
     while not (s.acting or s.beats_left):
-        step, copy = order.ORDER[min(s.day - 1, 1), s.slot], s.copy
+        s.slot = _next_slot(s, night)
+        step, copy = order.ORDER[night, s.slot], s.copy
         if step == order.END:
             s.stage = g.DAWN
             return
@@ -133,9 +147,11 @@ def wake(s: State) -> None:
             s.woke, s.slot = s.woke | s.untold, s.slot + 1
             show_tokens(s, s.untold)
             continue
-        last = copy == LOT_COPY or not on_offer(s, order.ABILITY[step])
+        ability = order.ABILITY[step]
+        alone = not (s.plan.grantable | LOT_GRANTS[s.lot] or is_a(ability, ANY_DEMON))
+        last = copy == LOT_COPY or (alone and s.lot != ability)
         s.slot, s.copy = (s.slot + 1, OWN_COPY) if last else (s.slot, copy + 1)
-        if has(order.COPIES[step], copy) and _could_act(s, order.ABILITY[step], copy):
+        if has(order.COPIES[step], copy) and _could_act(s, ability, copy):
             _wake_uses(s, step, copy)
     s.stage = g.ACT
 

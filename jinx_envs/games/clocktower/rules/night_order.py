@@ -1,10 +1,13 @@
 """The order of the night, gathered from the steps that the characters declare."""
 
+from typing import Any
+
 import numpy as np
 
 from jinx_envs.games.clocktower import cast  # noqa: F401  (every character must have been declared)
 from jinx_envs.games.clocktower.model import catalogue
-from jinx_envs.games.clocktower.model.terms import NONE, set_of
+from jinx_envs.games.clocktower.model.plan import SLOT_WORDS, WIDE_BITS
+from jinx_envs.games.clocktower.model.terms import MAX_CHARACTERS, NONE, set_of
 
 END, NEW_TOKENS = -1, -2  # in place of a step
 _NEW_TOKENS_AT = 32  # the Scarlet Woman's place, where a Demon made by day hears of it
@@ -32,3 +35,17 @@ ABILITY, CHOICE, WHEN, COPIES, SILENT, ONE_BY_ONE = np.array(
         for step in catalogue.STEPS
     ]
 ).T.copy()
+
+
+def _slots() -> Any:
+    """Each ability's places in the two orders, as wide sets. The last row has the game's own."""
+    if ORDER.shape[1] > SLOT_WORDS * WIDE_BITS:
+        raise ValueError(f"a night's order may have at most {SLOT_WORDS * WIDE_BITS - 1} steps")
+    slots = np.zeros((MAX_CHARACTERS + 1, 2 * SLOT_WORDS), np.int64)
+    for (night, slot), step in np.ndenumerate(ORDER):
+        word, bit = divmod(slot, WIDE_BITS)
+        slots[ABILITY[step] if step >= 0 else NONE, night * SLOT_WORDS + word] |= 1 << bit
+    return slots
+
+
+SLOTS = _slots()

@@ -28,7 +28,12 @@ def legal(s: State, seat: Seat, mask: Mask) -> None:
 
 @rule
 def observe(s: State, seat: Seat, out: Floats) -> int:
-    return o.unpack(s.plan, s.views, seat, out)
+    size = o.unpack(s.plan, s.views, seat, out)
+    return (
+        o.unpack_declarations(s.plan, s.views, seat, out, size)
+        if s.plan.declaration_beats
+        else size
+    )
 
 
 @rule

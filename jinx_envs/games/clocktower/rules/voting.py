@@ -21,7 +21,9 @@ def _tally(s: State) -> None:
     s.top = max(s.top, votes)
     voters = s.votes
     while voters:
-        s.voted_as[lowest_bit(voters)] |= appearance(s, lowest_bit(voters))
+        seat = lowest_bit(voters)
+        if s.died_today or not s.voted_as[seat]:  # by day, only a death changes a seat
+            s.voted_as[seat] |= appearance(s, seat)
         voters &= voters - 1
     announce(s, events.TALLIED, s.nominee, votes, s.block, s.top)
 

@@ -8,7 +8,7 @@ from jinx_envs.engine import lowest_bit, rule, steps_to
 from jinx_envs.engine.jit.intrinsics import move_up
 from jinx_envs.games.clocktower.model import events, parts, speech
 from jinx_envs.games.clocktower.model.catalogue import LEANS, PARTS, is_a
-from jinx_envs.games.clocktower.model.plan import Plan, script_place, wide_place
+from jinx_envs.games.clocktower.model.plan import Plan, script_place, wide_has, wide_place
 from jinx_envs.games.clocktower.model.terms import (
     ANY_EVIL,
     NONE,
@@ -154,6 +154,17 @@ def hear_clue(
 
 
 @rule
+def _subject_place(plan: Plan, topic: TopicId) -> int:
+    """The topics that can be reported come first, and then those that can be declared."""
+    if wide_has(plan.reports, topic):
+        return wide_place(plan.reports, topic)
+    place = asks = plan.first[events.DECLARE] - plan.first[events.ASK]
+    while plan.question[place] != topic:
+        place += 1
+    return plan.first[events.REPORT + 1] - plan.first[events.REPORT] + place - asks
+
+
+@rule
 def hear_prompt(
     p: Plan,
     v: Views,
@@ -165,6 +176,8 @@ def hear_prompt(
     limit: int,
 ) -> None:
     asking = v.asking
+    if topic != NONE and (prompt == events.TO_WAKE or topic != asking[me, events.SUBJECT]):
+        asking[me, events.SUBJECT_PLACE] = _subject_place(p, topic)
     asking[me, events.PROMPT], asking[me, events.SUBJECT] = prompt, topic
     asking[me, events.BY_LOT], asking[me, events.SEATS], asking[me, events.LIMIT] = (
         by_lot,
@@ -231,27 +244,23 @@ def hear_secret(
 
 
 @rule
-def _mark_for_all(p: Plan, v: Views, field: int, seat: Seat) -> None:
-    n, words, start = p.players, p.words, p.at[field]
-    for me in range(n):
-        bit = start + steps_to(me, seat, n)
-        v.bits[me * words + (bit >> 5)] |= 1 << (bit & 31)
+def _mark(v: Views, word: int, bit: int, on: int) -> None:
+    v.bits[word + (bit >> 5)] |= on << (bit & 31)
 
 
 @rule
 def hear_vote(p: Plan, v: Views, seat: Seat, nominee: Seat, yes: int) -> None:
-    n = p.players
-    _mark_for_all(p, v, o.HAS_VOTED, seat)
-    if not yes:
-        return
-    _mark_for_all(p, v, o.VOTED_YES, seat)
-    if _get(p, v, seat, o.DEAD, 0):
-        _mark_for_all(p, v, o.VOTE_SPENT, seat)
-    words, voted, count, votes = p.words, p.at[o.VOTED], p.number_count, p.at[o.VOTES]
+    """The commonest event, so it is heard in one pass, without a branch on the vote."""
+    n, words, count, at = p.players, p.words, p.number_count, p.at
+    has_voted, voted_yes, voted, votes = at[o.HAS_VOTED], at[o.VOTED_YES], at[o.VOTED], at[o.VOTES]
     for me in range(n):
-        bit = voted + steps_to(me, seat, n) * n + steps_to(me, nominee, n)
-        v.bits[me * words + (bit >> 5)] |= 1 << (bit & 31)
-        v.numbers[me * count + votes] += 1
+        voter = steps_to(me, seat, n)
+        _mark(v, me * words, has_voted + voter, 1)
+        _mark(v, me * words, voted_yes + voter, yes)
+        _mark(v, me * words, voted + voter * n + steps_to(me, nominee, n), yes)
+        v.numbers[me * count + votes] += yes
+    for me in range(n if yes & _get(p, v, seat, o.DEAD, 0) else 0):
+        _mark(v, me * words, at[o.VOTE_SPENT] + steps_to(me, seat, n), 1)
 
 
 @rule

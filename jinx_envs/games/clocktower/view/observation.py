@@ -4,9 +4,9 @@ from jinx_envs.engine import Field, Floats, rule, seat_after, steps_to
 from jinx_envs.engine.jit.intrinsics import prefetch_at, sixteenths, spread_bits
 from jinx_envs.games.clocktower.model import events, parts
 from jinx_envs.games.clocktower.model.catalogue import PARTS
-from jinx_envs.games.clocktower.model.plan import Plan, wide_has, wide_place
+from jinx_envs.games.clocktower.model.plan import Plan
 from jinx_envs.games.clocktower.model.setup import Setup
-from jinx_envs.games.clocktower.model.terms import GOLD, MAX_TOPICS, NONE, Seat, TopicId
+from jinx_envs.games.clocktower.model.terms import GOLD, MAX_TOPICS, NONE, Seat
 from jinx_envs.games.clocktower.model.views import DECLARATIONS, Views
 
 UNIT = 1 / 16  # whole numbers are shown in sixteenths, which is exact and keeps them small
@@ -94,7 +94,8 @@ def number_fields(setup: Setup) -> list[Field]:
 
 
 @rule
-def _unpack_declarations(plan: Plan, views: Views, seat: Seat, out: Floats, at: int) -> int:
+def unpack_declarations(plan: Plan, views: Views, seat: Seat, out: Floats, at: int) -> int:
+    """The last field, in a game that has it."""
     n, stored = plan.players, views.declared
     for speaker in range(n):
         for row in range(DECLARATIONS):
@@ -106,17 +107,6 @@ def _unpack_declarations(plan: Plan, views: Views, seat: Seat, out: Floats, at: 
                 out[at + column] = value * UNIT
             at += DECLARED_ROW
     return at
-
-
-@rule
-def _subject_place(plan: Plan, topic: TopicId) -> int:
-    """The topics that can be reported come first, and then those that can be declared."""
-    if wide_has(plan.reports, topic):
-        return wide_place(plan.reports, topic)
-    place = asks = plan.first[events.DECLARE] - plan.first[events.ASK]
-    while plan.question[place] != topic:
-        place += 1
-    return plan.first[events.REPORT + 1] - plan.first[events.REPORT] + place - asks
 
 
 @rule
@@ -133,14 +123,12 @@ def unpack(plan: Plan, views: Views, seat: Seat, out: Floats) -> int:
         start = min(start, count - 16)
         prefetch_at(out, following + bits + start)
         sixteenths(out, bits + start, views.numbers, seat * count + start)
-    prompt, topic = views.asking[seat, events.PROMPT], views.asking[seat, events.SUBJECT] + 0
+    prompt = views.asking[seat, events.PROMPT]
     if prompt:
         out[prompt - 1] = 1
         out[plan.at[BY_LOT]] = views.asking[seat, events.BY_LOT]
-        if topic != NONE:
-            out[plan.at[SUBJECT] + _subject_place(plan, topic)] = 1
-    if plan.declaration_beats:
-        return _unpack_declarations(plan, views, seat, out, bits + count)
+        if views.asking[seat, events.SUBJECT] != NONE:
+            out[plan.at[SUBJECT] + views.asking[seat, events.SUBJECT_PLACE]] = 1
     return bits + count
 
 

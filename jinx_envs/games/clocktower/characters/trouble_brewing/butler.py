@@ -21,5 +21,6 @@ def act(s: State, use: Use, master: Seat) -> None:
     # The limit holds even when impaired, or the mask would give poison away.
     if use == LOT:
         effects.place(s, use, MASTER, 1 << master, effects.until_dusk(s, 0))
+        s.hired |= 1 << owner(s, use)
     else:
         s.masters[owner(s, use)] = 1 << master
