@@ -46,12 +46,12 @@ def wakers(s: Audited, one: Seat, other: Seat, count: int) -> bool:
 
 @entry.watch(events.ASKED)
 def check_po(s: Audited, seat: Seat, prompt: int, topic: TopicId) -> None:
-    """Its book holds the copy that last passed, by `since`."""
+    """Its book holds the copy that was last woken, by `since`."""
     if prompt == events.TO_WAKE and SOURCE[topic] == cast.PO:
         use = s.draft[seat, g.USE] + 0
-        charged = s.books[use] == s.since[use] and s.picked_on[use] < s.woken_on[use]
+        charged = s.books[use] == s.since[use] and not s.picked_on[use]
         require(s, charged == (topic == topics.PO_THREE), ledger.WRONG_WAKING)
-        s.books[use], s.woken_on[use] = s.since[use], s.day
+        s.books[use], s.picked_on[use] = s.since[use], 0
 
 
 @entry.clue(topics.ZOMBUUL)
