@@ -1,6 +1,7 @@
 import os
 import warnings
 from dataclasses import MISSING, dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +60,12 @@ def _clean_lots(value: Any) -> Any:
     if value is None:
         return None
     return ids_of(read_ids(value, "lots")) if _is_list(value) and value else MISSING
+
+
+@lru_cache(maxsize=256)
+def _setup(players: int, script: int, lots: int, max_days: int) -> Setup:
+    """Shared, since each replay of a record makes its game afresh."""
+    return Setup(players, tuple(cast.members_of(script)), tuple(cast.members_of(lots)), max_days)
 
 
 @dataclass(frozen=True)
@@ -138,5 +145,4 @@ class ClocktowerOptions(Options):
 
     @property
     def setup(self) -> Setup:
-        script, lots = map(tuple, map(cast.members_of, (self.characters, self.for_sale)))
-        return Setup(self.players, script, lots, self.max_days)
+        return _setup(self.players, self.characters, self.for_sale, self.max_days)

@@ -1,7 +1,7 @@
 """Turns a game's options into the `Plan` that its compiled rules read."""
 
 from collections.abc import Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import accumulate
 from math import prod
 from operator import or_
@@ -78,16 +78,22 @@ def _by_day(setup: Setup) -> dict[str, Any]:
     }
 
 
+@lru_cache(maxsize=256)
+def _from_setup(setup: Setup) -> dict[str, Any]:
+    return {
+        "reports": wide(setup.reports),
+        **_layout(setup),
+        **_characters(setup),
+        **_by_day(setup),
+    }
+
+
 def make_plan(options: ClocktowerOptions, first_actions: Sequence[int]) -> dict[str, Any]:
-    setup = options.setup
     return {
         "players": options.players,
         "late": options.auction_timing == "late",
         "talk_rounds": options.talk_rounds,
         "max_days": options.max_days,
         "first": first_actions,
-        "reports": wide(setup.reports),
-        **_layout(setup),
-        **_characters(setup),
-        **_by_day(setup),
+        **_from_setup(options.setup),
     }

@@ -101,7 +101,6 @@ class Audited(State):
     picks: Annotated[Ints, USES, 3]  # its latest choice
     picked_on: Annotated[Ints, USES]
     picked_sober: Annotated[Ints, USES]
-    woken_on: Annotated[Ints, USES]  # for an entry to keep
     books: Annotated[Ints, USES]  # for its own entry to keep
 
     # For the entries of particular characters.

@@ -71,8 +71,12 @@ class Setup:
         """The topics that a seat may be choosing for, in the order of its `subject` field."""
         return self.reports + self.declarations
 
+    @cached_property
+    def _parts(self) -> set[int]:
+        return {part for topic in self.subjects for part in catalogue.TOPICS[topic].parts}
+
     def has_part(self, part: int) -> bool:
-        return any(part in catalogue.TOPICS[topic].parts for topic in self.subjects)
+        return part in self._parts
 
     @property
     def shooter(self) -> CharacterId:
