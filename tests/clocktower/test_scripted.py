@@ -5,6 +5,7 @@ from town import EVERYONE, Town
 import jinx_agents
 from jinx_agents.scripted.clocktower import make
 from jinx_envs import Batch
+from jinx_envs.games.clocktower import cast
 
 SEATING = ["empath", "monk", "chef", "slayer", "mayor", "imp", "baron"]
 
@@ -96,6 +97,7 @@ def test_it_uses_the_lots_that_it_wins():
         {"players": 5, "script": ["chef", "monk", "artist", "witch", "imp"], "talk_rounds": 8},
         {"players": 15, "script": EVERYONE},
         {"players": 9, "script": "buyers_remorse"},
+        {"players": 7, "script": list(cast.NUMBERS)[-50:], "lots": list(cast.NUMBERS)},
     ],
 )
 def test_it_gives_legal_chances_whatever_the_options_and_the_company(options):

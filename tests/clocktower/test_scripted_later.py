@@ -1,0 +1,52 @@
+"""What `scripted` does with the characters beyond the classic ones."""
+
+import numpy as np
+from town import Town
+
+from jinx_agents.scripted.clocktower import make
+
+
+def plans(town, seat):
+    game = town.table.game
+    chances = make(game)(*town.table.observe(seat))
+    names = game.named_actions(seat, town.table.names)
+    return {names[action]: float(chances[action]) for action in np.flatnonzero(chances > 0.02)}
+
+
+def test_a_juggler_and_its_impostor_put_the_claims_to_the_test():
+    town = Town({0: "juggler", 5: "imp", 6: "baron"}).to_prompt(0, "talk").play(0, "pass")
+    town.play(2, "claim chef").say(6, "claim juggler").to_prompt(0, "floor")
+    assert plans(town, 0) == plans(town, 6) == {"declare juggler guess": 1.0}
+    assert plans(town.play(0, "declare juggler guess"), 0).keys() == {"choose p2", "choose p6"}
+    assert plans(town.play(0, "choose p2"), 0) == {"name chef": 1.0}
+
+
+def test_a_juggler_turns_on_the_seat_whose_claim_proved_false():
+    town = Town({0: "juggler", 5: "imp", 6: "baron"}).say(5, "claim chef")
+    town.declare(0, "juggler guess", "choose p5", "name chef").to_day(2).to_prompt(0, "floor")
+    assert plans(town, 0) == {"nominate p5": 1.0}
+
+
+def test_a_philosopher_takes_up_an_ability_that_goes_on_working():
+    chosen = plans(Town({0: "philosopher", 5: "imp"}), 0).keys()
+    assert {"name empath", "name fortune teller"} <= chosen
+    assert not {"pass", "name saint", "name drunk"} & chosen
+
+
+def test_a_pit_hag_makes_an_enemy_an_outsider():
+    town = Town({5: "imp", 6: "pithag"}).to_prompt(6, "wake", "pit-hag")
+    assert not {"choose p5", "choose p6"} & plans(town, 6).keys()
+    assert "name saint" in plans(town.play(6, "choose p0"), 6)
+    assert not {"name empath", "name lleech"} & plans(town, 6).keys()
+
+
+def test_a_po_saves_up_while_the_town_is_large():
+    town = Town({5: "po", 6: "baron"}).to_prompt(5, "wake", "po")
+    assert plans(town, 5) == {"pass": 1.0}
+
+
+def test_with_two_alive_the_town_goes_after_a_corpse_that_may_be_the_zombuul():
+    town = Town({3: "zombuul", 4: "baron"}, 5, filler="chef").execute(3).choose(3, "zombuul", 1)
+    town.execute(2).to_day(4).to_prompt(0, "floor")
+    assert town.dead == {1, 2, 3}
+    assert plans(town, 0).keys() <= {"nominate p2", "nominate p3"}
