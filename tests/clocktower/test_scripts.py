@@ -65,7 +65,7 @@ def meta(**keys):
 def test_every_form_of_file_gives_the_same_script(save, data, title, encoding):
     options, notices = load(save(data, encoding))
     assert (options, notices) == load(SMALL, auction=False)
-    assert f"The script is {title}." in text.how_to_play(options)
+    assert f"The script is {title}." in text.how_to_play(options.setup, 2, options.script_title)
 
 
 def test_all_that_is_skipped_makes_one_notice(save):
