@@ -22,7 +22,7 @@ class WeighingPolicy(ABC, Generic[GameT]):
     def weigh(self, observation: Floats, mask: Mask) -> NDArray[Any]:
         """A weight of 0 or more for each action of each row."""
 
-    def __call__(self, observation: Any, action_mask: Any) -> Floats:
+    def checked(self, observation: Any, action_mask: Any) -> tuple[Floats, Mask]:
         observation = np.ascontiguousarray(observation, np.float32)
         mask = np.ascontiguousarray(action_mask, np.int8)
         size, actions = self.game.layout.size, self.game.actions
@@ -32,7 +32,11 @@ class WeighingPolicy(ABC, Generic[GameT]):
                 f"{actions}, not the shapes {observation.shape} and {mask.shape}; "
                 "load it with the env's options"
             )
-        rows = mask.reshape(-1, actions)
+        return observation, mask
+
+    def __call__(self, observation: Any, action_mask: Any) -> Floats:
+        observation, mask = self.checked(observation, action_mask)
+        size, rows = self.game.layout.size, mask.reshape(-1, self.game.actions)
         weights = np.multiply(
             self.weigh(observation.reshape(-1, size), rows), rows, dtype=np.float32
         )

@@ -123,6 +123,8 @@ class Game(ABC, Generic[OptionsT]):
     """For each kind of event, its name and then its values' names: "bid seat gold"."""
     chances: ClassVar[tuple[str, ...]] = ()
     """The names of the kinds of chance, by number."""
+    suspicions: ClassVar[Mapping[str, str]] = {}
+    """By name, what an agent may suspect of a seat, in words that follow "it": "is evil"."""
     burst: ClassVar[int] = 64
     """The most events, chance included, between two decisions."""
     inline: ClassVar[bool] = True

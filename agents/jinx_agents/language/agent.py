@@ -20,6 +20,7 @@ from jinx_envs import Game
 from jinx_envs.engine import Floats, View
 from jinx_envs.engine.files import PathLike
 from jinx_envs.engine.language.dialogue import Dialogue, check_retries
+from jinx_envs.engine.language.interview import Interview
 from jinx_envs.engine.options import check_whole
 
 Model = Callable[..., Any]
@@ -108,7 +109,16 @@ class LanguageAgent:
         chances[allowed] = 1 / len(allowed)
         return chances
 
-    def _exchange(self, dialogue: Dialogue) -> None:
+    def suspect(self, view: View) -> dict[str, list[float]] | None:
+        """Asks on a side branch, so the model's later prompts are as if it had not been asked."""
+        if not self._dialogue.game.suspicions:
+            return None
+        interview = Interview(self._dialogue, view)
+        while interview.waiting:
+            self._exchange(interview)
+        return interview.chances
+
+    def _exchange(self, dialogue: Dialogue | Interview) -> None:
         place = {"decision": dialogue.decision, "attempt": dialogue.attempt}
         messages = dialogue.messages
         about = [self.__name__, self._game_id, self._seat, place, messages]
@@ -123,10 +133,12 @@ class LanguageAgent:
                 prompt=messages[-1]["content"],
                 reply=reply,
                 **reading._asdict(),
+                aside=isinstance(dialogue, Interview),
+                suspicions=dialogue.chances if isinstance(dialogue, Interview) else None,
                 usage=asdict(usage),
             )
 
-    def _call(self, key: str, dialogue: Dialogue) -> tuple[Reply, Usage]:
+    def _call(self, key: str, dialogue: Dialogue | Interview) -> tuple[Reply, Usage]:
         messages = [dict(message) for message in dialogue.messages]  # the model's to change
         characters = sum(len(message["content"]) for message in messages)
         schema = {"reply_schema": dialogue.schema} if self._takes_schema else {}

@@ -13,7 +13,10 @@ from jinx_envs.engine.files import PathLike, check_stamp, read_bytes, stamp, wri
 
 FORMAT_VERSION = 2
 MAX_BYTES = 256 << 20
-_SINCE_VERSION_2 = ("game_id", "seed", "team", "outcome", "system", "words", "usage")
+_SINCE_VERSION_2 = (
+    *("game_id", "seed", "team", "outcome", "system", "words", "usage"),
+    *("aside", "suspicions"),
+)
 
 
 class Sitting(NamedTuple):

@@ -50,6 +50,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="play Clocktower with clues blanked and against mimics "
         "(default: unless AGENT is a language model)",
     )
+    add(
+        "--beliefs",
+        action=BooleanOptionalAction,
+        default=True,
+        help="ask AGENT on each day of Clocktower whom it suspects (default: if it can say)",
+    )
     add_workers(parser)
     add(
         "--out",
@@ -66,7 +72,9 @@ def run(args: Namespace) -> None:
     protocol = Protocol(read_game(args), args.practice, args.seed)
     models = Models(args, [args.agent, *args.compare])
     agent, *others = models.agents
-    job = Run(protocol, agent, args.games, others, args.reference_games, args.analysis)
+    job = Run(
+        protocol, agent, args.games, others, args.reference_games, args.analysis, args.beliefs
+    )
     folder = args.out or unfinished_folder(Path("runs", "benchmarks", job.name), PAGE)
     with models.accounted():
         result = job.play(folder, args.workers, args.ray, progress=True)

@@ -26,6 +26,7 @@ def benchmark(
     compare: Sequence[Any] = (),
     reference_games: int | None = None,
     analysis: bool | None = None,
+    beliefs: bool = True,
     workers: int | None = None,
     ray: bool | str = False,
     out: PathLike | None = None,
@@ -37,6 +38,7 @@ def benchmark(
     The agents in `compare` play the same games. Each reference row plays `reference_games`; by
     default as many as the agent, up to 3,000. `analysis` says whether to play the further games
     of Clocktower's analysis; by default, unless the agent is a language model or is `costly`.
+    With `beliefs`, an agent that can say whom it suspects is asked on each day of Clocktower.
 
     The folder `out` gets the progress, from which a second call resumes, and then the report.
     `ray` is True for a Ray on this machine, or a cluster's address.
@@ -46,5 +48,5 @@ def benchmark(
     from jinx_benchmarks.benchmark.run import Run
 
     protocol = Protocol(make_game(game, **options), practice, seed)
-    run = Run(protocol, agent, games, compare, reference_games, analysis)
+    run = Run(protocol, agent, games, compare, reference_games, analysis, beliefs)
     return run.play(out, workers, ray, progress)

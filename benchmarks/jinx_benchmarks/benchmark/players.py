@@ -1,8 +1,8 @@
 """Each kind of agent as a player for the driver, with an optional screen before its eyes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,10 @@ from jinx_envs.engine import Event, Floats, View
 from jinx_envs.engine.runtime.policy import Agent, has_memory, seated, words_of
 from jinx_envs.engine.runtime.sampling import Indices
 from jinx_envs.engine.runtime.stateful import Decisions, SeatStates, is_stateful
+from jinx_envs.engine.runtime.suspicion import Suspicions, check_suspicions
 from jinx_training.opponents import FAILURES, describe_failure
+
+T = TypeVar("T")
 
 
 class Screen:
@@ -36,7 +39,7 @@ class Screen:
         return actions
 
 
-class _Seats:
+class Seats:
     """A policy. `number` tells an `AgentError` whose it is."""
 
     def __init__(self, agent: Any, games: Games, screen: Screen, number: int) -> None:
@@ -45,34 +48,47 @@ class _Seats:
     def weigh(self, turn: Turn) -> Any:
         return self.agent(turn.observation, turn.mask.copy())
 
+    def suspicions(self, turn: Turn) -> Suspicions:
+        answer = self.agent.suspect(turn.observation, turn.mask)
+        return check_suspicions(self.games.game, answer, len(turn.games))
+
     def choose(self, turn: Turn) -> Indices:
+        actions = self._ask(lambda rows: self.games.sample(rows, self.weigh(rows)), turn)
+        return self.screen.revise(actions)
+
+    def suspect(self, turn: Turn) -> Suspicions:
+        """Each row's chances, clockwise from its own seat."""
+        return self._ask(self.suspicions, turn)
+
+    def _ask(self, question: Callable[[Turn], T], turn: Turn) -> T:
         self.screen.show(turn)
         try:
-            return self.screen.revise(self.games.sample(turn, self.weigh(turn)))
+            return question(turn)
         except BudgetSpentError:
             raise
         except FAILURES as error:
-            row, cause = self._culprit(turn, error)
+            row, cause = _culprit(question, turn, error)
             record = Record.of(self.games.table(int(turn.games[row])))
             raise AgentError(cause, self.number, int(turn.seats[row]), record) from error
-
-    def _culprit(self, turn: Turn, error: BaseException) -> tuple[int, str]:
-        """The first row on which the agent fails alone, and how."""
-        count = len(turn.games)
-        if count == 1:
-            return 0, describe_failure(error)
-        for row in range(count):
-            try:
-                self.games.sample(turn.rows([row]), self.weigh(turn.rows([row])))
-            except FAILURES as alone:
-                return row, describe_failure(alone)
-        return 0, f"{describe_failure(error)} (in a batch of {count}, and in no row alone)"
 
     def played(self, games: Indices, seats: Indices, actions: Indices) -> None:
         pass
 
 
-class _StatefulSeats(_Seats):
+def _culprit(question: Callable[[Turn], Any], turn: Turn, error: BaseException) -> tuple[int, str]:
+    """The first row on which the agent fails alone, and how."""
+    count = len(turn.games)
+    if count == 1:
+        return 0, describe_failure(error)
+    for row in range(count):
+        try:
+            question(turn.rows([row]))
+        except FAILURES as alone:
+            return row, describe_failure(alone)
+    return 0, f"{describe_failure(error)} (in a batch of {count}, and in no row alone)"
+
+
+class _StatefulSeats(Seats):
     @cached_property
     def states(self) -> SeatStates:
         return SeatStates(self.agent, self.games.seeds, self.games.game.players)
@@ -80,11 +96,15 @@ class _StatefulSeats(_Seats):
     def weigh(self, turn: Turn) -> Any:
         return self.states.probabilities(*turn)
 
+    def suspicions(self, turn: Turn) -> Suspicions:
+        answer = self.agent.suspect(*self.states.facing(*turn))
+        return check_suspicions(self.games.game, answer, len(turn.games))
+
     def played(self, games: Indices, seats: Indices, actions: Indices) -> None:
         self.states.played(games, seats, actions)
 
 
-class _MemorySeats(_Seats):
+class _MemorySeats(Seats):
     """Decides a row at a time. A batch keeps no events, so a table follows each game."""
 
     def __init__(self, agent: Any, games: Games, screen: Screen, number: int) -> None:
@@ -96,7 +116,17 @@ class _MemorySeats(_Seats):
         one = super().choose
         return np.concatenate([one(turn.rows([row])) for row in range(len(turn.games))])
 
-    def weigh(self, turn: Turn) -> Any:
+    def suspect(self, turn: Turn) -> Suspicions:
+        one = super().suspect
+        answers = [one(turn.rows([row])) for row in range(len(turn.games))]
+        return {name: np.concatenate([each[name] for each in answers]) for name in answers[0]}
+
+    def suspicions(self, turn: Turn) -> Suspicions:
+        agent, view = self._facing(turn)
+        answer = check_suspicions(self.games.game, agent.suspect(view))
+        return {name: np.roll(chances, -turn.seats[0])[None] for name, chances in answer.items()}
+
+    def _facing(self, turn: Turn) -> tuple[Any, View]:
         game, row, seat = self.games.game, int(turn.games[0]), int(turn.seats[0])
         table = self._tables[row] = self.games.table(row, self._tables.get(row))
         copies = self.games.seated.setdefault(row, {})
@@ -107,10 +137,14 @@ class _MemorySeats(_Seats):
         events = self.screen.tell(table.history(seat), row, seat)
         fields = game.layout.split(observation)
         view = View(seat, table.names, events, observation, turn.mask[0].copy(), fields, False)
+        return agent, view
+
+    def weigh(self, turn: Turn) -> Any:
+        (agent, view), row = self._facing(turn), int(turn.games[0])
         before = _replacements(agent)
         answer = agent.decide(view)
         self.games.replaced[row] += _replacements(agent) - before
-        if words := words_of(agent, game):
+        if words := words_of(agent, self.games.game):
             self._said[row] = int(np.argmax(answer)), words
         return [answer]
 
@@ -126,9 +160,9 @@ def _replacements(agent: Any) -> int:
     return count if isinstance(count, int) else 0
 
 
-def seat(agent: Agent, games: Games, screen: Screen, number: int) -> Player:
+def seat(agent: Agent, games: Games, screen: Screen, number: int) -> Seats:
     """An agent in whichever seats the driver asks it about. No agent gets the truth this way."""
-    kind = _MemorySeats if has_memory(agent) else _StatefulSeats if is_stateful(agent) else _Seats
+    kind = _MemorySeats if has_memory(agent) else _StatefulSeats if is_stateful(agent) else Seats
     return kind(agent, games, screen, number)
 
 

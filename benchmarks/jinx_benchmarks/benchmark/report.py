@@ -83,7 +83,7 @@ def warnings(result: Result) -> list[str]:
     if result.replaced:
         found.append(
             f"Unusable replies replaced by random actions: {result.replaced:,}. "
-            "Every figure of the agent counts those actions as its own."
+            "Its win rates count those actions as its own."
         )
     for name, count in result.replaced_in_analysis.items():
         if count:
@@ -142,10 +142,14 @@ def write_report(result: Result, folder: PathLike) -> Path:
         for label, row, own in ranked(result)
     ]
     page.spans(spans)
+    charts = result.analysis.charts() if result.analysis else {}
     for title, grid, note in sections(result):
         page.heading(title)
         page.table(*grid)
         page.paragraph(note)
+        if chart := charts.get(title):
+            page.paragraph("How often the top suspect was right:")
+            page.spans(chart)
     page.heading("Settings")
     options = ", ".join(f"{name}={json.dumps(value)}" for name, value in result.options.items())
     page.table(("what", "value"), [("protocol", result.protocol), ("options", options)])

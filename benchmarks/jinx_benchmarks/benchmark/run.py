@@ -17,6 +17,7 @@ from jinx_agents.language import runs
 from jinx_benchmarks.benchmark import GAMES, REFERENCE_GAMES, journal
 from jinx_benchmarks.benchmark.clocktower.analysis import analyse, extra_trials
 from jinx_benchmarks.benchmark.clocktower.conduct import Conduct
+from jinx_benchmarks.benchmark.clocktower.probes import PROBED_DEALS, Probes
 from jinx_benchmarks.benchmark.probe import probe
 from jinx_benchmarks.benchmark.protocol import Protocol
 from jinx_benchmarks.benchmark.references import ORACLE, references
@@ -42,6 +43,7 @@ from jinx_envs.engine.files import PathLike
 from jinx_envs.engine.options import check_whole
 from jinx_envs.engine.runtime.policy import has_memory
 from jinx_envs.engine.runtime.stateful import is_stateful
+from jinx_envs.engine.runtime.suspicion import can_suspect
 from jinx_training.exact import method_for
 from jinx_training.exploit import Exploitability, exploit
 
@@ -61,6 +63,7 @@ class Run:
         compare: Sequence[Any] = (),
         reference_games: int | None = None,
         analysis: bool | None = None,
+        beliefs: bool = True,
     ) -> None:
         game, games = protocol.game, check_whole("games", games, 1, MAX_GAMES)
         if reference_games is None:
@@ -81,6 +84,7 @@ class Run:
         self._extra: dict[str, Trial] = {}  # those of the analysis
         self._left_out: dict[str, str] = {}
         self._add_entrants(analysis)
+        self._add_probes(beliefs)
         self._references = self._add_references(agent, protocol.deals_for(reference_games))
 
     def _add_entrants(self, analysis: bool | None) -> None:
@@ -96,6 +100,16 @@ class Run:
         elif analysed:
             why = "they take further games of the agent; --analysis plays them"
             self._left_out["blanked clues and mimics"] = why
+
+    def _add_probes(self, wanted: bool) -> None:
+        if not self._trials[OWN].observer:
+            return
+        if not can_suspect(self._agents[AGENT]):
+            self._left_out["beliefs"] = "the agent has no method suspect"
+        elif not wanted:
+            self._left_out["beliefs"] = "they were not asked for"
+        else:
+            self._trials[OWN] = replace(self._trials[OWN], probe=Probes, probed_deals=PROBED_DEALS)
 
     def _add_references(self, given: Any, deals: int) -> dict[str, str]:
         """Returns the trial of each reference row. One that is the agent is not played twice."""

@@ -38,6 +38,12 @@ class Observer(Interface):
     def measure(self, own: NDArray[np.bool_], deals: range) -> Mapping[str, NDArray[Any]]: ...
 
 
+class Probe(Player, Interface):
+    """Stands in for the player under test, and asks it questions on the side."""
+
+    def measure(self) -> Mapping[str, NDArray[Any]]: ...
+
+
 def entered(number: int, screen: type[Screen] = Screen) -> Seating:
     return lambda plan, games: seat(plan.agent(number), games, screen(games), number)
 
@@ -56,6 +62,9 @@ class Trial:
     whole_team: bool = False
     others: Seating = entered(STRANGERS)
     observer: Callable[[Games], Observer] | None = None
+    probe: Callable[[Games, Any], Probe] | None = None
+    probed_deals: int = 0
+    """The probe is in the chunks that start within so many deals."""
     optional: bool = False
     """Whether the run goes on without it, should the agent fail."""
 
@@ -123,7 +132,7 @@ class Plan:
             parts = list(concurrently(play, roles, len(roles) if eager else 1))
         except AgentError as error:
             return Outcome(chunk, {}, error)
-        return Outcome(chunk, {key: np.stack([part[key] for part in parts], 1) for key in parts[0]})
+        return Outcome(chunk, {key: np.stack(each, 1) for key, each in _by_name(parts, 1).items()})
 
     def _play_role(self, chunk: Chunk, role: int) -> Mapping[str, NDArray[Any]]:
         trial = self.trials[chunk.trial]
@@ -131,10 +140,25 @@ class Plan:
         teams = games.teams
         own = teams == role if trial.whole_team else self.protocol.seats(chunk.deals, role, teams)
         observer = trial.observer(games) if trial.observer else None
-        players = trial.player(self, games), trial.others(self, games)
-        won = games.play(own, *players, observer.see if observer else None)
-        measured = observer.measure(own, chunk.deals) if observer else {}
+        player, others = trial.player(self, games), trial.others(self, games)
+        probed = chunk.deals.start < trial.probed_deals
+        probe = trial.probe(games, player) if trial.probe and probed else None
+        won = games.play(own, probe or player, others, observer.see if observer else None)
+        measured = dict(observer.measure(own, chunk.deals) if observer else {})
+        measured |= probe.measure() if probe else {}
         return {"won": won, "truncated": games.truncated, "replaced": games.replaced, **measured}
+
+
+def _by_name(parts: Sequence[Mapping[str, Any]], axes: int) -> dict[str, list[NDArray[Any]]]:
+    """Each column of each part, with zeros where a part did not measure it.
+
+    All the columns of one part have the same first `axes`.
+    """
+    rests = {key: values.shape[axes:] for part in parts for key, values in part.items()}
+    return {
+        key: [part[key] if key in part else np.zeros(part["won"].shape + rest) for part in parts]
+        for key, rest in rests.items()
+    }
 
 
 def joined(outcomes: Sequence[Outcome]) -> dict[str, Columns]:
@@ -143,6 +167,6 @@ def joined(outcomes: Sequence[Outcome]) -> dict[str, Columns]:
     for outcome in sorted(outcomes, key=lambda each: each.chunk.deals.start):
         parts.setdefault(outcome.chunk.trial, []).append(outcome.columns)
     return {
-        name: {key: np.concatenate([part[key] for part in each]) for key in each[0]}
+        name: {key: np.concatenate(values) for key, values in _by_name(each, 2).items()}
         for name, each in parts.items()
     }

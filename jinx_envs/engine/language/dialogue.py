@@ -30,6 +30,12 @@ def check_retries(retries: int) -> int:
     return check_whole("retries", retries, 0, MAX_RETRIES)
 
 
+def said(reply: str) -> Message:
+    """Providers refuse an empty message, and ask not to be sent old thinking."""
+    kept = without_thinking(reply)
+    return {"role": "assistant", "content": kept if kept.strip() else "..."}
+
+
 class Dialogue:
     """For each decision, `face` the view, and while `waiting`, `hear` a reply to `prompt`.
 
@@ -79,10 +85,7 @@ class Dialogue:
     def hear(self, reply: str, problem: str | None = None) -> Reading:
         """`problem` is a reason not to read the reply at all, such as that it was cut off."""
         if self.conversation:
-            # Providers refuse an empty message, and ask not to be sent old thinking.
-            kept = without_thinking(reply)
-            said = {"role": "assistant", "content": kept if kept.strip() else "..."}
-            self.messages = [*self.messages, said]
+            self.messages = [*self.messages, said(reply)]
         if problem is None:
             try:
                 move = read_move(self.game, self._view, reply)
@@ -99,6 +102,14 @@ class Dialogue:
         again = prompts.complaint(problem)
         self._ask(again if self.conversation else f"{self._first}\n\n{again}")
         return Reading(None, "", problem, False)
+
+    def aside(self, view: View, question: str) -> list[Message]:
+        """The messages that put another question in place of this decision. Nothing is kept."""
+        known = self._news.preview(view) if self.conversation else prompts.so_far(self.game, view)
+        if view.deciding and self.game.status(view):
+            known = known.rpartition("\n")[0]  # the last line asks for the decision
+        earlier = self.messages if self.conversation else []
+        return [*earlier, {"role": "user", "content": f"{known}\n\n{question}".lstrip()}]
 
     def _ask(self, prompt: str) -> None:
         self.prompt, self.waiting, self.attempt = prompt, True, self.attempt + 1

@@ -1,6 +1,7 @@
 """What a model is asked. It is made from a seat's `View`, so it holds no other seat's secrets."""
 
 import sys
+from copy import copy
 from dataclasses import replace
 from typing import Any
 
@@ -36,14 +37,14 @@ def _menu(game: Game[Any], view: View) -> str:
 
 def prompt_for(game: Game[Any], view: View) -> str:
     """The rules, the seat's history and its legal actions."""
+    menu = f"Your legal actions {_LEGEND}:\n{_menu(game, view)}"
+    return "\n\n".join([so_far(game, view), menu, ANSWER])
+
+
+def so_far(game: Game[Any], view: View) -> str:
     # What never changes comes first, so that a server can reuse its work on the prefix.
-    parts = [
-        _rules(game),
-        f"You are {view.names[view.seat or 0]}. The game so far:\n{game.text(view)}",
-        f"Your legal actions {_LEGEND}:\n{_menu(game, view)}",
-        ANSWER,
-    ]
-    return "\n\n".join(parts)
+    history = f"You are {view.names[view.seat or 0]}. The game so far:\n{game.text(view)}"
+    return f"{_rules(game)}\n\n{history}"
 
 
 def complaint(problem: str) -> str:
@@ -66,6 +67,14 @@ class News:
         self._standing: set[str] = set()  # the long lines of the latest status
 
     def since_last(self, view: View) -> str:
+        menu = map(self._shortened, _menu(self._game, view).splitlines())
+        return "\n".join([*self._tell(view), "Your legal actions:", *menu])
+
+    def preview(self, view: View) -> str:
+        """The news without the menu. It is still news afterwards."""
+        return "\n".join(copy(self)._tell(view))
+
+    def _tell(self, view: View) -> list[str]:
         game = self._game
         lines = [] if self._told else [f"You are {view.names[view.seat or 0]}."]
         # The status needs all events, so only the old ones' sentences are left out.
@@ -77,8 +86,7 @@ class News:
         if status:
             self._standing = {line for line in status if len(line) > _LONG_LINE}
         self._told = len(view.events)
-        menu = map(self._shortened, _menu(game, view).splitlines())
-        return "\n".join([*lines, "Your legal actions:", *menu])
+        return lines
 
     def _shortened(self, line: str) -> str:
         verb = line.split()[0]

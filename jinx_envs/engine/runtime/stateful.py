@@ -67,15 +67,20 @@ class SeatStates:
         self, games: Indices, seats: Indices, observations: Floats, masks: Mask
     ) -> NDArray[Any]:
         """Ask the policy about one seat in each of these games. Nothing is kept until `played`."""
-        last = self._last[games, seats]
-        if (new := last == _NO_ACTION).any():
-            self._begin(games[new], seats[new])
-        decisions = Decisions(observations, masks.copy(), last)
-        answer: Any = self.policy.step(self._states[games, seats], decisions)
+        answer: Any = self.policy.step(*self.facing(games, seats, observations, masks))
         if not isinstance(answer, tuple) or len(answer) != 2:
             raise PolicyError("step must return a pair: the probabilities and the next state")
         self._next = self._checked("step", answer[1], len(games))
         return answer[0]
+
+    def facing(
+        self, games: Indices, seats: Indices, observations: Floats, masks: Mask
+    ) -> tuple[NDArray[Any], Decisions]:
+        """What the policy is given for these seats: a copy of their state, and their decisions."""
+        last = self._last[games, seats]
+        if (new := last == _NO_ACTION).any():
+            self._begin(games[new], seats[new])
+        return self._states[games, seats], Decisions(observations, masks.copy(), last)
 
     def played(self, games: Indices, seats: Indices, actions: Indices) -> None:
         """The seats that were last asked about have played these actions."""

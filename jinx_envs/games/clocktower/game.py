@@ -1,7 +1,7 @@
 from collections.abc import Hashable, Sequence
 from functools import cached_property
 from itertools import accumulate
-from typing import Any
+from typing import Any, ClassVar
 
 from jinx_envs.engine import Event, Field, Game, Rules, View
 from jinx_envs.engine.picture import Picture
@@ -28,6 +28,7 @@ class Clocktower(Game[ClocktowerOptions]):
     state_type = State
     events = events.EVENTS
     chances = tuple(kinds.KINDS)
+    suspicions: ClassVar = {"evil": "is on the evil team", "demon": "is a living Demon"}
     burst = 256
     inline = False
     rules = Rules(

@@ -55,13 +55,25 @@ def _decide_rows(minds: Any, observations: Floats, masks: Mask, out: Floats) -> 
         _decide(minds[0], observations[row], masks[row], out[row])
 
 
+@rule
+def _suspect_rows(minds: Any, observations: Floats, evil: Floats, demon: Floats) -> None:
+    m = minds[0]
+    for row in range(len(observations)):
+        read(m, observations[row])
+        weigh_worlds(m, observations[row])
+        for seat in range(m.players):
+            evil[row, seat], demon[row, seat] = m.p_evil[seat], m.p_demon[seat]
+
+
 @cache
-def _compiled() -> Callable[..., Any]:
+def _compiled() -> dict[str, Callable[..., Any]]:
     rows = types.float32[:, ::1]
-    signature = (from_dtype(MIND)[::1], rows, types.int8[:, ::1], rows)
-    program = Program("clocktower agent", {"decide": _decide_rows}, salt=MIND.descr, inline=False)
+    seen = from_dtype(MIND)[::1], rows
+    signatures = {"decide": (*seen, types.int8[:, ::1], rows), "suspect": (*seen, rows, rows)}
+    entries: dict[str, Any] = {"decide": _decide_rows, "suspect": _suspect_rows}
+    program = Program("clocktower agent", entries, salt=MIND.descr, inline=False)
     with announcing("the scripted clocktower agent"):
-        return program.compile({"decide": signature})["decide"]
+        return program.compile(signatures)
 
 
 def check_range(game: Clocktower, observation: Floats) -> None:
@@ -82,5 +94,15 @@ class Scripted(WeighingPolicy[Clocktower]):
     def weigh(self, observation: Floats, mask: Mask) -> Floats:
         check_range(self.game, observation)
         weights = np.zeros(mask.shape, np.float32)
-        _compiled()(self._blank.copy(), observation, mask, weights)
+        _compiled()["decide"](self._blank.copy(), observation, mask, weights)
         return weights
+
+    def suspect(self, observation: Any, action_mask: Any) -> dict[str, Floats]:
+        """The chances by which it plays as good. As evil, they are those of the seat it acts."""
+        observation, _ = self.checked(observation, action_mask)
+        check_range(self.game, observation)
+        rows = observation.reshape(-1, observation.shape[-1])
+        evil, demon = np.zeros((2, len(rows), self.game.players), np.float32)
+        _compiled()["suspect"](self._blank.copy(), rows, evil, demon)
+        shape = *observation.shape[:-1], self.game.players
+        return {"evil": evil.reshape(shape), "demon": demon.reshape(shape)}

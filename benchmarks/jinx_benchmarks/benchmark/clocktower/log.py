@@ -27,6 +27,8 @@ class Rows(NamedTuple):
     nominee: Indices
     """The seat that this is a vote on, or -1."""
     block: Indices
+    replaced: NDArray[np.bool_]
+    """Whether the action was drawn at random, for want of a usable reply."""
     dead: NDArray[np.bool_]
     """This and the next have a column for each seat."""
     nominators: NDArray[np.bool_]
@@ -42,12 +44,15 @@ class Log:
         self._columns = [places[slices[name]] for name in _FIELDS]
         self._wanted = np.concatenate(self._columns)
         self._steps: list[tuple[NDArray[np.generic], ...]] = []
+        self._replaced = games.replaced.copy()
 
     def see(self, turn: Turn, actions: Indices) -> None:
-        self._steps.append((turn.games, turn.seats, actions, turn.observation[:, self._wanted]))
+        before, self._replaced = self._replaced, self.games.replaced.copy()
+        replaced, seen = (self._replaced > before)[turn.games], turn.observation[:, self._wanted]
+        self._steps.append((turn.games, turn.seats, actions, replaced, seen))
 
     def rows(self) -> Rows:
-        game, seat, action, values = map(np.concatenate, zip(*self._steps, strict=True))
+        game, seat, action, replaced, values = map(np.concatenate, zip(*self._steps, strict=True))
         cuts = np.cumsum([len(each) for each in self._columns])[:-1]
         seen = dict(zip(_FIELDS, np.split(values, cuts, axis=1), strict=True))
         players = self.games.game.players
@@ -69,6 +74,7 @@ class Log:
             seen["evil"][:, 0] > 0,
             named("nominee"),
             named("block"),
+            replaced,
             marked("dead"),
             marked("nominators"),
         )

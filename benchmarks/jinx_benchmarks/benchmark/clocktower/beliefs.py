@@ -1,0 +1,113 @@
+"""How near an agent's suspicions came to the truth, day by day."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jinx_benchmarks.benchmark.clocktower.probes import (
+    AGENT,
+    ASKED,
+    PRIOR,
+    PROBED_DEALS,
+    SOURCES,
+    column,
+)
+from jinx_benchmarks.benchmark.estimates import Share, lead, win_rate
+from jinx_benchmarks.benchmark.report import Section
+from jinx_benchmarks.benchmark.trials import Columns
+from jinx_benchmarks.page import Span
+from jinx_benchmarks.tournament.standings import Grid
+
+TITLES = {"evil": "Does it know who is evil?", "demon": "Does it know who is the Demon?"}
+ALL_DAYS = "all"
+_FEWEST_DRAWN = 0.1  # of the games; a rarer day's interval would swamp the chart
+_NOTE = (
+    "A seat that takes itself for good is asked once a day, after the talk, for a chance for each "
+    "other seat. The Brier score is their mean squared error, so lower is better. The prior "
+    "spreads the usual number evenly, and “scripted” is that agent's belief in the same seat at "
+    "the same moment. A blank answer counts as the prior. "
+    f"At most the first {PROBED_DEALS:,} deals are asked."
+)
+
+
+@dataclass(frozen=True)
+class Belief:
+    """One question on one day, or on all. The dicts are keyed by whose belief it was."""
+
+    games: int
+    brier: dict[str, Share]
+    top_suspect_right: dict[str, Share]
+    agent_gains: dict[str, Share]
+    """How much lower the agent's Brier score is than another's, in the same games."""
+    blanks: int
+    """The times that the agent gave no usable answer."""
+
+    @classmethod
+    def of(cls, columns: Columns, question: str, days: slice) -> "Belief":
+        asked = columns[ASKED][..., days].sum(axis=(1, 2))
+
+        def by_deal(measure: str, source: str) -> NDArray[Any]:
+            sums = columns[column(question, measure, source)][..., days].sum(axis=(1, 2))
+            means: NDArray[Any] = sums[asked > 0] / asked[asked > 0]
+            return means
+
+        errors = {source: by_deal("error", source) for source in SOURCES}
+        return cls(
+            np.count_nonzero(asked).item(),
+            {source: win_rate(error) for source, error in errors.items()},
+            {source: win_rate(by_deal("hits", source)) for source in SOURCES},
+            {source: lead(errors[source], errors[AGENT]) for source in SOURCES[1:]},
+            int(columns[column(question, "blanks")][..., days].sum()),
+        )
+
+    def cells(self) -> list[str]:
+        own, gain = self.brier[AGENT], self.agent_gains[PRIOR]
+        return [
+            f"{self.games:,}",
+            f"{own.value:.3f}" + f" with {self.blanks:,} blank" * bool(self.blanks),
+            *(f"{self.brier[source].value:.3f}" for source in SOURCES[1:]),
+            f"{gain.value:+z.3f} ({gain.low:+z.3f} to {gain.high:+z.3f})",
+            str(self.top_suspect_right[AGENT]),
+        ]
+
+
+Beliefs = dict[str, dict[str, Belief]]
+"""By question, and then by day, from "1", or "all"."""
+
+
+def score_beliefs(columns: Columns) -> Beliefs:
+    if ASKED not in columns or not columns[ASKED].any():
+        return {}
+    asked = np.flatnonzero(columns[ASKED].any(axis=(0, 1))).tolist()
+    days = {str(day + 1): slice(day, day + 1) for day in asked} | {ALL_DAYS: slice(None)}
+    return {
+        question: {name: Belief.of(columns, question, span) for name, span in days.items()}
+        for question in TITLES
+    }
+
+
+def belief_sections(beliefs: Beliefs) -> list[Section]:
+    header = ("day", "games", "Brier", *SOURCES[1:], "gain on the prior", "top suspect is right")
+    return [
+        Section(
+            TITLES[question],
+            Grid(header, [(day, *belief.cells()) for day, belief in days.items()]),
+            "As above." if place else _NOTE,
+        )
+        for place, (question, days) in enumerate(beliefs.items())
+    ]
+
+
+def belief_charts(beliefs: Beliefs) -> dict[str, list[Span]]:
+    """By the title of its section: how often each top suspect was right, day by day."""
+    return {
+        TITLES[question]: [
+            Span(f"day {day}, {source}", share.value, share.low, share.high, source == AGENT)
+            for day, belief in days.items()
+            if day != ALL_DAYS and belief.games >= _FEWEST_DRAWN * days[ALL_DAYS].games
+            for source, share in belief.top_suspect_right.items()
+        ]
+        for question, days in beliefs.items()
+    }
