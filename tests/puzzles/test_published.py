@@ -16,6 +16,7 @@ if not reading.published():
 PUZZLES = {path.name.split("-")[1]: path for path in reading.published()}
 PLAYABLE = [name for name, path in PUZZLES.items() if not reading.Puzzle.load(path).missing]
 ONE_ANSWER = ["03a", "03b", "10", "19", "29", "31", "33", "43", "47", "63", "77"]
+UNSOUND = {"55": 0}  # listed solutions that break the rules, by their place in the file
 VIOLETS = ["11", "13", "15", "39", "53", "55", "57", "61", "65", "69", "75", "79", "83"]
 
 
@@ -34,11 +35,23 @@ def test_no_puzzle_drops_out_unnoticed():
 @pytest.mark.parametrize("name", PLAYABLE)
 def test_each_published_solution_replays(name):
     puzzle, solutions = opened(name)
-    for solution in solutions:
+    for place, solution in enumerate(solutions):
+        if UNSOUND.get(name) == place:
+            continue
         table = replay(puzzle, solution)
         assert table, solution
         dead = {event["seat"] for event in table.history(None) if event.kind == "died"}
         assert puzzle.open or dead == set().union(*puzzle.deaths.values())
+
+
+def test_the_one_unsound_solution_fails_only_by_a_dead_witchs_curse():
+    puzzle, solutions = opened("55")
+    solution = solutions[UNSOUND["55"]]
+    [victim] = puzzle.deaths[reading.Time(2, False)]
+    assert ids(solution)[puzzle.names[victim]] == "witch"
+    assert not replay(puzzle, solution)
+    uncursed = [event for event in puzzle.data["timeline"] if event["type"] != "witchCurse"]
+    assert replay(reading.Puzzle({**puzzle.data, "timeline": uncursed}), solution)
 
 
 def worlds(puzzle):

@@ -61,6 +61,15 @@ def test_under_a_vortox_the_mathematician_miscounts_six_failures():
     assert town.offered("impaired_number")[-1] == set(range(8)) - {6}
 
 
+@pytest.mark.parametrize(("whim", "count"), [(2, 0), (3, 1)])
+def test_a_mathematician_counts_a_lunatic_that_the_demon_did_not_follow(whim, count):
+    town = town_of({0: "mathematician", 1: "lunatic", 2: "chef", 3: "chef"})
+    town.choose(1, "imp", whim).choose(5, "imp", 2).to_day(2)
+    assert town.clues(0)[-1] == ("mathematician", count)
+    assert statements(town.say(0, "share clue 1").table)[-1].true
+    assert town.choose(1, "imp", 2).choose(5, "imp", 2).to_day(3).clues(0)[-1][1] == 0
+
+
 def test_a_mathematician_counts_the_drunk_and_wakes_for_a_chambermaid():
     presets = {"drunk_token": "chef", "impaired_number": 0}
     town = town_of({0: "mathematician", 2: "drunk", 3: "chambermaid"}, presets=presets)

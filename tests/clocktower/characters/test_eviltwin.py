@@ -37,6 +37,12 @@ def test_a_good_evil_twin_is_paired_with_an_evil_seat_and_must_not_hang():
     assert town.execute(0).winner == "evil"
 
 
+def test_with_nobody_on_the_other_team_there_is_no_twin():
+    town = Town({0: "monk", 5: "imp"}, lots=["goon", "eviltwin"], presets={"lot": "goon"})
+    town.buy(5).choose(0, "monk", 5).preset(lot="eviltwin").buy(1).to_day(3)
+    assert (town.evil, town.clues(1)) == (set(), [])
+
+
 def test_a_lots_twins_last_for_the_next_day_alone():
     def bought():
         town = town_of({6: "baron"}, lots=["eviltwin"])

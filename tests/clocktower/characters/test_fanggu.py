@@ -24,6 +24,12 @@ def test_the_move_makes_no_second_demon_and_is_no_failure():
     assert town.clues(2)[-1] == ("mathematician", 0)
 
 
+def test_beside_a_fang_gu_a_scarlet_woman_never_becomes_a_second_demon():
+    town = town_of({0: "imp", 6: "scarletwoman"}).execute(5)
+    assert (town.character(6), town.winner) == ("scarletwoman", None)
+    assert town.execute(0).character(6) == "imp"
+
+
 def test_a_monk_stops_the_move():
     town = town_of({0: "saint", 2: "monk"}).choose(2, "monk", 0).choose(5, "fang gu", 0).to_day(2)
     assert (town.character(0), town.dead) == ("saint", set())

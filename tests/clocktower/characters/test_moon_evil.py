@@ -86,6 +86,28 @@ def test_the_masterminds_day_is_played_with_two_alive():
     assert town.to_night(5).winner == "good"
 
 
+def test_no_day_is_added_while_the_twins_keep_the_game_going():
+    town = town_of({4: "eviltwin", 6: "mastermind"}, {"eviltwin_seat": 1}).execute(5)
+    assert town.execute(2).winner is None
+    assert town.execute(4).winner == "good"
+
+
+def test_a_mastermind_that_the_vigormortis_killed_adds_its_day():
+    town = town_of({5: "vigormortis", 6: "mastermind"}).choose(5, "vigormortis", 6).execute(5)
+    assert (town.winner, town.impaired) == (None, set())
+    assert town.execute(1).winner == "evil"
+
+
+def test_that_mastermind_keeps_its_ability_under_the_next_demon_until_it_is_changed():
+    def succeeded():
+        seats = {3: "pithag", 4: "scarletwoman", 5: "vigormortis", 6: "mastermind"}
+        return town_of(seats, players=9).choose(5, "vigormortis", 6).execute(5)
+
+    assert succeeded().execute(4).execute(1).winner == "evil"
+    town = succeeded().choose(3, "pit-hag", 6).play(3, "name witch").to_day(3)
+    assert (town.character(6), town.s.undead) == ("witch", 0)
+
+
 def test_a_shot_demon_gets_no_extra_day():
     assert town_of({0: "slayer", 6: "mastermind"}).shoot(0, 5).winner == "good"
 
@@ -120,6 +142,18 @@ def test_a_ravenkeeper_dies_still_poisoned_by_the_pukka():
     town = town_of({0: "ravenkeeper", 5: "pukka"}, {"impaired_character": "monk"})
     town.choose(5, "pukka", 0).choose(0, "ravenkeeper", 5).to_day(2)
     assert town.clues(0) == [("ravenkeeper", 5, "monk")]
+
+
+def test_a_moonchild_hanged_while_poisoned_is_healed_in_time_to_kill():
+    town = town_of({0: "moonchild", 1: "chef", 5: "pukka"}).choose(5, "pukka", 0)
+    town.nominate(2, 0, votes=range(7)).declare(0, "moonchild", "choose p1")
+    assert town.choose(5, "pukka", 6).to_day(2).dead == {0, 1}
+
+
+def test_a_pukkas_victim_is_healthy_when_a_professor_raises_it():
+    town = town_of({0: "professor", 1: "chef", 5: "pukka"}).choose(5, "pukka", 1).to_day(1)
+    town.choose(5, "pukka", 6).choose(0, "professor", 1).to_day(2)
+    assert (town.clues(1)[-1], len(town.offered("impaired_number"))) == (("chef", 1), 1)
 
 
 def test_a_shabaloth_may_bring_back_one_that_was_dead_before_it_chose():

@@ -117,11 +117,8 @@ def _note_picks(s: Audited, use: Use, topic: TopicId, clue: Parts, sober: bool) 
 def check_clue(s: Audited, seat: Seat, by_lot: int, topic: TopicId, clue: Parts) -> None:
     source, use = SOURCE[topic], s.draft[seat, g.USE] + 0
     s.learner = NONE
-    if (
-        source == NONE
-        and s.ability[seat] != s.character[seat]
-        and is_a(s.shown[seat] + 0, ANY_EVIL)
-    ):
+    deluded = s.ability[seat] != s.character[seat] and is_a(s.shown[seat] + 0, ANY_EVIL)
+    if source == NONE and deluded:
         return  # it only thinks that it is evil, and is briefed with anything
     if source == NONE or TOLD[topic]:  # not by its own ability, so being impaired changes nothing
         s.introductions -= 1 if topic == speech.MY_DEMON or topic == speech.MY_MINION else 0

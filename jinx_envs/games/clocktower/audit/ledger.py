@@ -124,6 +124,8 @@ class Audited(State):
     outsider_seats: SeatSet  # as of the latest attack
     jumped: SeatSet  # the attacker that a Fang Gu left, once one has
     kept: Annotated[Ints, USES]  # the Minions that each Vigormortis killed
+    ever_kept: SeatSet
+    vigormortis_fell: int
 
     reprieved: SeatSet  # today's executed seat, if it may live through that
     warned: SeatSet  # have been told of a Lunatic

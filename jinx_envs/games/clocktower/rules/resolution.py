@@ -108,9 +108,8 @@ def _next_death(s: State) -> None:
         return
     character = character_of(s, seat)
     victim = seat if certain else _victim(s, seat, cause, killer)
-    if (
-        victim != seat and killer != NONE and character_of(s, seat) == character
-    ):  # no Fang Gu's jump
+    transformed = character_of(s, seat) != character  # as by a Fang Gu, which is no failure
+    if victim != seat and killer != NONE and not transformed:
         malfunction(s, killer)
     if victim != NONE:
         _die(s, victim, cause if victim == seat else ATTACK, killer)

@@ -20,8 +20,6 @@ def _ids(ids: str) -> int:
     return set_of(*(cast.NUMBERS[each] for each in ids.split()))
 
 
-_EDITION_SIZE = 25  # of Bad Moon Rising and Sects & Violets
-_BOXED = {BAD_MOON_RISING: "Bad Moon Rising", SECTS_AND_VIOLETS: "Sects & Violets"}
 _REMORSE = """
     noble librarian pixie highpriestess balloonist chambermaid snakecharmer undertaker towncrier
     seamstress fisherman ravenkeeper magician recluse barber politician puzzlemaster harpy
@@ -30,11 +28,8 @@ _REMORSE = """
 NAMED = {
     TROUBLE_BREWING: Named("Trouble Brewing", cast.edition(TROUBLE_BREWING)),
     "buyers_remorse": Named("Buyer's Remorse, by mist", _ids(_REMORSE)),
-    **{
-        name: Named(title, cast.edition(name))
-        for name, title in _BOXED.items()
-        if cast.edition(name).bit_count() == _EDITION_SIZE
-    },
+    BAD_MOON_RISING: Named("Bad Moon Rising", cast.edition(BAD_MOON_RISING)),
+    SECTS_AND_VIOLETS: Named("Sects & Violets", cast.edition(SECTS_AND_VIOLETS)),
 }
 
 

@@ -6,6 +6,7 @@ from jinx_envs.games.clocktower.audit import entry, facts, ledger
 from jinx_envs.games.clocktower.audit.ledger import Audited
 from jinx_envs.games.clocktower.model import events, parts
 from jinx_envs.games.clocktower.model.catalogue import is_a
+from jinx_envs.games.clocktower.model.effects import MARKED, MEMO
 from jinx_envs.games.clocktower.model.terms import (
     ANY_DEMON,
     ANY_MINION,
@@ -15,6 +16,7 @@ from jinx_envs.games.clocktower.model.terms import (
     NONE,
     USES,
     Seat,
+    SeatSet,
     TopicId,
 )
 
@@ -34,10 +36,20 @@ def steps_apart(s: Audited, steps: int) -> bool:
     return reached == 1 and not nearer if steps else not truly
 
 
+@rule
+def _failures(s: Audited) -> SeatSet:
+    """The game notes each. `check_clue` sees that it misses no untrue clue."""
+    seats = s.abnormal & ~facts.holders(s, cast.LUNATIC)
+    prey = facts.reminders(s, NONE, MEMO + cast.LUNATIC)
+    for use in range(USES):
+        if s.ability[use] == cast.LUNATIC and facts.reminders(s, use, MARKED) & ~prey:
+            seats |= 1 << s.owner[use]
+    return seats
+
+
 @entry.clue(topics.MATHEMATICIAN)
 def went_wrong(s: Audited, count: int) -> bool:
-    """The game notes each failure. `check_clue` sees that it misses no untrue clue."""
-    return count == min(count_bits(s.abnormal & ~facts.holders(s, cast.LUNATIC)), parts.MAX_NUMBER)
+    return count == min(count_bits(_failures(s)), parts.MAX_NUMBER)
 
 
 @entry.falsehood(topics.MATHEMATICIAN)
@@ -46,8 +58,7 @@ def miscounted(s: Audited, seat: Seat, count: int) -> bool:
     abilities = 0
     for use in range(USES):
         abilities += 1 if s.ability[use] != NONE and s.owner[use] == seat else 0
-    left_out = 1 << seat | facts.holders(s, cast.LUNATIC)
-    before = min(count_bits(s.abnormal & ~left_out), parts.MAX_NUMBER)
+    before = min(count_bits(_failures(s) & ~(1 << seat)), parts.MAX_NUMBER)
     return count != before or abilities > 1 or has(s.changed, seat)
 
 

@@ -6,7 +6,7 @@ from jinx_envs.games.clocktower.audit import entry, facts, ledger
 from jinx_envs.games.clocktower.audit.ledger import Audited, require
 from jinx_envs.games.clocktower.model import events, speech
 from jinx_envs.games.clocktower.model.catalogue import PICKS, SOURCE, is_a
-from jinx_envs.games.clocktower.model.effects import MARKED, POISONED, UNDEAD
+from jinx_envs.games.clocktower.model.effects import MARKED, POISONED
 from jinx_envs.games.clocktower.model.plan import bit_of
 from jinx_envs.games.clocktower.model.terms import (
     ANY_DEMON,
@@ -135,6 +135,7 @@ def has_jumped(s: Audited, victim: Seat) -> bool:
 @entry.watch(events.KILLED)
 def check_attack(s: Audited, seat: Seat, cause: int) -> None:
     """A Vigormortis's book holds the copy that `kept` is about, by `since`."""
+    s.vigormortis_fell |= 1 if s.character[seat] == cast.VIGORMORTIS else 0
     for each in range(USES):  # whatever was kept of an earlier life
         s.kept[each] &= ~(1 << seat)
     if (cause != ATTACK and cause != OWN_ATTACK) or not s.night:
@@ -146,10 +147,9 @@ def check_attack(s: Audited, seat: Seat, cause: int) -> None:
         require(s, not spared, ledger.WRONG_DEATH)
     elif use != NONE and s.ability[use] == cast.VIGORMORTIS:
         earlier = s.kept[use] if s.books[use] == s.since[use] else 0
-        s.kept[use], s.books[use] = (
-            earlier | 1 << seat & facts.of_types(s, ANY_MINION),
-            s.since[use],
-        )
+        minion = 1 << seat & facts.of_types(s, ANY_MINION)
+        s.kept[use], s.books[use] = earlier | minion, s.since[use]
+        s.ever_kept |= minion
 
 
 @rule
@@ -177,5 +177,6 @@ def check_undead(s: Audited) -> None:
                 require(s, not sides or sides & beside_the_kept(s, use) != 0, ledger.WRONG_POISON)
     # A Poisoner that poisons the Demon that keeps it has undone itself.
     lost = kept & ~s.undead & ~facts.holders(s, cast.POISONER)
-    kept |= facts.reminders(s, NONE, UNDEAD)  # a Mastermind, for its extra day
+    if s.vigormortis_fell:  # by their jinx
+        kept |= facts.holders(s, cast.MASTERMIND) & s.ever_kept
     require(s, not lost and not s.undead & ~s.feigning & ~kept, ledger.WRONG_DEATH)

@@ -8,11 +8,13 @@ from jinx_envs.games.clocktower.model import events, parts
 from jinx_envs.games.clocktower.model import state as g
 from jinx_envs.games.clocktower.model.catalogue import PARTS, PICKS, SOURCE, is_a
 from jinx_envs.games.clocktower.model.effects import POISONED, RED_HERRING
+from jinx_envs.games.clocktower.model.plan import bit_of
 from jinx_envs.games.clocktower.model.terms import (
     ANY_DEMON,
     ANY_MINION,
     ANY_OUTSIDER,
     ANY_TOWNSFOLK,
+    BY_ABILITY,
     DEMON,
     EXECUTION,
     FEIGNED,
@@ -126,7 +128,9 @@ def note_death(s: Audited, seat: Seat, cause: int) -> None:
     elif cause == SHOT:
         facts.credit_seats(s, cast.SLAYER, 1 << s.shooter)
     five_lived = count_bits(s.alive | s.feigning) >= 4 and cause != FEIGNED
-    if has(facts.of_types(s, ANY_DEMON), seat) and five_lived:
+    demons, jinxed = facts.of_types(s, ANY_DEMON), bit_of(s.plan, cast.FANG_GU) != 0
+    needless = demons & (s.alive | s.feigning) != 0 and (jinxed or cause >= BY_ABILITY)
+    if has(demons, seat) and five_lived and not needless:
         facts.credit_seats(s, cast.SCARLET_WOMAN, s.alive)
         s.in_line = facts.seats_holding(s, cast.SCARLET_WOMAN) & s.alive
 

@@ -27,10 +27,9 @@ WAKERS = declare.topic(
 
 @declare.night(CHAMBERMAID, WAKERS, first=75, other=94)
 def act(s: State, use: Use, one: Seat, other: Seat) -> None:
+    """A Mathematician's or another Chambermaid's waking counts, even if it is still to come."""
     woke, rest = s.woke, (s.users[CHAMBERMAID] | s.users[mathematician.MATHEMATICIAN]) + 0
-    while (
-        rest
-    ):  # a Mathematician's or another Chambermaid's waking counts, even if it is still to come
+    while rest:
         woke |= 1 << owner(s, lowest_bit(rest)) if present(s, lowest_bit(rest)) else 0
         rest &= rest - 1
     count = count_bits(woke & (1 << one | 1 << other))

@@ -1,4 +1,4 @@
-from jinx_envs.engine import count_bits, lowest_bit
+from jinx_envs.engine import count_bits, has, lowest_bit, rule
 from jinx_envs.games.clocktower.mechanics import effects
 from jinx_envs.games.clocktower.mechanics.briefing import brief_demon, choose_bluffs
 from jinx_envs.games.clocktower.mechanics.grimoire import (
@@ -12,7 +12,8 @@ from jinx_envs.games.clocktower.mechanics.grimoire import (
 )
 from jinx_envs.games.clocktower.mechanics.messages import learn
 from jinx_envs.games.clocktower.model import declare, meaning, on
-from jinx_envs.games.clocktower.model.effects import FOR_GOOD, FOREWARNED, INTRUDING
+from jinx_envs.games.clocktower.model.catalogue import is_a
+from jinx_envs.games.clocktower.model.effects import FOR_GOOD, FOREWARNED, INTRUDING, MARKED
 from jinx_envs.games.clocktower.model.plan import bit_of, on_script
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import (
@@ -24,6 +25,7 @@ from jinx_envs.games.clocktower.model.terms import (
     NONE,
     OUTSIDER,
     Seat,
+    SeatSet,
     Use,
 )
 from jinx_envs.games.clocktower.storyteller import choices, kinds
@@ -69,8 +71,31 @@ def unmask(s: State, use: Use) -> None:
         demons &= demons - 1
 
 
+@rule
+def _note_attack(s: State, use: Use, chooser: Use, seat: Seat) -> None:
+    """Keep its own picks and the real Demon's until dawn, for `strays`."""
+    dawn = effects.until_dawn(s)
+    if not has(s.hollow, chooser) and has(seats_of(s, ANY_DEMON), owner(s, chooser)):
+        effects.remember(s, LUNATIC, 1 << seat, dawn)
+    elif has(s.hollow, chooser) and owner(s, chooser) == owner(s, use):
+        effects.place(s, use, MARKED, effects.marked(s, use, MARKED) | 1 << seat, dawn)
+
+
+@rule
+def strays(s: State) -> SeatSet:
+    """The Lunatics that tonight chose a seat that the real Demon did not."""
+    seats, rest, real = 0, s.users[LUNATIC] + 0, effects.remembered(s, LUNATIC)
+    while rest:
+        use = lowest_bit(rest)
+        rest &= rest - 1
+        seats |= 1 << owner(s, use) if effects.marked(s, use, MARKED) & ~real else 0
+    return seats
+
+
 @on.chosen(LUNATIC)
 def on_chosen(s: State, use: Use, chooser: Use, seat: Seat) -> None:
+    if is_a(s.ability[chooser] + 0, ANY_DEMON):
+        _note_attack(s, use, chooser, seat)
     its_own = owner(s, chooser) == owner(s, use) and present(s, use)
     demons = living_demons(s) & s.memory[use] if its_own else 0
     while demons:

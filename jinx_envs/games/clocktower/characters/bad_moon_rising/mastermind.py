@@ -1,5 +1,6 @@
 from jinx_envs.engine import has, lowest_bit, rule
 from jinx_envs.games.clocktower.characters.experimental import lleech
+from jinx_envs.games.clocktower.characters.sects_and_violets import eviltwin, vigormortis
 from jinx_envs.games.clocktower.mechanics import effects, uses
 from jinx_envs.games.clocktower.mechanics.grimoire import (
     character_of,
@@ -23,7 +24,6 @@ from jinx_envs.games.clocktower.model.terms import (
     GOOD,
     LOT,
     MINION,
-    NONE,
     Seat,
     Use,
 )
@@ -36,6 +36,7 @@ MASTERMIND = declare.character(
     "If an execution kills the last Demon, nobody is told, and play goes on for a night and a "
     "day. The team of any seat executed on that day loses; with no execution, good wins.",
     reminder="one more day",
+    outlives=True,  # so that it can keep its own ability alive
 )
 declare.jinx(
     MASTERMIND,
@@ -54,18 +55,22 @@ _TEAMS, _DAY = 0b11, 2
 
 @on.death(MASTERMIND)
 def on_death(s: State, use: Use, victim: Seat, cause: int) -> None:
-    if cause != EXECUTION or not works(s, use):
+    if not works(s, use):
+        return
+    kept = use < LOT and not has(s.alive | s.feigning, owner(s, use))
+    if kept and character_of(s, victim) == vigormortis.VIGORMORTIS:
+        effects.sustain(s, use, UNDEAD, 1 << owner(s, use))
+    if cause != EXECUTION:
         return
     leeches = working_uses(s, lleech.LLEECH)
     while leeches:
         if has(effects.marked(s, lowest_bit(leeches), POISONED), victim):
             uses.spoil(s, lowest_bit(leeches))
         leeches &= leeches - 1
-    if is_a(character_of(s, victim), ANY_DEMON) and not living_demons(s):
+    last = is_a(character_of(s, victim), ANY_DEMON) and not living_demons(s)
+    if last and not eviltwin.any_bars_good(s):  # or the game would not have ended anyway
         s.memory[use], end = s.day + 1 << _DAY, effects.until_dusk(s, 1)
         effects.place(s, use, MARKED, 1 << victim, end)  # which keeps a lot until then
-        if use < LOT and not has(s.alive | s.feigning, owner(s, use)):
-            effects.place(s, NONE, UNDEAD, 1 << owner(s, use), end)
 
 
 @rule

@@ -1,5 +1,5 @@
 from jinx_envs.engine import rule
-from jinx_envs.games.clocktower.mechanics import deaths, effects
+from jinx_envs.games.clocktower.mechanics import deaths, effects, uses
 from jinx_envs.games.clocktower.mechanics.grimoire import fails, sober
 from jinx_envs.games.clocktower.model import declare
 from jinx_envs.games.clocktower.model.effects import FOR_GOOD, POISONED, SAFE
@@ -22,8 +22,8 @@ PREY = declare.topic(
     prompt="This seat is poisoned now, and attacked on the next night.",
 )
 
-# Its memory holds the older victim and tonight's, each plus 1, and how far the night has got.
-_OLD, _NEW, _STRUCK, _MOURNED = 0, 4, 1 << 8, 1 << 9
+# Its memory holds the older victim and tonight's, each plus 1, and whether it has struck.
+_OLD, _NEW, _STRUCK = 0, 4, 1 << 8
 
 
 @rule
@@ -49,12 +49,9 @@ def strike(s: State, use: Use) -> None:
 
 @declare.night(PUKKA, first=46.2, other=(41.2, 74.5), silent=True)
 def heal(s: State, use: Use) -> None:
-    """A victim that died stays poisoned until all who act upon their death have done so."""
-    memory = s.memory[use]
-    if not memory & _STRUCK:
-        return
-    if 1 << (memory & 15) >> 1 & ~s.alive and not memory & _MOURNED:
-        s.memory[use] |= _MOURNED
+    """A victim that is to wake upon its death stays poisoned until it has done so."""
+    memory, old = s.memory[use], (s.memory[use] & 15) - 1
+    if not memory & _STRUCK or (old != NONE and uses.held_by(s, old) & s.triggered):
         return
     s.memory[use] = memory >> _NEW & 15
     effects.place(s, use, POISONED, _victims(s, use), FOR_GOOD)

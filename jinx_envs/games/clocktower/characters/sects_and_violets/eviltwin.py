@@ -1,4 +1,4 @@
-from jinx_envs.engine import all_seats, has, rule
+from jinx_envs.engine import all_seats, has, lowest_bit, rule
 from jinx_envs.games.clocktower.mechanics import effects
 from jinx_envs.games.clocktower.mechanics.grimoire import (
     character_of,
@@ -63,7 +63,12 @@ def lacks_a_twin(s: State, use: Use) -> bool:
     return not effects.marked(s, use, MARKED) & opponents(s, use)
 
 
-@declare.night(EVIL_TWIN, first=40, other=(28.5, 74.3), wakes=lacks_a_twin)
+@rule
+def can_be_paired(s: State, use: Use) -> bool:
+    return lacks_a_twin(s, use) and opponents(s, use) != 0
+
+
+@declare.night(EVIL_TWIN, first=40, other=(28.5, 74.3), wakes=can_be_paired)
 def act(s: State, use: Use) -> None:
     seats = opponents(s, use)
     usual = choices.prefer(seats & s.alive & seats_of(s, ANY_TOWNSFOLK), s.alive)
@@ -83,11 +88,24 @@ def on_execution(s: State, use: Use, seat: Seat) -> None:
         declare_winner(s, EVIL)
 
 
-@on.verdict(EVIL_TWIN, last=True, lingering=True)
-def on_verdict(s: State, use: Use, teams: int) -> int:
+@rule
+def _bars_good(s: State, use: Use) -> bool:
     pair = effects.marked(s, use, MARKED) | 1 << owner(s, use)
     both_live = not pair & ~(s.alive | s.feigning) and not lacks_a_twin(s, use)
-    return teams & ~(1 << GOOD) if both_live and sober(s, use) else teams
+    return both_live and sober(s, use)
+
+
+@rule
+def any_bars_good(s: State) -> bool:
+    rest = s.users[EVIL_TWIN] + 0
+    while rest and not _bars_good(s, lowest_bit(rest)):
+        rest &= rest - 1
+    return rest != 0
+
+
+@on.verdict(EVIL_TWIN, last=True, lingering=True)
+def on_verdict(s: State, use: Use, teams: int) -> int:
+    return teams & ~(1 << GOOD) if _bars_good(s, use) else teams
 
 
 @meaning.true(TWIN)

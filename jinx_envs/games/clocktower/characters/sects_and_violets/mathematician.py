@@ -19,7 +19,11 @@ MATHEMATICIAN = declare.character(
     lot=True,
 )
 FAULTS = declare.topic(MATHEMATICIAN, "number", "seats whose ability went wrong: {0}")
-declare.jinx(MATHEMATICIAN, "lunatic", "The Mathematician does not count the Lunatic's attacks.")
+declare.jinx(
+    MATHEMATICIAN,
+    "lunatic",
+    "The Mathematician counts a Lunatic only if it chose a seat that the real Demon did not.",
+)
 declare.jinx(
     MATHEMATICIAN,
     "chambermaid",
@@ -32,7 +36,8 @@ declare.jinx(
 
 @rule
 def failures(s: State) -> int:
-    return min(count_bits(s.abnormal & ~seats_with(s, lunatic.LUNATIC)), parts.MAX_NUMBER)
+    seats = s.abnormal & ~seats_with(s, lunatic.LUNATIC) | lunatic.strays(s)
+    return min(count_bits(seats), parts.MAX_NUMBER)
 
 
 @declare.night(MATHEMATICIAN, first=76, other=95)

@@ -1,6 +1,8 @@
 from jinx_envs.engine import has
+from jinx_envs.games.clocktower.characters.sects_and_violets import fanggu
 from jinx_envs.games.clocktower.mechanics.grimoire import fails, living_demons, owner
 from jinx_envs.games.clocktower.model import declare, meaning, on
+from jinx_envs.games.clocktower.model.plan import bit_of
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import (
     ANY_DEMON,
@@ -19,13 +21,18 @@ SCARLET_WOMAN = declare.character(
     TROUBLE_BREWING,
     "It takes the Demon's place if the Demon dies while at least five are alive.",
 )
-declare.jinx(SCARLET_WOMAN, "fanggu", "The Scarlet Woman stays as it is when a Fang Gu moves on.")
+declare.jinx(
+    SCARLET_WOMAN,
+    "fanggu",
+    "The Scarlet Woman stays as it is while a second Demon lives, as when a Fang Gu moves on.",
+)
 
 
 @on.succession(SCARLET_WOMAN)
 def take_over(s: State, use: Use, cause: int, alive_before: int) -> Seat:
     seat = owner(s, use)
-    if cause >= BY_ABILITY and living_demons(s):  # that ability has put another in its place
+    # An ability that killed the Demon may have put another in its place.
+    if living_demons(s) and (cause >= BY_ABILITY or bit_of(s.plan, fanggu.FANG_GU)):
         return NONE
     # The dying Demon counts among the five.
     if alive_before < 5 or not has(s.alive, seat) or fails(s, use):
