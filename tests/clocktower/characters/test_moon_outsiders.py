@@ -54,6 +54,11 @@ def test_a_lunatic_is_briefed_as_a_demon_and_the_demon_is_told():
     assert 0 not in town.evil
 
 
+def test_the_demon_is_told_of_the_lunatic_on_a_script_where_nothing_grants_an_ability():
+    town = Town({0: "lunatic", 5: "po"}, filler="fool", script="bad_moon_rising")
+    assert town.to_day(1).clues(5)[-1] == ("lunatic", 0)
+
+
 def test_a_zombuul_can_follow_its_lunatics_choices():
     town = town_of({0: "lunatic", 1: "chef", 5: "zombuul"}).execute(3)
     town.choose(0, "zombuul", 1).to_prompt(5, "wake", "zombuul")

@@ -224,7 +224,10 @@ def check_latest_event(s: Audited) -> None:
     if kind == CHANCE:
         return
     if kind != events.ASKED and kind != events.CHOSE and kind != events.VOTED:
+        alive = s.alive
+        s.alive |= 1 << first if kind == events.KILLED else 0  # a death is judged as it fell
         poison.note_impaired(s)
+        s.alive = alive
     _keep_books(s, kind, first, second, third, rest)
     _watch(s, kind, first, second, third, rest[0], rest[1], rest[2])
     if kind == events.KILLED:

@@ -148,7 +148,9 @@ def wake(s: State) -> None:
             show_tokens(s, s.untold)
             continue
         ability = order.ABILITY[step]
-        alone = not (s.plan.grantable | LOT_GRANTS[s.lot] or is_a(ability, ANY_DEMON))
+        # The gained copies' turn also serves a seat with a false token, and a Demon that waits.
+        pooled = s.plan.grantable | LOT_GRANTS[s.lot] | BELIEVES[ability]
+        alone = not (pooled or is_a(ability, ANY_DEMON))
         last = copy == LOT_COPY or (alone and s.lot != ability)
         s.slot, s.copy = (s.slot + 1, OWN_COPY) if last else (s.slot, copy + 1)
         if has(order.COPIES[step], copy) and _could_act(s, ability, copy):

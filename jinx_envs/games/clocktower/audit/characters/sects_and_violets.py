@@ -135,7 +135,8 @@ def rivals(s: Audited, use: Use) -> SeatSet:
 @entry.watch(events.LEARNT, events.LEARNT_BY_LOT)
 def note_brew(s: Audited, topic: TopicId, a: Seat, b: CharacterId) -> None:
     if topic == topics.PIT_HAG and s.picked_sober[s.learner] and not facts.holders(s, b):
-        s.promised[a] = 1 + b
+        # A Goon may make it drunk first.
+        s.promised[a] = 0 if has(facts.seats_holding(s, cast.GOON), a) else 1 + b
         s.arbitrary_on = s.day if is_a(b, ANY_DEMON) else s.arbitrary_on
 
 
