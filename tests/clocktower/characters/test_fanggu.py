@@ -30,6 +30,16 @@ def test_beside_a_fang_gu_a_scarlet_woman_never_becomes_a_second_demon():
     assert town.execute(0).character(6) == "imp"
 
 
+def test_as_a_lot_it_moves_only_if_the_script_has_it():
+    def attacked(**options):
+        town = Town({0: "saint", 1: "chef", 5: "imp", 6: "baron"}, lots=["fanggu"], **options)
+        town.buy(1).choose(1, "fang gu", 0).to_day(2)
+        return town.character(0), town.dead
+
+    assert attacked(also=["fanggu"]) == ("fanggu", {1})
+    assert attacked() == ("saint", {0})
+
+
 def test_a_monk_stops_the_move():
     town = town_of({0: "saint", 2: "monk"}).choose(2, "monk", 0).choose(5, "fang gu", 0).to_day(2)
     assert (town.character(0), town.dead) == ("saint", set())

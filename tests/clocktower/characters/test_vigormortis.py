@@ -35,3 +35,10 @@ def test_the_dead_keep_their_abilities_only_as_minions_of_a_vigormortis():
     assert "oracle" not in [clue[0] for clue in town.clues(0)]
     brew(5, "vortox").to_day(5)
     assert (town.s.undead, town.impaired) == (0, set())
+
+
+def test_a_dead_poisoner_that_poisons_its_keeper_undoes_itself_until_dusk():
+    town = town_of({0: "chef", 1: "chef", 6: "poisoner"}).choose(5, "vigormortis", 6).to_day(2)
+    town.choose(6, "poisoner", 5).choose(5, "vigormortis", 0).to_day(3)
+    assert (town.dead, town.s.undead) == ({0, 6}, 0)
+    assert town.choose(6, "poisoner", 2).to_day(4).impaired >= {2}

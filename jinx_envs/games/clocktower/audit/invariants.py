@@ -161,6 +161,7 @@ def _note_change(s: Audited, seat: Seat, character: CharacterId) -> None:
         s.purses[seat] = GOLD if s.plan.lot_count else 0
         s.fired[character, 0] += 1 if character == cast.BARON or character == cast.DRUNK else 0
         return
+    require(s, bit_of(s.plan, character) != 0, ledger.WRONG_CHANGE)
     require(s, s.promised[seat] == 0 or s.promised[seat] == 1 + character, ledger.WRONG_CHANGE)
     s.promised[seat] = 0
     s.changed |= 1 << seat
@@ -223,7 +224,8 @@ def check_latest_event(s: Audited) -> None:
     rest = (box[row, 5] + 0, box[row, 6] + 0, box[row, 7] + 0)
     if kind == CHANCE:
         return
-    if kind != events.ASKED and kind != events.CHOSE and kind != events.VOTED:
+    prompt = kind == events.ASKED and second != events.TO_WAKE
+    if not prompt and kind != events.CHOSE and kind != events.VOTED:
         alive = s.alive
         s.alive |= 1 << first if kind == events.KILLED else 0  # a death is judged as it fell
         poison.note_impaired(s)

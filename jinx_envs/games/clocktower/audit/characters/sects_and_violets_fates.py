@@ -144,7 +144,7 @@ def check_attack(s: Audited, seat: Seat, cause: int) -> None:
     use = lowest_bit(s.attacker) if s.attacker else NONE
     if use != NONE and s.ability[use] == cast.FANG_GU and s.owner[use] != seat:
         spared = has(facts.of_types(s, ANY_OUTSIDER) & ~s.fallen, seat) and not s.jumped
-        require(s, not spared, ledger.WRONG_DEATH)
+        require(s, not (spared and bit_of(s.plan, cast.FANG_GU)), ledger.WRONG_DEATH)
     elif use != NONE and s.ability[use] == cast.VIGORMORTIS:
         earlier = s.kept[use] if s.books[use] == s.since[use] else 0
         minion = 1 << seat & facts.of_types(s, ANY_MINION)
@@ -175,8 +175,9 @@ def check_undead(s: Audited) -> None:
                 kept |= 1 << seat
                 sides = facts.flanking(s, seat, facts.of_types(s, ANY_TOWNSFOLK))
                 require(s, not sides or sides & beside_the_kept(s, use) != 0, ledger.WRONG_POISON)
-    # A Poisoner that poisons the Demon that keeps it has undone itself.
-    lost = kept & ~s.undead & ~facts.holders(s, cast.POISONER)
+    lost = kept & ~s.undead
+    # One whose poison leads back to the Demon that keeps it has undone them all.
+    lost = 0 if lost & (facts.holders(s, cast.POISONER) | facts.holders(s, cast.XAAN)) else lost
     if s.vigormortis_fell:  # by their jinx
         kept |= facts.holders(s, cast.MASTERMIND) & s.ever_kept
     require(s, not lost and not s.undead & ~s.feigning & ~kept, ledger.WRONG_DEATH)

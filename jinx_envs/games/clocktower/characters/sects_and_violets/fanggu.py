@@ -4,6 +4,7 @@ from jinx_envs.games.clocktower.mechanics.grimoire import others, owner, seats_o
 from jinx_envs.games.clocktower.mechanics.uses import become, show_tokens
 from jinx_envs.games.clocktower.model import declare, meaning, on
 from jinx_envs.games.clocktower.model.effects import FOR_GOOD
+from jinx_envs.games.clocktower.model.plan import bit_of
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import (
     ANY_DEMON,
@@ -34,6 +35,8 @@ declare.night(FANG_GU, PREY, other=44)(deaths.attack)
 def jump(s: State, use: Use, victim: Seat, cause: int, killer: Use) -> bool:
     outsider = has(seats_of(s, ANY_OUTSIDER) & s.alive & others(s, use), victim)
     if killer != use or cause != ATTACK or not outsider or effects.remembered(s, FANG_GU):
+        return False
+    if not bit_of(s.plan, FANG_GU):  # a lot from off the script, which has no token to give
         return False
     effects.remember(s, FANG_GU, 1, FOR_GOOD)
     uses.set_team(s, victim, EVIL)
