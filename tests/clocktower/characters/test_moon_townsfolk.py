@@ -80,6 +80,12 @@ def test_an_exorcised_demon_is_told_by_whom_and_does_not_count_as_waking():
     assert "choose p5" not in town.to_prompt(0, "wake", "exorcist").legal(0)
 
 
+def test_an_exorcised_new_lleech_takes_its_host_a_night_later():
+    town = town_of({0: "exorcist", 6: "pithag"}).choose(6, "pit-hag", 5).play(6, "name lleech")
+    assert town.choose(0, "exorcist", 5).to_day(2).clues(5)[-1] == ("exorcist warning", 0)
+    assert town.choose(5, "lleech host", 0).to_day(3).impaired == {0}
+
+
 def test_an_exorcised_po_keeps_its_three_attacks():
     town = town_of({0: "exorcist", 5: "po", 6: "assassin"}, players=9, filler="chef").to_day(2)
     assert town.choose(0, "exorcist", 5).to_day(3).dead == set()

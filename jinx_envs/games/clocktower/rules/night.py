@@ -78,8 +78,8 @@ def _wakes(s: State, step: int, use: Use) -> bool:
         due = present(s, use) and not has(s.resting, use)
         due = due and not (when == catalogue.ONCE and not has(s.fresh, use))
         due = due and not (when == catalogue.UNTIL_USED and has(s.spent, use))
-        if due and order.CHOICE[step] != NONE and is_a(order.ABILITY[step], ANY_DEMON):
-            due = use >= LOT or not has(effects.affected(s, ASLEEP), owner(s, use))
+    if due and order.CHOICE[step] != NONE and is_a(order.ABILITY[step], ANY_DEMON):
+        due = use >= LOT or not has(effects.affected(s, ASLEEP), owner(s, use))
     return due and hooks.wakes(s, step, use)
 
 
