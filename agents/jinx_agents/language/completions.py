@@ -12,6 +12,10 @@ from jinx_agents.language.usage import Reply
 
 _RATE_LIMIT = re.compile(r"rate.?limit|too many requests|overloaded|resource.?exhausted", re.I)
 _NO_CREDIT = re.compile("insufficient_quota|billing_hard_limit", re.I)  # waiting does not cure it
+# Why a reply ended, as various servers spell it.
+_FAILED = ("error", "abort", "aborted", "cancelled", "insufficient_system_resource")
+_CUT_OFF = ("length", "max_tokens", "model_length", "model_context_window_exceeded")
+_FILTERED = ("content_filter", "safety", "recitation", "refusal")
 _PIECE = re.compile(r"[A-Za-z]+|[0-9]+|[!-/:-@\[-^`{-~]+")
 _TOKENS_A_PIECE = 0.85  # tokenizers seldom join words, numbers and marks, and often split them
 
@@ -22,7 +26,8 @@ class ServerError(Exception):
     def __init__(self, text: str, status: int | None = None, wait: float | None = None) -> None:
         super().__init__(text)
         self.status, self.wait = status, wait
-        self.rate_limit = status == 429 and not _NO_CREDIT.search(text)
+        busy = status in (429, 529) or (status == 503 and wait is not None)
+        self.rate_limit = busy and not _NO_CREDIT.search(text)
         self.passing = status is None or status in (408, 409) or status >= 500
 
 
@@ -42,9 +47,10 @@ def read_completion(body: str, wait: float | None = None) -> Reply:
         answer = json.loads(body)
         choice = (answer.get("choices") or [{}])[0]
         error = answer.get("error") or choice.get("error")
-        if error or choice.get("finish_reason") == "error":
-            raise _inner_error(error or "the model's provider failed", wait)
-        return _reply(choice["message"], choice.get("finish_reason"), answer.get("usage") or {})
+        ending = str(choice.get("finish_reason")).lower()
+        if error or ending in _FAILED:
+            raise _inner_error(error or f"the model's provider failed ({ending})", wait)
+        return _reply(choice["message"], ending, answer.get("usage") or {})
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise ServerError(f"the answer is not a chat completion: {body}", None, wait) from None
 
@@ -55,7 +61,7 @@ def _inner_error(error: Any, wait: float | None) -> ServerError:
     return ServerError(str(error), 429 if _RATE_LIMIT.search(str(error)) else status, wait)
 
 
-def _reply(message: dict[str, Any], ending: Any, usage: dict[str, Any]) -> Reply:
+def _reply(message: dict[str, Any], ending: str, usage: dict[str, Any]) -> Reply:
     text, refusal = message.get("content") or "", message.get("refusal")
     if isinstance(text, list):  # some servers send parts, with the model's thinking in one
         refusal = refusal or "".join(part.get("refusal") or "" for part in text)
@@ -63,11 +69,11 @@ def _reply(message: dict[str, Any], ending: Any, usage: dict[str, Any]) -> Reply
     problem = None
     if refusal:
         problem = f"It was a refusal: {str(refusal)[:200]!r}."
-    elif ending == "length" and not str(text).strip():
+    elif ending in _CUT_OFF and not str(text).strip():
         problem = "Reasoning used up the limit on tokens (length) before any answer."
-    elif ending == "length":
+    elif ending in _CUT_OFF:
         problem = "It was cut off at the limit on tokens (length), so be briefer."
-    elif ending == "content_filter":
+    elif ending in _FILTERED:
         problem = "The server's content filter stopped it."
     cached = (usage.get("prompt_tokens_details") or {}).get("cached_tokens")
     sent, received = _count(usage.get("prompt_tokens")), _count(usage.get("completion_tokens"))

@@ -6,6 +6,7 @@ from typing import Any
 
 from jinx_envs.engine.game import Game, plain_words
 from jinx_envs.engine.language.choices import legal_choices, verb_and_rest
+from jinx_envs.engine.language.commitment import clauses, ends_a_move, leads_to_a_move
 from jinx_envs.engine.view import View
 
 # Neither a range, a fraction nor a copy of the menu chooses its first member.
@@ -31,11 +32,12 @@ def mentioned(game: Game[Any], view: View, text: str, terse: bool) -> int:
 
     `terse` says that the text is an answer alone, with no reasoning round it.
     """
-    words = f" {plain_words(_UNDECIDED.sub('several', text))} "
+    decided = _UNDECIDED.sub("several", text)
+    words = f" {plain_words(decided)} "
     names, legal = game.named_actions(view.seat or 0, view.names), legal_choices(game, view)
     phrases = _phrases(names, legal)
-    named, rest = _named(_without_prepositions(words, view), phrases)
-    unknown = _unknown(rest, names, view.names)
+    named, rest = _named(without_prepositions(words, view), phrases)
+    unknown = _unknown(rest, names, view.names) or _unaimed(decided, names, view)
     found = [action for action in named if action in legal]
     barred = [names[action] for action in named if action not in legal]
     if not named and not unknown:
@@ -49,7 +51,48 @@ def mentioned(game: Game[Any], view: View, text: str, terse: bool) -> int:
     last = plain_words(text.strip().rpartition("\n")[2])
     if not found or (last.lstrip("-").isdigit() and last not in names[found[0]].split()):
         raise ValueError(f"{' '.join(text.split())[:60]!r} names no legal action.")
+    spellings = [phrase for phrase, actions in phrases.items() if found[0] in actions]
+    if not _is_chosen(game, view, decided, found[0], spellings if named else []):
+        raise ValueError(f"It speaks of {names[found[0]]!r}, but gives no action.")
     return found[0]
+
+
+def _is_chosen(game: Game[Any], view: View, text: str, action: int, spellings: list[str]) -> bool:
+    """Whether a clause makes this move. Without `spellings`, it was found by its seat or number."""
+    name, deed = legal_choices(game, view)[action], None
+    verb, target = verb_and_rest(name, view.names)
+    if verb in _PLAIN_VERBS and not spellings:
+        deed = plain_words(game.status(view).rpartition("\n")[2]).split()
+    opens = game.steps_after(view, action) > 0  # then its later steps may follow it
+    for clause in clauses(text):
+        for words in (f" {clause} ", without_prepositions(f" {clause} ", view)):
+            for spelling in spellings or [plain_words(target)]:
+                for found in re.finditer(f"(?<= ){re.escape(spelling)}(?= )", words):
+                    lead, tail = words[: found.start()], words[found.end() :]
+                    ends = ends_a_move(tail) or (opens and _is_step(tail, view))
+                    if ends and leads_to_a_move(lead.strip(), deed):
+                        return True
+    return False
+
+
+def _is_step(tail: str, view: View) -> bool:
+    return bool(re.match(rf"(?: and)? (?:\d+|{_seats(view)}) ", tail))
+
+
+def _seats(view: View) -> str:
+    return "|".join(re.escape(plain_words(seat)) for seat in view.names)
+
+
+def _unaimed(text: str, names: Sequence[str], view: View) -> str:
+    """The first move that is aimed at no seat of this table, such as "whisper to the Chef"."""
+    parted = {verb_and_rest(name, view.names) for name in names}
+    verbs = {plain_words(verb) for verb, rest in parted if rest in view.names} - {*_PLAIN_VERBS}
+    pattern = f" (?:{'|'.join(sorted(map(re.escape, verbs))) or '(?!)'}) (?!(?:{_seats(view)}) )"
+    for clause in clauses(text):
+        words = without_prepositions(f" {clause} ", view)
+        if (found := re.search(pattern, words)) and leads_to_a_move(words[: found.start()].strip()):
+            return words[found.start() :].strip()
+    return ""
 
 
 def _phrases(names: Sequence[str], legal: Mapping[int, str]) -> dict[str, list[int]]:
@@ -92,10 +135,9 @@ def _unknown(words: str, names: Sequence[str], seats: Sequence[str]) -> str:
     return next((found[1] for found in tried if _is_meant(words[: found.start()])), "")
 
 
-def _without_prepositions(words: str, view: View) -> str:
+def without_prepositions(words: str, view: View) -> str:
     """So that "jinx on Bo" is "jinx Bo"."""
-    seats = "|".join(re.escape(plain_words(seat)) for seat in view.names)
-    return re.sub(f" (?:on|at|against|targeting)(?= (?:{seats}) )", "", words)
+    return re.sub(f" (?:on|at|to|against|targeting)(?= (?:{_seats(view)}) )", "", words)
 
 
 def _numbered(words: str, legal: Mapping[int, str], view: View) -> list[int]:

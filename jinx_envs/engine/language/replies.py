@@ -6,8 +6,8 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from jinx_envs.engine.game import Game, plain_words
-from jinx_envs.engine.language.choices import read_choice
-from jinx_envs.engine.language.mentions import mentioned
+from jinx_envs.engine.language.choices import legal_choices, read_choice
+from jinx_envs.engine.language.mentions import mentioned, without_prepositions
 from jinx_envs.engine.talk import SAY, check_words
 from jinx_envs.engine.view import View
 
@@ -26,7 +26,14 @@ _OTHER_LABEL = re.compile(
     rf"(?:^[ \t*_#>-]*(?:my )?|\bfinal )(?:move|choice|decision){_MARKS}:|\bfinal{_MARKS}:",
     re.I | re.M,
 )
-_WORDS = re.compile(r"^[ \t*_#>-]*words[*_ ]{0,4}:[*_]*[ \t]*(.*)$", re.I | re.M)
+_WORDS = re.compile(
+    r"^[ \t*_#>-]*words[*_ ]{0,4}:[*_]*[ \t]*(\x22[^\x22]*\x22[ \t]*|.*)$", re.I | re.M
+)
+_NO_WORDS = ("none", "n a", "null", "empty", "no words")  # a form filled in, and not speech
+_RETRACTS = re.compile(
+    r"\W*(?:wait\b|actually|correction|instead,|scratch that|no,|on (?:reflection|second thought))",
+    re.I,
+)
 # Neither a code fence's language nor a heading such as "Why this action:" is part of an answer.
 _ASIDE = re.compile(
     r"(?<=```)(?:text|plaintext|json|python|markdown)$"
@@ -34,7 +41,7 @@ _ASIDE = re.compile(
     re.I | re.M,
 )
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
-_STEPS = re.compile(r"(?:[,;]|->|\bthen\b)", re.I)
+_STEPS = re.compile(r"(?:[,;:]|->|\bthen\b)", re.I)
 _SAY = re.compile(rf"(?:^|[,;])[\s*`]*{SAY}\b[\s*`:,]*(.*)$", re.I | re.S)
 _QUOTE = re.compile(r'(?<=\w)[\s,:]+["\u201c](.*)["\u201d]\s*$', re.S)
 
@@ -85,7 +92,8 @@ def read_move(game: Game[Any], view: View, reply: str) -> Move:
     if speaks and before:
         line, inline = split_words(line)
         words = words or inline
-    words = check_words(words, talk.limit) if talk and speaks else ""
+    silent = plain_words(words) in _NO_WORDS
+    words = check_words(words, talk.limit) if talk and speaks and not silent else ""
     first, *later = [step for step in _STEPS.split(line) if plain_words(step)] or [line]
     if not words and speaks and SAY in map(plain_words, [first, *later]):
         raise ValueError(f'"{SAY}" needs a line "Words: " with what you say.')
@@ -94,7 +102,22 @@ def read_move(game: Game[Any], view: View, reply: str) -> Move:
         # A labelled answer stands or falls alone, whatever the reasoning before it mentions.
         text = _THOUSANDS.sub("", line if before else text)
         action = mentioned(game, view, text, bool(before) or len(lines) == 1)
+    elif not before and len(lines) > 1:
+        _check_unlisted(game, view, action, lines[-2])
+    if before and any(map(_RETRACTS.match, lines[1:])):
+        raise ValueError("It went on to think again, and then gave no action.")
     return Move(action, steps, words if talk and action in talk.carriers(view) else "")
+
+
+def _check_unlisted(game: Game[Any], view: View, action: int, previous: str) -> None:
+    """The last line of a list of actions chooses no more than the line before it."""
+    try:
+        other = read_step(game, view, previous)
+    except ValueError:
+        return
+    if other != action:
+        names = legal_choices(game, view)
+        raise ValueError(f"It could mean {names[other]!r} or {names[action]!r}.")
 
 
 def _steps(
@@ -116,7 +139,9 @@ def read_step(game: Game[Any], view: View, text: str) -> int:
         if (action := game.free_talk.say(view)) is None:
             raise ValueError(f"You cannot play {SAY!r} now.")
         return action
-    return read_choice(game, view, text)
+    words = f" {plain_words(text)} "
+    direct = without_prepositions(words, view)
+    return read_choice(game, view, text if direct == words else direct)
 
 
 def _parted(text: str) -> tuple[str, str]:

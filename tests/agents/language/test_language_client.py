@@ -164,6 +164,7 @@ def pauses(monkeypatch):
     ("first", "cause"),
     [
         (completion("Action: guess 15", "length"), "cut off at the limit"),
+        (completion("Action: guess 15", "MAX_TOKENS"), "cut off at the limit"),
         (completion(None, "length", reasoning_content="Action: 7"), "Reasoning used up"),
         (completion(None, refusal="I do not gamble."), "refusal: 'I do not gamble.'"),
         (completion("Action: guess 1", "content_filter"), "content filter"),
@@ -185,6 +186,9 @@ def test_an_unfinished_reply_is_asked_for_again_and_its_cause_kept(server, tmp_p
         ((200, {"error": {"code": 429, "message": "busy"}}, None), 12, 200),
         ((200, {"choices": [{"message": {}, "error": {"message": "Rate limit"}}]}, None), 12, 200),
         (completion("Action: guess 1", "error"), 3, 2),
+        (completion("Action: guess 1", "abort"), 3, 2),
+        ((529, {"error": "overloaded"}, None), 12, 200),
+        ((503, {"error": "loading"}, "30"), 5, 150),
         ((200, {"choices": []}, None), 3, 2),
     ],
 )

@@ -13,8 +13,8 @@ def at(place):
         return Town({0: "poisoner", 5: "imp"}).to_prompt(0, "wake", "poisoner").table
     if place == "lot":
         return Town({5: "imp"}, lots=["chef"]).to_prompt(0, "bid").table
-    if place == "floor":
-        return Town({5: "imp"}).to_prompt(0, "floor").table
+    if place in ("floor", "talk"):
+        return Town({5: "imp"}, free_talk=True).to_prompt(0, place).table
     table = Table("auction" if place == "auction" else "guess")
     table.reset(0)
     for seat in range(4 if place == "move" else 0):
@@ -52,6 +52,22 @@ def read(place, reply):
         ("poisoning", "Action: choose p4, choose p3"),
         ("poisoning", "Action: suspect p4"),
         ("floor", "Action: I defend p4"),
+        ("auction", "I have 7 gold."),
+        ("auction", "Player 2 will bid 3."),
+        ("auction", "I don't think I should bid 3"),
+        ("auction", "Bid 3 is a bad idea."),
+        ("auction", "Options:\n- bid 3\n- bid 4"),
+        ("auction", "Action: bid 3\nWait, no. I'll bid 5."),
+        ("move", "After a shield has been"),
+        ("move", "Action: mega jinx player_2"),
+        ("move", "Action: jinx Bob, or else shield"),
+        ("move", "Action: jinx player_1 and player_2"),
+        ("guess", "There are 4 players."),
+        ("guess", "Action: guess one hundred and 5"),
+        ("poisoning", "p4 is my ally."),
+        ("poisoning", "Action: anyone but p4"),
+        ("poisoning", "Action: avoid p4"),
+        ("talk", "Action: whisper Bob, claim chef"),
     ],
 )
 def test_what_the_model_did_not_choose_is_not_played(place, reply):
@@ -73,7 +89,19 @@ def test_what_the_model_did_not_choose_is_not_played(place, reply):
         ("guess", '{"action": "guess 8", "reasoning": "Action: guess 7 is poor"}', "guess 8"),
         ("poisoning", "Action: I chose to poison p4", "choose p4"),
         ("poisoning", "Action: choose p4, who has been quiet", "choose p4"),
+        ("poisoning", "Tonight I will target p4 because he is loud.", "choose p4"),
+        ("auction", "I have decided to bid 4 gold.", "bid 4"),
+        ("auction", "The lot is cheap so I will bid 2 today", "bid 2"),
+        ("auction", "Hm. 4 is my final bid", "bid 4"),
+        ("talk", "Action: whisper to p2, claim chef", "whisper p2"),
+        ("talk", "Action: whisper p2: claim chef", "whisper p2"),
     ],
 )
 def test_what_the_model_chose_is_played(place, reply, action):
     assert read(place, reply) == action
+
+
+@pytest.mark.parametrize(("line", "words"), [('"Hello,\nall."', "Hello, all."), ("(none)", "")])
+def test_words_may_run_over_lines_and_a_blank_form_is_not_spoken(line, words):
+    table = at("talk")
+    assert read_move(table.game, table.view(0), f"Action: pass\nWords: {line}").words == words
