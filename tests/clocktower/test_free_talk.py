@@ -10,7 +10,7 @@ from jinx_agents.language import LanguageAgent, prompt_for
 from jinx_app.cli import main
 from jinx_benchmarks.benchmark import benchmark
 from jinx_benchmarks.matches import evaluate
-from jinx_envs import Record, make_game, statements
+from jinx_envs import Record, make_game, statements, text_env
 
 
 def talking(**options):
@@ -59,6 +59,19 @@ def test_only_the_two_in_a_whisper_can_tell_its_words(steps):
     one, other = prompts("I am the Imp."), prompts("Nice day.")
     assert len(one) == 7
     assert {seat for seat in one if one[seat] != other[seat]} == {0, 2}
+
+
+def test_whole_conversations_differ_only_for_the_two_in_a_whisper():
+    def conversations(words):
+        env = text_env("clocktower", free_talk=True, conversation=True, retries=0)
+        env.reset(seed=0)
+        while not env.table.over:
+            whispers = env.agent_selection == "player_0" and "say one thing" in env.last()[0]
+            env.step(f"Action: whisper player_2, say\nWords: {words}" if whispers else "")
+        return [env.messages(agent) for agent in env.possible_agents]
+
+    one, other = conversations("I am the Imp."), conversations("Nice day.")
+    assert [seat for seat in range(7) if one[seat] != other[seat]] == [0, 2]
 
 
 def test_no_words_pass_for_another_s():
