@@ -9,15 +9,24 @@ from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.audit import soak
 from jinx_envs.games.clocktower.audit.soak import Soak, SoakError
 from jinx_envs.games.clocktower.characters.bad_moon_rising import (
+    courtier,
     devilsadvocate,
+    exorcist,
     fool,
     gambler,
     godfather,
+    grandmother,
+    innkeeper,
     lunatic,
     mastermind,
+    minstrel,
+    moonchild,
     pacifist,
     po,
+    professor,
+    pukka,
     sailor,
+    shabaloth,
     tealady,
     zombuul,
 )
@@ -34,6 +43,7 @@ from jinx_envs.games.clocktower.characters.experimental import (
 from jinx_envs.games.clocktower.characters.sects_and_violets import (
     artist,
     barber,
+    cerenovus,
     clockmaker,
     dreamer,
     eviltwin,
@@ -57,6 +67,7 @@ from jinx_envs.games.clocktower.mechanics import (
     grimoire,
     impairment,
     information,
+    madness,
     messages,
     registration,
 )
@@ -64,6 +75,8 @@ from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.model import state as g
 from jinx_envs.games.clocktower.model.effects import (
     CANNOT_DIE,
+    DRUNK,
+    FOR_GOOD,
     KIND,
     MARKED,
     MUST_DIE,
@@ -199,6 +212,18 @@ def shows_three_good_seats(s, use, topic, *_):
     messages.learn(s, use, topic, *cast.members_of(~s.evil & (1 << s.players) - 1)[:3])
 
 
+def toasts_for_good(s, use, *_):
+    effects.aim(s, use, DRUNK, grimoire.others(s, use), FOR_GOOD)
+
+
+def strikes_at_once(s, use, target):
+    deaths.attack(s, use, target)
+
+
+def raises_its_neighbour(s, use):
+    deaths.revive(s, (grimoire.owner(s, use) + 1) % s.players)
+
+
 def small(character, **options):
     """Options under which a character is dealt often."""
     script = [character, *SMALL[cast.CHARACTERS[cast.NUMBERS[character]].type]]
@@ -206,6 +231,7 @@ def small(character, **options):
 
 
 CLUE = "information is not legal"
+UNCAUSED = f"drunk or poisoned|{CLUE}"  # a false clue may show such drunkenness first
 FAULTS = [
     (voting, "vote", forgets_dead_votes, "voted twice", {}),
     (deaths, "doom", executes_twice, "two executions", {}),
@@ -264,6 +290,17 @@ FAULTS = [
     (godfather, "an_outsider_died", always, "woke, or slept", small("godfather")),
     (lunatic, "unmask", never, "woke, or slept", small("lunatic")),
     (mastermind, "team_of", never, "wrong team", small("mastermind")),
+    (grandmother, "has", always, "had no cause", small("grandmother")),
+    (moonchild, "counts_evil", never, "had no cause", small("moonchild")),
+    (professor, "counts_among", always, "had no cause", small("professor")),
+    (shabaloth, "regurgitate", raises_its_neighbour, "had no cause", small("shabaloth")),
+    (pukka, "poison", strikes_at_once, "had no cause", small("pukka")),
+    (exorcist, "is_a", always, CLUE, small("exorcist")),
+    (minstrel, "is_a", always, UNCAUSED, small("minstrel")),
+    (courtier, "act", toasts_for_good, UNCAUSED, small("courtier")),
+    (innkeeper, "act", toasts_for_good, UNCAUSED, small("innkeeper")),
+    (madness, "voiced_today", wears_every_mask, "madness", small("mutant")),
+    (cerenovus, "fails", never, CLUE, small("cerenovus", lots=["poisoner"], auction=True)),
 ]
 
 

@@ -27,6 +27,8 @@ SOBER = [each for each in UNDISGUISED if each not in IMPAIRING]
 TABLES = {
     "trouble brewing": {},
     "buyers remorse": {"script": "buyers_remorse", "players": 9},
+    "bad moon rising": {"script": "bad_moon_rising", "players": 8},
+    "sects and violets": {"script": "sects_and_violets", "players": 8},
     "everything": {"script": EVERYONE[FITTING], "lots": EVERYONE, "players": 12},
     "five seats": {"script": EVERYONE[FITTING], "lots": EVERYONE, "players": 5},
     "undisguised": {"script": UNDISGUISED[FITTING], "lots": UNDISGUISED, "players": 10},
