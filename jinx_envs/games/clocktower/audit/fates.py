@@ -35,17 +35,18 @@ _had_cause = switch("had_cause", "s ability victim", entry.kills.rules, False)
 @rule
 def check_deal(s: Audited) -> None:
     n, dealt = s.players, 0
-    least = most = usual = n - 5 if n < 7 else (n - 7) % 3
+    least = most = utmost = usual = n - 5 if n < 7 else (n - 7) % 3
     for seat in range(n):
         dealt |= bit_of(s.plan, s.character[seat] + 0)
         least += entry.OUTSIDER_CHANGES[s.character[seat], 0]
         change = entry.OUTSIDER_CHANGES[s.character[seat], 1]
         most += max(change, 0) if usual == 0 else change  # none can be taken from none
+        utmost += max(change, 0)
     s.x = count_bits(facts.of_types(s, ANY_OUTSIDER))
     if not s.plan.of_type[OUTSIDER] & ~dealt or s.x == n - count_bits(s.evil):  # no room for more
         least = min(least, usual)
     if count_bits(s.plan.of_type[TOWNSFOLK] & ~dealt) <= 1:  # or for fewer
-        most = max(most, usual)
+        most = utmost
     sound = count_bits(dealt) == n and count_bits(facts.of_types(s, ANY_DEMON)) == 1
     sound = sound and count_bits(facts.of_types(s, ANY_MINION)) == max((n - 4) // 3, 1)
     require(s, sound and least <= s.x <= max(most, 0), ledger.BAD_DEAL)

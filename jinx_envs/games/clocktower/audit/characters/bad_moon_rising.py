@@ -175,7 +175,7 @@ def begin_night(s: Audited) -> None:
     if s.executions and not has(s.fallen, s.executed):
         require(s, has(s.reprieved, s.executed), ledger.WRONG_DEATH)
         facts.credit(s, cast.PACIFIST, facts.working(s, cast.PACIFIST))
-    s.savaged = s.eaten[s.day % 2] = 0
+    s.extra_winner = s.savaged = s.eaten[s.day % 2] = 0
     s.may_rise = s.eaten[1 - s.day % 2]
     for use in range(USES):
         s.attacked |= facts.reminders(s, use, POISONED) if s.ability[use] == cast.PUKKA else 0

@@ -98,7 +98,8 @@ def check_execution(s: Audited, seat: Seat) -> None:
     if s.closed or s.on_trial:  # by the votes, or by a Virgin
         return
     outed = s.spoke_as[seat] & s.plan.of_type[OUTSIDER] != 0
-    outed = outed and has(facts.seats_holding(s, cast.MUTANT), seat)
+    lived = has(s.alive | s.fell_today, seat) or has(facts.seats_holding(s, cast.MUTANT), seat)
+    outed = outed and lived and facts.sober_uses(s, seat, cast.MUTANT) != 0  # a Harpy may be first
     strayed = s.spoke_as[seat] != s.roles[seat] or count_bits(s.roles[seat]) > 1
     strayed = strayed and s.roles[seat] != 0 and s.plan.talk_rounds > 0
     require(s, outed or strayed, ledger.WRONG_MADNESS)
