@@ -60,7 +60,8 @@ class JinxEnv(vf.Env[JinxEnvConfig]):
         async with agents.player.interaction(task) as player:
             turn = await player.turn()
             while not turn.terminated:
-                env.step(turn.last_reply)
+                # A reply that was cut off is no move, or "guess 150" could be read as 15.
+                env.step("" if player.trace.is_truncated else turn.last_reply)
                 if env.table.over:
                     break
                 turn = await player.turn(env.last()[0])

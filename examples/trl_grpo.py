@@ -32,7 +32,8 @@ def play(seed: int, model: Any, tokenizer: Any) -> dict[str, Any]:
         )
         reply = whole[0, seen.shape[1] :].tolist()
         tokens, mask = tokens + reply, mask + [1] * len(reply)
-        env.step(tokenizer.decode(reply, skip_special_tokens=True))
+        finished = reply[-1] == tokenizer.eos_token_id  # or "guess 150" could be read as 15
+        env.step(tokenizer.decode(reply, skip_special_tokens=True) if finished else "")
         _, reward, terminated, truncated, info = env.last()
         total += reward
         if terminated or truncated:
@@ -66,6 +67,7 @@ def train(model: str, steps: int = 100, out: str = "runs/grpo") -> Any:
         per_device_train_batch_size=4,
         learning_rate=1e-5,
         bf16=torch.cuda.is_available(),
+        activation_checkpointing=False,
         logging_steps=1,
         report_to="none",
     )
