@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 
 from jinx_envs.engine.events import Event
 from jinx_envs.engine.jit.program import rule
+from jinx_envs.engine.lookahead import Lookahead
+from jinx_envs.engine.narration import Narrator
 from jinx_envs.engine.options import Options, check_whole
 from jinx_envs.engine.picture import Picture, text_card
 from jinx_envs.engine.state import Core, Floats, Mask, slots
@@ -129,6 +131,7 @@ class Game(ABC, Generic[OptionsT]):
     """The most events, chance included, between two decisions."""
     inline: ClassVar[bool] = True
     """Whether to compile all rules into one function: faster play, but slow for a large game."""
+    narrator: ClassVar[Narrator] = Narrator()
 
     def __init__(self, /, **options: Any) -> None:
         self.options = self.options_type.read(self.name, options)
@@ -181,6 +184,15 @@ class Game(ABC, Generic[OptionsT]):
     def secret_beat(self, view: View) -> bool:
         """Whether it is a secret who acts in this beat. Every seat's view must say the same."""
         return False
+
+    @cached_property
+    def lookahead(self) -> Lookahead | None:
+        """How the web table asks for whole moves, and for secret or ordered ones all at once."""
+        return None
+
+    def menus(self) -> dict[str, list[dict[str, Any]]]:
+        """For a host's page: by option, what it may hold, as a `value`, a `label` and a `group`."""
+        return {}
 
     @cached_property
     def free_talk(self) -> FreeTalk | None:

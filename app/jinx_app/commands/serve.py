@@ -10,7 +10,7 @@ from jinx_agents.loading import RESERVED_NAMES
 from jinx_app.arguments import natural
 from jinx_app.signals import clean_stop
 from jinx_app.web.database import Database
-from jinx_app.web.timing import Timing
+from jinx_app.web.timing import MODES, Timing
 from jinx_envs import game_names, make_game
 
 
@@ -33,6 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--patience", type=float, default=Timing.patience, help="seconds before a stand-in moves")
     add("--night-step", type=float, default=Timing.night_step, help="seconds in a step of night")
     add("--pace", type=float, default=Timing.pace, help="scales the bots' waits; 0 for none")
+    add("--timing", choices=MODES, default=Timing.mode, help="for new tables; default: brisk")
 
 
 def _own_agents(pairs: list[str]) -> dict[str, str]:
@@ -57,7 +58,8 @@ def run(args: Namespace) -> None:
     from jinx_app.web.lobby import Lobby
     from jinx_app.web.server import listen, serve
 
-    timing, agents = Timing(args.patience, args.night_step, args.pace), _own_agents(args.agent)
+    timing = Timing(args.patience, args.night_step, args.pace, args.timing)
+    agents = _own_agents(args.agent)
     listener, address = listen(args.host, args.port)
     with clean_stop(), listener, closing(Database(args.database)) as database:
         lobby = Lobby(database, timing, agents)

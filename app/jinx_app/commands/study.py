@@ -23,7 +23,7 @@ def run(args: Namespace) -> None:
         lobby, routes = open_study(study)
         with lobby.database.served():
             print(
-                f"The data is kept in {study.database}\n"
+                f"The data is kept in {study.database}, and the timing is {lobby.timing.mode}\n"
                 f"Hand out this link:\n{address}/study.html\n"
                 "Follow the study at this private link:\n"
                 f"{address}/progress.html#{lobby.host_token}",

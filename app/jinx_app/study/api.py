@@ -55,6 +55,7 @@ def open_study(study: Study) -> tuple[Lobby, list[APIRouter]]:
     """The study's lobby, with every opponent loaded, and the routes to serve beside it."""
     database, practice = Database(study.database), study.config.practice
     try:
+        study = study.begun_in(database)
         lobby = Lobby(database, study.timing, study.agents)
         for arm in study.arms.values():
             lobby.prepare(arm.game, arm.opponents)

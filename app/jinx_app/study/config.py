@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
+from contextlib import suppress
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self
 
@@ -12,7 +13,7 @@ from jinx_agents import agent_names
 from jinx_agents.loading import RESERVED_NAMES
 from jinx_app.study.sections import Bonus, Condition, Practice, Question, Quiz, Text, WaitingRoom
 from jinx_app.web.database import Database
-from jinx_app.web.timing import Timing
+from jinx_app.web.timing import STEPWISE, Timing
 from jinx_envs import Game, make_game
 from jinx_envs.engine.files import PathLike, check_stamp, stamp
 from jinx_training.validation import (
@@ -124,6 +125,14 @@ class Study:
             condition["options"] = self.arms[condition["name"]].game.options.as_dict()
         return stamp("study", FORMAT_VERSION, {**written, **settled})
 
+    def begun_in(self, database: Database) -> Self:
+        """A config that names no timing mode keeps the one that its study began with."""
+        for (text,) in database.rows("SELECT value FROM settings WHERE key = 'study'"):
+            with suppress(ValueError, TypeError, KeyError):  # `claim` names the fault
+                mode = self.config.timing.get("mode", _timing(json.loads(text)).mode)
+                return replace(self, timing=replace(self.timing, mode=mode))
+        return self
+
     def claim(self, database: Database) -> None:
         """Store the config, unless the database holds a study of another design."""
         text = json.dumps(self.as_dict())
@@ -141,6 +150,10 @@ class Study:
         database.run("UPDATE settings SET value = ? WHERE key = 'study'", text)
 
 
+def _timing(stored: dict[str, Any]) -> Timing:
+    return Timing(**{"mode": STEPWISE, **stored["timing"]})
+
+
 def _design(stored: dict[str, Any]) -> dict[str, Any]:
     """What must not change mid-study. A key that is newer than the file has its default."""
 
@@ -152,7 +165,7 @@ def _design(stored: dict[str, Any]) -> dict[str, Any]:
     design = {key: value for key, value in (defaults | stored).items() if key not in _FREE}
     return design | {
         "options": options(design["options"]),
-        "timing": Timing(**design["timing"]),
+        "timing": _timing(design),
         "conditions": [
             each | {"options": options(each["options"])} for each in design["conditions"]
         ],

@@ -9,6 +9,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 MAX_BODY = 64 << 10
+MAX_FILE, FILE_ROUTE = 1 << 20, "/api/host/file"
 _HEADERS = [
     (b"content-security-policy", b"default-src 'self'; img-src 'self' data:; base-uri 'none'; "
      b"frame-ancestors 'none'; form-action 'self'"),
@@ -34,9 +35,10 @@ class Guard:
 
         headers = dict(scope["headers"])
         length = headers.get(b"content-length", b"0")
+        limit = MAX_FILE if scope["path"] == FILE_ROUTE else MAX_BODY
         # A body of unstated length is refused too, so nothing is ever read to find out.
-        if b"transfer-encoding" in headers or len(length) > 9 or int(length) > MAX_BODY:
-            refusal = {"detail": f"a request must state its length, of at most {MAX_BODY:,} bytes"}
+        if b"transfer-encoding" in headers or len(length) > 9 or int(length) > limit:
+            refusal = {"detail": f"a request must state its length, of at most {limit:,} bytes"}
             await JSONResponse(refusal, 413, {"connection": "close"})(
                 scope, receive, send_with_headers
             )

@@ -1,20 +1,18 @@
-"""What the host's token can do: make tables, and see their links."""
+"""What the host's token can do: make tables, see their links, and remove them."""
 
 import asyncio
-import re
 from typing import Any
 
 from fastapi import APIRouter, Depends, HTTPException, Request
 from pydantic import BaseModel
 
+from jinx_app.web import options
 from jinx_app.web.guards import Limiter, bearer, is_token
 from jinx_app.web.lobby import Lobby, Seat
 from jinx_app.web.stored import rebuild, seats_of
 from jinx_envs import Record, game_names, make_game
 
 LISTED = 200
-_WORD = re.compile("[A-Za-z0-9_]*")
-_OR_A_FILE = re.compile(r",? or [^,]*\bfile\b.*")  # a request cannot name one
 # By game and agent, what the host is told on seating it.
 CAUTIONS = {
     "clocktower": {
@@ -29,9 +27,12 @@ class NewSeat(BaseModel):
     agent: str | None = None
 
 
-class NewTable(BaseModel):
+class Settings(BaseModel):
     game: str
     options: dict[str, Any] = {}
+
+
+class NewTable(Settings):
     seats: list[NewSeat]
 
 
@@ -50,30 +51,20 @@ def host_only(lobby: Lobby) -> Any:
 
 def _catalogue(lobby: Lobby, name: str) -> dict[str, Any]:
     game = make_game(name)
-    specs, defaults = game.options.specs(), game.options.as_dict()
-    options = {
-        key: {
-            "default": defaults.get(key, getattr(game.options, key)),
-            "accepts": _OR_A_FILE.sub("", spec.accepts),
-            "meaning": _OR_A_FILE.sub("", spec.meaning),
-        }
-        for key, spec in specs.items()
-    }
-    facts = {"name": name, "title": game.title, "players": specs["players"].bounds}
+    facts = {"name": name, "title": game.title, "players": game.options.specs()["players"].bounds}
     agents = {"agents": lobby.agent_names(name), "cautions": CAUTIONS.get(name, {})}
-    return {**facts, "options": options, **agents}
+    return {**facts, "options": options.controls(game), **agents}
 
 
-def _check_plain(wanted: NewTable) -> None:
-    """Some options can name a file, and a request must not make the server open one."""
-    for key, spec in make_game(wanted.game).options.specs().items():
-        value = wanted.options.get(key)
-        if not isinstance(value, str):
-            continue
-        # Even a bare word can be a file in the working folder, so it must be a listed choice.
-        unlisted = "file" in spec.accepts and value not in spec.accepts.split(", ")
-        if unlisted or not _WORD.fullmatch(value):
-            raise ValueError(f"{key} cannot name a file here; give a known name or a list")
+def _preview(lobby: Lobby, wanted: Settings) -> dict[str, Any]:
+    game = options.make_plain(wanted.game, wanted.options)
+    misfits = {name: lobby.misfit(game, name) for name in lobby.agent_names(game.name)}
+    return {
+        "options": game.options.as_dict(),
+        "menus": game.menus(),
+        "agents": [name for name, cause in misfits.items() if not cause],
+        "misfits": [name for name, cause in misfits.items() if cause],
+    }
 
 
 def _listing(lobby: Lobby, row: Any) -> dict[str, Any]:
@@ -84,6 +75,7 @@ def _listing(lobby: Lobby, row: Any) -> dict[str, Any]:
     return {
         **{key: row[key] for key in ("id", "game", "started", "finished", "flag")},
         "seats": seats,
+        "stranded": lobby.stranded.get(row["id"]),
     }
 
 
@@ -108,12 +100,29 @@ def host_routes(lobby: Lobby) -> APIRouter:
 
     @router.post("/tables")
     async def create(wanted: NewTable) -> dict[str, Any]:
-        _check_plain(wanted)
-        game = make_game(wanted.game, **{**wanted.options, "players": len(wanted.seats)})
+        game = options.make_plain(wanted.game, {**wanted.options, "players": len(wanted.seats)})
         agents = [seat.agent for seat in wanted.seats if seat.agent is not None]
         await asyncio.to_thread(lobby.prepare, game, agents)
         seats = [Seat(seat.name.strip(), seat.agent) for seat in wanted.seats]
         return _listing(lobby, stored(lobby.create(game, seats)))
+
+    @router.post("/preview")
+    async def preview(wanted: Settings) -> dict[str, Any]:
+        """The options with their defaults filled in, and the agents that fit them."""
+        return await asyncio.to_thread(_preview, lobby, wanted)
+
+    @router.post("/file")
+    async def file(request: Request, game: str, option: str) -> dict[str, Any]:
+        """The options that a file gives, such as a script's. The body is the file."""
+        return options.read_file(game, option, await request.body())
+
+    @router.delete("/tables/{table_id}")
+    async def remove(table_id: int) -> dict[str, Any]:
+        if stored(table_id)["purpose"] is not None:
+            raise HTTPException(409, "a study's table goes only when its participants are deleted")
+        lobby.database.run("DELETE FROM tables WHERE id = ?", table_id)
+        lobby.forget(table_id)
+        return {}
 
     @router.get("/tables/{table_id}/record")
     async def record(table_id: int) -> dict[str, Any]:

@@ -76,4 +76,18 @@ _FREE_TALK = """
 ALTER TABLE decisions ADD COLUMN words TEXT;       -- what the seat said in its own words
 """
 
-STEPS = (_FIRST, _SHARED_TABLES, _FREE_TALK)
+_EARLY_MOVES = """
+ALTER TABLE tables ADD COLUMN timing TEXT NOT NULL DEFAULT 'stepwise';
+CREATE TABLE early_moves (             -- what a person chose before the rules asked for it
+    table_id INTEGER NOT NULL REFERENCES tables ON DELETE CASCADE,
+    seat INTEGER NOT NULL,
+    turn INTEGER NOT NULL,
+    question TEXT NOT NULL,
+    action INTEGER NOT NULL,
+    seconds REAL NOT NULL,
+    number INTEGER,                    -- of the decision that it became, if it has
+    PRIMARY KEY (table_id, seat, turn)
+) WITHOUT ROWID;
+"""
+
+STEPS = (_FIRST, _SHARED_TABLES, _FREE_TALK, _EARLY_MOVES)

@@ -6,15 +6,18 @@ from typing import Any
 
 from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import JSONResponse
-from pydantic import BaseModel, StrictInt
+from pydantic import BaseModel, Field, StrictInt
 
+from jinx_app.web import seat_view
 from jinx_app.web.guards import Limiter, bearer
-from jinx_app.web.live_table import LiveTable, MoveError
+from jinx_app.web.live_table import LiveTable
 from jinx_app.web.lobby import Lobby
-from jinx_envs import Record
+from jinx_envs import Record, Table
 
 LONG_POLL = 25  # seconds, which is under what proxies usually allow
 RECALLED = 4  # earlier lines shown with a step of a replay
+MAX_STEPS = 16  # of one move
+_NO_SEAT = "This link opens no seat. Was all of it copied, or has the table been removed?"
 
 
 class Move(BaseModel):
@@ -22,13 +25,23 @@ class Move(BaseModel):
     action: StrictInt
     since: StrictInt = 0
     words: str = ""
+    then: list[StrictInt] = Field([], max_length=MAX_STEPS)
+    question: str | None = None
 
 
-def _reply(live: LiveTable, seat: int, since: int) -> JSONResponse:
-    shown = live.show(seat)
+class Hand(BaseModel):
+    question: str
+    action: StrictInt
+
+
+def _reply(live: LiveTable, seat: int, since: int, clocks: bool = False) -> JSONResponse:
+    shown = dict(live.show(seat))
     since = min(max(since, 0), shown["event_count"])
-    events = [{"kind": e.kind, "text": e.text, **e.values} for e in shown["events"][since:]]
-    return JSONResponse({**shown, "since": since, "events": events})
+    told = zip(shown["events"][since:], shown.pop("lines")[since:], strict=True)
+    shown["events"] = [{"kind": event.kind, "text": line, **event.values} for event, line in told]
+    if clocks:
+        shown["clocks"] = seat_view.clocks(live, seat)
+    return JSONResponse({**shown, "since": since})
 
 
 def _frame(record: Record, step: int) -> dict[str, Any]:
@@ -38,13 +51,13 @@ def _frame(record: Record, step: int) -> dict[str, Any]:
         if number == step - 1:
             told = len(table.history(None))
         elif number == step:
-            events = table.history(None)
+            lines = table.game.narrator.lines(table, table.history(None))
             return {
                 "step": step,
                 "last": len(record.actions),
                 "svg": table.svg(None),
-                "before": [event.text for event in events[:told] if event.text][-RECALLED:],
-                "lines": [event.text for event in events[told:] if event.text],
+                "before": [line for line in lines[:told] if line][-RECALLED:],
+                "lines": [line for line in lines[told:] if line],
             }
     raise HTTPException(404, "there is no such step")
 
@@ -56,7 +69,7 @@ def seat_routes(lobby: Lobby) -> APIRouter:
         found = lobby.find(bearer(request))
         limiter.spend(found and (found[0].id, found[1]))  # strangers share one allowance
         if found is None:
-            raise HTTPException(404, "This link opens no seat. Was all of it copied?")
+            raise HTTPException(404, _NO_SEAT)
         return found
 
     @router.get("/about")
@@ -70,7 +83,7 @@ def seat_routes(lobby: Lobby) -> APIRouter:
 
     @router.get("/view")
     async def view(
-        request: Request, tag: str = "", since: int = 0, ready: bool = True
+        request: Request, tag: str = "", since: int = 0, ready: bool = True, clocks: bool = False
     ) -> JSONResponse:
         """Answers once the view differs from the one with this `tag`, or after `LONG_POLL`.
 
@@ -81,18 +94,31 @@ def seat_routes(lobby: Lobby) -> APIRouter:
             live.arrive(seat)
         with suppress(TimeoutError):
             async with asyncio.timeout(LONG_POLL):
-                while live.show(seat)["tag"] == tag and not lobby.stopping:
+                while live.show(seat)["tag"] == tag and not (lobby.stopping or live.closed):
                     await live.changed()
-        return _reply(live, seat, since)
+        if live.closed and not lobby.stopping:
+            raise HTTPException(404, _NO_SEAT)
+        return _reply(live, seat, since, clocks)
 
     @router.post("/move")
     async def move(request: Request, move: Move) -> JSONResponse:
+        """`then` has any further steps of the move, and `question` guards against a late one."""
         live, seat = sitting(request)
-        try:
-            live.move(seat, move.turn, move.action, move.words)
-        except MoveError as error:
-            raise HTTPException(409, str(error)) from error
+        live.move(seat, move.turn, move.action, move.words, move.then, move.question)
         return _reply(live, seat, move.since)
+
+    @router.post("/draft")
+    async def draft(request: Request, move: Move) -> JSONResponse:
+        """What a move would say and need next. Nothing is played or stored."""
+        (live, seat), actions = sitting(request), [move.action, *move.then]
+        offer = live.rehearse(seat, move.turn, actions, move.question)
+        return JSONResponse(seat_view.draft(offer, seat, actions))
+
+    @router.post("/hand")
+    async def hand(request: Request, hand: Hand) -> JSONResponse:
+        live, seat = sitting(request)
+        live.change_hand(seat, hand.question, hand.action)
+        return JSONResponse({})
 
     @router.post("/back")
     async def back(request: Request) -> JSONResponse:
@@ -100,11 +126,19 @@ def seat_routes(lobby: Lobby) -> APIRouter:
         live.come_back(seat)
         return JSONResponse({})
 
-    @router.get("/replay")
-    async def replay(request: Request, step: int = 0) -> JSONResponse:
+    def finished(request: Request) -> Table:
         live, _ = sitting(request)
         if not live.table.over:
             raise HTTPException(403, "the game is not over")
-        return JSONResponse(await asyncio.to_thread(_frame, Record.of(live.table), step))
+        return live.table
+
+    @router.get("/replay")
+    async def replay(request: Request, step: int = 0) -> JSONResponse:
+        return JSONResponse(await asyncio.to_thread(_frame, Record.of(finished(request)), step))
+
+    @router.get("/chapters")
+    async def chapters(request: Request) -> JSONResponse:
+        table = finished(request).copy()
+        return JSONResponse(await asyncio.to_thread(table.game.narrator.chapters, table))
 
     return router

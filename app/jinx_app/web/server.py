@@ -16,7 +16,8 @@ from fastapi.staticfiles import StaticFiles
 from jinx_app.web.database import DatabaseError
 from jinx_app.web.guards import Guard, bearer, is_token
 from jinx_app.web.host_api import host_routes
-from jinx_app.web.lobby import Lobby
+from jinx_app.web.lobby import Lobby, StrandedError
+from jinx_app.web.offers import MoveError
 from jinx_app.web.seat_api import seat_routes
 
 STATIC = Path(__file__).with_name("static")
@@ -41,6 +42,12 @@ def make_app(lobby: Lobby, more: Sequence[APIRouter] = ()) -> FastAPI:
         )
         return JSONResponse({"detail": detail}, 503, {"retry-after": "5"})
 
+    async def stranded(_: Request, error: Exception) -> JSONResponse:
+        return JSONResponse({"detail": str(error)}, 503, {"retry-after": "5"})
+
+    async def too_late(_: Request, error: Exception) -> JSONResponse:
+        return JSONResponse({"detail": str(error)}, 409)
+
     async def refuse(_: Request, error: Exception) -> JSONResponse:
         cause = str(error)
         if isinstance(error, RequestValidationError):
@@ -50,6 +57,8 @@ def make_app(lobby: Lobby, more: Sequence[APIRouter] = ()) -> FastAPI:
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
     app.add_exception_handler(DatabaseError, unavailable)
+    app.add_exception_handler(StrandedError, stranded)
+    app.add_exception_handler(MoveError, too_late)
     app.add_exception_handler(ValueError, refuse)
     app.add_exception_handler(RequestValidationError, refuse)
     for router in (seat_routes(lobby), host_routes(lobby), *more):
@@ -73,10 +82,10 @@ def listen(host: str, port: int) -> tuple[socket.socket, str]:
 class _Server(uvicorn.Server):
     def __init__(self, settings: uvicorn.Config, lobby: Lobby) -> None:
         super().__init__(settings)
-        self._hall = lobby
+        self._lobby = lobby
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._hall.end_long_polls()  # Uvicorn would cancel them, with a traceback for each
+        self._lobby.end_long_polls()  # Uvicorn would cancel them, with a traceback for each
         await super().shutdown(sockets)
 
 

@@ -5,6 +5,7 @@ from jinx_envs.engine import Event, Field, Game, Picture, Rules, View
 from jinx_envs.engine.game import plain_words
 from jinx_envs.engine.options import check_whole, is_whole
 from jinx_envs.games.auction import observation, picture, rules, secrecy, state, text
+from jinx_envs.games.auction.narrator import AuctionNarrator
 from jinx_envs.games.auction.options import REVEALS, AuctionOptions
 
 
@@ -15,6 +16,7 @@ class Auction(Game[AuctionOptions]):
     state_type = state.State
     events = state.EVENTS
     chances = state.CHANCES
+    narrator = AuctionNarrator()
     burst = 40
     rules = Rules(
         rules.reset,

@@ -4,6 +4,7 @@ from itertools import accumulate
 from typing import Any, ClassVar
 
 from jinx_envs.engine import Event, Field, Game, Rules, View
+from jinx_envs.engine.lookahead import Lookahead
 from jinx_envs.engine.picture import Picture
 from jinx_envs.engine.talk import FreeTalk, Statement
 from jinx_envs.games.clocktower import planning, prefetch
@@ -11,11 +12,14 @@ from jinx_envs.games.clocktower.audit import entitlement
 from jinx_envs.games.clocktower.display import picture, scene, steps, text, wording
 from jinx_envs.games.clocktower.display.free_talk import TownTalk, structured
 from jinx_envs.games.clocktower.labels import labeller
+from jinx_envs.games.clocktower.labels.narrator import TownNarrator
 from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.model.setup import Setup
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.options import ClocktowerOptions
 from jinx_envs.games.clocktower.rules import exposure, stages
+from jinx_envs.games.clocktower.rules.lookahead import TownLookahead
+from jinx_envs.games.clocktower.scripts.editions import NAMED
 from jinx_envs.games.clocktower.storyteller import kinds
 from jinx_envs.games.clocktower.storyteller.presets import Presets
 from jinx_envs.games.clocktower.view import actions, observation
@@ -31,6 +35,7 @@ class Clocktower(Game[ClocktowerOptions]):
     suspicions: ClassVar = {"evil": "is on the evil team", "demon": "is a living Demon"}
     burst = 256
     inline = False
+    narrator = TownNarrator()
     rules = Rules(
         stages.reset,
         stages.legal,
@@ -132,6 +137,14 @@ class Clocktower(Game[ClocktowerOptions]):
 
     def secret_beat(self, view: View) -> bool:
         return bool(view.fields["phase"][events.NIGHT])
+
+    @cached_property
+    def lookahead(self) -> Lookahead | None:
+        return TownLookahead(self.setup)
+
+    def menus(self) -> dict[str, list[dict[str, Any]]]:
+        scripts = [{"value": name, "label": script.title} for name, script in NAMED.items()]
+        return {"script": scripts, "lots": scene.lot_menu(self.setup)}
 
     def encode_answer(self, kind: str, answer: Any) -> int:
         return self._presets.encode(kind, answer)

@@ -4,6 +4,7 @@ from typing import Any, ClassVar
 from jinx_envs.engine import Event, Field, Game, Picture, Rules, View
 from jinx_envs.engine.options import check_whole
 from jinx_envs.games.dice import observation, picture, rules, state, text
+from jinx_envs.games.dice.narrator import DiceNarrator
 from jinx_envs.games.dice.options import DiceOptions
 
 
@@ -14,6 +15,7 @@ class Dice(Game[DiceOptions]):
     state_type = state.State
     events = state.EVENTS
     chances = state.CHANCES
+    narrator = DiceNarrator()
     burst = 2 * state.MAX_OPENING_ROLLS + 4
     rules = Rules(rules.reset, rules.legal, rules.apply, rules.advance, observation.observe)
     choice: ClassVar[bool] = False

@@ -4,6 +4,7 @@ from typing import Any
 from jinx_envs.engine import Event, Field, Game, Picture, Rules, View
 from jinx_envs.engine.options import check_whole
 from jinx_envs.games.guess import observation, picture, rules, state, text
+from jinx_envs.games.guess.narrator import GuessNarrator
 from jinx_envs.games.guess.options import GuessOptions
 
 
@@ -14,6 +15,7 @@ class Guess(Game[GuessOptions]):
     state_type = state.State
     events = state.EVENTS
     chances = state.CHANCES
+    narrator = GuessNarrator()
     burst = 48
     rules = Rules(
         rules.reset,

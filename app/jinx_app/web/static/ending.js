@@ -1,4 +1,4 @@
-// After the game: the score, and a replay with everything revealed.
+// After the game: who won and why, what a stand-in played, and a replay with everything revealed.
 
 import { h, insist } from "./kit.js";
 
@@ -8,7 +8,18 @@ export function logLine(text, faint = false) {
   return h("li", { class: faint ? "faint" : chapter && "chapter" }, chapter ?? text);
 }
 
-export function showEnding(section, view) {
+const LATEST = 3; // of a stand-in's moves, which show without a tap
+
+export function standIn({ stand_in: played }) {
+  if (!played) return [];
+  const moves = played.moves.toReversed().map((move) => h("li", {}, move));
+  return [h("section", { class: "card stood-in" },
+    h("h2", {}, `A stand-in made ${moves.length === 1 ? "this move" : "these moves"} for you`),
+    h("ul", { class: "lines" }, moves.slice(0, LATEST)),
+    moves.length > LATEST && h("details", {}, h("summary", {}, `${moves.length - LATEST} earlier`), h("ul", { class: "lines" }, moves.slice(LATEST))))];
+}
+
+function replay() {
   const picture = h("img", { alt: "The table, with everything revealed", class: "replay" });
   const holder = h("div", { class: "frame" }, picture);
   const lines = h("ol", { class: "lines" });
@@ -39,10 +50,8 @@ export function showEnding(section, view) {
   }
 
   slider.addEventListener("input", () => show(Number(slider.value)));
-  const reward = Math.round(100 * view.reward) / 100;
-  section.replaceChildren(
-    h("h2", {}, `Your score: ${reward > 0 ? "+" : ""}${reward}`),
-    h("p", { class: "faint" }, "Step through the game, with everything revealed."),
+  show(0);
+  return h("div", {},
     h("div", { class: "row" },
       h("button", { onclick: () => show(wanted - 1) }, "Back"),
       slider,
@@ -50,8 +59,16 @@ export function showEnding(section, view) {
       place,
       h("button", { class: "link", id: "enlarge", onclick: enlarge }, "Enlarge")),
     holder,
-    lines,
-  );
+    lines);
+}
+
+export async function showEnding(section, about, view, recap = replay) {
+  const reward = Math.round(100 * view.reward) / 100, outcome = document.getElementById("outcome");
+  const whose = view.stand_in ? "Your seat's score" : "Your score";
+  outcome.replaceChildren(
+    h("p", { class: "verdict" }, view.outcome),
+    h("p", {}, h("b", { id: "score" }, `${whose}: ${reward > 0 ? "+" : ""}${reward}`), ". ", view.scoring));
+  outcome.hidden = false;
+  section.replaceChildren(h("h2", {}, "The whole game, with everything revealed"), await recap(about));
   section.hidden = false;
-  show(0);
 }

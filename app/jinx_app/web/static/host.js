@@ -1,11 +1,14 @@
-// The host's page: make a table, hand out its links, and fetch its record.
+// The host's page: make a table, hand out its links, fetch its record, and remove it.
 
 import { api, h, insist, sleep } from "./kit.js";
+import { OptionsForm } from "./host-options.js";
 
 const $ = (id) => document.getElementById(id);
 const NAMES = "Ada Ben Cleo Dev Eli Fay Gus Hana Ivo Jun Kit Lena Max Nia Oz Pia".split(" ");
 const cards = new Map(); // by table, so that a refresh leaves an unchanged card and its focus alone
-let games;
+let games, form;
+let fitting = []; // the agents that can play with the options as they stand
+let previews = 0;
 
 const chosen = () => games.find((game) => game.name === $("game").value);
 const option = (value, text = value) => h("option", { value }, text);
@@ -15,12 +18,16 @@ function say(id, text = "") {
   $(id).hidden = !text;
 }
 
+// A seat whose agent no longer fits gets the usual one.
+function offerAgents(sitter, wanted = sitter.value) {
+  sitter.replaceChildren(option("", "A person"), ...fitting.map((agent) => option(agent, `Agent: ${agent}`)));
+  sitter.value = ["", ...fitting].includes(wanted) ? wanted : fitting.includes("scripted") ? "scripted" : fitting[0];
+}
+
 function seatRow(seat) {
-  const { agents } = chosen();
-  const sitter = h("select", { "aria-label": `Seat ${seat + 1} is played by` },
-    option("", "A person"), agents.map((agent) => option(agent, `Agent: ${agent}`)));
-  if (seat) sitter.value = agents.includes("scripted") ? "scripted" : agents[0];
-  const name = h("input", { value: NAMES[seat], required: true, "aria-label": `Name of seat ${seat + 1}` });
+  const sitter = h("select", { "aria-label": `Seat ${seat + 1} is played by` });
+  offerAgents(sitter, seat ? "scripted" : "");
+  const name = h("input", { value: NAMES[seat], required: true, dir: "auto", "aria-label": `Name of seat ${seat + 1}` });
   return h("div", { class: "seat" }, name, sitter);
 }
 
@@ -34,49 +41,46 @@ function fitSeats() {
   const rows = [...$("seats").children];
   $("seats").replaceChildren(...Array.from({ length: Number($("players").value) }, (_, seat) => rows[seat] ?? seatRow(seat)));
   showCautions();
+  preview();
 }
 
-// A field left empty is not sent, since some defaults depend on the number of seats.
-function optionField([name, { default: usual, accepts, meaning }]) {
-  const words = /^one of (.*)/.exec(accepts)?.[1].match(/\w+/g) ?? (typeof usual === "boolean" ? ["true", "false"] : null);
-  const unset = meaning.includes("default") || !String(usual ?? "") ? "default" : `default: ${usual}`;
-  const input = words
-    ? h("select", { name }, option("", unset), words.map((word) => option(word)))
-    : h("input", { name, placeholder: unset });
-  return h("label", { class: "field" }, name, input, h("small", { class: "faint" }, words ? meaning : `${meaning} (${accepts})`));
+async function preview() {
+  const mine = ++previews, options = { ...form.values, players: Number($("players").value) };
+  $("new").ariaBusy = true;
+  const answer = await insist("host/preview", { game: form.game, options }).catch((error) => error);
+  if (mine !== previews) return;
+  $("new").ariaBusy = false;
+  say("refusal", answer.message);
+  if (answer.message) return;
+  form.show(answer);
+  fitting = answer.agents;
+  $("seats").querySelectorAll("select").forEach((sitter) => offerAgents(sitter));
+  say("misfits", answer.misfits.length ? `Not made for these seats and options: ${answer.misfits.join(", ")}.` : "");
+  showCautions();
 }
 
 function showGame() {
-  const { players: [fewest, most], options: { players, ...options } } = chosen();
+  const { players: [fewest, most], options: { players }, agents } = chosen();
   $("players").replaceChildren(...Array.from({ length: most - fewest + 1 }, (_, more) => option(fewest + more)));
   $("players").value = players.default;
-  $("options").replaceChildren(...Object.entries(options).map(optionField));
+  form = new OptionsForm(chosen(), preview);
+  $("main-options").replaceChildren(...form.controls.filter(({ main }) => main).map(({ field }) => field));
+  $("options").replaceChildren(...form.controls.filter(({ main }) => !main).map(({ field }) => field));
+  fitting = agents.filter((agent) => ["random", "scripted"].includes(agent)); // until the server says
   $("seats").replaceChildren();
   fitSeats();
-  say("refusal");
-}
-
-// A number, true or false, a list with commas, or else a word.
-function readValue(text) {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text.includes(",") ? text.split(",").map((item) => item.trim()).filter(Boolean).map(readValue) : text;
-  }
 }
 
 async function create(event) {
   event.preventDefault();
-  const given = [...$("options").querySelectorAll("[name]")].filter((input) => input.value.trim());
-  const options = Object.fromEntries(given.map((input) => [input.name, readValue(input.value.trim())]));
   const seats = [...$("seats").children].map(({ children: [name, sitter] }) => ({ name: name.value, agent: sitter.value || null }));
   const button = $("create");
   const label = button.textContent;
   Object.assign(button, { disabled: true, textContent: "Preparing the game…" });
   say("refusal");
   try {
-    const card = showTable(await api("host/tables", { game: chosen().name, options, seats }));
-    card.querySelector("button").focus();
+    const card = showTable(await api("host/tables", { game: form.game, options: form.values, seats }));
+    card.querySelector(".invitation button").focus();
   } catch (error) {
     say("refusal", error.message);
   } finally {
@@ -112,24 +116,35 @@ async function download({ id, game }) {
   URL.revokeObjectURL(href);
 }
 
+async function remove({ id }) {
+  if (!confirm(`Remove table ${id}? Its links stop working, and its game is deleted for good.`)) return;
+  await api(`host/tables/${id}`, undefined, undefined, "DELETE");
+  cards.get(id).card.remove();
+  cards.get(id).gone = true;
+}
+
 function tableCard(table) {
-  const state = table.finished ? "finished" : table.started ? "in play" : "waiting for players";
+  const state = table.stranded ? "held up" : table.finished ? "finished" : table.started ? "in play" : "waiting for players";
   const agents = table.seats.filter((seat) => seat.agent).map(({ name, agent }) => `${name} (${agent})`);
-  const save = () => download(table).catch((error) => say("notice", error.message));
+  const act = (deed) => () => deed(table).catch((error) => say("notice", error.message));
   return h("article", { class: "card made", "data-table": table.id },
     h("div", { class: "row" },
-      h("h2", {}, `Table ${table.id}: ${table.game}`),
+      h("h2", {}, `Table ${table.id}: ${games.find((game) => game.name === table.game)?.title ?? table.game}`),
       h("span", { class: "state" }, state),
       table.flag && h("span", { class: "state flag" }, table.flag)),
+    table.stranded && h("p", { class: "notice" }, `This server cannot go on with it: ${table.stranded}. `,
+      "Start the server again with the same --agent flags, and the players' pages will resume."),
     table.seats.filter((seat) => seat.token).map(invitation),
     agents.length > 0 && h("p", { class: "faint" }, `Agents: ${agents.join(", ")}`),
-    table.finished && h("p", {}, h("button", { onclick: save }, "Download the record")));
+    h("p", { class: "row" },
+      table.finished && h("button", { onclick: act(download) }, "Download the record"),
+      h("button", { class: "remove", onclick: act(remove) }, "Remove")));
 }
 
 function showTable(table) {
   const old = cards.get(table.id);
   const facts = JSON.stringify(table);
-  if (old?.facts === facts) return old.card;
+  if (old?.gone || old?.facts === facts) return old.card;
   const card = tableCard(table);
   if (old) old.card.replaceWith(card);
   else $("tables").prepend(card);
@@ -141,6 +156,7 @@ addEventListener("hashchange", () => location.reload());
 $("game").addEventListener("change", showGame);
 $("players").addEventListener("change", fitSeats);
 $("seats").addEventListener("change", showCautions);
+$("new").addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
 $("new").addEventListener("submit", create);
 $("create").addEventListener("click", (event) => event.detail > 1 && event.preventDefault());
 try {

@@ -26,11 +26,12 @@ export class Refusal extends Error {
 }
 
 // Calls the server with a token, by default the one in the link's fragment.
-export async function api(path, body, token = location.hash.slice(1), method = undefined) {
+export async function api(path, body, token = location.hash.slice(1), method = undefined, signal = undefined) {
   const response = await fetch(`api/${path}`, {
     method: method ?? (body === undefined ? "GET" : "POST"),
-    headers: { authorization: `Bearer ${token}`, "content-type": "application/json" },
-    body: body === undefined ? undefined : JSON.stringify(body),
+    headers: { authorization: `Bearer ${token}`, "content-type": body instanceof Blob ? "text/plain" : "application/json" },
+    body: body === undefined || body instanceof Blob ? body : JSON.stringify(body),
+    signal,
   });
   const answer = await response.json();
   if (!response.ok) throw new Refusal(response.status, answer.detail);
@@ -44,7 +45,7 @@ export async function insist(path, body, onTrouble = () => {}, token = undefined
       return await api(path, body, token);
     } catch (error) {
       if (error instanceof Refusal && error.status !== 429 && error.status < 500) throw error;
-      onTrouble();
+      onTrouble(error);
       await sleep(Math.min(0.5 * 2 ** tries, 4));
     }
   }

@@ -1,10 +1,11 @@
 // A participant's page. The server knows their place; the browser keeps their token and drafts.
 
-import { h, insist } from "./kit.js";
+import { api, h, insist } from "./kit.js";
 import { explain } from "./rules.js";
 import { answersIn, dropDrafts, field, form, notify, option, scale } from "./study/forms.js";
 import { givenId, hold, isGuest, ownTokens, privateToken, remember, storedTokens } from "./study/identity.js";
 import { prose } from "./study/prose.js";
+import { listen } from "./tabs.js";
 
 const $ = (id) => document.getElementById(id);
 let about, token;
@@ -141,7 +142,8 @@ function waiting(place) {
   }
   async function wait() {
     do {
-      place = await call("next?hold=true", {});
+      const hold = (signal) => api(`study/next?hold=${Boolean(signal)}`, {}, token, undefined, signal);
+      place = await listen(hold).catch(() => call("next", {}));
       ends = Date.now() + 1000 * place.seconds;
       notify();
     } while (place.stage === "waiting" && node.isConnected);

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from jinx_envs.engine import View
+from jinx_envs.games.clocktower.display.lots import lot_card
 from jinx_envs.games.clocktower.display.text import notices, summary
 from jinx_envs.games.clocktower.display.town_square import Square
-from jinx_envs.games.clocktower.display.wording import TEAMS, clue, name_of, phrase
+from jinx_envs.games.clocktower.display.wording import TEAMS, clue, entry, name_of, phrase
 from jinx_envs.games.clocktower.model import catalogue, events, parts, speech
 from jinx_envs.games.clocktower.model.setup import Setup
 from jinx_envs.games.clocktower.model.terms import NONE, TYPE_NAMES
@@ -25,6 +26,21 @@ def _seat_or_none(seat: int) -> int | None:
 def _character(character: int) -> Json:
     kind = TYPE_NAMES[catalogue.CHARACTERS[character].type]
     return {"label": name_of(character), "group": kind, "detail": summary(character)}
+
+
+def _lot(ability: int) -> Json:
+    return _character(ability) | {"detail": lot_card(ability)}
+
+
+def lot_menu(setup: Setup) -> list[Json]:
+    """Every ability, with the script's own first."""
+    rows = sorted(catalogue.CHARACTERS.values(), key=lambda row: (row.type, row.name))
+    return [
+        _lot(row.number) | {"value": row.id, "group": group}
+        for group, own in (("On the script", True), ("Other characters", False))
+        for row in rows
+        if (row.number in setup.script) == own
+    ]
 
 
 def _topic(topic: int, names: Sequence[str]) -> Json:
@@ -80,11 +96,16 @@ def _seats(view: View, square: Square) -> list[Json]:
     for seat, read in square.grimoire.items():
         if read["character"] != NONE:
             shown[seat] = name_of(read["character"])
+
+    def named(claims: dict[int, int], seat: int) -> str | None:
+        return name_of(claims[seat]) if seat in claims else None
+
     return [
         {
             "dead": seat in square.dead,
             "ghost_vote": seat in square.dead - square.votes_spent,
-            "claim": name_of(square.claims[seat]) if seat in square.claims else None,
+            "claim": named(square.claimed_aloud, seat),
+            "whispered": named(square.claimed_in_private, seat),
             "shown": shown.get(seat) if seat != view.seat else None,
             "vote": bool(square.votes[seat]) if seat in square.votes else None,
         }
@@ -93,12 +114,17 @@ def _seats(view: View, square: Square) -> list[Json]:
 
 
 def _self(view: View, square: Square, auction: bool) -> Json:
+    topics = [catalogue.TOPICS[each["topic"]] for each in square.every_clue]
+    today = (each["topic"] for each in square.every_clue if each["date"] == square.day)
     return {
         "character": _character(square.character),
         "team": TEAMS[square.evil],
         "gold": square.gold if auction else None,
         "holding": square.holding,
-        "clues": [clue(each, view.names) for each in square.clues],
+        "clues": [clue(each, view.names) for each in square.every_clue],
+        "help": [*dict.fromkeys(topic.help for topic in topics if topic.help)],
+        "grimoire": [entry(each, view.names) for each in square.grimoire.values()],
+        "has_master": any(catalogue.TOPICS[topic].name == "butler" for topic in today),
         "bluffs": [name_of(bluff) for bluff in square.bluffs],
         "notices": notices(square, view.seat or 0, view.names),
     }
@@ -123,7 +149,7 @@ def build(setup: Setup, first_actions: Sequence[int], view: View) -> Json:
         "block": _seat_or_none(square.block),
         "top": square.top,
         "vote": None if square.nominee == NONE else vote,
-        "lot": None if square.lot == NONE else _character(square.lot),
+        "lot": None if square.lot == NONE else _lot(square.lot),
         "me": None if view.seat is None else _self(view, square, bool(setup.lots)),
         "request": _request(setup, first_actions, view, square),
     }

@@ -18,10 +18,13 @@ class Square:
         self.votes_spent: set[int] = set()
         self.votes: dict[int, int] = {}
         self.claims: dict[int, int] = {}
+        self.claimed_aloud: dict[int, int] = {}  # `claims` also has what was whispered
         self.whispers: list[tuple[int, int]] = []
 
         self.character, self.evil, self.gold, self.holding = NONE, 0, 0, False
         self.clues: list[Event] = []  # newest first, as `share` numbers them
+        self.every_clue: list[Event] = []  # with those too old to `share`
+        self.claimed_in_private: dict[int, int] = {}
         self.allies: dict[int, str] = {}
         self.grimoire: dict[int, Event] = {}  # each seat's entry in the last one that it read
         self.confided: set[int] = set()  # the seats whose claim it heard only in a whisper
@@ -59,7 +62,7 @@ class Square:
             case "lot":
                 self.lot = event["ability"]
             case "said" if event["topic"] == speech.CLAIM:
-                self.claims[event["seat"]] = event["a"]
+                self.claims[event["seat"]] = self.claimed_aloud[event["seat"]] = event["a"]
                 self.confided.discard(event["seat"])
             case "huddled":
                 self.whispers.append((event["seat"], event["listener"]))
@@ -81,7 +84,7 @@ class Square:
             case "whispered" if event["topic"] == speech.CLAIM and me not in (None, event["seat"]):
                 if self.claims.get(event["seat"]) != event["a"]:
                     self.confided.add(event["seat"])
-                self.claims[event["seat"]] = event["a"]
+                self.claims[event["seat"]] = self.claimed_in_private[event["seat"]] = event["a"]
             case "grimoire":
                 self.grimoire[event["about"]] = event
             case "token":
@@ -90,7 +93,8 @@ class Square:
             case "sale":
                 self.gold, self.holding = event["gold"], bool(event["won"])
             case "learnt" | "learnt_by_lot":
-                self.clues = [event, *self.clues][:CLUES]
+                self.every_clue.insert(0, event)
+                self.clues = self.every_clue[:CLUES]
                 if event["topic"] in (speech.MY_DEMON, speech.MY_MINION):
                     self.allies[event["a"]] = catalogue.TOPICS[event["topic"]].name.capitalize()
                 elif event["topic"] == speech.BLUFF:

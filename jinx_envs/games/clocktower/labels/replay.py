@@ -26,7 +26,7 @@ class Replay:
     def after(self, decisions: int) -> State:
         if decisions not in self._states:
             table = self._play(decisions, self._table.compiled)
-            self._states[decisions] = cast(State, _Plain(table.true_state))
+            self._states[decisions] = readable(table)
         return self._states[decisions]
 
     def before_dawn(self, decisions: int) -> State:
@@ -50,6 +50,10 @@ class Replay:
             if s.unsettled:
                 settle(s)
         return s
+
+
+def readable(table: Table) -> State:
+    return cast(State, _Plain(table.true_state))
 
 
 class _Plain:

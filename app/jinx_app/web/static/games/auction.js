@@ -34,11 +34,11 @@ const purse = (gold, start) =>
       Array.from({ length: start }, (_, coin) => h("i", { class: coin < gold ? null : "spent" }))));
 
 function bidding({ view, play }, today, gold) {
-  if (view.over) return today.outcome && h("p", { class: "verdict" }, today.outcome.text);
+  if (view.over) return null;
   if (today.bid) return h("p", { class: "envelope" }, `Your ${today.bid.gold ? `bid of ${today.bid.gold}` : "pass"} is sealed.`);
   return view.legal.length > 0 && numberForm({
-    label: view.status, low: 0, high: gold, start: 0, turn: view.turn,
-    verb: (bid) => (bid ? "Seal the bid" : "Pass"), send: (bid) => play(1 + bid),
+    label: view.status, low: 0, high: gold, turn: view.turn, verb: "Seal the bid", send: (bid) => play(1 + bid),
+    beside: h("button", { type: "button", "data-key": "pass", onclick: () => play(1, { label: "pass" }) }, "Pass"),
   });
 }
 

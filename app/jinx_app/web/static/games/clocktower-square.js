@@ -37,27 +37,27 @@ function initials(name) {
   return name.trim().split(/\s+/).slice(0, 2).map((word) => (/^\d\d$/.test(word) ? word : [...word][0])).join("");
 }
 
-function token(about, scene, seat, place, choice) {
-  const { dead, ghost_vote, claim, shown, vote } = scene.seats[seat];
+function token(about, scene, seat, place, choice, { lookUp, lookedUp, picked }) {
+  const { dead, ghost_vote, claim, whispered, shown, vote, truth } = scene.seats[seat];
   const name = about.names[seat], mine = seat === about.seat;
-  const peril = seat === scene.vote?.nominee ? "nominee" : seat === scene.block ? "on the block" : null;
-  const known = mine ? "you" : shown;
+  const peril = truth ? null : seat === scene.vote?.nominee ? "nominee" : seat === scene.block ? "on the block" : null;
+  const known = mine ? "you" : !truth && shown, aside = !truth && whispered !== claim && whispered;
   const facts = [
-    name, known, peril, claim && `claims ${claim}`, vote !== null && `votes ${vote ? "yes" : "no"}`,
-    dead && (ghost_vote ? "dead, one vote left" : "dead, no vote left"),
+    name, known, peril, truth && `the ${truth.team} ${truth.character}`, claim && `claims ${claim}`, aside && `whispered ${aside} to you`,
+    vote !== null && `votes ${vote ? "yes" : "no"}`, dead && (ghost_vote ? "dead, one vote left" : "dead, no vote left"),
   ].filter(Boolean).join(", ");
-  const shared = { class: `seat${dead ? " dead" : ""}`, style: place, title: facts, "data-seat": seat };
-  const face = [
+  const looks = ["seat", dead && "dead", choice && "choice", (picked.includes(seat) || lookedUp === seat) && "picked"];
+  const does = choice?.attributes ?? { "data-key": `seat-${seat}`, onclick: () => lookUp(seat) };
+  const label = `${choice?.verb ?? "look up"}: ${facts}`;
+  return h("button", { class: looks.filter(Boolean).join(" "), style: place, title: facts, "data-seat": seat, "aria-label": label, ...does },
     h("span", { class: "disc", style: { "--colour": `var(--seat-${seat})` } },
       dead ? "†" : initials(name),
       (peril || known) && h("span", { class: `tag${peril ? " peril" : ""}` }, peril ?? known),
-      vote !== null && h("span", { class: `ballot${vote ? " yes" : ""}` }, vote ? "yes" : "no"),
-      ghost_vote && h("span", { class: "ghost" }, "1")),
+      vote !== null && !truth && h("span", { class: `ballot${vote ? " yes" : ""}` }, vote ? "yes" : "no"),
+      ghost_vote && !truth && h("span", { class: "ghost" }, "1")),
     h("span", { class: "name" }, name),
-    h("span", { class: "claim" }, claim ? `“${claim}”` : ""),
-  ];
-  if (choice) return h("button", { ...shared, ...choice.attributes, "aria-label": `${choice.verb}: ${facts}` }, face);
-  return h("div", { ...shared, role: "img", "aria-label": facts }, face);
+    truth ? h("span", { class: `truth ${truth.team}` }, truth.character) : h("span", { class: "claim" }, claim ? `“${claim}”` : ""),
+    aside && h("span", { class: "claim whispered" }, `(${aside})`));
 }
 
 function centre(about, { scene, over }) {
@@ -74,11 +74,12 @@ function centre(about, { scene, over }) {
     vote && h("span", { class: "pips" },
       Array.from({ length: Math.max(vote.needed, vote.yes) }, (_, k) => h("i", { class: k < vote.yes && "cast" }))),
     vote && h("span", {}, `${vote.yes} of ${vote.needed} needed`),
-    block !== null && !over && h("span", { class: "doomed" }, `On the block: ${about.names[block]} (${scene.top})`));
+    block !== null && !over && h("span", { class: "doomed" }, `On the block: ${about.names[block]} (${scene.top})`),
+    !vote && phase !== "night" && h("small", { class: "faint" }, "Tap a seat for what it has said"));
 }
 
-// `choices` maps each seat that may be tapped to its verb and its button's attributes.
-export function square(about, view, choices) {
+// `choices` maps each seat that may be chosen to its verb and its button's attributes. Any other can be looked up.
+export function square(about, view, choices, seats) {
   const { scene } = view, players = scene.seats.length, size = measure(players);
   const { width, height, rx, ry } = size, ring = spots(players, size);
   const at = (seat) => ring[(seat - about.seat + players) % players];
@@ -93,6 +94,6 @@ export function square(about, view, choices) {
     centre(about, view),
     ring.map((spot, steps) => {
       const seat = (about.seat + steps) % players;
-      return token(about, scene, seat, place(spot), choices.get(seat));
+      return token(about, scene, seat, place(spot), choices.get(seat), seats);
     }));
 }

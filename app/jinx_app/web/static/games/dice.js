@@ -21,16 +21,25 @@ function standings({ about, view: { scene } }) {
 }
 
 // The legal moves, each with the square it would take and what would happen there.
-function offers({ view }, rolled) {
+function offers({ about, view }, rolled) {
+  const last = Math.round(view.scene.supply[0] * about.options.pieces) === 1;
   return view.legal.map(({ action, name }) => {
     if (name === "roll") return { action, name, label: "Roll the dice" };
     if (name === "reroll") return { action, name, label: "Reroll", note: "once a round" };
     const swap = name === "swap";
     const [row, column] = swap ? [rolled.black, rolled.white] : [rolled.white, rolled.black];
     const [jinx, bump, line] = view.scene.landing[Number(swap)];
-    const note = jinx ? "a Jinx: you lose your pieces" : line ? "wins the round" : bump ? "replaces a piece" : "an empty square";
-    return { action, name, row, column, jinx, note, label: `${swap ? "Swap" : "Place"}: row ${row}, column ${column}` };
+    const spent = last && !jinx && !line;
+    const plain = line ? "wins the round" : bump ? "replaces a piece" : "an empty square";
+    const note = jinx ? "a Jinx: you lose your pieces" : spent ? "your last piece, and no line: you lose your pieces" : plain;
+    return { action, name, row, column, jinx: jinx || spent, note, label: `${swap ? "Swap" : "Place"}: row ${row}, column ${column}` };
   });
+}
+
+// Whether a square is one of three in a line on a seat's board.
+function inLine(board, row, column) {
+  const run = (down, across, start) => [0, 1, 2].every((k) => board[row + (start + k) * down]?.[column + (start + k) * across]);
+  return [[0, 1], [1, 0], [1, 1], [1, -1]].some(([down, across]) => [-2, -1, 0].some((start) => run(down, across, start)));
 }
 
 function grid({ about, view, play }, choices, landed) {
@@ -40,7 +49,8 @@ function grid({ about, view, play }, choices, landed) {
     const here = (spot) => spot?.row === row && spot.column === column;
     const owner = boards.findIndex((board) => board[row - 1][column - 1]);
     const offer = choices.find(here);
-    const classes = ["square", here(landed) && "latest", offer && "offered", offer?.jinx && "jinx"];
+    const winning = view.over && owner >= 0 && inLine(boards[owner], row - 1, column - 1);
+    const classes = ["square", winning && "winning", here(landed) && "latest", offer && "offered", offer?.jinx && "jinx"];
     const attributes = { class: classes.filter(Boolean).join(" "), ...(offer && { onclick: () => play(offer.action) }) };
     return h("td", attributes, owner >= 0 ? piece(owner) : offer && h("small", {}, offer.name));
   };
@@ -74,7 +84,6 @@ export function render(table) {
         h("div", { class: "dice" }, die("white", "row", rolled?.white ?? 0), die("black", "column", rolled?.black ?? 0),
           h("small", { class: "faint" }, rolled && [h("bdi", {}, about.names[rolled.seat]), " rolled"])),
         choices.map(button),
-        view.over && h("p", { class: "verdict" }, ofKind(events, "won_match")[0]?.text ?? "The match has run out of turns."),
         h("ul", { class: "lines faint" }, news.map((event) => h("li", {}, event.text))))),
   ];
 }

@@ -72,11 +72,7 @@ function controls(table) {
   if (!view.legal.length) return null;
   if (view.scene.stage[1]) return moveButtons(table);
   const { low, high } = about.options;
-  // The box starts empty, since a suggested number would sway the guess.
-  return numberForm({
-    label: view.status, low, high, start: "", turn: view.turn,
-    verb: () => "Guess", send: (number) => play(1 + number - low),
-  });
+  return numberForm({ label: view.status, low, high, turn: view.turn, verb: "Guess", send: (number) => play(1 + number - low) });
 }
 
 function thisRound(table) {
@@ -91,8 +87,12 @@ function thisRound(table) {
     controls(table));
 }
 
-function link(about, held) {
+function link(about, held, told) {
+  const gap = ({ number }) => Math.abs(number - told[0].secret);
+  const entries = ofKind(told, "entry").filter((entry) => !entry.forfeit);
+  const least = Math.min(...entries.map(gap)), tied = entries.filter((entry) => gap(entry) === least).length > 1;
   let how = held.exact ? "is exactly right, and safe" : "is closest";
+  if (tied) how = `ties, and ${about.options.submission === "open" ? "entered first" : "wins a random draw"}`;
   if (held.victim >= 0) how = held.win ? "steals it" : "breaks the shield";
   return h("li", { style: seatColour(held.seat) },
     player(about, held.seat), h("small", { class: "faint" }, how), h("b", {}, WINS[held.win]));
@@ -107,8 +107,8 @@ function lastRound({ about, view, events }) {
   return h("section", { id: "reveal" },
     h("h2", {}, view.over ? "" : "Last round: ", told[0].text),
     numberLine(about, ofKind(told, "entry"), "", told[0].secret),
-    h("ol", { class: "chain", "aria-label": "Who held the win, in turn" }, chain.map((held) => link(about, held))),
-    h("p", { class: "verdict" }, results.at(-1).text),
+    h("ol", { class: "chain", "aria-label": "Who held the win, in turn" }, chain.map((held) => link(about, held, told))),
+    !view.over && h("p", { class: "verdict" }, results.at(-1).text),
     about.options.rounds > 1 && h("p", { class: "row tally" },
       h("span", { class: "faint" }, "Rounds won"),
       about.names.map((_, seat) => h("span", {}, player(about, seat), ` ${wins(seat)}`))));

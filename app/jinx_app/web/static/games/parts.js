@@ -16,18 +16,17 @@ export const ofKind = (events, kind) => events.filter((event) => event.kind === 
 
 let draft = {}; // what was typed outlives a redraw, but not its turn
 
-// A whole number to type or slide to. `verb(value)` labels the button that sends it.
-export function numberForm({ label, low, high, start, turn, verb, send }) {
-  if (draft.turn !== turn) draft = { turn, value: start };
+// A whole number to type or slide to. The box starts empty, so that a stray Enter sends nothing.
+export function numberForm({ label, low, high, turn, verb, send, beside }) {
+  if (draft.turn !== turn) draft = { turn, value: "" };
   const limits = { min: low, max: high, step: 1, value: draft.value, oninput };
   const box = h("input", { type: "number", id: "amount", "data-key": "amount", required: true, ...limits });
   const slider = h("input", { type: "range", "data-key": "slider", "aria-label": label, ...limits });
-  const button = h("button", { class: "primary", id: "send", "data-key": "send" }, verb(Number(draft.value)));
+  const button = h("button", { class: "primary", id: "send", "data-key": "send" }, verb);
   box.addEventListener("focus", () => box.select());
 
   function oninput({ target }) {
     draft.value = (target === box ? slider : box).value = target.value;
-    button.textContent = verb(Number(draft.value));
   }
 
   function onsubmit(event) {
@@ -37,5 +36,5 @@ export function numberForm({ label, low, high, start, turn, verb, send }) {
 
   return h("form", { class: "number-form", onsubmit },
     h("label", { for: "amount" }, label),
-    h("div", { class: "row" }, box, slider, button));
+    h("div", { class: "row" }, box, slider, button, beside));
 }

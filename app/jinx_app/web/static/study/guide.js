@@ -6,7 +6,7 @@ const OPENING = "This game does not count, so try things out.";
 
 if (new URLSearchParams(location.search).has("practice")) {
   const [board, words] = [document.getElementById("board"), h("span", {}, OPENING)];
-  board.before(h("p", { class: "banner", id: "guide", role: "note" }, h("b", {}, "Practice. "), words));
+  board.parentNode.before(h("p", { class: "banner", id: "guide", role: "note" }, h("b", {}, "Practice. "), words));
   let latest;
   async function advise() {
     const { turn, state } = board.dataset;
