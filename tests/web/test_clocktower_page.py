@@ -39,35 +39,39 @@ def press(page, selector):
     assert deciding(page)
 
 
-def click_at_random(page, luck):
-    """Click where a control is, if one still is: a night choice may run out at any moment."""
-    turn = page.get_attribute("#board", "data-turn")
-    if page.locator(".fuse").count():
-        for target in page.query_selector_all("button.seat")[:1]:
-            if box := target.bounding_box():
-                page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-        page.wait_for_selector(f"#board:not([data-turn='{turn}'])")
-    elif page.locator(f"#board[data-turn='{turn}'] .square:not(.night)").count() and (
-        page.locator(f"#board[data-turn='{turn}'][data-state=deciding]").count()
-    ):
-        if menus := page.locator("[data-menu]").all():
-            luck.choice(menus).click()
-        with one_move(page):
-            luck.choice(page.locator(MOVES).all()).click()
+def step(page, selector):
+    """Add to a move, which plays nothing yet."""
+    with page.expect_response("**/seat/draft"):
+        page.click(selector)
+    page.wait_for_selector("#undo")
+
+
+# Whatever is there, if anything still is: a night choice may run out at any moment.
+CLICK_AT_RANDOM = """(luck) => {
+  const board = document.getElementById("board");
+  const moves = board.querySelectorAll("#confirm, [data-verb], [data-menu][aria-expanded=false]");
+  moves[Math.floor(luck * moves.length)]?.click();
+  return board.dataset.state === "over";
+}"""
 
 
 def test_a_whole_game_on_a_phone(browser, server):
     luck = random.Random(0)
     with visit(browser, seat_link(server, 5, talk_rounds=1, max_days=2), PHONE) as page:
         page.click("#ready")
-        while deciding(page):
-            click_at_random(page, luck)
+        while not page.evaluate(CLICK_AT_RANDOM, luck.random()):
             assert fits(page)
+            page.wait_for_timeout(150)
         result = page.inner_text(".centre strong").lower()
         assert result in ("good wins", "evil wins", "out of time")
         assert page.locator(MOVES).count() == 0
         assert page.inner_text("[data-seat='1'] .name") == "<b>Bo</b>"
-        page.wait_for_selector("#ending img[src]")
+        assert page.inner_text("#outcome").startswith(
+            ("Good wins: ", "Evil wins: ", "Nobody wins: ")
+        )
+        assert page.locator(".square .truth").count() == 5
+        page.click(".tabs button:text-is('Night 1')")
+        assert page.locator(".cast .name").all_inner_texts() == NAMES[:5]
         photograph(page, "clocktower-over")
 
 
@@ -76,30 +80,40 @@ def test_a_claim_a_whispered_report_and_a_bid(browser, server):
         begin(page)
         page.focus("[data-menu=claim]")
         page.keyboard.press("Enter")
-        page.keyboard.press("Tab")
-        with one_move(page):
-            page.keyboard.press("Enter")
-        assert deciding(page)
+        for key in ("Tab", "Tab", "Enter"):
+            page.keyboard.press(key)
+        assert page.inner_text("[data-prompt=confirm] .draft") == 'Say: "I am the Librarian"'
+        page.keyboard.press("Enter")  # a second one, which must not confirm it
+        press(page, "#confirm")
         assert page.inner_text("[data-seat='2'] .claim") == "“Librarian”"
 
+        turn = page.get_attribute("#board", "data-turn")
         page.click("[data-menu=whisper]")
-        assert page.locator("button.seat").count() == 6
-        press(page, "button[data-seat='0']")
+        assert page.locator(".seat.choice").count() == 6
+        step(page, "[data-seat='6']")
+        page.click("#undo")
+        page.click("[data-menu=whisper]")
+        step(page, "[data-seat='0']")
         page.click("[data-menu=report]")
-        press(page, "[data-verb=report]:has-text('Investigator')")
-        assert page.locator(".draft .blank").count() == 3
+        step(page, "[data-verb=report]:has-text('Investigator')")
+        page.wait_for_selector(".draft .blank:nth-of-type(3)")
 
         # The second click of a double click finds the next blank's seats, and must leave them.
-        with one_move(page):
-            page.click("button[data-seat='3']")
-        assert deciding(page)
-        page.dispatch_event("button[data-seat='5']", "click", {"detail": 2})
-        press(page, "button[data-seat='4']")
-        assert page.inner_text(".draft").strip() == "Dara or Emeka is the"
-        press(page, "[data-verb=name]:has-text('Baron')")
+        step(page, "[data-seat='3']")
+        page.wait_for_selector("[data-seat='3'].picked")
+        page.dispatch_event("[data-seat='5']", "click", {"detail": 2})
+        step(page, "[data-seat='4']")
+        page.wait_for_selector(".draft:text-is('Dara or Emeka is the')")
+        step(page, "[data-verb=name]:has-text('Baron')")
+        assert page.get_attribute("#board", "data-turn") == turn
+        press(page, "#confirm")
         said = 'Cyrus whispers: "Dara or Emeka is the Baron (Investigator, night 1)"'
         assert said in page.inner_text(".today")
+        page.click("[data-seat='2']")
+        dossier = page.inner_text(".dossier")
+        assert said in dossier and "Cyrus takes Ada aside" in dossier and "Greta" not in dossier
 
+        assert "Tonight the buyer" in page.inner_text(".controls")
         gold = page.locator("[data-verb=bid]").count() - 1
         press(page, "[data-verb=bid]:text-is('0')")
         assert page.text_content(".purse h3") == f"You have {gold} gold"
@@ -111,7 +125,7 @@ def test_each_of_fifteen_seats_can_be_tapped(browser, server, size):
         begin(page)
         page.click("[data-menu=suspect]")
         reached = page.eval_on_selector_all(
-            "button.seat .disc",
+            ".seat.choice .disc",
             """discs => discs.filter((disc) => {
                 const { x, y, width, height } = disc.getBoundingClientRect();
                 return disc.contains(document.elementFromPoint(x + width / 2, y + height / 2));
@@ -119,7 +133,8 @@ def test_each_of_fifteen_seats_can_be_tapped(browser, server, size):
         )
         assert reached == 15
         assert fits(page)
-        press(page, "button[data-seat='14']")
+        step(page, "[data-seat='14']")
+        press(page, "#confirm")
         assert 'Cyrus says: "I suspect Otto"' in page.inner_text(".today")
         photograph(page, f"clocktower-15-{size['width']}")
 
@@ -147,7 +162,9 @@ def test_the_poisoner_wakes_and_taps_a_seat(browser, tmp_path):
         with visit(browser, server.link(table, seat), PHONE) as page:
             assert deciding(page)
             assert page.inner_text(".draft").strip() == "I chose to poison"
-            assert page.get_attribute(".fuse", "aria-label") == "180 seconds to choose"
+            page.wait_for_selector("#time:text-matches('^4:[0-3]\\\\d left')")  # of 4:40
+            page.reload()
+            assert page.wait_for_selector("#time").inner_text() < "4:40"
             photograph(page, "clocktower-wake")
             with one_move(page):
                 page.click("button[data-seat='3']")
@@ -177,12 +194,13 @@ def test_own_words_reach_their_audience_as_text_and_outlast_a_restart(browser, t
             assert deciding(page)
             page.fill("#words", "<i>Trust</i> me")
             page.click("[data-menu=claim]")
-            press(page, "[data-verb=claim]:has-text('Chef')")
+            step(page, "[data-verb=claim]:has-text('Chef')")
+            press(page, "#confirm")
             assert 'and adds: "<i>Trust</i> me"' in page.inner_text(".today")
             assert page.input_value("#words") == ""
             others_pass()
             page.click("[data-menu=whisper]")
-            press(page, "button[data-seat='0']")
+            step(page, "[data-seat='0']")
             page.fill("#words", "Psst.")
             assert fits(page)
             photograph(page, "clocktower-words")

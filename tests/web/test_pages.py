@@ -1,5 +1,8 @@
 """The game pages and the host's page, played in a real browser with clicks and keys."""
 
+import json
+import time
+
 import pytest
 from browsing import DESKTOP, PHONE, deciding, fits, one_move, photograph, visit
 from needs import need
@@ -46,6 +49,10 @@ def log(page):
     return [line.strip() for line in page.locator("#log li").all_text_contents()]
 
 
+def is_a_new_table(reply):
+    return reply.request.method == "POST" and reply.url.endswith("/tables")
+
+
 def record_of(server, table):
     reply = server.call(server.host_token, f"host/tables/{table['id']}/record")
     return Record.from_dict(reply.raise_for_status().json())
@@ -66,7 +73,10 @@ def test_the_number_game_by_keyboard_with_a_reload_and_a_replay(server, browser)
         type_number(page, 42)
         assert deciding(page)
         look(page, "guess-move")
+        for stray in ("Enter", "Space"):  # pressed twice, or to scroll
+            page.keyboard.press(stray)
         with one_move(page):
+            page.keyboard.press("Tab")
             page.keyboard.press("Tab")
             page.keyboard.press("Enter")
         type_number(page, 300)
@@ -140,6 +150,7 @@ def test_the_board_game(server, browser, game):
                 look(page, game)
             with one_move(page):
                 if game == "dice":
+                    page.keyboard.press("Tab")
                     page.keyboard.press("Enter")
                 else:
                     page.click(".square.offered" if turn else "[data-key=reroll]")
@@ -148,7 +159,10 @@ def test_the_board_game(server, browser, game):
         assert page.locator(".square").all_inner_texts() == marks
         assert log(page) == [event.text for event in view.events]
         assert any(line.startswith("Ben rerolls") for line in log(page)) == (game != "dice")
-        assert page.inner_text(".verdict").endswith(("wins the match.", "run out of turns."))
+        won = "wins the match" in page.inner_text(".verdict")
+        assert (
+            won == (page.locator(".winning").count() >= 3) == (view.events[-1].kind == "won_match")
+        )
 
 
 def test_the_auction_and_a_double_click(server, browser):
@@ -160,14 +174,15 @@ def test_the_auction_and_a_double_click(server, browser):
         click(page, "send")
         assert deciding(page)
         # The second half of a double click lands on the next day's button.
-        page.hover("#send")
+        page.keyboard.press("Enter")
+        page.hover("[data-key=pass]")
         page.mouse.down(click_count=2)
         page.mouse.up(click_count=2)
         assert page.inner_text("#gold") == "5 gold"
         look(page, "auction")
         page.focus("#amount")
         type_number(page, 5)
-        click(page, "send")
+        click(page, "pass")
         assert not deciding(page)
         bids = [line for line in log(page) if line.startswith(("Ada bids", "Ada passes"))]
         assert bids == ["Ada bids 2.", "Ada bids 5.", "Ada passes."]
@@ -197,14 +212,14 @@ def test_two_people_play_a_table_made_on_the_hosts_page(server, browser, tmp_pat
         host.select_option("#players", "2")
         host.get_by_label("Name of seat 1").fill(MARKUP)
         host.get_by_label("Seat 2 is played by").select_option("")
-        host.click("summary")
+        host.click("#more summary")
         host.fill("[name=days]", "0")
         host.fill("[name=values]", "4, 4")
         host.select_option("[name=payoff]", "individual")
         host.click("#create")
         assert "days" in host.wait_for_selector("#refusal").inner_text()
         host.fill("[name=days]", "1")
-        with host.expect_response(lambda reply: reply.request.method == "POST") as made:
+        with host.expect_response(is_a_new_table) as made:
             host.dblclick("#create")
         table = made.value.json()
         card = host.locator(f"[data-table='{table['id']}']")
@@ -224,7 +239,7 @@ def test_two_people_play_a_table_made_on_the_hosts_page(server, browser, tmp_pat
             type_number(second, 2)
             assert not deciding(first)
             assert not deciding(second)
-            scores = [page.inner_text("#ending h2") for page in (first, second)]
+            scores = [page.inner_text("#score") for page in (first, second)]
             assert scores == ["Your score: +1", "Your score: -2"]
             assert first.inner_text("#banner") == "The game is over. You won!"
             assert second.inner_text("#banner") == "The game is over. You lost."
@@ -236,12 +251,107 @@ def test_two_people_play_a_table_made_on_the_hosts_page(server, browser, tmp_pat
         assert server.call(server.host_token, "host/tables").json()[0]["id"] == table["id"]
         look(host, "host")
 
+        host.once("dialog", lambda question: question.accept())
+        card.get_by_text("Remove").click()
+        card.wait_for(state="detached")
+        assert server.call(table["seats"][0]["token"], "seat/view").status_code == 404
+
+
+def make_table(host):
+    host.wait_for_selector("#new[aria-busy=false]")
+    with host.expect_response(is_a_new_table) as made:
+        host.click("#create")
+    return made.value.json()["seats"][0]["token"]
+
+
+def test_the_hosts_controls_for_scripts_lots_and_numbers(server, browser):
+    def options(host):
+        return server.call(make_table(host), "seat/about").json()["options"]
+
+    with visit(browser, f"{server.address}/host.html#{server.host_token}") as host:
+        host.select_option("#game", "clocktower")
+        host.get_by_label("Seat 2 is played by").select_option("ppo")
+        host.select_option("#script", label="Buyer's Remorse, by mist")
+        host.wait_for_selector("#misfits:has-text('ppo')")
+        assert host.get_by_label("Seat 2 is played by").input_value() == "scripted"
+        assert host.locator("#seats option[value=ppo]").count() == 0
+
+        host.select_option("#script", "own file")
+        host.fill("#script-text", '["chef", "nobody"]')
+        assert "Jinx lacks: nobody" in host.wait_for_selector(".own .notice").inner_text()
+        script = ["chef", "empath", "monk", "soldier", "mayor", "poisoner", "imp"]
+        host.fill(
+            "#script-text", json.dumps([{"id": "_meta", "name": "x" * 70_000}, *script, "thief"])
+        )
+        host.wait_for_selector(".own :text('not applied: thief')")
+        host.click("#more > summary")
+        host.check("#auction")
+        host.wait_for_selector("#lots summary:text-is('On the script: 5 ticked')").click()
+        host.uncheck("#lots [value=monk]")
+        look(host, "host-script")
+        made = options(host)
+        assert (made["script"], made["lots"]) == (
+            ["chef", "empath", "monk", "soldier", "mayor", "poisoner", "imp"],
+            ["chef", "empath", "soldier", "poisoner"],
+        )
+
+        host.select_option("#game", "auction")
+        host.fill("#values", "1-3, 1,000")
+        assert options(host)["values"] == [1, 2, 3, 1000]
+        host.select_option("#game", "guess")
+        host.fill("#high", "1,000")
+        assert options(host)["high"] == 1000
+
+
+def test_a_move_made_offline_is_said_to_be_on_its_way(server, browser):
+    table = server.table("guess", [None, "random"], ["Ada", "Ben"])
+    with visit(browser, server.link(table, 0)) as page:
+        assert deciding(page)
+        page.context.set_offline(True)
+        page.keyboard.type("20")
+        page.keyboard.press("Enter")
+        page.wait_for_selector("text=Your move (guess 20) is on its way")
+        assert page.is_disabled("#amount")
+        with one_move(page):
+            page.context.set_offline(False)
+        assert log(page)[-1] == "Ada guesses 20."
+        page.wait_for_selector("#notice", state="hidden")
+
+
+def test_seven_seats_in_one_browser_hold_no_connection_open(server, browser):
+    table = server.table("guess", [None] * 7, tiers=0)
+    with visit(browser, server.link(table, 0)) as first:
+        pages = [first, *(first.context.new_page() for _ in range(6))]
+        for seat, page in enumerate(pages[1:], 1):
+            page.goto(server.link(table, seat))
+        assert all(map(deciding, pages))
+        with first.expect_request("**/seat/view*") as asked:
+            pass
+        assert asked.value.url.endswith("&tag=")
+        for page in pages:
+            page.fill("#amount", "5")
+            click(page, "send")
+        assert "a random draw favours" in first.wait_for_selector("#outcome").inner_text()
+
+
+def test_the_last_piece_comes_with_a_warning(server, browser):
+    """With three pieces on 36 squares, the third seldom makes a line."""
+    table = server.table("dice_choice", [None, "random"], pieces=3, rounds_to_win=100)
+    with visit(browser, server.link(table, 0)) as page:
+        while deciding(page) and "last piece" not in page.inner_text("[data-key=place]"):
+            click(page, "place")
+        assert "jinx" in page.get_attribute("[data-key=place]", "class")
+        told = len(log(page))
+        click(page, "place")
+        assert log(page)[told].endswith("so all their pieces leave the board.")
+
 
 def test_a_person_who_was_away_can_come_back_even_after_a_restart(browser, tmp_path):
     with Server("serve", "--database", tmp_path / "db", "--patience", "1", "--pace", "10") as first:
         table = first.table("guess", [None, "random"], rounds=1000)
         with visit(browser, first.link(table, 0)) as page:
             page.wait_for_selector("text=a stand-in is playing for you")
+            assert page.wait_for_selector(".stood-in li:last-child").inner_text()
             with page.expect_response("**/seat/back"):
                 page.click("text=I am back")
             first.kill()
@@ -249,6 +359,18 @@ def test_a_person_who_was_away_can_come_back_even_after_a_restart(browser, tmp_p
             with Server("serve", "--database", tmp_path / "db", *QUICK, port=first.port):
                 page.wait_for_selector("#notice", state="hidden")
                 assert deciding(page)
+
+
+def test_a_game_that_a_stand_in_played_does_not_read_as_ones_own(browser, tmp_path):
+    with Server("serve", "--database", tmp_path / "db", "--patience", "0.1", *QUICK) as server:
+        table = server.table("guess", [None, "random"], ["Ada", "Ben"])
+        while not server.call(table["seats"][0]["token"], "seat/view").json()["over"]:
+            time.sleep(0.1)
+        with visit(browser, server.link(table, 0)) as page:
+            assert not deciding(page)
+            assert page.inner_text("#banner").endswith("A stand-in played all of it for you.")
+            guess = page.inner_text(".stood-in li:last-child").removeprefix("guess ")
+            assert f"Ada guesses {guess}." in log(page)
 
 
 def test_a_wrong_link_says_so(server, browser):

@@ -2,7 +2,9 @@
 
 import asyncio
 import json
+import os
 import shutil
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -30,16 +32,23 @@ from jinx_envs.engine.runtime.policy import choose, seated
 from jinx_envs.engine.runtime.sampling import Sampler
 
 AGENTS = """
-import pathlib, threading
+import os, pathlib, threading
 def hangs(observation, mask):
     pathlib.Path("hanging").touch()
     threading.Event().wait()
+def ponders(observation, mask):
+    pathlib.Path("pondering").write_text(str(os.getpid()))
+    while not pathlib.Path("enough").exists():
+        sum(range(10**6))
+    return mask
 def raises(observation, mask):
     raise SystemExit("broken")
 def babbles(observation, mask):
     return "seven"
 """
-OFFERED = [f"--agent={name}=bad_agents:{name}" for name in ("hangs", "raises", "babbles")]
+OFFERED = [
+    f"--agent={name}=bad_agents:{name}" for name in ("hangs", "ponders", "raises", "babbles")
+]
 
 
 def start(folder, *words):
@@ -145,6 +154,8 @@ def test_only_the_host_makes_and_lists_tables(server):
     wanted = {"game": "guess", "seats": [{"name": "Ana"}, {"name": "Bo"}]}
     for token in (tokens(table)[0], server.host_token[:-1], "x" * 99):
         assert server.call(token, "host/tables", wanted).status_code == 403
+        removal = server.call(token, f"host/tables/{table['id']}", method="DELETE")
+        assert removal.status_code == 403
         for path in ("tables", "games", f"tables/{table['id']}/record"):
             assert server.call(token, f"host/{path}").status_code == 403
     assert server.http.post("/api/host/tables", json=wanted).status_code == 403
@@ -233,6 +244,28 @@ def test_a_hung_agent_stalls_no_other_table(server):
     assert decisions(server, stuck) == [(0, 1, "person")]
 
 
+def test_a_thinking_agent_has_a_process_of_its_own_whose_death_fails_one_decision(server):
+    table, note = server.table("guess", [None, "ponders"]), server.cwd / "pondering"
+    move(server, tokens(table)[0])
+    worker = int(wait_for(lambda: note.exists() and note.read_text()))
+    assert worker != server.process.pid
+    assert server.finish(tokens(server.table("guess", [None, "scripted"]))[0])["over"]
+    os.kill(worker, signal.SIGKILL)
+    (server.cwd / "enough").touch()
+    server.finish(tokens(table)[0])
+    assert [by for seat, _, by in decisions(server, table) if seat == 1] == ["stand-in", "agent"]
+
+
+@pytest.mark.parametrize("name", ["山田　太郎", "می\u200cنا", "👩\u200d🚀", "A\xa0B"])
+def test_a_name_may_hold_any_space_or_joiner(server, name):
+    assert server.table("guess", [None, None], [name, "Bo"])["seats"][0]["name"] == name
+
+
+@pytest.mark.parametrize("name", ["\u200d", "A\nB", "A\u202eB", "B\u200do", "x" * 41])
+def test_a_name_that_is_unseen_or_passes_for_another_is_refused(server, name):
+    assert "name" in refusal(server, "guess", [None, None], [name, "Bo"])
+
+
 @pytest.mark.parametrize("agent", ["raises", "babbles"])
 def test_a_failing_agent_is_replaced_and_the_game_flagged(server, agent):
     table = server.table("guess", [None, agent])
@@ -294,7 +327,7 @@ def first_to_wake(server):
 
 
 def test_a_restart_after_a_kill_resumes_every_game_even_at_night(tmp_path):
-    with start(tmp_path, "--night-step", "600", *OFFERED) as server:
+    with start(tmp_path, "--night-step", "600", "--timing", "stepwise", *OFFERED) as server:
         auction, lacking = (
             server.table("auction", [None] * 2),
             server.table("guess", [None, "hangs"]),
@@ -311,7 +344,10 @@ def test_a_restart_after_a_kill_resumes_every_game_even_at_night(tmp_path):
         assert server.host_token == host_token
         assert [server.call(token, "seat/view").json() for token in everyone] == before
         assert server.call(poisoner, "seat/move", choice).json()["turn"] == 1
-        assert "tell the host" in server.call(tokens(lacking)[0], "seat/view").text
+        refused = server.call(tokens(lacking)[0], "seat/view")
+        assert (refused.status_code, "tell the host" in refused.text) == (503, True)  # pages retry
+        listed = {each["id"]: each for each in server.call(host_token, "host/tables").json()}
+        assert "hangs" in listed[lacking["id"]]["stranded"]
         move(server, bo)
         assert server.turn(ana)["turn"] == 2
     with start(tmp_path, *OFFERED) as server:

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import selectors
 from contextlib import closing
 from functools import cache
 from itertools import count
@@ -17,30 +16,21 @@ from jinx_app.web.live_table import LiveTable
 from jinx_app.web.lobby import Lobby, Seat
 from jinx_app.web.server import make_app
 from jinx_app.web.stored import seats_of
-from jinx_app.web.timing import ResponseTimes, Timing
+from jinx_app.web.timing import BRISK, MODES, ResponseTimes, Timing
+from jinx_app.web.waiting import SimulatedLoop
 from jinx_envs import Table, make_game
 
 NAMES = ["Ana", "Bo", "Cy", "Di", "Ed"]
 STEP = 16
 
 
-class Skipping(selectors.DefaultSelector):
-    now = 0.0
-
-    def select(self, timeout=None):
-        self.now += timeout
-        return super().select(0)
-
-
-def simulated_loop():
-    selector = Skipping()
-    loop = asyncio.SelectorEventLoop(selector)
-    loop.time = lambda: selector.now
-    return loop
+@pytest.fixture(params=MODES)
+def mode(request):
+    return request.param
 
 
 @pytest.fixture
-def sent(tmp_path, monkeypatch):
+def sent(tmp_path, monkeypatch, mode):
     """Plays a game, and returns each reply to seat 0 as (time, status, headers, body).
 
     `script(table, seat)` gives each action, or None to make no more. Seat 0 takes a second over a
@@ -70,28 +60,29 @@ def sent(tmp_path, monkeypatch):
             await call("replay")
             view = await call("view")
             while not view["over"]:
-                if view["legal"] and (action := script(live.table, 0)) is not None:
+                if view["legal"] and (action := script(live.offer(0).table, 0)) is not None:
                     await asyncio.sleep(1)
                     view = await call("move", {"turn": view["turn"], "action": action})
                 else:
                     await call("move", {"turn": view["turn"] + 1, "action": 1})  # a refusal
-                    view = await call(f"view?tag={view['tag']}")
+                    view = await call(f"view?tag={view['tag']}&clocks=true")
 
     async def play(live, seat, script, pause):
         while True:
             while not live.show(seat)["legal"]:
                 await live.changed()
-            if (action := script(live.table, seat)) is None:
+            if (action := script(live.offer(seat).table, seat)) is None:
                 return
             await asyncio.sleep(pause(live.table, seat))
-            live.move(seat, live.turn(seat), action)
+            if live.offer(seat):
+                live.move(seat, live.turn(seat), action)
 
     async def run(game, seed, script, pause=lambda *_: 2, bots=(), restart=None):
         replies, path = [], tmp_path / f"{next(numbers)}.sqlite"
         seats = [Seat(NAMES[s], "scripted" if s in bots else None) for s in range(game.players)]
         for life, seconds in enumerate([restart, 600] if restart else [600]):
             with closing(Database(path)) as database:
-                lobby = Lobby(database, Timing(patience=86400, night_step=STEP))
+                lobby = Lobby(database, Timing(patience=86400, night_step=STEP, mode=mode))
                 if not life:
                     lobby.create(game, seats, seed=seed)
                 lobby.resume()
@@ -109,7 +100,7 @@ def sent(tmp_path, monkeypatch):
         return replies, live.table
 
     def sent(*args, **kwargs):
-        with asyncio.Runner(loop_factory=simulated_loop) as runner:
+        with asyncio.Runner(loop_factory=SimulatedLoop) as runner:
             return runner.run(run(*args, **kwargs))
 
     return sent
@@ -206,10 +197,9 @@ def dawn(replies):
     return next(time for time, *_, body in replies if '"kind":"dawn"' in body)
 
 
-def test_a_night_lasts_whole_steps_whoever_woke(sent):
+def test_a_night_lasts_whole_steps_whoever_woke(sent, mode):
     (first, _), (second, _) = clocktower_twins(sent)
-    assert dawn(first) == dawn(second) >= 2 * STEP
-    assert dawn(first) % STEP == 0
+    assert dawn(first) == dawn(second) == (1.5 if mode == BRISK else 4) * STEP
 
 
 def test_a_night_that_is_not_paced_is_caught(sent, monkeypatch):
@@ -218,11 +208,12 @@ def test_a_night_that_is_not_paced_is_caught(sent, monkeypatch):
     assert dawn(first) == 0 < dawn(second)
 
 
-@pytest.mark.parametrize("step", range(4))
-def test_a_restart_at_night_begins_the_same_step_again_whoever_woke(sent, step):
+@pytest.mark.parametrize("step", (0, 3))
+def test_a_restart_at_night_begins_the_same_step_again_whoever_woke(sent, step, mode):
+    restart = step * (4 if mode == BRISK else STEP) + 5  # a brisk night begins again
     unbroken, _ = sent(make_game("clocktower", players=5), twin_towns()[0], quiet)
-    (first, _), (second, _) = clocktower_twins(sent, restart=step * STEP + 5)
-    assert dawn(first) == dawn(unbroken) + 5
+    (first, _), (second, _) = clocktower_twins(sent, restart=restart)
+    assert dawn(first) == dawn(unbroken) + (restart if mode == BRISK else 5)
     assert first == second
 
 

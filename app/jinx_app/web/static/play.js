@@ -161,8 +161,8 @@ async function watch() {
 
 // The next decision can appear between the halves of a double click, or as a time-out takes the last away.
 function ignoreStray(event) {
-  if (event.detail <= 1) clicked = decision();
-  if (clicked !== decision() || performance.now() - replacedAt < SETTLE) {
+  if (event.detail === 1) clicked = decision();
+  if ((event.detail > 1 && clicked !== decision()) || performance.now() - replacedAt < SETTLE) {
     event.preventDefault();
     event.stopPropagation();
   }

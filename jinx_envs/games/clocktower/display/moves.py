@@ -35,11 +35,11 @@ def _deed(
     if asked["prompt"] == events.TO_WAKE:
         source = name_of(catalogue.TOPICS[asked["topic"]].source)
         if verb == events.PASS:
-            return f"pass, as the {source}"
+            return f"pass ({source})"
         picks = [
             names[c["value"]] if c["verb"] == events.CHOOSE else name_of(c["value"]) for c in chosen
         ]
-        return f"choose {' and '.join(picks)}, as the {source}"
+        return f"choose {' and '.join(picks)} ({source})"
     match verb:
         case events.PASS:
             return "pass"

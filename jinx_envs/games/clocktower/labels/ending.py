@@ -42,11 +42,11 @@ class Ending:
     @property
     def text(self) -> str:
         who = "Nobody" if self.winner == NONE else TEAMS[self.winner].capitalize()
-        after = takewhile(lambda event: event.kind != "ended", reversed(self._told))
-        turned = {event["seat"] for event in after if event.kind == "became"}
+        teams = {event["seat"]: event["evil"] for event in self._told if event.kind == "became"}
         notes = [
             f" {self._names[seat]} changes team and wins too, as a Politician whose vote lost it."
-            for seat in sorted(turned if self.winner != NONE else ())
+            for seat, team in teams.items()
+            if team != grimoire.team_of(self._s, seat)
         ]
         return f"{who} wins: {self._reason}.{''.join(notes)}"
 
@@ -92,9 +92,7 @@ class Ending:
                 if executed is None:
                     return f"{start}, on which nobody was executed"
                 team = TEAMS[1 - self.winner]
-                return (
-                    f"{start}, on which the town executed {self._who(executed['seat'])}, of {team}"
-                )
+                return f"{start}, on which the town executed {self._who(executed['seat'])}, who was {team}"
         return ""
 
     def _no_demon(self) -> str:

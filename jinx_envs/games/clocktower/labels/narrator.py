@@ -75,7 +75,8 @@ class TownNarrator(Narrator):
         seats: list[Json] = [{"dead": False, "claim": None} for _ in table.names]
         for event in table.history(None):
             _follow(seats, event)
-        return seats
+        evil = table.true_state.evil  # no event tells of a Politician's change
+        return [seat | {"team": TEAMS[evil >> at & 1]} for at, seat in enumerate(seats)]
 
     def chapters(self, table: Table) -> list[Json]:
         """Each night and day, with its lines and the truth of each seat at its end."""
@@ -95,5 +96,5 @@ class TownNarrator(Narrator):
             if event.text and (event.kind != "token" or len(chapters) > 1):
                 line = {"kind": event.kind, "seat": event.values.get("seat"), "text": event.text}
                 chapters[-1]["lines"].append(line | {"mark": None if whispered else mark})
-        chapters[-1]["seats"] = seats
+        chapters[-1]["seats"] = self.truth(table)
         return chapters

@@ -29,7 +29,7 @@ def _fields(table: Table) -> Any:
 
 def _hold_still(copy: Table, seat: int) -> Table:
     copy.owed = copy.true_state.owed = 1 << seat
-    copy.true_state.beats_left = _NEVER
+    copy.true_state.asked, copy.true_state.beats_left = 0, _NEVER
     return copy
 
 

@@ -1,0 +1,148 @@
+"""What the web table says of a finished game: who won and why, and who lied."""
+
+import re
+from pathlib import Path
+
+import pytest
+from town import Town
+
+from jinx_envs.games.clocktower import cast, characters
+from jinx_envs.games.clocktower.display.lots import lot_card
+from jinx_envs.games.clocktower.labels.ending import Ending
+
+
+def to_the_end(town):
+    return town.until(lambda: town.table.over)
+
+
+def thinned(seats):
+    """Five seats, of which two are executed."""
+    return Town(seats, players=5).execute(3).execute(4)
+
+
+def mastermind():
+    return Town({4: "mastermind", 5: "imp"}).execute(5)
+
+
+STORIES = {
+    "Good wins: p5 (the Imp) was executed, and no Demon lives.": (
+        "no demon",
+        lambda: Town({5: "imp"}).execute(5),
+    ),
+    "Good wins: p5 (the Imp) was shot by the Slayer, and no Demon lives.": (
+        "no demon",
+        lambda: Town({1: "slayer", 5: "imp"}).shoot(1, 5),
+    ),
+    "Good wins: p5 (the Imp) died by its own attack, and no Demon lives.": (
+        "no demon",
+        lambda: Town({5: "imp"}).choose(5, "imp", 5),
+    ),
+    "Good wins: the last Demon was changed into another character, so no Demon lives.": (
+        "no demon",
+        lambda: (
+            Town({4: "pithag", 5: "imp"})
+            .to_prompt(4, "wake", "pit-hag")
+            .play(4, "choose p5", "name baron")
+        ),
+    ),
+    "Good wins: p5 (the Imp) was executed, and no Demon lives. The Evil Twin had held that win "
+    "back until now.": (
+        "no demon",
+        lambda: Town({4: "eviltwin", 5: "imp"}).execute(5).execute(4),
+    ),
+    "Evil wins: p2 (the Soldier) was executed, which left only p0 (the Soldier) and p1 (the Imp) "
+    "alive.": ("two alive", lambda: thinned({1: "imp"}).execute(2)),
+    "Evil wins: p1 (the Saint) was executed, which loses its team the game.": (
+        "saint",
+        lambda: Town({1: "saint", 5: "imp"}).execute(1),
+    ),
+    "Good wins: the day ended with three alive and no execution, which wins for p2 (the Mayor).": (
+        "mayor",
+        lambda: to_the_end(thinned({1: "imp", 2: "mayor"})),
+    ),
+    "Evil wins: nobody was executed today, which wins for p5 (the Vortox).": (
+        "vortox",
+        lambda: to_the_end(Town({5: "vortox"})),
+    ),
+    "Evil wins: p4 (the Fearmonger) had chosen p1 (the Soldier) by night, and got them executed.": (
+        "fearmonger",
+        lambda: Town({4: "fearmonger", 5: "imp"}).choose(4, "fearmonger", 1).execute(1, by=4),
+    ),
+    "Evil wins: the town executed p1 (the Soldier), the good twin of p4 (the Evil Twin).": (
+        "eviltwin",
+        lambda: Town({4: "eviltwin", 5: "imp"}, presets={"eviltwin_seat": 1}).execute(1),
+    ),
+    "Evil wins: p1 (the Klutz) died, and pointed at p5 (the Imp), who counted as evil.": (
+        "klutz",
+        lambda: Town({1: "klutz", 5: "imp"}).choose(5, "imp", 1).declare(1, "klutz", "choose p5"),
+    ),
+    "Evil wins: the Demon was executed, but p4 (the Mastermind) won evil one more day, on which "
+    "the town executed p1 (the Soldier), who was good.": (
+        "mastermind",
+        lambda: mastermind().execute(1),
+    ),
+    "Good wins: the Demon was executed, but p4 (the Mastermind) won evil one more day, on which "
+    "nobody was executed.": ("mastermind", lambda: to_the_end(mastermind())),
+    "Evil wins: p1 (the Saint) was executed, which loses its team the game. p0 changes team and "
+    "wins too, as a Politician whose vote lost it.": (
+        "saint",
+        lambda: to_the_end(
+            Town({0: "politician", 1: "saint", 5: "imp"}).nominate(0, 1, votes={0, 2, 3, 5})
+        ),
+    ),
+    "Nobody wins: day 1 was the last, and neither team had won by its end.": (
+        "time",
+        lambda: to_the_end(Town({5: "imp"}, max_days=1)),
+    ),
+}
+
+
+@pytest.mark.parametrize(("text", "story"), STORIES.items(), ids=lambda each: str(each)[:40])
+def test_an_ending_says_who_won_and_why(text, story):
+    cause, play = story
+    ending = Ending(play().table)
+    assert (ending.cause, ending.text) == (cause, text)
+
+
+def test_every_character_that_can_end_a_game_has_a_story():
+    files = Path(characters.__file__).parent.glob("*/*.py")
+    enders = {file.stem for file in files if "declare_winner(" in file.read_text("utf-8")}
+    told = {cause for cause, _ in STORIES.values()}
+    assert "saint" in enders
+    assert enders <= told, "give each a reason in labels/ending.py, and a story here"
+
+
+def test_the_chapters_mark_lies_and_false_clues():
+    town = Town(
+        {0: "empath", 4: "poisoner", 5: "imp"}, presets={"impaired_number": 2}, talk_rounds=2
+    )
+    town.choose(4, "poisoner", 0).say(0, "share clue 1").say(5, "claim monk").execute(5)
+    chapters = town.table.game.narrator.chapters(town.table)
+    marked = [
+        (c["title"], x["mark"], x["text"][:12]) for c in chapters for x in c["lines"] if x["mark"]
+    ]
+    assert marked == [
+        ("Night 1", "false clue", "p0 notes in "),
+        ("Day 1", "untrue", 'p0 says: "ev'),
+        ("Day 1", "lie", 'p5 says: "I '),
+    ]
+    assert [chapter["seats"][5]["dead"] for chapter in chapters] == [False, False, True]
+    assert town.table.game.narrator.scoring(town.table, 5).startswith("You were the evil Imp.")
+
+
+def test_a_lots_card_speaks_of_one_night():
+    cards = {character.id: lot_card(character.number) for character in cast.CHARACTERS}
+    assert cards["empath"].startswith("Tonight the buyer hears a count")
+    assert "while nominations are open" in cards["slayer"]
+    for card in cards.values():
+        assert not re.search("(each|every|its first|second) (night|day)|once a day", card, re.I)
+
+
+def test_a_scene_keeps_every_clue_and_both_claims():
+    town = Town({0: "empath", 1: "soldier", 5: "imp"}, talk_rounds=2, max_days=9)
+    town.idle = 1
+    town.say(1, "claim chef").say(1, "whisper p0", "claim monk").to_day(7)
+    seen = [town.table.game.scene(town.table.view(seat)) for seat in (0, 2)]
+    claims = [(scene["seats"][1]["claim"], scene["seats"][1]["whispered"]) for scene in seen]
+    assert claims == [("Chef", "Monk"), ("Chef", None)]
+    assert len(seen[0]["me"]["clues"]) == 7
