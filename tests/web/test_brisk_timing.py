@@ -195,6 +195,16 @@ def test_a_demon_may_choose_again_once_it_hears_the_lunatic(run, second_thought,
     run(story, "chef", "empath", "undertaker", "lunatic", "scarletwoman", "imp")
 
 
+def test_last_words_at_dawn_are_no_part_of_the_night(run):
+    async def story(village):
+        await village.until("--- Night 2 ---")
+        village.play("imp", "choose klutz")
+        await asyncio.sleep(60)
+        assert (village.legal("klutz"), flag(village)) == (["declare klutz"], None)
+
+    run(story, "chef", "empath", "undertaker", "klutz", "scarletwoman", "imp")
+
+
 def test_a_missed_choice_is_owned_up_to_and_a_restart_keeps_the_others(run):
     async def story(village):
         await village.until("--- Night 2 ---")

@@ -136,7 +136,11 @@ class Clocktower(Game[ClocktowerOptions]):
         return structured(said, table.history(None)) if table.words else said
 
     def secret_beat(self, view: View) -> bool:
-        return bool(view.fields["phase"][events.NIGHT])
+        if not view.fields["phase"][events.NIGHT]:
+            return False
+        # The phase is still night while those who died in it have their last words.
+        turns = (event.kind for event in reversed(view.events) if event.kind in ("night", "dawn"))
+        return next(turns, "night") == "night"
 
     @cached_property
     def lookahead(self) -> Lookahead | None:
