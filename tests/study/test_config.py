@@ -121,6 +121,16 @@ def test_a_stored_design_of_format_1_is_still_recognised(tmp_path):
             study(tmp_path, f"people_per_table = 2\n{EXAMPLE}").claim(database)
 
 
+def test_a_study_keeps_the_timing_that_it_began_with(tmp_path):
+    with closing(Database(tmp_path / "study.sqlite")) as database:
+        assert study(tmp_path).begun_in(database).timing.mode == "brisk"
+        database.setting("study", (TESTS / "samples/study-v1.json").read_text("utf-8"))
+        study(tmp_path).claim(database)
+        assert study(tmp_path).begun_in(database).timing.mode == "stepwise"
+        with pytest.raises(ValueError, match="differs in timing;"):
+            study(tmp_path, EXAMPLE.replace("[timing]", '[timing]\nmode = "brisk"')).claim(database)
+
+
 def even(values, kinds):
     counts = Counter(values)
     return max(counts.values()) - min(counts[kind] for kind in kinds) <= 1

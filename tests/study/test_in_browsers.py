@@ -14,6 +14,7 @@ from jinx_app.study.results import export
 EXAMPLE = (Path(__file__).parents[2] / "examples/team-study.toml").read_text("utf-8")
 PASS = """() => {
   const moves = [...document.querySelectorAll("#board [data-verb]:enabled")];
+  document.getElementById("confirm")?.click();
   (moves.find((move) => ["pass", "no"].includes(move.dataset.verb)) ?? moves[0])?.click();
   return document.getElementById("board").dataset.state === "over";
 }"""
@@ -24,8 +25,8 @@ def write_config(folder, players):
     text = text.replace("players = 7", f"players = {players}\nmax_days = 1\ntalk_rounds = 1")
     text = text.replace("max_days = 2", "max_days = 1")
     path = folder / "study.toml"
-    timing = "timing = {pace = 0, night_step = 0.1, patience = 8}"
-    path.write_text(f"simulated = true\n{timing}\n{text}", "utf-8")
+    text = text.replace("patience = 60", "pace = 0\nnight_step = 0.1\npatience = 8")
+    path.write_text(f"simulated = true\n{text}", "utf-8")
     return path
 
 

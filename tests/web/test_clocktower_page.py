@@ -111,7 +111,11 @@ def test_a_claim_a_whispered_report_and_a_bid(browser, server):
         assert said in page.inner_text(".today")
         page.click("[data-seat='2']")
         dossier = page.inner_text(".dossier")
-        assert said in dossier and "Cyrus takes Ada aside" in dossier and "Greta" not in dossier
+        assert [text in dossier for text in (said, "takes Ada aside", "Greta")] == [
+            True,
+            True,
+            False,
+        ]
 
         assert "Tonight the buyer" in page.inner_text(".controls")
         gold = page.locator("[data-verb=bid]").count() - 1

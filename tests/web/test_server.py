@@ -256,7 +256,7 @@ def test_a_thinking_agent_has_a_process_of_its_own_whose_death_fails_one_decisio
     assert [by for seat, _, by in decisions(server, table) if seat == 1] == ["stand-in", "agent"]
 
 
-@pytest.mark.parametrize("name", ["山田　太郎", "می\u200cنا", "👩\u200d🚀", "A\xa0B"])
+@pytest.mark.parametrize("name", ["山田　太郎", "می\u200cنو", "👩\u200d🚀", "A\xa0B"])
 def test_a_name_may_hold_any_space_or_joiner(server, name):
     assert server.table("guess", [None, None], [name, "Bo"])["seats"][0]["name"] == name
 

@@ -208,7 +208,7 @@ def test_a_night_that_is_not_paced_is_caught(sent, monkeypatch):
     assert dawn(first) == 0 < dawn(second)
 
 
-@pytest.mark.parametrize("step", (0, 3))
+@pytest.mark.parametrize("step", [0, 3])
 def test_a_restart_at_night_begins_the_same_step_again_whoever_woke(sent, step, mode):
     restart = step * (4 if mode == BRISK else STEP) + 5  # a brisk night begins again
     unbroken, _ = sent(make_game("clocktower", players=5), twin_towns()[0], quiet)

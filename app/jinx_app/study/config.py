@@ -135,7 +135,7 @@ class Study:
 
     def claim(self, database: Database) -> None:
         """Store the config, unless the database holds a study of another design."""
-        text = json.dumps(self.as_dict())
+        text = json.dumps(self.begun_in(database).as_dict())
         ours, theirs = json.loads(text), json.loads(database.setting("study", text))
         try:
             check_stamp(theirs, "study", FORMAT_VERSION)

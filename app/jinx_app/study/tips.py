@@ -21,9 +21,10 @@ _TIPS = {
         "nominate": "Nominate a player whom you want executed, or pass. Good wins by executing "
         "the Demon.",
         "bid": f"An ability is for sale, and your gold must last the whole game. {_BID}",
-        "yes": "Answer yes or no. In a vote, yes is for executing the nominee; once dead, you "
-        "have only one yes left.",
-        "choose": "Choose a player. If it is night, this is your ability, and time is short.",
+        "yes": "Vote yes to execute the nominee. Once dead, you have only one yes left.",
+        "choose": "Your ability wakes you. Tap a glowing seat before the time runs out.",
+        "name": "Your ability wakes you. Name a character before the time runs out.",
+        "declare": "Some abilities are used aloud. You may declare one, or pretend to.",
     },
 }
 

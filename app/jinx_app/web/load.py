@@ -16,12 +16,13 @@ from typing import Any
 
 import numpy as np
 
-from jinx_app.arguments import add_json, add_seed, positive
+from jinx_app.arguments import add_json, add_seed, natural, positive
 from jinx_app.web.database import Database
 from jinx_app.web.stored import decisions_of
 
 SEATS = 4
 TARGET_MS = 100
+THOUGHT = 2.0  # seconds
 # Games of one round, so that people keep passing through the waiting room.
 _STUDY = f"""
 game = "guess"
@@ -34,6 +35,14 @@ consent = "None is needed."
 completion_code = "NONE"
 options.players = {SEATS}
 """
+
+
+def ponder(observation: Any, action_mask: Any) -> Any:
+    """An agent that keeps a core busy in Python, as a search does, and then plays at random."""
+    until = time.monotonic() + THOUGHT
+    while time.monotonic() < until:
+        sum(range(10_000))
+    return action_mask
 
 
 class Connection:
@@ -118,6 +127,7 @@ async def _server(database: Path) -> AsyncIterator[tuple[int, str]]:
     """The port and host token of a server, which ends by SIGKILL. A config makes it a study's."""
     config = database.with_suffix(".toml")
     command = ["study", str(config)] if config.exists() else ["serve", "--database", str(database)]
+    command += [] if config.exists() else ["--agent", "ponder=jinx_app.web.load:ponder"]
     words = ["-m", "jinx_app", *command, "--port", "0"]
     process = await asyncio.create_subprocess_exec(
         sys.executable, *words, stdout=asyncio.subprocess.PIPE
@@ -135,12 +145,15 @@ async def _server(database: Path) -> AsyncIterator[tuple[int, str]]:
         await process.wait()
 
 
-async def _seat_people(port: int, host_token: str, tables: int) -> list[Person]:
-    seats = [{"name": f"Seat {seat + 1}"} for seat in range(SEATS)]
+async def _seat_people(
+    port: int, host_token: str, tables: int, agent: str | None = None
+) -> list[Person]:
+    """An `agent` takes all seats but the first."""
+    seats = [{"name": f"Seat {n + 1}", "agent": agent if n else None} for n in range(SEATS)]
     wanted = {"game": "guess", "options": {"rounds": 1000}, "seats": seats}
     with closing(Connection(port, host_token)) as host:
         made = [await host.call("host/tables", wanted) for _ in range(tables)]
-    return [Person(seat["token"]) for table in made for seat in table["seats"]]
+    return [Person(seat["token"]) for table in made for seat in table["seats"] if seat["token"]]
 
 
 def count_lost(acknowledged: Iterable[int], kept: list[int]) -> int:
@@ -163,7 +176,7 @@ async def _lost(path: Path, people: list[Person]) -> int:
 
 
 async def measure(
-    tables: int, seconds: float, seed: int, waiting_room: bool = False
+    tables: int, seconds: float, seed: int, waiting_room: bool = False, thinking: int = 0
 ) -> dict[str, Any]:
     with TemporaryDirectory() as folder:
         path = Path(folder, "load.sqlite")
@@ -172,12 +185,14 @@ async def measure(
             path.with_suffix(".toml").write_text(_STUDY)
         async with _server(path) as (port, host_token):
             people = [] if waiting_room else await _seat_people(port, host_token, tables)
+            patient = await _seat_people(port, host_token, thinking, "ponder")
             playing = [
                 asyncio.create_task(
                     _take_part(port, luck, people) if waiting_room else people[n].play(port, luck)
                 )
                 for n, luck in enumerate(lucks)
             ]
+            playing += [asyncio.create_task(each.play(port, random.Random(0))) for each in patient]
             stopped, _ = await asyncio.wait(playing, timeout=seconds)
             for task in stopped:
                 raise RuntimeError("a person was stopped before the kill") from task.exception()
@@ -188,6 +203,8 @@ async def measure(
         raise RuntimeError("no move was acknowledged; allow more seconds")
     median, high, longest = np.percentile(waits, [50, 95, 100]).round(1).tolist()
     counts = {"people": len(lucks), "seconds": seconds, "moves": len(waits), "lost": lost}
+    if thinking:
+        counts["moves_against_thinking"] = sum(len(each.acknowledged) for each in patient)
     counts["tables"] = len(people) // SEATS
     return {**counts, "median_ms": median, "p95_ms": high, "max_ms": longest}
 
@@ -196,15 +213,21 @@ def main() -> int:
     parser = ArgumentParser(prog="python -m jinx_app.web.load", description=__doc__)
     parser.add_argument("--tables", type=positive, default=50, help="of four people; default: 50")
     parser.add_argument("--seconds", type=positive, default=15, help="of play; default: 15")
-    parser.add_argument(
+    either = parser.add_mutually_exclusive_group()
+    either.add_argument(
         "--waiting-room", action="store_true", help="a study of short games, each after a wait"
+    )
+    either.add_argument(
+        "--thinking", type=natural, default=0, help="further tables, whose agents think for 2 s"
     )
     add_seed(parser)
     add_json(parser)
     args = parser.parse_args()
     if args.waiting_room and args.tables > 50:
         parser.error("at most 200 people can join a study at once, which is 50 tables")
-    result = asyncio.run(measure(args.tables, args.seconds, args.seed, args.waiting_room))
+    result = asyncio.run(
+        measure(args.tables, args.seconds, args.seed, args.waiting_room, args.thinking)
+    )
     report = (
         "{people} people made {moves} moves at {tables} tables in {seconds} s\n"
         "acknowledgement: median {median_ms} ms, 95th percentile {p95_ms} ms "

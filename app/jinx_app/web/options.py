@@ -10,7 +10,7 @@ from jinx_envs import Game, make_game
 from jinx_envs.engine.options import Spec
 
 _WORD = re.compile("[A-Za-z0-9_]*")
-_OR_A_FILE = re.compile(r",? or [^,]*\bfile\b.*")
+_OR_A_FILE = re.compile(r"(; on)?,? or [^,]*\bfile\b.*")
 
 
 def _control(spec: Spec, default: Any, menu: list[dict[str, Any]] | None) -> dict[str, Any]:

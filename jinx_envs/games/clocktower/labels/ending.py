@@ -91,8 +91,8 @@ class Ending:
                 start = f"the Demon was executed, but {self._holder(use)} won evil one more day"
                 if executed is None:
                     return f"{start}, on which nobody was executed"
-                team = TEAMS[1 - self.winner]
-                return f"{start}, on which the town executed {self._who(executed['seat'])}, who was {team}"
+                victim = f"{self._who(executed['seat'])}, who was {TEAMS[1 - self.winner]}"
+                return f"{start}, on which the town executed {victim}"
         return ""
 
     def _no_demon(self) -> str:

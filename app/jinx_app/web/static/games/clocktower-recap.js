@@ -2,7 +2,7 @@
 
 import { h, insist } from "../kit.js";
 
-const KEY = "A lie differs from what the speaker was told. Untrue words differ from the facts. A false clue is one that the Storyteller gave.";
+const KEY = "A lie differs from what the speaker was told. Untrue words differ from the facts. A false clue misled its owner, as when it was drunk or poisoned.";
 
 // A vote is one line, not one for each seat.
 function gathered(lines, names) {
