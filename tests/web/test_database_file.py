@@ -15,7 +15,7 @@ from serving import QUICK, Server
 
 from jinx_app.cli import main
 from jinx_app.study.snapshot import read_snapshot
-from jinx_app.web import live_table
+from jinx_app.web import pacing
 from jinx_app.web import lobby as lobbies
 from jinx_app.web.database import Database
 from jinx_app.web.lobby import Lobby
@@ -114,7 +114,7 @@ def test_a_stop_that_a_reader_holds_up_names_the_second_file(tmp_path):
 def test_a_full_disk_is_named_once_and_play_goes_on_when_there_is_room(
     tmp_path, monkeypatch, caplog
 ):
-    monkeypatch.setattr(live_table, "RETRY_AFTER", 0.01)
+    monkeypatch.setattr(pacing, "RETRY_AFTER", 0.01)
     with App(tmp_path / "db") as app:
         token = app.table("guess", [None, "random"])["seats"][0]["token"]
         app.database.rows("PRAGMA max_page_count = 1")  # SQLite then acts as on a full disk

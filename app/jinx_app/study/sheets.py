@@ -63,14 +63,16 @@ def seat_rows(snapshot: Snapshot) -> Rows:
 
 
 def decision_rows(snapshot: Snapshot) -> Rows:
-    yield *_SEAT, "decision", "action", "action_name", "made_by", "seconds"
+    spoken = ["words"] if any(row["words"] for t in snapshot.tables for row in t.decisions) else []
+    yield *_SEAT, "decision", "action", "action_name", "made_by", "seconds", *spoken
     for table in snapshot.tables:
         game, seats = table.game, range(len(table.names))
         words = [game.named_actions(seat, table.names) for seat in seats] if game else []
         for row in table.decisions:
             seat, action = row["seat"], row["action"]
             move = (row["number"], action, words[seat][action] if words else None)
-            yield *_seat(snapshot, table, seat), *move, row["made_by"], round(row["seconds"], 3)
+            manner = row["made_by"], round(row["seconds"], 3), *(row[key] for key in spoken)
+            yield *_seat(snapshot, table, seat), *move, *manner
 
 
 def answer_rows(snapshot: Snapshot) -> Rows:

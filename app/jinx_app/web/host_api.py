@@ -56,12 +56,10 @@ def _catalogue(lobby: Lobby, name: str) -> dict[str, Any]:
     return {**facts, "options": options.controls(game), **agents}
 
 
-def _preview(lobby: Lobby, wanted: Settings) -> dict[str, Any]:
+def _fit(lobby: Lobby, wanted: Settings) -> dict[str, Any]:
     game = options.make_plain(wanted.game, wanted.options)
     misfits = {name: lobby.misfit(game, name) for name in lobby.agent_names(game.name)}
     return {
-        "options": game.options.as_dict(),
-        "menus": game.menus(),
         "agents": [name for name, cause in misfits.items() if not cause],
         "misfits": [name for name, cause in misfits.items() if cause],
     }
@@ -108,8 +106,14 @@ def host_routes(lobby: Lobby) -> APIRouter:
 
     @router.post("/preview")
     async def preview(wanted: Settings) -> dict[str, Any]:
-        """The options with their defaults filled in, and the agents that fit them."""
-        return await asyncio.to_thread(_preview, lobby, wanted)
+        """The options with their defaults filled in, and what else they may hold."""
+        game = options.make_plain(wanted.game, wanted.options)
+        return {"options": game.options.as_dict(), "menus": game.menus()}
+
+    @router.post("/agents")
+    async def fitting_agents(wanted: Settings) -> dict[str, Any]:
+        """Apart from the preview, since loading an agent may mean compiling it."""
+        return await asyncio.to_thread(_fit, lobby, wanted)
 
     @router.post("/file")
     async def file(request: Request, game: str, option: str) -> dict[str, Any]:

@@ -26,6 +26,7 @@ class Night:
         assert live.game.lookahead
         self._live, self._bots, self._lookahead = live, bots, live.game.lookahead
         self._table, self._idled = live.table.copy(), 0
+        self._table.words = live.table.words  # shared, since a deletion may remove some
         for seat, action in live.held:  # from before a restart
             self._idled += skip_idle_beats(self._table)
             self._table.play(seat, action)
@@ -53,7 +54,6 @@ class Night:
             group.create_task(self._end_first_call())
             await self._play_out()
         await asyncio.sleep(self._dawn - now())
-        self._table.words = self._live.table.words  # some may have been removed since dusk
         return self._table, self._idled
 
     async def _end_first_call(self) -> None:

@@ -47,12 +47,15 @@ function fitSeats() {
 async function preview() {
   const mine = ++previews, options = { ...form.values, players: Number($("players").value) };
   $("new").ariaBusy = true;
-  const answer = await insist("host/preview", { game: form.game, options }).catch((error) => error);
+  const ask = (path) => insist(path, { game: form.game, options }).catch((error) => error);
+  const settled = await ask("host/preview");
+  if (mine !== previews) return;
+  say("refusal", settled.message);
+  if (!settled.message) form.show(settled);
+  const answer = settled.message ? settled : await ask("host/agents");
   if (mine !== previews) return;
   $("new").ariaBusy = false;
-  say("refusal", answer.message);
   if (answer.message) return;
-  form.show(answer);
   fitting = answer.agents;
   $("seats").querySelectorAll("select").forEach((sitter) => offerAgents(sitter));
   say("misfits", answer.misfits.length ? `Not made for these seats and options: ${answer.misfits.join(", ")}.` : "");
