@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from collections.abc import Collection
 from typing import Any
 
 from jinx_envs import Game
@@ -10,7 +11,9 @@ from jinx_envs.engine.options import is_whole
 _UNSEEN = ("free_talk",)  # options that change neither observations nor actions
 
 
-def mismatch(game: Game[Any], name: str, version: int, options: dict[str, Any]) -> tuple[str, bool]:
+def mismatch(
+    game: Game[Any], name: str, version: int, options: dict[str, Any], free: Collection[str] = ()
+) -> tuple[str, bool]:
     """What a file was made for, where that is not `game`, or ""; and whether options differ."""
     if name != game.name:
         return f"{name}, not {game.name}", False
@@ -23,23 +26,22 @@ def mismatch(game: Game[Any], name: str, version: int, options: dict[str, Any]) 
     changes = [
         f"{_setting(key, stored[key])}, not {_setting(key, value)}"
         for key, value in game.options.as_dict().items()
-        if key not in _UNSEEN and stored[key] != value
+        if key not in (*_UNSEEN, *free) and stored[key] != value
     ]
     return "; ".join(changes), True
 
 
 def command(verb: str, game: Game[Any]) -> str:
     """The shell command `jinx VERB` for this game with these options."""
-    options = game.options.as_dict()
     words = ["jinx", verb, game.name]
-    for name in _needed(game, options):
-        words += ["--set", _setting(name, options[name])]
+    for name, value in needed_options(game).items():
+        words += ["--set", _setting(name, value)]
     return shlex.join(words)
 
 
-def _needed(game: Game[Any], options: dict[str, Any]) -> list[str]:
+def needed_options(game: Game[Any]) -> dict[str, Any]:
     """The options that cannot be left out. Each is tried, since a default may depend on others."""
-    kept = dict(options)
+    kept = options = game.options.as_dict()
     for name in reversed(options):
         rest = {key: value for key, value in kept.items() if key != name}
         try:
@@ -47,7 +49,7 @@ def _needed(game: Game[Any], options: dict[str, Any]) -> list[str]:
                 kept = rest
         except ValueError:
             continue
-    return list(kept)
+    return kept
 
 
 def _setting(name: str, value: Any) -> str:

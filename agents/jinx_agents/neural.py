@@ -5,11 +5,16 @@ from typing import Any
 
 import numpy as np
 
+from jinx_agents.networks.policies import (
+    NetworkPolicy,
+    RecurrentPolicy,
+    checked_rows,
+    masked_softmax,
+)
 from jinx_agents.weights import Layer, Weights, train_command
 from jinx_envs import Game
 from jinx_envs.engine import Floats, Mask
 from jinx_envs.engine.files import PathLike
-from jinx_envs.engine.runtime.policy import Policy
 
 
 class NeuralPolicy:
@@ -20,31 +25,25 @@ class NeuralPolicy:
         self._inputs, *_, self._actions = weights.sizes
 
     def __call__(self, observation: Floats, action_mask: Mask) -> Floats:
-        values = np.asarray(observation, np.float32)
-        legal = np.asarray(action_mask, bool)
-        rows = values.shape[:-1]
-        if values.shape != (*rows, self._inputs) or legal.shape != (*rows, self._actions):
-            raise ValueError(
-                f"this policy takes rows of {self._inputs} numbers and masks of {self._actions}, "
-                f"not shapes {values.shape} and {legal.shape}"
-            )
-        if not legal.any(axis=-1).all():
-            raise ValueError("an action mask allows nothing")
-        return forward(self.weights.layers, values, legal)
+        rows = checked_rows(observation, action_mask, self._inputs, self._actions)
+        return forward(self.weights.layers, *rows)
 
 
 def forward(layers: Sequence[Layer], values: Floats, legal: Any) -> Floats:
     *hidden, (last_weight, last_bias) = layers
     for weight, bias in hidden:
         values = np.tanh(values @ weight.T + bias)
-    logits = np.where(legal, values @ last_weight.T + last_bias, np.float32(-np.inf))
-    logits -= logits.max(axis=-1, keepdims=True)
-    odds: Floats = np.exp(logits, out=logits)
-    odds /= odds.sum(axis=-1, keepdims=True)
-    return odds
+    return masked_softmax(values @ last_weight.T + last_bias, legal)
 
 
-def load_policy(game: Game[Any], path: PathLike, recipe: str = "") -> Policy:
+def policy_of(game: Game[Any], weights: Weights) -> Any:
+    """The policy that plays these weights. It is a stateful one if they have a memory."""
+    if weights.design is None:
+        return NeuralPolicy(weights)
+    return (RecurrentPolicy if weights.design.memory else NetworkPolicy)(game, weights)
+
+
+def load_policy(game: Game[Any], path: PathLike, recipe: str = "") -> Any:
     """The policy stored at `path`, which must have been trained on this game and these options."""
     weights = Weights.load(path)
     if cause := weights.misfit(game):
@@ -52,4 +51,4 @@ def load_policy(game: Game[Any], path: PathLike, recipe: str = "") -> Policy:
             f"the weights {path} do not fit: {cause}. Make new ones with: "
             f"{train_command(game)}{recipe}"
         )
-    return NeuralPolicy(weights)
+    return policy_of(game, weights)

@@ -6,7 +6,9 @@ from typing import Any, Self
 import numpy as np
 
 from jinx_agents.compatibility import command, mismatch
-from jinx_agents.tensor_files import decode, encode
+from jinx_agents.networks.design import SEATS, Design
+from jinx_agents.networks.network import Network
+from jinx_agents.tensor_files import Tensors, decode, encode
 from jinx_envs import Game
 from jinx_envs.engine import Floats
 from jinx_envs.engine.files import PathLike, read_bytes, write_atomically
@@ -29,7 +31,10 @@ Layer = tuple[Floats, Floats]
 
 @dataclass(frozen=True, eq=False)
 class Weights:
-    """Dense layers with tanh between them, from an observation to a logit for each action."""
+    """Dense layers with tanh between them, from an observation to a logit for each action.
+
+    One of `jinx_agents.networks` has a `design` and named `tensors` in place of `layers`.
+    """
 
     layers: tuple[Layer, ...] = field(repr=False)
     game: str
@@ -38,9 +43,14 @@ class Weights:
     config: dict[str, Any] = field(default_factory=dict)
     seed: int | None = None
     commit: str | None = None
+    design: Design | None = None
+    tensors: Tensors = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
-        if not self.layers:
+        for name, array in self.tensors.items():
+            if array.dtype != np.float32 or not np.isfinite(array).all():
+                raise ValueError(f"{name:.80} must hold finite float32 numbers")
+        if not (self.layers or self.design):
             raise ValueError("the network has no layers")
         inputs = None
         for number, (weight, bias) in enumerate(self.layers):
@@ -53,15 +63,17 @@ class Weights:
 
     @property
     def sizes(self) -> list[int]:
-        """The widths of the observation, each hidden layer and the actions."""
+        """The widths of the observation, each hidden layer and the actions, of `layers`."""
         return [self.layers[0][0].shape[1], *(len(bias) for _, bias in self.layers)]
 
     @property
     def architecture(self) -> dict[str, Any]:
+        if self.design:
+            return self.design.as_dict()
         return {"kind": "mlp", "activation": "tanh", "sizes": self.sizes}
 
     def save(self, path: PathLike) -> None:
-        tensors = {
+        tensors = self.tensors | {
             name: array
             for number, layer in enumerate(self.layers)
             for name, array in zip(_names(number), layer, strict=True)
@@ -83,21 +95,41 @@ class Weights:
     @classmethod
     def _decode(cls, data: bytes) -> Self:
         about, tensors = decode(data, "weights", FORMAT_VERSION, _DESCRIPTION)
+        described, architecture = (
+            {key: about[key] for key in _DESCRIPTION},
+            about.get("architecture"),
+        )
+        if isinstance(architecture, dict) and architecture.get("kind") != "mlp":
+            return cls((), **described, design=Design.read(architecture), tensors=tensors)
         names = [_names(number) for number in range(len(tensors) // 2)]
         if set(tensors) != {name for pair in names for name in pair}:
             raise ValueError("its tensors are not a weight and a bias for each layer")
         layers = tuple((tensors[weight], tensors[bias]) for weight, bias in names)
-        weights = cls(layers, **{key: about[key] for key in _DESCRIPTION})
-        if about.get("architecture") != weights.architecture:
-            raise ValueError(f"this release cannot run {about.get('architecture')!r:.120}")
+        weights = cls(layers, **described)
+        if architecture != weights.architecture:
+            raise ValueError(f"this release cannot run {architecture!r:.120}")
         return weights
 
     def misfit(self, game: Game[Any]) -> str:
         """Why these weights cannot play `game`, or "" if they can."""
-        cause, by_options = mismatch(game, self.game, self.rules_version, self.options)
+        shared = self.design and self.design.kind == SEATS and game.universal_type
+        free = game.universal.free if shared else ()
+        cause, by_options = mismatch(game, self.game, self.rules_version, self.options, free)
         if cause:
             return f"they were trained {'with' if by_options else 'on'} {cause}"
-        if (self.sizes[0], self.sizes[-1]) != (game.layout.size, game.actions):
+        return self.wrong_shape(game)
+
+    def wrong_shape(self, game: Game[Any]) -> str:
+        """`misfit`, whatever the options that they were trained with."""
+        if self.design:
+            found = {name: array.shape for name, array in self.tensors.items()}
+            wanted = Network(self.design, game).shapes
+            for name in sorted(found.keys() | wanted.keys()):
+                if found.get(name) != wanted.get(name):
+                    return (
+                        f"their {name:.80} has the shape {found.get(name)}, not {wanted.get(name)}"
+                    )
+        elif (self.sizes[0], self.sizes[-1]) != (game.layout.size, game.actions):
             return (
                 f"they map {self.sizes[0]} inputs to {self.sizes[-1]} actions, "
                 f"not {game.layout.size} to {game.actions}"

@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import cached_property
 from math import prod
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,6 +19,9 @@ from jinx_envs.engine.picture import Picture, text_card
 from jinx_envs.engine.state import Core, Floats, Mask, slots
 from jinx_envs.engine.talk import SAY, FreeTalk, Statement
 from jinx_envs.engine.view import View
+
+if TYPE_CHECKING:
+    from jinx_envs.engine.universal import Universal
 
 OptionsT = TypeVar("OptionsT", bound=Options)
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -81,6 +84,12 @@ class Field(NamedTuple):
     meaning: str
     low: float = 0.0
     high: float = 1.0
+    categories: int = 0
+    """If not 0, each number is a label below this, to embed and not to scale. 0 means none."""
+    per: str = ""
+    """What its first axis runs over, if "seat" or "statement". For "pair", two run over seats."""
+    points: bool = False
+    """Whether its labels are seats, from 1 for the observer."""
 
 
 class Layout:
@@ -132,6 +141,7 @@ class Game(ABC, Generic[OptionsT]):
     inline: ClassVar[bool] = True
     """Whether to compile all rules into one function: faster play, but slow for a large game."""
     narrator: ClassVar[Narrator] = Narrator()
+    universal_type: ClassVar["type[Universal] | None"] = None
 
     def __init__(self, /, **options: Any) -> None:
         self.options = self.options_type.read(self.name, options)
@@ -231,6 +241,13 @@ class Game(ABC, Generic[OptionsT]):
     @cached_property
     def layout(self) -> Layout:
         return Layout(self.fields())
+
+    @cached_property
+    def universal(self) -> "Universal":
+        """The layout and actions that serve every table of this game."""
+        if self.universal_type is None:
+            raise ValueError(f"{self.name} has no universal encoding: it sets no universal_type")
+        return self.universal_type(self)
 
     @cached_property
     def hidden_layout(self) -> Layout:

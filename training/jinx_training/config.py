@@ -5,14 +5,13 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from jinx_agents.networks.design import MAX_LAYERS, MAX_WIDTH
 from jinx_envs.engine.options import MAX_SEED
 from jinx_training.validation import AS_TUPLE, Number, Whole, check_fields, within
 
 SELF = "self"
 """The opponents' name that asks for self-play."""
 MAX_ROLLOUT = 1 << 20
-MAX_LAYERS = 8
-MAX_WIDTH = 2048
 
 Widths = Annotated[
     tuple[Annotated[Whole, within(1, MAX_WIDTH)], ...],

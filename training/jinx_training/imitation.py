@@ -1,6 +1,6 @@
 """A start for PPO in a long game, where random play finds nothing to learn from."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,24 +17,28 @@ SMOOTHING = 0.02  # leaves every legal action possible, for PPO to explore
 
 
 def imitate(
-    pupil: Callable[[torch.Tensor], torch.Tensor],
+    pupils: Sequence[tuple[Game[Any], Callable[[torch.Tensor], torch.Tensor]]],
     parameters: Iterable[torch.Tensor],
-    game: Game[Any],
     steps: int,
     seed: int,
     progress: bool,
 ) -> None:
-    """Fit the pupil's logits to the probabilities of `scripted`, on fresh games at every update."""
-    teacher: Any = find_policy(game, "scripted")
+    """Fit the pupil's logits to the probabilities of `scripted`, on fresh games at every update.
+
+    Each table has its own way to ask the pupil, and they take turns.
+    """
+    teachers: Any = [find_policy(game, "scripted") for game, _ in pupils]
     updates = -(-steps // GAMES)
     optimizer = torch.optim.Adam(parameters, LEARNING_RATE)
     schedule = torch.optim.lr_scheduler.LinearLR(optimizer, 1, 0, updates)
-    batch, rng = Batch(game, GAMES, seed), np.random.default_rng(seed)
-    step = batch.reset()
+    batches, rng = [Batch(game, GAMES, seed) for game, _ in pupils], np.random.default_rng(seed)
+    views = [batch.reset() for batch in batches]
     with progress_bar("imitating scripted", updates * GAMES, progress) as bar:
-        for _ in range(updates):
+        for update in range(updates):
+            table = update % len(pupils)
+            (_, pupil), batch, step = pupils[table], batches[table], views[table]
             mask = step.action_mask
-            taught = teacher(step.observation, mask)
+            taught = teachers[table](step.observation, mask)
             spread = mask / mask.sum(axis=1, keepdims=True, dtype=np.float32)
             target = torch.from_numpy((1 - SMOOTHING) * taught + SMOOTHING * spread)
             logits = pupil(torch.from_numpy(step.observation))
@@ -46,6 +50,6 @@ def imitate(
             schedule.step()
             own = rng.random((GAMES, 1)) < OWN_MOVES
             played = np.where(own, logs.detach().exp().numpy(), taught)
-            step = batch.step(batch.sampler.weighted(played, mask))
+            views[table] = batch.step(batch.sampler.weighted(played, mask))
             bar.set_postfix_str(f"loss {loss.item():.3f}", refresh=False)
             bar.update(GAMES)

@@ -17,7 +17,7 @@ from jinx_envs.engine.options import MAX_SEED, check_whole
 from jinx_training.config import SELF, PPOConfig
 from jinx_training.config_files import RunConfig, read_run_config
 from jinx_training.native.config import NativeConfig
-from jinx_training.native.plan import make_plan
+from jinx_training.native.plan import make_plans
 from jinx_training.opponents import load_opponent
 from jinx_training.runs import CURVE, LOGS, RUNS, WEIGHTS, Run, check_folder, fresh_folder
 from jinx_training.sb3.footprint import check_footprint
@@ -91,6 +91,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--whole-team", action="store_true", default=None, help="learn in every seat of a team"
     )
     add = native.add_argument
+    add("--network", choices=("dense", "seats"), help="seats plays any table (default: dense)")
+    add("--vary", action="append", metavar="KEY=A,B", help="train at a table for each value")
     add("--team", help="learn only in this team's seats")
     add("--anchor", metavar="AGENT", help="what --kl pulls towards (default: the magnet)")
     add("--init", metavar="WEIGHTS", help="start from a weights file, or a shipped network")
@@ -111,6 +113,9 @@ def _read_config(args: Namespace, written: RunConfig, learner: str) -> Any:
     given = {each.name: getattr(args, each.name) for each in fields(NativeConfig)}
     given = {name: value for name, value in given.items() if value is not None}
     if learner == "native":
+        if args.vary:
+            listed = read_options(args.vary).items()
+            given["vary"] = {key: v if isinstance(v, list) else [v] for key, v in listed}
         return NativeConfig(**written.native | given)
     for name in given:
         if name not in model_of(PPOConfig).model_fields:
@@ -140,7 +145,7 @@ def run(args: Namespace) -> None:
     check_folder(args.out or RUNS, args.overwrite or not args.out)
     # These fail before torch, which takes seconds to import.
     if learner == "native":
-        make_plan(game, config, against)
+        make_plans(game, config, against)
     else:
         check_footprint(game, config)
         for agent in config.sparring if against == SELF else [against]:

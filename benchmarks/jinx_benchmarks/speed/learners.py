@@ -36,6 +36,6 @@ def native_legs(game: Game[Any], config: NativeConfig) -> Legs:
         while learner.steps < config.steps:
             for _ in learner.leg():
                 pass
-            yield learner.steps, learner.layers()
+            yield learner.steps, learner.weights().layers
 
     return legs()

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import jinx_agents
 from jinx_agents.language import LanguageAgent
+from jinx_agents.networks.policies import StoredNetwork
 from jinx_agents.neural import NeuralPolicy
 from jinx_benchmarks.matches import agent_label
 from jinx_benchmarks.tournament.fingerprints import fingerprint
@@ -43,6 +44,7 @@ def enter(game: Game[Any], agents: Agents) -> list[Entrant]:
 
 def load_entrant(game: Game[Any], label: str, given: Any) -> Entrant:
     agent = jinx_agents.load(game, given)
-    portable = agent if isinstance(agent, NeuralPolicy | ArchivePolicy | LanguageAgent) else given
+    whole = isinstance(agent, NeuralPolicy | StoredNetwork | ArchivePolicy | LanguageAgent)
+    portable = agent if whole else given
     talks = isinstance(agent, LanguageAgent) and agent.conversation
     return Entrant(label, agent, portable, fingerprint(given, agent) + ":conversation" * talks)

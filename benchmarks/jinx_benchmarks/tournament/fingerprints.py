@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from jinx_agents.language import LanguageAgent
+from jinx_agents.networks.policies import StoredNetwork
 from jinx_agents.neural import NeuralPolicy
+from jinx_agents.tensor_files import checksum
 from jinx_training.sb3.archives import ArchivePolicy
 
 _OUR_PACKAGES = ("jinx_envs.", "jinx_agents.")
@@ -56,6 +58,8 @@ def fingerprint(given: Any, agent: Any) -> str:
     if isinstance(agent, NeuralPolicy | ArchivePolicy):
         layers = agent.weights.layers if isinstance(agent, NeuralPolicy) else agent.layers
         return sha256(b"".join(array.tobytes() for layer in layers for array in layer)).hexdigest()
+    if isinstance(agent, StoredNetwork):
+        return checksum({}, agent.weights.tensors).removeprefix("sha256:")
     code = _code(agent)
     module = str(getattr(code, "__module__", ""))
     ours = module.startswith(_OUR_PACKAGES)

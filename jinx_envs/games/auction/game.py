@@ -7,6 +7,7 @@ from jinx_envs.engine.options import check_whole, is_whole
 from jinx_envs.games.auction import observation, picture, rules, secrecy, state, text
 from jinx_envs.games.auction.narrator import AuctionNarrator
 from jinx_envs.games.auction.options import REVEALS, AuctionOptions
+from jinx_envs.games.auction.universal import AuctionUniversal
 
 
 class Auction(Game[AuctionOptions]):
@@ -14,6 +15,7 @@ class Auction(Game[AuctionOptions]):
     title = picture.TITLE
     options_type = AuctionOptions
     state_type = state.State
+    universal_type = AuctionUniversal
     events = state.EVENTS
     chances = state.CHANCES
     narrator = AuctionNarrator()

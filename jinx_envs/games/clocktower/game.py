@@ -23,6 +23,7 @@ from jinx_envs.games.clocktower.scripts.editions import NAMED
 from jinx_envs.games.clocktower.storyteller import kinds
 from jinx_envs.games.clocktower.storyteller.presets import Presets
 from jinx_envs.games.clocktower.view import actions, observation
+from jinx_envs.games.clocktower.view.universal import ClocktowerUniversal
 
 
 class Clocktower(Game[ClocktowerOptions]):
@@ -30,6 +31,7 @@ class Clocktower(Game[ClocktowerOptions]):
     title = "Blood on the Clocktower"
     options_type = ClocktowerOptions
     state_type = State
+    universal_type = ClocktowerUniversal
     events = events.EVENTS
     chances = tuple(kinds.KINDS)
     suspicions: ClassVar = {"evil": "is on the evil team", "demon": "is a living Demon"}

@@ -6,6 +6,7 @@ from jinx_envs.engine.options import check_whole
 from jinx_envs.games.dice import observation, picture, rules, state, text
 from jinx_envs.games.dice.narrator import DiceNarrator
 from jinx_envs.games.dice.options import DiceOptions
+from jinx_envs.games.dice.universal import DiceUniversal
 
 
 class Dice(Game[DiceOptions]):
@@ -13,6 +14,7 @@ class Dice(Game[DiceOptions]):
     title = "The Jinx board game"
     options_type = DiceOptions
     state_type = state.State
+    universal_type = DiceUniversal
     events = state.EVENTS
     chances = state.CHANCES
     narrator = DiceNarrator()

@@ -6,6 +6,7 @@ from jinx_envs.engine.options import check_whole
 from jinx_envs.games.guess import observation, picture, rules, state, text
 from jinx_envs.games.guess.narrator import GuessNarrator
 from jinx_envs.games.guess.options import GuessOptions
+from jinx_envs.games.guess.universal import GuessUniversal
 
 
 class Guess(Game[GuessOptions]):
@@ -13,6 +14,7 @@ class Guess(Game[GuessOptions]):
     title = "The Jinx number game"
     options_type = GuessOptions
     state_type = state.State
+    universal_type = GuessUniversal
     events = state.EVENTS
     chances = state.CHANCES
     narrator = GuessNarrator()

@@ -6,10 +6,12 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from jinx_agents.networks.network import Past
 from jinx_envs.engine import Floats, Mask
 from jinx_envs.engine.runtime.sampling import Indices
 from jinx_training.native.experience import Experience
 from jinx_training.native.network import Model
+from jinx_training.native.operations import TorchOperations
 
 MEASURES = ("entropy", "approx_kl", "clip_fraction", "value_loss")
 ILLEGAL = -1e8
@@ -27,41 +29,57 @@ class Loss(NamedTuple):
     """Maps observations and masks to the logarithms of an agent's probabilities."""
 
 
+class Choices(NamedTuple):
+    """A row for each decision."""
+
+    actions: Indices
+    log_chances: Floats
+    values: Floats
+    """The policy's own."""
+    states: Any = None
+    """A recurrent network's next."""
+
+
 class Autograd:
     def __init__(self, model: Model, device: torch.device) -> None:
-        self._model, self._device = model, device
-
-    def _tensor(self, array: NDArray[Any]) -> torch.Tensor:
-        return torch.from_numpy(array).to(self._device)
+        self._model, self._xp = model, TorchOperations(device)
+        self._tensor = self._xp.array
 
     def _log_chances(self, outputs: torch.Tensor, masks: Mask) -> torch.Tensor:
         return outputs[:, :-1].masked_fill(self._tensor(masks) == 0, ILLEGAL).log_softmax(dim=1)
 
     def act(
-        self, vector: torch.Tensor, observations: Floats, masks: Mask, luck: Floats
-    ) -> tuple[Indices, Floats, Floats]:
-        """For each row an action, the logarithm of its chance, and the policy's own value."""
-        outputs = self._model.policy(vector.detach(), self._tensor(observations))
+        self,
+        vector: torch.Tensor,
+        observations: Floats,
+        masks: Mask,
+        luck: Floats,
+        past: Past | None = None,
+    ) -> Choices:
+        outputs, states = self._model.policy(self._xp, vector.detach(), observations, past)
         logs = self._log_chances(outputs, masks)
         chances = logs.exp()
         sums = chances.cumsum(dim=1)
         reached = (sums >= self._tensor(luck)[:, None] * sums[:, -1:]) & (chances > 0)
         actions = torch.where(reached.any(dim=1), reached.byte().argmax(dim=1), logs.argmax(dim=1))
         drawn = logs.gather(1, actions[:, None])[:, 0]
-        return actions.numpy(force=True), drawn.numpy(force=True), outputs[:, -1].numpy(force=True)
+        found = actions, drawn, outputs[:, -1], *([states] if past else [])
+        return Choices(*(each.numpy(force=True) for each in found))
 
     def judge(self, vector: torch.Tensor, truths: Floats) -> Floats:
         """The critic's values."""
         assert self._model.critic
-        return self._model.critic(vector.detach(), self._tensor(truths))[:, 0].numpy(force=True)
+        values: torch.Tensor = self._model.critic(self._xp, vector.detach(), truths)[0][:, 0]
+        return values.numpy(force=True)
 
     def gradient(
         self, vector: torch.Tensor, seen: Experience, rows: Indices, loss: Loss
     ) -> tuple[torch.Tensor, NDArray[np.float64]]:
         """The gradient of the loss, and the `MEASURES`, both summed over these rows."""
         model, vector = self._model, vector.detach().requires_grad_()
-        observations, masks = self._tensor(seen.observations[rows]), seen.masks[rows]
-        outputs = model.policy(vector, observations)
+        rows, past = seen.in_sequence(rows)
+        observations, masks = seen.observations[rows], seen.masks[rows]
+        outputs = model.policy(self._xp, vector, observations, past)[0]
         logs = self._log_chances(outputs, masks)
         drawn = logs.gather(1, self._tensor(seen.actions[rows])[:, None])[:, 0]
         log_ratio = drawn - self._tensor(seen.log_chances[rows])
@@ -69,13 +87,14 @@ class Autograd:
         free, held = ratio * advantage, ratio.clamp(1 - loss.clip, 1 + loss.clip) * advantage
         entropy = -(logs.exp() * logs).sum()
         if model.critic:
-            outputs = model.critic(vector, self._tensor(seen.truths[rows]))
+            outputs = model.critic(self._xp, vector, seen.truths[rows])[0]
         error = (outputs[:, -1] - self._tensor(seen.returns[rows])).square().sum()
         total = -torch.minimum(free, held).sum() - loss.entropy * entropy + loss.value * error
         if loss.anchor:
-            reference = self._tensor(loss.anchor(seen.observations[rows], masks))
+            reference = self._tensor(loss.anchor(observations, masks))
         elif loss.magnet is not None:
-            reference = self._log_chances(model.policy(loss.magnet, observations), masks)
+            magnet = model.policy(self._xp, loss.magnet, observations, past)[0]
+            reference = self._log_chances(magnet, masks)
         if loss.kl:
             total = total + loss.kl * (logs.exp() * (logs - reference)).sum()
         measures = [entropy, (ratio - 1 - log_ratio).sum(), (held < free).sum(), error]

@@ -1,4 +1,4 @@
-"""`Autograd`'s work for the CPU, with the backward pass written out.
+"""`Autograd`'s work for dense layers on the CPU, with the backward pass written out.
 
 Most of an observation is zero, so the first layer reads only the rest. Most actions are illegal, so
 the last works out only the span that a chunk of rows needs. A chunk stays in the cache, and the
@@ -9,12 +9,13 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from jinx_agents.networks.network import Past
 from jinx_envs.engine import Floats, Mask
 from jinx_envs.engine.runtime.sampling import Indices
 from jinx_training.native import kernels
-from jinx_training.native.autograd import MEASURES, Loss
+from jinx_training.native.autograd import MEASURES, Choices, Loss
 from jinx_training.native.experience import Experience
-from jinx_training.native.network import Model, Network
+from jinx_training.native.network import Dense, Model
 
 CHUNK = 512
 _FIRST = np.arange(CHUNK)
@@ -29,7 +30,7 @@ def _packed(rows: int, columns: int) -> tuple[Indices, kernels.Places, Floats]:
 class _Passes:
     """Room to take one chunk of rows through a network and back."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Dense) -> None:
         inputs, *hidden, outputs = network.sizes
         self._by_row, self._by_column = _packed(CHUNK, inputs), _packed(inputs, CHUNK)
         self._hidden = [np.zeros((CHUNK, width), np.float32) for width in hidden]
@@ -78,19 +79,55 @@ class _Passes:
         kernels.add_product(*self._by_column, slopes, gradients[0][0])
 
 
+class Critic:
+    def __init__(self, network: Dense) -> None:
+        self._network, self._passes = network, _Passes(network)
+
+    def judge(self, vector: Floats, truths: Floats) -> Floats:
+        layers, values = self._network.layers(vector), np.empty(len(truths), np.float32)
+        for start in range(0, len(truths), CHUNK):
+            self._passes.read(truths[start:], _FIRST[: len(truths) - start])
+            values[start : start + CHUNK] = self._passes.forward(layers)[:, 0]
+        return values
+
+    def add_gradient(
+        self, vector: Floats, seen: Experience, rows: Indices, loss: Loss, total: Floats
+    ) -> float:
+        """Returns the sum of the squared errors."""
+        layers, gradients, squares = self._network.layers(vector), self._network.layers(total), 0.0
+        for start in range(0, len(rows), CHUNK):
+            part = rows[start : start + CHUNK]
+            self._passes.read(seen.truths, part)
+            values = self._passes.forward(layers)
+            squares += _value_slopes(values, seen.returns[part], loss)
+            self._passes.backward(layers, values, gradients)
+        return squares
+
+
+def _value_slopes(outputs: Floats, returns: Floats, loss: Loss) -> float:
+    error = outputs[:, -1] - returns
+    outputs[:, -1] = 2 * loss.value * error
+    return float(error @ error)
+
+
 class Compiled:
     """It has `Autograd`'s methods. One thread may use it at a time."""
 
     def __init__(self, model: Model) -> None:
-        self._model = model
-        self._policy = _Passes(model.policy)
-        self._critic = _Passes(model.critic) if model.critic else self._policy
+        assert isinstance(model.policy, Dense)
+        self._layers, self._policy = model.policy.layers, _Passes(model.policy)
+        self._critic = Critic(model.critic) if model.critic else None
         self._references = np.zeros((CHUNK, model.policy.sizes[-1]), np.float32)
 
     def act(
-        self, vector: torch.Tensor, observations: Floats, masks: Mask, luck: Floats
-    ) -> tuple[Indices, Floats, Floats]:
-        layers, count = self._model.policy.layers(vector.numpy(force=True)), len(masks)
+        self,
+        vector: torch.Tensor,
+        observations: Floats,
+        masks: Mask,
+        luck: Floats,
+        past: Past | None = None,
+    ) -> Choices:
+        layers, count = self._layers(vector.numpy(force=True)), len(masks)
         actions, (log_chances, values) = np.empty(count, np.int64), np.empty((2, count), np.float32)
         for start in range(0, count, CHUNK):
             part = slice(start, start + CHUNK)
@@ -100,27 +137,21 @@ class Compiled:
             drawn = actions[part], log_chances[part]
             kernels.sample(outputs, span[0], masks[part], luck[part], *drawn)
             values[part] = outputs[:, -1]
-        return actions, log_chances, values
+        return Choices(actions, log_chances, values)
 
     def judge(self, vector: torch.Tensor, truths: Floats) -> Floats:
-        layers = self._model.networks[-1].layers(vector.numpy(force=True))
-        values = np.empty(len(truths), np.float32)
-        for start in range(0, len(truths), CHUNK):
-            self._critic.read(truths[start:], _FIRST[: len(truths) - start])
-            values[start : start + CHUNK] = self._critic.forward(layers)[:, 0]
-        return values
+        assert self._critic
+        return self._critic.judge(vector.numpy(force=True), truths)
 
     def gradient(
         self, vector: torch.Tensor, seen: Experience, rows: Indices, loss: Loss
     ) -> tuple[torch.Tensor, NDArray[np.float64]]:
-        model, policy, critic = self._model, self._policy, self._critic
-        total, sums = np.zeros(model.size, np.float32), np.zeros(len(MEASURES))
-        layers = [network.layers(vector.numpy(force=True)) for network in model.networks]
-        gradients = [network.layers(total) for network in model.networks]
+        policy, weights = self._policy, vector.numpy(force=True)
+        total, sums = np.zeros_like(weights), np.zeros(len(MEASURES))
+        layers, gradients = self._layers(weights), self._layers(total)
         played = seen.masks, seen.actions, seen.log_chances, seen.advantages
         terms = float(loss.clip), float(loss.entropy), float(loss.kl)
-        # Decisions of one kind then share a chunk, which narrows its span.
-        rows = rows[np.argsort(seen.actions[rows].astype(np.uint16), kind="stable")]
+        rows = rows[seen.by_action(rows)]
         for start in range(0, len(rows), CHUNK):
             part = rows[start : start + CHUNK]
             first, stop = kernels.legal_span(seen.masks, part)
@@ -131,16 +162,14 @@ class Compiled:
                     :, first:stop
                 ]
             elif loss.magnet is not None:  # its logits will do: a constant has no slope
-                references[:] = policy.forward(model.policy.layers(loss.magnet.numpy()))[:, :-1]
-            outputs = judged = policy.forward(layers[0])
+                references[:] = policy.forward(self._layers(loss.magnet.numpy()))[:, :-1]
+            outputs = policy.forward(layers)
             kernels.policy_slopes(outputs, self._references, first, part, *played, terms, sums)
-            if model.critic:
-                critic.read(seen.truths, part)
-                outputs[:, -1], judged = 0, critic.forward(layers[1])
-            error = judged[:, -1] - seen.returns[part]
-            sums[-1] += error @ error
-            judged[:, -1] = 2 * loss.value * error
-            policy.backward(layers[0], outputs, gradients[0])
-            if model.critic:
-                critic.backward(layers[1], judged, gradients[1])
+            if self._critic:
+                outputs[:, -1] = 0
+            else:
+                sums[-1] += _value_slopes(outputs, seen.returns[part], loss)
+            policy.backward(layers, outputs, gradients)
+        if self._critic:
+            sums[-1] = self._critic.add_gradient(weights, seen, rows, loss, total)
         return torch.from_numpy(total), sums

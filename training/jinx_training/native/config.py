@@ -1,8 +1,9 @@
 """The settings of a native run. Importing this does not import torch."""
 
-from dataclasses import asdict, dataclass
-from typing import Annotated, Any
+from dataclasses import asdict, dataclass, field
+from typing import Annotated, Any, Literal
 
+from jinx_agents.networks.design import MAX_WIDTH, SEATS, Design
 from jinx_envs.engine.options import MAX_SEED
 from jinx_training.config import MAX_ROLLOUT, Widths
 from jinx_training.validation import AS_TUPLE, Number, Whole, check_fields, within
@@ -33,7 +34,13 @@ class NativeConfig:
     past_share: Annotated[Number, within(0, 1, "the share of seats that they take")] = 0.0
     sparring_share: Annotated[Number, within(0, 1, "the share that `sparring` takes")] = 0.0
     imitation_steps: Annotated[Whole, within(0, 10**10, "decisions of `scripted` to imitate")] = 0
+    memory: Annotated[Whole, within(0, MAX_WIDTH, "the width of a GRU, or 0 for none")] = 0
+    seat_width: Annotated[Whole, within(1, MAX_WIDTH, "a seat's width in the seats network")] = 32
     hidden: Widths = (64, 64)
+    network: Literal["dense", "seats"] = "dense"
+    """`seats` shares its weights across seats, and plays any table of its game."""
+    vary: dict[str, list[Any]] = field(default_factory=dict)
+    """Values of some options. The games are shared among all their combinations."""
     sparring: Annotated[tuple[str, ...], AS_TUPLE] = ()
     """Agents that self-play also meets, in equal parts."""
     team: str | None = None
@@ -43,7 +50,7 @@ class NativeConfig:
     anchor: str | None = None
     """What `kl` pulls towards. The default is the magnet, a slow copy of the learner."""
     init: str | None = None
-    """Weights to start from. Their hidden layers replace `hidden`."""
+    """Weights to start from. Their network and widths replace the config's."""
     critic: bool = False
     """Whether values come from a second network, which also sees the hidden state."""
     device: str = "cpu"
@@ -65,12 +72,23 @@ class NativeConfig:
             )
         if self.minibatches > self.rollout:
             raise ValueError(f"minibatches must be at most games times horizon, {self.rollout:,}")
+        if self.network == SEATS and len(self.hidden) < 2:
+            raise ValueError("the seats network needs at least two hidden widths")
+        if not all(self.vary.values()):
+            raise ValueError("vary needs at least one value for each option")
         if self.threads > self.games:
             raise ValueError(f"{self.threads} threads cannot share {self.games} games")
 
     @property
     def rollout(self) -> int:
         return self.games * self.horizon
+
+    @property
+    def design(self) -> Design | None:
+        """None for plain dense layers."""
+        if self.network == SEATS:
+            return Design(SEATS, self.hidden, self.seat_width, self.memory)
+        return Design(self.network, self.hidden, memory=self.memory) if self.memory else None
 
     def as_dict(self) -> dict[str, Any]:
         return {**asdict(self), "hidden": list(self.hidden), "sparring": list(self.sparring)}

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from jinx_agents.networks.network import Past
 from jinx_envs import Game
 from jinx_envs.engine import Floats, Mask
 from jinx_envs.engine.runtime.batch import Step
@@ -24,7 +25,9 @@ class Experience:
         self.observations: Floats = np.zeros((room, game.layout.size), np.float32)
         self.truths: Floats = np.zeros((room, critic_inputs(game) * config.critic), np.float32)
         self.masks: Mask = np.zeros((room, game.actions), np.int8)
-        self.actions, self.following = np.zeros((2, room), np.int64)
+        self.states: Floats = np.zeros((room, config.memory), np.float32)
+        """A recurrent network's, before each decision."""
+        self.actions, self.following, self.last_actions, self.owners = np.zeros((4, room), np.int64)
         self.log_chances, self.values, self.rewards = np.zeros((3, room), np.float32)
         self.advantages, self.returns = np.zeros((2, room), np.float32)
         self.count = 0
@@ -40,6 +43,8 @@ class Experience:
         step.observation.take(games, 0, self.observations[rows], "clip")  # which spares a copy
         step.action_mask.take(games, 0, self.masks[rows], "clip")
         _link(self._latest, games, step.seat, self.count, self.following, self.rewards)
+        if self.states.size:
+            self.owners[rows] = games * self._latest.shape[1] + step.seat[games]
         self.count = rows.stop
         return rows
 
@@ -54,6 +59,29 @@ class Experience:
         _estimate(*known, gamma, gae_lambda, self.advantages, self.returns)
         return np.flatnonzero(known[0] != OPEN)
 
+    def draw_parts(self, rows: Indices, parts: int, rng: np.random.Generator) -> Indices:
+        """A minibatch for each row. With memory, each seat's decisions stay together."""
+        if self.states.size:
+            return rng.integers(parts, size=self._latest.size)[self.owners[rows]]
+        return rng.integers(parts, size=len(rows))
+
+    def by_action(self, rows: Indices) -> Indices:
+        """An order in which decisions of one kind lie together, and so have few legal actions."""
+        return np.argsort(self.actions[rows].astype(np.uint16), kind="stable")
+
+    def in_sequence(self, rows: Indices) -> tuple[Indices, Past | None]:
+        """With memory, these rows reordered: each seat's first of a game, then its second, ..."""
+        if not self.states.size:
+            return rows, None
+        given = np.zeros(self.count + 2, bool)  # OPEN and ENDED read the spare two
+        given[rows] = True
+        stretches, sequels = [np.setdiff1d(rows, self.following[rows])], []
+        while (going := np.flatnonzero(given[self.following[stretches[-1]]])).size:
+            stretches.append(self.following[stretches[-1][going]])
+            sequels.append(going)
+        rows = np.concatenate(stretches)
+        return rows, Past(self.states[stretches[0]], self.last_actions[rows], sequels)
+
     def keep_open(self) -> None:
         """Drop all but the decisions whose sequel is still to come, for the next update to use."""
         waiting = self._latest >= 0
@@ -61,7 +89,8 @@ class Experience:
         self.count = len(rows)
         self._latest[waiting] = np.arange(self.count)
         seen = self.observations, self.truths, self.masks, self.actions, self.following
-        for column in (*seen, self.log_chances, self.values, self.rewards):
+        past = self.states, self.last_actions, self.owners
+        for column in (*seen, *past, self.log_chances, self.values, self.rewards):
             column[: self.count] = column[rows]
 
 

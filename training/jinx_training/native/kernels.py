@@ -46,6 +46,39 @@ def pack(dense: Floats, rows: Indices, counts: Indices, places: Places, values: 
 
 
 @kernel
+def distinct(dense: Floats, rows: Indices) -> tuple[Indices, Indices]:
+    """Those of these rows that repeat no earlier one, and each row's place among them."""
+    words, size = dense.view(np.uint32), 2 * len(rows) + 1
+    factors = (np.arange(dense.shape[1]) ** 2 * 2654435761 >> 7 | 1).astype(np.uint32)
+    slots, firsts, places, count = np.full(size, -1), np.empty_like(rows), np.empty_like(rows), 0
+    for i, row in enumerate(rows):
+        digest = np.uint32(0)
+        for j in range(len(factors)):
+            digest = np.uint32(digest + (words[row, j] ^ words[row, j] >> 15) * factors[j])
+        slot = np.int64(digest) % size
+        while slots[slot] >= 0:
+            other, apart = firsts[slots[slot]], np.uint32(0)
+            for j in range(len(factors)):
+                apart = np.uint32(apart | words[row, j] ^ words[other, j])
+            if not apart:
+                break
+            slot = (slot + 1) % size
+        if slots[slot] < 0:
+            slots[slot], firsts[count], count = count, row, count + 1
+        places[i] = slots[slot]
+    return firsts[:count], places
+
+
+@kernel
+def add_at(values: Floats, rows: Indices, first: int, width: int, out: Floats) -> None:
+    """Add the start of each row of `values` to a row of `out`, from the column `first` on."""
+    for i in range(len(rows)):
+        total = out[rows[i], first:]
+        for j in range(width):
+            total[j] += values[i, j]
+
+
+@kernel
 def legal_span(masks: Mask, rows: Indices) -> tuple[int, int]:
     """The range of actions outside which none of these rows has a legal one."""
     anywhere = np.zeros(masks.shape[1], np.int8)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from threading import Lock
 from typing import Any, NamedTuple
 
@@ -11,13 +12,16 @@ import torch
 from threadpoolctl import threadpool_limits
 
 from jinx_agents.tensor_files import Tensors
-from jinx_agents.weights import Layer
+from jinx_agents.weights import Weights
 from jinx_envs.engine import Floats, Mask
+from jinx_envs.engine.runtime.policy import Policy
 from jinx_training.exact import probabilities
 from jinx_training.imitation import SMOOTHING, imitate
 from jinx_training.native.autograd import MEASURES, Autograd, Loss
 from jinx_training.native.compiled import Compiled
-from jinx_training.native.network import Model
+from jinx_training.native.hybrid import Hybrid
+from jinx_training.native.network import Model, first_vector
+from jinx_training.native.operations import CompiledOperations, TorchOperations
 from jinx_training.native.plan import Plan
 from jinx_training.native.worker import Worker
 
@@ -33,30 +37,45 @@ class Report(NamedTuple):
 
 
 class Learner:
-    def __init__(self, plan: Plan) -> None:
-        config, device = plan.config, find_device(plan.config.device)
-        self._plan, self._config, self._asking = plan, config, Lock()
-        self.model = model = Model(plan.game, config)
-        first = model.initial(np.random.default_rng(config.seed), plan.start)
+    """It takes a plan for each table that it is to play at."""
+
+    def __init__(self, *plans: Plan) -> None:
+        config, device = plans[0].config, find_device(plans[0].config.device)
+        self._plans, self._config, self._asking = plans, config, Lock()
+        self._models: list[Model] = []
+        for plan in plans:
+            self._models.append(
+                Model(plan.game, config, self._models[-1].size if self._models else 0)
+            )
+        first = first_vector(self._models, np.random.default_rng(config.seed), plans[0].start)
         self.vector = torch.from_numpy(first).to(device).requires_grad_()
         self._magnet, self._mean = self.vector.detach().clone(), self.vector.detach().clone()
         self._adam = torch.optim.Adam([self.vector], eps=1e-5, fused=device.type == "cpu" or None)
         self._snapshots: list[torch.Tensor] = []
         self.steps = self._averaged = 0
         plain = config.autograd or device.type != "cpu"
+        self._operations = (TorchOperations if plain else CompiledOperations)(device)
+        passes: Any = (
+            partial(Autograd, device=device) if plain else Hybrid if config.design else Compiled
+        )
+        shares = -(-config.threads // len(plans))
         self._workers = [
-            Worker(plan, games, Autograd(model, device) if plain else Compiled(model), self._asking)
-            for games in map(len, np.array_split(np.arange(config.games), config.threads))
+            Worker(plan, len(games), passes(model), self._asking)
+            for plan, model in zip(plans, self._models, strict=True)
+            for games in np.array_split(np.arange(plan.games), min(shares, plan.games))
         ]
 
     def imitate(self, progress: bool) -> None:
-        def logits(observations: torch.Tensor) -> torch.Tensor:
-            return self.model.policy(self.vector, observations.to(self.vector.device))[:, :-1].cpu()
+        """A memory takes no part in it, since `scripted` has none."""
 
-        config = self._config
-        imitate(
-            logits, [self.vector], self._plan.game, config.imitation_steps, config.seed, progress
-        )
+        def logits(model: Model, observations: torch.Tensor) -> Any:
+            return model.policy(self._operations, self.vector, observations.numpy())[0][
+                :, :-1
+            ].cpu()
+
+        config, tables = self._config, zip(self._plans, self._models, strict=True)
+        pupils = [(plan.game, partial(logits, model)) for plan, model in tables]
+        imitate(pupils, [self.vector], config.imitation_steps, config.seed, progress)
         self._magnet.copy_(self.vector.detach())
 
     def leg(self) -> Iterator[Report]:
@@ -94,11 +113,14 @@ class Learner:
             seen.advantages[rows] = (seen.advantages[rows] - mean) / spread
         self._adam.param_groups[0]["lr"] = rate = config.learning_rate * (1 - done)
         entropy = config.entropy * config.entropy_decay**done
-        pull = self._magnet if config.kl else None, self._anchor if self._plan.anchor else None
-        loss, sums = Loss(config.clip, entropy, config.kl, config.value_weight, *pull), np.zeros(1)
+        magnet, sums = self._magnet if config.kl else None, np.zeros(1)
+        loss = Loss(config.clip, entropy, config.kl, config.value_weight, magnet)
         for _ in range(config.epochs):
             # Drawing each row's minibatch, unlike shuffling, leaves the rows in memory's order.
-            draws = [rng.integers(config.minibatches, size=len(rows)) for rows in ready]
+            draws = [
+                w.seen.draw_parts(r, config.minibatches, rng)
+                for w, r in zip(workers, ready, strict=True)
+            ]
             for number in range(config.minibatches):
                 parts = [rows[draw == number] for rows, draw in zip(ready, draws, strict=True)]
                 if count := sum(map(len, parts)):
@@ -108,9 +130,13 @@ class Learner:
 
     def _descend(self, each: Callable[..., Any], parts: list[Any], count: int, loss: Loss) -> Any:
         def work(worker: Worker, rows: Any) -> Any:
-            return worker.passes.gradient(self.vector, worker.seen, rows, loss)
+            anchor = worker.plan.anchor and partial(self._anchor, worker.plan.anchor)
+            return worker.passes.gradient(
+                self.vector, worker.seen, rows, loss._replace(anchor=anchor)
+            )
 
-        gradients, sums = zip(*each(work, self._workers, parts), strict=True)
+        busy = [pair for pair in zip(self._workers, parts, strict=True) if len(pair[1])]
+        gradients, sums = zip(*each(work, *zip(*busy, strict=True)), strict=True)
         gradient = sum(gradients[1:], gradients[0])
         norm = float(gradient.norm()) / count
         if not np.isfinite(norm):
@@ -119,11 +145,10 @@ class Learner:
         self._adam.step()
         return sum(sums)
 
-    def _anchor(self, observations: Floats, masks: Mask) -> Floats:
+    def _anchor(self, anchor: Policy, observations: Floats, masks: Mask) -> Floats:
         """Smoothed, since the pull away from an action that the anchor never plays is endless."""
-        assert self._plan.anchor
         with self._asking:
-            chances = probabilities(self._plan.anchor, observations, masks)
+            chances = probabilities(anchor, observations, masks)
         spread = SMOOTHING / masks.sum(axis=1, keepdims=True)
         return np.log((1 - SMOOTHING) * chances + spread, dtype=np.float32)
 
@@ -135,9 +160,15 @@ class Learner:
             self._averaged += 1
             self._mean.lerp_(latest, 1 / self._averaged)
 
-    def layers(self) -> tuple[Layer, ...]:
+    def weights(self) -> Weights:
         """The policy so far: the mean of the weights once averaging has begun."""
-        return self.model.export(self._mean if self._averaged else self.vector)
+        vector, game = self._mean if self._averaged else self.vector, self._plans[0].game
+        about = {
+            "game": game.name,
+            "rules_version": game.version,
+            "options": game.options.as_dict(),
+        }
+        return Weights(**self._models[0].policy.export(vector.numpy(force=True)) | about)
 
     def state(self) -> tuple[dict[str, Any], Tensors]:
         """All that `restore` needs to go on from the end of a leg."""

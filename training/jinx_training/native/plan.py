@@ -1,13 +1,18 @@
 """A config checked against a game, with its agents and files loaded. It needs no torch."""
 
 import os
+from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import product
+from math import prod
 from pathlib import Path
 from typing import Any, cast
 
 import jinx_agents
-from jinx_agents.neural import NeuralPolicy
-from jinx_agents.weights import Layer, Weights
+from jinx_agents.compatibility import needed_options
+from jinx_agents.networks.design import DENSE, SEATS
+from jinx_agents.networks.network import Network
+from jinx_agents.weights import Weights
 from jinx_envs import Game
 from jinx_envs.engine.runtime.memory import batch_bytes, check_memory
 from jinx_envs.engine.runtime.policy import BatchedPolicy, Policy
@@ -16,16 +21,42 @@ from jinx_training.config import SELF
 from jinx_training.native.config import NativeConfig
 from jinx_training.opponents import load_opponent
 
+MAX_TABLES = 256
+
 
 @dataclass(frozen=True)
 class Plan:
+    """What a run does at one table, that is, with one set of options."""
+
     game: Game[Any]
     config: NativeConfig
     self_play: bool
     others: list[BatchedPolicy]
     """The sparring partners, or else the one opponent."""
     anchor: Policy | None
-    start: tuple[Layer, ...] | None
+    start: Weights | None
+    games: int
+
+
+def make_plans(game: Game[Any], config: NativeConfig, opponents: Any = SELF) -> list[Plan]:
+    """A plan for each combination of `config.vary`. One listed twice gets twice the games."""
+    if not config.vary:
+        return [make_plan(game, config, opponents)]
+    count = prod(map(len, config.vary.values()))
+    if count > min(MAX_TABLES, config.games):
+        raise ValueError(f"vary makes {count:,} tables; the limits are games, and {MAX_TABLES}")
+    if fixed := [name for name in config.vary if name not in game.universal.free]:
+        raise ValueError(f"only {', '.join(game.universal.free)} can vary, not {fixed[0]!r:.80}")
+    given = needed_options(game)
+    tables = [
+        type(game)(**given | dict(zip(config.vary, values, strict=True)))
+        for values in product(*config.vary.values())
+    ]
+    shares, plans = Counter(table.options for table in tables), []
+    for options, table in {table.options: table for table in tables}.items():
+        plan = make_plan(table, config, opponents)
+        plans.append(replace(plan, games=config.games * shares[options] // count))
+    return plans
 
 
 def make_plan(game: Game[Any], config: NativeConfig, opponents: Any = SELF) -> Plan:
@@ -45,11 +76,13 @@ def make_plan(game: Game[Any], config: NativeConfig, opponents: Any = SELF) -> P
         raise ValueError(f"an anchor must be a policy with no state, which {config.anchor} is not")
     start = None
     if config.init is not None:
-        weights = _first_weights(game, config.init)
-        start, config = weights.layers, replace(config, hidden=tuple(weights.sizes[1:-1]))
+        start = _first_weights(game, config.init)
+        config = _shaped_as(start, config)
+    if config.vary and config.network != SEATS:
+        raise ValueError(f"only the {SEATS} network plays several tables; set network to {SEATS}")
     what = f"training on {config.games:,} games with a horizon of {config.horizon:,}"
     check_memory(run_bytes(game, config), what)
-    return Plan(game, config, self_play, others, cast(Policy | None, anchor), start)
+    return Plan(game, config, self_play, others, cast(Policy | None, anchor), start, config.games)
 
 
 def critic_inputs(game: Game[Any]) -> int:
@@ -60,9 +93,14 @@ def critic_inputs(game: Game[Any]) -> int:
 def run_bytes(game: Game[Any], config: NativeConfig) -> int:
     """The games, the rollout, and each copy of the parameters."""
     size, width = game.layout.size, max(config.hidden)
-    row = 4 * size + game.actions + 64 + 4 * critic_inputs(game) * config.critic
+    row = 4 * size + game.actions + 96 + 4 * (critic_inputs(game) * config.critic + config.memory)
     rows = config.games * (config.horizon + 1 + game.players)
     weights = width * (size + game.actions + sum(config.hidden)) * (1 + config.critic)
+    if design := config.design:
+        weights += sum(map(prod, Network(design, game).shapes.values()))
+        traced = sum(design.hidden) + 4 * design.memory + game.actions + size
+        traced += 4 * len(design.hidden) * game.players * design.seat_width
+        row += 16 * traced // config.minibatches  # what autograd keeps of a minibatch
     copies = 8 + config.threads + (config.pool if config.past_share else 0)
     return batch_bytes(game, config.games) + rows * row + 4 * weights * copies
 
@@ -70,12 +108,21 @@ def run_bytes(game: Game[Any], config: NativeConfig) -> int:
 def _first_weights(game: Game[Any], name: str) -> Weights:
     """A file may come from other options with the same shapes, which allows a curriculum."""
     if name in jinx_agents.agent_names(game.name) and not Path(name).is_file():
-        policy = jinx_agents.load(game, name)
-        if not isinstance(policy, NeuralPolicy):
+        shipped = getattr(jinx_agents.load(game, name), "weights", None)
+        if not isinstance(shipped, Weights):
             raise ValueError(f"cannot start from {name}, which is not a network")
-        return policy.weights
+        return shipped
     weights = Weights.load(name)
-    ends = weights.sizes[0], weights.sizes[-1]
-    if weights.game != game.name or ends != (game.layout.size, game.actions):
+    if weights.game != game.name or weights.wrong_shape(game):
         raise ValueError(f"cannot start from the weights {name}: {weights.misfit(game)}")
     return weights
+
+
+def _shaped_as(weights: Weights, config: NativeConfig) -> NativeConfig:
+    if (design := weights.design) is None:
+        if config.memory:
+            raise ValueError(f"memory cannot be added to the plain dense layers of {config.init}")
+        return replace(config, network=DENSE, hidden=tuple(weights.sizes[1:-1]))
+    widths = {"seat_width": design.seat_width or config.seat_width, "hidden": design.hidden}
+    shape: dict[str, Any] = {"network": design.kind, "memory": design.memory or config.memory}
+    return replace(config, **widths | shape)

@@ -2,9 +2,9 @@
 
 import time
 from contextlib import nullcontext
+from dataclasses import replace
 from typing import Any
 
-from jinx_agents.weights import Weights
 from jinx_envs import Game, make_game
 from jinx_envs.engine.files import PathLike
 from jinx_training.checkpoints import Checkpoint
@@ -12,7 +12,7 @@ from jinx_training.config import SELF
 from jinx_training.event_log import EventLog, run_log
 from jinx_training.native.config import NativeConfig
 from jinx_training.native.learner import Learner, single_threaded_libraries
-from jinx_training.native.plan import make_plan
+from jinx_training.native.plan import make_plans
 from jinx_training.opponents import name_of
 from jinx_training.progress import progress_bar
 from jinx_training.runs import Point, Run, claim_folder, current_commit
@@ -34,8 +34,8 @@ def train(
     checkpoint of an unfinished run with the same settings, go on from it.
     """
     game = make_game(game, **options)
-    plan = make_plan(game, config or NativeConfig(), opponents)
-    learner, config, commit = Learner(plan), plan.config, current_commit()
+    plans = make_plans(game, config or NativeConfig(), opponents)
+    learner, config, commit = Learner(*plans), plans[0].config, current_commit()
     settings = {"algorithm": "native PPO", "opponents": name_of(opponents), **config.as_dict()}
     trained_on = (game.name, game.version, game.options.as_dict())
     checkpoint = Checkpoint(folder, [*trained_on, settings])
@@ -55,7 +55,7 @@ def train(
                     about, tensors = learner.state()
                     seconds = time.perf_counter() - started
                     checkpoint.save(about | {"seconds": seconds, "curve": curve}, tensors)
-        weights = Weights(learner.layers(), *trained_on, settings, config.seed, commit)
+        weights = replace(learner.weights(), config=settings, seed=config.seed, commit=commit)
         run = Run(weights, curve, time.perf_counter() - started, learner.steps)
         if folder is not None:
             run.save(folder)

@@ -82,7 +82,9 @@ def _train(
             pupil = torch.nn.Sequential(
                 model.policy.mlp_extractor.policy_net, model.policy.action_net
             )
-            imitate(pupil, pupil.parameters(), game, config.imitation_steps, config.seed, progress)
+            imitate(
+                [(game, pupil)], pupil.parameters(), config.imitation_steps, config.seed, progress
+            )
         tracker.bar = progress_bar(f"training {game.name}", config.total_steps, progress)
         with tracker.bar:
             tracker.bar.update(model.num_timesteps)

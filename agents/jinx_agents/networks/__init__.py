@@ -1,0 +1,1 @@
+"""Networks that share their weights across seats, or remember. They play without torch."""

@@ -1,0 +1,64 @@
+"""Stored networks as agents: a policy, or with memory a stateful one."""
+
+from typing import Any
+
+import numpy as np
+
+from jinx_agents.networks.network import Network, NumPyOperations, Past
+from jinx_agents.weights import Weights
+from jinx_envs import Game
+from jinx_envs.engine import Floats, Mask
+from jinx_envs.engine.runtime.sampling import Indices
+from jinx_envs.engine.runtime.stateful import Decisions
+
+
+def checked_rows(
+    observation: Any, action_mask: Any, inputs: int, actions: int
+) -> tuple[Floats, Any]:
+    values, legal = np.asarray(observation, np.float32), np.asarray(action_mask, bool)
+    rows = values.shape[:-1]
+    if values.shape != (*rows, inputs) or legal.shape != (*rows, actions):
+        raise ValueError(
+            f"this policy takes rows of {inputs} numbers and masks of {actions}, "
+            f"not shapes {values.shape} and {legal.shape}"
+        )
+    if not legal.any(axis=-1).all():
+        raise ValueError("an action mask allows nothing")
+    return values, legal
+
+
+def masked_softmax(logits: Floats, legal: Any) -> Floats:
+    logits = np.where(legal, logits, np.float32(-np.inf))
+    logits -= logits.max(axis=-1, keepdims=True)
+    odds: Floats = np.exp(logits, out=logits)
+    odds /= odds.sum(axis=-1, keepdims=True)
+    return odds
+
+
+class StoredNetwork:
+    """It takes the game's ordinary observations and actions, whatever it reads inside."""
+
+    def __init__(self, game: Game[Any], weights: Weights) -> None:
+        assert weights.design
+        self.weights, self._network = weights, Network(weights.design, game)
+        self._sizes, self._memory = (game.layout.size, game.actions), weights.design.memory
+
+    def _answer(self, observation: Any, mask: Any, past: Past | None = None) -> tuple[Floats, Any]:
+        values, legal = checked_rows(observation, mask, *self._sizes)
+        rows = values.reshape(-1, self._sizes[0])
+        outputs, states = self._network(NumPyOperations, self.weights.tensors, rows, past)
+        return masked_softmax(outputs[:, :-1].reshape(legal.shape), legal), states
+
+
+class NetworkPolicy(StoredNetwork):
+    def __call__(self, observation: Floats, action_mask: Mask) -> Floats:
+        return self._answer(observation, action_mask)[0]
+
+
+class RecurrentPolicy(StoredNetwork):
+    def initial_state(self, seeds: Indices) -> Floats:
+        return np.zeros((len(seeds), self._memory), np.float32)
+
+    def step(self, state: Floats, decisions: Decisions) -> tuple[Floats, Floats]:
+        past = Past(state, decisions.last_action)
+        return self._answer(decisions.observation, decisions.action_mask, past)

@@ -1,0 +1,25 @@
+"""The number game's layout for any number of players."""
+
+import numpy as np
+
+from jinx_envs.engine import MAX_SEATS, Field
+from jinx_envs.engine.universal import PAIR, SEAT, Named, Universal, category
+
+BANDS = 30
+
+
+class GuessUniversal(Universal):
+    max_seats = MAX_SEATS
+
+    def fields(self) -> list[Field]:
+        entries = ("entered", "number", "move", "last_entered", "last_number", "last_move")
+        return [
+            *self.widened("stage", "round", "last_secret", "last_win"),
+            category("band", (1,), f"which of {BANDS} equal bands holds its own number", BANDS),
+            *self.widened(*entries, "last_winner", "won", per=SEAT),
+            *self.widened("target", "last_target", per=PAIR),
+        ]
+
+    def fill(self, seen: Named, out: Named) -> None:
+        band = np.minimum(np.floor(seen["number"][:, 0] * BANDS) + 1, BANDS)
+        out["band"][:, 0] = band * seen["entered"][:, 0]
