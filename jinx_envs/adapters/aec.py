@@ -31,6 +31,7 @@ class JinxAECEnv(MultiAgentEnv, AECEnv):
         agents = self.possible_agents
         self._zeros = dict.fromkeys(agents, 0.0)
         self._nobody, self._everyone = dict.fromkeys(agents, False), dict.fromkeys(agents, True)
+        self._translates = self._packer.translates
         self._direct = self._packer.usual and type(self).observe is MultiAgentEnv.observe
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
@@ -57,6 +58,8 @@ class JinxAECEnv(MultiAgentEnv, AECEnv):
             if table.owed:
                 agent = self.agent_selection
                 seat = self._seats[agent]
+                if self._translates:
+                    action = self.encoding.own_actions(action)
                 try:
                     paid = table.play(seat, action)
                 except IllegalActionError:

@@ -10,6 +10,7 @@ from jinx_envs.adapters.single_seat import MAX_MISSED_GAMES, NO_TURN
 from jinx_envs.adapters.table_env import RENDER_MODES, TableEnv, gymnasium_seed, whole_table_step
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.options import check_whole
+from jinx_envs.engine.runtime.encodings import ORDINARY
 from jinx_envs.engine.runtime.policy import choose, find_agent, seated, words_of
 from jinx_envs.engine.runtime.sampling import Sampler
 from jinx_envs.engine.runtime.table import Table
@@ -32,13 +33,14 @@ class JinxGymEnv(TableEnv, gymnasium.Env[Any, Any]):
         opponents: Any = "random",
         seat: int | None = None,
         layout: str = "flat",
+        encoding: str = ORDINARY,
         illegal: str = "replace",
         render_mode: str | None = None,
         render_view: str | int | None = None,
         **options: Any,
     ) -> None:
         view = 0 if render_view is None else render_view
-        self._set_up(Table(game, **options), layout, illegal, render_mode, view)
+        self._set_up(Table(game, **options), layout, encoding, illegal, render_mode, view)
         self._follows_learner = render_view is None
         self._fixed = None if seat is None else check_whole("seat", seat, 0, self.game.players - 1)
         self.seat = self._fixed or 0
@@ -46,7 +48,7 @@ class JinxGymEnv(TableEnv, gymnasium.Env[Any, Any]):
         self._recorded: int | None = None  # the learner's next action in the replay
         self.opponents = find_agent(self.game, opponents)
         self.observation_space = self._observation_space()
-        self.action_space = spaces.Discrete(self.game.actions)
+        self.action_space = spaces.Discrete(self.encoding.actions)
 
     @whole_table_step
     def reset(
@@ -88,7 +90,7 @@ class JinxGymEnv(TableEnv, gymnasium.Env[Any, Any]):
     @whole_table_step
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
         table = self.table
-        self._play(self.seat, action)
+        self._play(self.seat, self.encoding.own_actions(action))
         if self._recorded is not None and table.decisions[-1][1] != self._recorded:
             self._replay.leave()
         self._catch_up()
@@ -114,4 +116,5 @@ class JinxGymEnv(TableEnv, gymnasium.Env[Any, Any]):
         return self._packer.pack(*self.table.observe(self.seat)), info
 
     def action_masks(self) -> Mask:
-        return self.table.observe(self.seat)[1]
+        mask: Mask = self._mask(self.seat)
+        return mask

@@ -12,6 +12,7 @@ from jinx_envs.adapters.single_seat import SingleSeatBatch
 from jinx_envs.adapters.table_env import gymnasium_seed
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.options import check_choice
+from jinx_envs.engine.runtime.encodings import ORDINARY
 from jinx_envs.engine.runtime.interrupts import whole_step
 from jinx_envs.engine.seats import WAIT
 from jinx_envs.engine.state import Floats, Mask
@@ -31,6 +32,7 @@ class JinxVectorEnv(VectorEnv[Any, Any, Any]):
         num_envs: int = 1,
         *,
         layout: str = "flat",
+        encoding: str = ORDINARY,
         render_mode: None = None,
         autoreset_mode: str | AutoresetMode = AutoresetMode.NEXT_STEP,
         **options: Any,
@@ -42,15 +44,13 @@ class JinxVectorEnv(VectorEnv[Any, Any, Any]):
         self.autoreset_mode = AutoresetMode(mode)
         self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
         self._manual = self.autoreset_mode is AutoresetMode.DISABLED
-        self._packer = Packer(layout)
         self.learner = SingleSeatBatch(game, num_envs, **options)
         self.game = self.learner.game
         self.num_envs = num_envs
-        fields = self.game.layout
-        self.single_observation_space = self._packer.space(
-            fields.low, fields.high, self.game.actions
-        )
-        self.single_action_space = spaces.Discrete(self.game.actions)
+        self._packer = Packer(self.game, layout, encoding)
+        self.encoding = self._packer.encoding
+        self.single_observation_space = self._packer.space()
+        self.single_action_space = spaces.Discrete(self.encoding.actions)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self._ended = np.zeros(num_envs, bool)
@@ -96,22 +96,28 @@ class JinxVectorEnv(VectorEnv[Any, Any, Any]):
         if self._manual and self._ended.any():
             raise RuntimeError('some games are over: call reset(options={"reset_mask": ended})')
         seats = self.learner.seats.copy()
-        outcome = self.learner.step(actions, np.flatnonzero(~self._ended))
+        outcome = self.learner.step(
+            self.encoding.own_actions(actions), np.flatnonzero(~self._ended)
+        )
         self._ended = outcome.terminated | outcome.truncated
         seen = np.where(self._ended[:, None], outcome.final_observation, self.learner.observation)
         observation, info = self._show(seen, outcome.illegal_actions, seats)
         return observation, outcome.reward, outcome.terminated, outcome.truncated, info
 
     def action_masks(self) -> Mask:
+        masks: Mask = self.encoding.mask(self._own_masks())
+        return masks
+
+    def _own_masks(self) -> Mask:
         masks = self.learner.action_mask.copy()
         masks[self._ended] = 0
         masks[self._ended, WAIT] = 1
         return masks
 
     def _show(self, observation: Floats, illegal: Any, seats: Any) -> tuple[Any, dict[str, Any]]:
-        masks = self.action_masks()
+        masks = self._own_masks()
         info = {"illegal_actions": illegal, "seat": seats}
         if self._packer.flat:
-            info["action_mask"] = masks
+            info["action_mask"] = self.encoding.mask(masks)
         present = {f"_{key}": np.ones(self.num_envs, bool) for key in info}
         return self._packer.pack(observation, masks), info | present

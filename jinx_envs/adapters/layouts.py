@@ -5,7 +5,9 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
+from jinx_envs.engine.game import Game
 from jinx_envs.engine.options import check_choice
+from jinx_envs.engine.runtime.encodings import ORDINARY, UNIVERSAL, make_encoding
 from jinx_envs.engine.state import Floats, Mask
 
 _KEYS = {
@@ -17,17 +19,20 @@ _KEYS = {
 
 
 class Packer:
-    """Packs an observation and its mask, or a batch of them, as `layout` says."""
+    """Packs an observation and its mask, or a batch of them, as `layout` and `encoding` say."""
 
-    def __init__(self, layout: str) -> None:
+    def __init__(self, game: Game[Any], layout: str, encoding: str = ORDINARY) -> None:
         check_choice("layout", layout, tuple(_KEYS))
         self.keys = _KEYS[layout]
-        self.flat, self.usual = layout == "flat", layout == "dict"
+        self.encoding = make_encoding(game, encoding, (ORDINARY, UNIVERSAL))
+        self.translates = encoding == UNIVERSAL
+        self.flat, self.usual = layout == "flat", layout == "dict" and not self.translates
         # RLlib's masking module takes the logarithm of the mask, so it must be floating point.
         self._mask_type = np.float32 if layout == "rllib" else np.int8
 
-    def space(self, low: Floats, high: Floats, actions: int) -> spaces.Space[Any]:
-        box = spaces.Box(low, high, dtype=np.float32)
+    def space(self) -> spaces.Space[Any]:
+        layout, actions = self.encoding.layout, self.encoding.actions
+        box = spaces.Box(layout.low, layout.high, dtype=np.float32)
         if self.keys is None:
             return box
         mask = spaces.Box(0, 1, (actions,), self._mask_type)
@@ -35,6 +40,8 @@ class Packer:
 
     def pack(self, observation: Floats, mask: Mask) -> Any:
         keys = self.keys
+        if self.translates:
+            observation, mask = self.encoding.observe(observation), self.encoding.mask(mask)
         if keys is None:
             return observation
         if self._mask_type is np.int8:

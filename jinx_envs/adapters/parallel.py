@@ -40,7 +40,7 @@ class JinxParallelEnv(MultiAgentEnv, ParallelEnv):
             owes = table.owed >> seat & 1
             if owes and agent not in actions:
                 raise ValueError(f"{agent} owes a decision, but has no action")
-            action = table.check_action(actions.get(agent, WAIT))
+            action = table.check_action(self.encoding.own_actions(actions.get(agent, WAIT)))
             if not (table.observe(seat)[1][action] if owes else action == WAIT):
                 if self._strict:
                     raise table.illegal(seat, action)

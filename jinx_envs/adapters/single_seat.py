@@ -113,6 +113,7 @@ class SingleSeatBatch:
     def _play(self, games: Indices, actions: Indices) -> Step:
         """Random opponents need no observations, so compiled code plays their turns too."""
         quick = self.opponents.policy is uniform and type(self).choose is SingleSeatBatch.choose
+        quick = quick and not self.batch.keeps_events
         return self.batch.step_games(games, actions, self._awaited if quick else None)
 
     def choose(self, games: Indices, seats: Indices, observations: Floats, masks: Mask) -> Indices:

@@ -9,6 +9,7 @@ from jinx_envs.adapters.layouts import Packer
 from jinx_envs.engine.events import Event
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.options import check_choice, check_whole, is_whole
+from jinx_envs.engine.runtime.encodings import ORDINARY
 from jinx_envs.engine.runtime.interrupts import whole_step
 from jinx_envs.engine.runtime.records import Record
 from jinx_envs.engine.runtime.sampling import replacement
@@ -36,20 +37,30 @@ class TableEnv:
     render_mode: str | None
 
     def _set_up(
-        self, table: Table, layout: str, illegal: str, render_mode: str | None, view: str | int
+        self,
+        table: Table,
+        layout: str,
+        encoding: str,
+        illegal: str,
+        render_mode: str | None,
+        view: str | int,
     ) -> None:
         check_choice("render_mode", render_mode, (None, *RENDER_MODES))
         self.table = table
         self.game: Game[Any] = table.game
         self.render_mode = render_mode
-        self._packer = Packer(layout)
+        self._packer = Packer(self.game, layout, encoding)
+        self.encoding = self._packer.encoding
         self._strict = is_strict(illegal)
         self._seats = {agent: seat for seat, agent in enumerate(self.game.agents)}
         self._viewer = self._viewer_of(view)
         self._replaced = [0] * self.game.players
 
     def _observation_space(self) -> spaces.Space[Any]:
-        return self._packer.space(self.game.layout.low, self.game.layout.high, self.game.actions)
+        return self._packer.space()
+
+    def _mask(self, seat: int) -> Any:
+        return self.encoding.mask(self.table.observe(seat)[1])
 
     def _seat(self, agent: str | int) -> int:
         if isinstance(agent, str) and agent in self._seats:
@@ -82,7 +93,7 @@ class TableEnv:
     def _info(self, seat: int) -> dict[str, Any]:
         info: dict[str, Any] = {"illegal_actions": self._replaced[seat]}
         if self._packer.flat:
-            info["action_mask"] = self.table.observe(seat)[1]
+            info["action_mask"] = self._mask(seat)
         return info
 
     @property
@@ -97,10 +108,13 @@ class TableEnv:
     def action_name(self, agent: str | int, action: int) -> str:
         """An action in words, such as "guess 42" or "jinx player_2"."""
         names = self.game.named_actions(self._seat(agent), self.table.names)
-        return names[self.table.check_action(action)]
+        if self._packer.translates and self.game.universal.own_actions(action) < 0:
+            return self.game.universal.action_names[action]
+        return names[self.table.check_action(self.encoding.own_actions(action))]
 
     def parse_action(self, agent: str | int, text: str) -> int:
-        return self.game.parse_action(self._seat(agent), text, self.table.names)
+        action = self.game.parse_action(self._seat(agent), text, self.table.names)
+        return int(self.encoding.shown_actions(action))
 
     def history(self, agent: str | int) -> list[Event]:
         """Every event that the agent was told, oldest first."""
@@ -132,8 +146,9 @@ class TableEnv:
 class MultiAgentEnv(TableEnv):
     """The part that PettingZoo's two APIs share.
 
-    `layout` is dict, flat, rllib or tianshou. `illegal` is replace or raise. `render_view` is an
-    agent or "spectator". Other keywords are the game's options.
+    `layout` is dict, flat, rllib or tianshou. `encoding` is ordinary or universal. `illegal` is
+    replace or raise. `render_view` is an agent or "spectator". Other keywords are the game's
+    options.
     """
 
     _paced: bool
@@ -143,6 +158,7 @@ class MultiAgentEnv(TableEnv):
         game: str | Game[Any],
         *,
         layout: str = "dict",
+        encoding: str = ORDINARY,
         illegal: str = "replace",
         render_mode: str | None = None,
         render_view: str | int = SPECTATOR,
@@ -159,7 +175,7 @@ class MultiAgentEnv(TableEnv):
             names=names,
             **options,
         )
-        self._set_up(table, layout, illegal, render_mode, render_view)
+        self._set_up(table, layout, encoding, illegal, render_mode, render_view)
         self.metadata = {
             "name": f"{self.game.name}_v{self.game.version}",
             "render_modes": list(RENDER_MODES),
@@ -170,7 +186,7 @@ class MultiAgentEnv(TableEnv):
         self.agents: list[str] = []
         self.observation_spaces = {agent: self._observation_space() for agent in self._seats}
         self.action_spaces: dict[str, spaces.Discrete[Any]] = {
-            agent: spaces.Discrete(self.game.actions) for agent in self._seats
+            agent: spaces.Discrete(self.encoding.actions) for agent in self._seats
         }
         whole = self.game.state_layout
         self.state_space = spaces.Box(whole.low, whole.high, dtype=whole.low.dtype.type)
@@ -189,4 +205,4 @@ class MultiAgentEnv(TableEnv):
     def action_masks(self, agent: str | None = None) -> Any:
         """An agent's mask; by default, that of the first seat that owes a decision."""
         seat = max(self.table.seat, 0) if agent is None else self._seat(agent)
-        return self.table.observe(seat)[1]
+        return self._mask(seat)

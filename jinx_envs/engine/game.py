@@ -43,6 +43,11 @@ def _nothing_to_fetch(s: Core) -> None:
 
 
 @rule
+def _no_bytes(s: Core, seat: int, out: Any) -> None:
+    pass
+
+
+@rule
 def _zero(out: Floats) -> None:
     for i in range(len(out)):
         out[i] = 0
@@ -74,6 +79,8 @@ class Rules(NamedTuple):
     """Zero observations before `observe`. A game that writes every number can spare this."""
     anticipate: Callable[[Any], None] = _nothing_to_fetch
     """Prefetch the far parts of a large state that its next step is likely to touch."""
+    observe_bytes: Callable[[Any, int, Any], None] = _no_bytes
+    """`observe` in whole `compact_units`, a byte for each number. It must write them all."""
 
 
 class Field(NamedTuple):
@@ -241,6 +248,11 @@ class Game(ABC, Generic[OptionsT]):
     @cached_property
     def layout(self) -> Layout:
         return Layout(self.fields())
+
+    @cached_property
+    def compact_units(self) -> Floats | None:
+        """Compact observations times this are the ordinary ones. None if the game has none."""
+        return None
 
     @cached_property
     def universal(self) -> "Universal":

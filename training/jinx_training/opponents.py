@@ -8,7 +8,7 @@ from typing import Any
 from jinx_envs import Game
 from jinx_envs.engine.runtime.policy import BatchedPolicy, find_policy, uniform
 from jinx_envs.engine.runtime.sampling import PolicyError
-from jinx_envs.engine.runtime.stateful import StatefulPolicy, is_stateful
+from jinx_envs.engine.runtime.stateful import StatefulPolicy, hears_events, is_stateful
 
 FAILURES = (Exception, SystemExit)
 
@@ -30,6 +30,7 @@ class _Guarded:
     def __init__(self, policy: StatefulPolicy) -> None:
         self.initial_state = partial(_ask, policy.initial_state)
         self.step = partial(_ask, policy.step)
+        self.hears_events = hears_events(policy)
 
 
 def _ask(call: Callable[..., Any], *arguments: Any) -> Any:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from jinx_agents.language import runs
 from jinx_envs import Batch, Game, Table
 from jinx_envs.engine import Floats, Mask
+from jinx_envs.engine.runtime.heard import Heard
 from jinx_envs.engine.runtime.sampling import Indices, Sampler
 from jinx_envs.engine.runtime.stateful import seat_seeds
 
@@ -59,6 +60,11 @@ class Games:
     def sample(self, turn: Turn, probabilities: Any) -> Indices:
         streams = turn.games * self.game.players + turn.seats
         return self._sampler.weighted(probabilities, turn.mask, streams)
+
+    def listen(self) -> Callable[[Indices, Indices], Heard]:
+        """Keep events from now, before play. The result gives those of the acting seats."""
+        self._batch.keep_events()
+        return lambda games, seats: self._batch.events(games)
 
     def truth(self, games: Indices) -> Floats:
         return self._batch.state(games)

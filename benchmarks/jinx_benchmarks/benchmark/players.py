@@ -1,7 +1,6 @@
 """Each kind of agent as a player for the driver, with an optional screen before its eyes."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -9,12 +8,13 @@ from numpy.typing import NDArray
 
 from jinx_agents.language import BudgetSpentError, runs
 from jinx_benchmarks.benchmark.driver import Games, Player, Turn
+from jinx_benchmarks.benchmark.retelling import Retelling
 from jinx_benchmarks.playing import AgentError
 from jinx_envs import Record, Table
 from jinx_envs.engine import Event, Floats, View
 from jinx_envs.engine.runtime.policy import Agent, has_memory, seated, words_of
 from jinx_envs.engine.runtime.sampling import Indices
-from jinx_envs.engine.runtime.stateful import Decisions, SeatStates, is_stateful
+from jinx_envs.engine.runtime.stateful import Decisions, SeatStates, hears_events, is_stateful
 from jinx_envs.engine.runtime.suspicion import Suspicions, check_suspicions
 from jinx_training.opponents import FAILURES, describe_failure
 
@@ -89,9 +89,13 @@ def _culprit(question: Callable[[Turn], Any], turn: Turn, error: BaseException) 
 
 
 class _StatefulSeats(Seats):
-    @cached_property
-    def states(self) -> SeatStates:
-        return SeatStates(self.agent, self.games.seeds, self.games.game.players)
+    def __init__(self, agent: Any, games: Games, screen: Screen, number: int) -> None:
+        super().__init__(agent, games, screen, number)
+        self._listen: Any = None
+        if hears_events(agent):
+            plain = type(screen).tell is Screen.tell
+            self._listen = games.listen() if plain else Retelling(games, screen.tell)
+        self.states = SeatStates(agent, games.seeds, games.game.players, self._listen)
 
     def weigh(self, turn: Turn) -> Any:
         return self.states.probabilities(*turn)
@@ -102,6 +106,8 @@ class _StatefulSeats(Seats):
 
     def played(self, games: Indices, seats: Indices, actions: Indices) -> None:
         self.states.played(games, seats, actions)
+        if isinstance(self._listen, Retelling):
+            self._listen.played(games, seats)
 
 
 class _MemorySeats(Seats):

@@ -6,7 +6,7 @@ import numpy as np
 
 from jinx_envs import Batch, Game
 from jinx_envs.engine.runtime.policy import has_memory
-from jinx_envs.engine.runtime.stateful import SeatStates, is_stateful
+from jinx_envs.engine.runtime.stateful import SeatStates, hears_events, is_stateful
 from jinx_training.opponents import FAILURES
 
 GAMES, STEPS = 8, 24
@@ -27,9 +27,14 @@ def probe(game: Game[Any], agent: Any) -> str:
 
 
 def _digest(game: Game[Any], agent: Any) -> str:
-    batch, games, answers = Batch(game, GAMES, seed=0), np.arange(GAMES), []
-    step = batch.reset()
-    states = SeatStates(agent, batch.seeds(), game.players) if is_stateful(agent) else None
+    batch, games, answers = (
+        Batch(game, GAMES, seed=0, events=hears_events(agent)),
+        np.arange(GAMES),
+        [],
+    )
+    step, states = batch.reset(), None
+    if is_stateful(agent):
+        states = SeatStates(agent, batch.seeds(), game.players, lambda *_: batch.events())
     for _ in range(STEPS):
         seen, actions = (step.observation, step.action_mask.copy()), batch.random_actions()
         weights = states.probabilities(games, step.seat, *seen) if states else agent(*seen)

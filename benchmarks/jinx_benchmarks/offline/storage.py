@@ -54,7 +54,6 @@ def store_games(
     replace: bool = False,
 ) -> minari.MinariDataset:
     """`write_dataset`, which can add to the metadata and replace a dataset of the same id."""
-    packer = Packer(layout)
     namespace, path = _place(dataset_id, replace)
     sources = map(with_seats, games)
     first = next(sources, None)
@@ -62,6 +61,7 @@ def store_games(
         raise ValueError("there are no games to record")
     model = first[0]
     game = make_game(model.game, **model.options)
+    packer = Packer(game, layout)
     env = gymnasium.make(
         gymnasium_id(game.name, game.version),
         layout=layout,

@@ -14,7 +14,9 @@ from jinx_envs.engine.jit.intrinsics import random_bits
 from jinx_envs.engine.jit.program import JIT
 from jinx_envs.engine.options import MAX_SEED, check_seed, check_whole
 from jinx_envs.engine.registry import make_game
-from jinx_envs.engine.runtime.buffers import ArrayPool, Lent, check_lent, writable
+from jinx_envs.engine.runtime.buffers import ArrayPool, Lent, check_lent, into, writable
+from jinx_envs.engine.runtime.encodings import COMPACT, ORDINARY, UNIVERSAL, Encoding, make_encoding
+from jinx_envs.engine.runtime.heard import Heard, Inboxes
 from jinx_envs.engine.runtime.hidden_state import hidden_reader
 from jinx_envs.engine.runtime.interrupts import INTERRUPTED, UNDEALT
 from jinx_envs.engine.runtime.kernels import ILLEGAL, LOOK, START, STRETCH, kernels_for
@@ -35,15 +37,15 @@ from jinx_envs.engine.runtime.sampling import (
 )
 from jinx_envs.engine.runtime.settings import checked_settings
 from jinx_envs.engine.runtime.threads import ThreadPool
-from jinx_envs.engine.state import Floats, Mask, configure, record_type
+from jinx_envs.engine.state import Floats, Mask, configure, new_states, record_type
 from jinx_envs.engine.streams import SIBLINGS
 
 MAX_GAMES = 1 << 20
 _CACHED = 12 << 20  # more bytes of observations than this would only push the games out of cache
 _SHARE = 1 << 15  # numbers of observation; a thread that gets fewer would wake too late to help
-_ATTACHED = ("_kernels", "_states", "_floats", "_flags", "_stashes", "_stash", "_stagings", "lock")
+_ATTACHED = ("_kernels", "_states", "_views", "_flags", "_stashes", "_stash", "_stagings", "lock")
 _OUTPUTS = ("seat", "observation", "action_mask", "rewards", "terminated", "truncated")
-_NOBODY = np.zeros(0, np.int64)
+_NOBODY, _NO_BYTES = np.zeros(0, np.int64), np.zeros((0, 0), np.uint8)
 
 
 def game_seeds(seed: int, count: int, first: int = 0) -> Indices:
@@ -66,7 +68,7 @@ class Step:
     """What this step paid, of shape (games, players)."""
     terminated: NDArray[np.bool_]
     truncated: NDArray[np.bool_]
-    _game: Game[Any] = field(repr=False)
+    _encoding: Encoding = field(repr=False)
     _finals: Any = field(repr=False)  # the ended games, observed only if someone asks
 
     @cached_property
@@ -76,16 +78,17 @@ class Step:
     @cached_property
     def final_observation(self) -> Floats:
         """Each seat's last view of a game that just ended, else zeros: (games, players, size)."""
-        final = np.zeros((len(self.seat), self._game.players, self._game.layout.size), np.float32)
-        for seat in range(self._game.players if self.ended.any() else 0):
+        encoding, players = self._encoding, self._encoding.game.players
+        final: Floats = np.zeros((len(self.seat), players, encoding.layout.size), encoding.dtype)
+        for seat in range(players if self.ended.any() else 0):
             final[self.ended, seat] = self.observe_ended(seat)
         return final
 
     def observe_ended(self, seats: Any) -> Floats:
         """One seat's last view of each game that just ended: `final_observation` in part."""
-        game = self._game
+        game = self._encoding.game
         states = unstash(self._finals, record_type(game.state_type, game.burst))
-        return _look(game, states, seats)[0]
+        return _look(self._encoding, states, seats)[0]
 
 
 def _integers(name: str, values: Any, count: int) -> Indices:
@@ -104,14 +107,14 @@ def _bounded(name: str, values: Any, count: int, limit: int) -> Indices:
     return array
 
 
-def _look(game: Game[Any], states: Any, seats: Any) -> tuple[Floats, Mask]:
-    count = len(states)
+def _look(encoding: Encoding, states: Any, seats: Any) -> tuple[Floats, Mask]:
+    game, count = encoding.game, len(states)
     seats = np.full(count, seats) if np.ndim(seats) == 0 else seats
     seats = _bounded("seats", seats, count, game.players)
     observations = np.empty((count, game.layout.size), np.float32)
     masks = np.empty((count, game.actions), np.int8)
     kernels_for(game, isinstance(states, np.ndarray)).look_many(states, seats, observations, masks)
-    return observations, masks
+    return encoding.observe(observations), encoding.mask(masks)
 
 
 class Batch:
@@ -119,7 +122,8 @@ class Batch:
 
     `max_cycles` truncates a game after that many steps of the Parallel API. `compiled=False` runs
     the same rules as plain Python. `threads` shares each step among that many, at most one for each
-    core, with the same results. Other keywords are the game's options.
+    core, with the same results. `encoding` is ordinary, universal or compact, and `events=True`
+    keeps what `events()` gives. Other keywords are the game's options.
 
     Calls from several threads take turns. A batch too large for the memory at hand is refused.
     """
@@ -133,17 +137,22 @@ class Batch:
         max_cycles: int | None = None,
         compiled: bool = True,
         threads: int = 1,
+        encoding: str = ORDINARY,
+        events: bool = False,
         **options: Any,
     ) -> None:
         self.game = make_game(game, **options)
         self.games = check_whole("games", games, 1, MAX_GAMES)
         self.players = self.game.players
+        self.encoding = make_encoding(self.game, encoding, (ORDINARY, UNIVERSAL, COMPACT))
+        """Its `layout` and `actions` are those of this batch's steps."""
         self._seed = None if seed is None else check_seed(seed)
         self._compiled, self._pool = compiled and JIT, ThreadPool(threads)
-        what = f"a batch of {self.games:,} games of {self.game.name}"
         size = self.game, self.games
-        check_memory(batch_bytes(*size), what, reserved_bytes(*size))
-        settings = checked_settings(self.game, self._compiled, max_cycles)
+        translated = 4 * self.encoding.layout.size + self.encoding.actions
+        translated *= 2 * self.games * (encoding == UNIVERSAL)
+        check_memory(batch_bytes(*size) + translated, self._name(), reserved_bytes(*size))
+        self._settings = checked_settings(self.game, self._compiled, max_cycles)
         self._memory: Any = (
             packed_memory(record_type(self.game.state_type, self.game.burst), self.games)
             if self._compiled
@@ -151,10 +160,16 @@ class Batch:
         )
         self._all = np.arange(self.games, dtype=np.int64)
         self._masks = packed_masks(self.games, self.game.actions)
-        self._sampler, self._steps = Sampler([]), 0
+        self._sampler, self._steps, self._dealt_at = Sampler([]), 0, 0
+        self._inboxes: Inboxes | None = None
         self._halt = UNDEALT  # why play cannot go on, if it cannot
         self._attach()
-        configure(self._states, settings)
+        configure(self._states, self._settings)
+        if events:
+            self.keep_events()
+
+    def _name(self) -> str:
+        return f"a batch of {self.games:,} games of {self.game.name}"
 
     def _attach(self) -> None:
         # Once glibc has freed a block this large, it recycles a step's fresh arrays. Until then it
@@ -162,14 +177,15 @@ class Batch:
         np.empty(31 << 20, np.uint8)
         self._kernels = kernels_for(self.game, self._compiled)
         record = record_type(self.game.state_type, self.game.burst)
-        self._states = packed_states(record, self._memory) if self._compiled else self._memory
+        packed = self._compiled and not self._inboxes
+        self._states = packed_states(record, self._memory) if packed else self._memory
         size = max(self.game.layout.size, 1)
-        self._floats = ArrayPool(np.float32, self.game.layout.size)
+        self._views = ArrayPool(self.encoding.dtype, self.game.layout.size)
         self._flags = ArrayPool(np.int8, self.game.actions)
         self._stashes = ArrayPool(np.uint8, packed_size(record))
         self._stash = self._new_stash()
         self._least_share = max(_SHARE // max(size, 32), STRETCH)
-        self._cached_rows = _CACHED // (4 * size)
+        self._cached_rows = MAX_GAMES if self.encoding.name == COMPACT else _CACHED // (4 * size)
         # Each thread's row is longer than it needs, so that no prefetch reaches another's.
         room = np.empty((self._pool.threads, 4 * size), np.float32)
         self._stagings = [list(room[:, :width]) for width in (0, self.game.layout.size)]
@@ -221,13 +237,50 @@ class Batch:
                 seeds = game_seeds(secrets.randbits(63) if root is None else root, self.games)
             self._halt = INTERRUPTED
             self._seed = None if root is None else random_bits(root, SIBLINGS)
-            if self._compiled:
-                self._states["seed"] = seeds
-            else:
-                for state, each in zip(self._states, seeds.tolist(), strict=True):
-                    state.seed = each
             self._sampler = Sampler(seeds)
-            return self._order(self._all, np.full(self.games, START, np.int64), lent=lent)
+            return self._deal(seeds, lent)
+
+    def _deal(self, seeds: Indices, lent: Lent | None = None) -> Step:
+        if self._compiled:
+            self._states["seed"] = seeds
+        else:
+            for state, each in zip(self._states, seeds.tolist(), strict=True):
+                state.seed = each
+        self._dealt_at = self._steps + 1
+        return self._order(self._all, np.full(self.games, START, np.int64), lent=lent)
+
+    @property
+    def keeps_events(self) -> bool:
+        return self._inboxes is not None
+
+    def keep_events(self) -> None:
+        """What `events=True` does. It may also come after a reset, up to the first step."""
+        game, lock = self.game, self.lock
+        with lock:
+            if self._inboxes:
+                return
+            if not self._halt and self._steps != self._dealt_at:
+                raise ValueError("these games began with no events kept; give Batch events=True")
+            whole = record_type(game.state_type, game.burst).itemsize
+            check_memory(2 * self.games * whole, f"{self._name()}, with events,")
+            seeds, halt, self._halt = self.seeds(), self._halt, INTERRUPTED
+            # Packed states have no outbox.
+            self._memory = new_states(game.state_type, game.burst, self.games, self._compiled)
+            self._inboxes = Inboxes(self.games, self.players)
+            self._attach()
+            configure(self._states, self._settings | {"logging": 1})
+            self.lock, self._halt = lock, halt
+            if not halt:
+                self._deal(seeds)
+
+    def events(self, games: Any = None) -> Heard:
+        """What the acting seat was told since its last decision, in each game or in `games`."""
+        rows = self._all if games is None else _bounded("games", games, np.size(games), self.games)
+        with self.lock:
+            if self._inboxes is None:
+                raise ValueError("this batch keeps no events; make it with events=True")
+            self.started()
+            return self._inboxes.heard(rows)
 
     def step(self, actions: Any, where: Any = None, *, out: Lent | None = None) -> Step:
         """Play an action in every game, or only where the boolean array `where` is true.
@@ -240,16 +293,16 @@ class Batch:
             actions = actions.copy()
         if where is None:
             with self.lock:
-                self._check(self._all, actions)
-                return self._order(self._all, actions, lent=lent)
+                return self._order(self._all, self._checked(self._all, actions), lent=lent)
         where = np.asarray(where)
         if where.dtype != bool or where.shape != (self.games,):
             raise ValueError(
                 f"where must be {self.games} booleans, not {where.dtype} of shape {where.shape}"
             )
         with self.lock:
-            self._check(self._all[where], actions[where])
-            return self._order(self._all, np.where(where, actions, LOOK), lent=lent)
+            orders = np.full(self.games, LOOK, np.int64)
+            orders[where] = self._checked(self._all[where], actions[where])
+            return self._order(self._all, orders, lent=lent)
 
     def step_games(self, games: Any, actions: Any, until: Any = None) -> Step:
         """Like `step`, for the games with these ascending numbers. Returns only their rows.
@@ -264,25 +317,28 @@ class Batch:
             raise ValueError(f"games must be ascending numbers from 0 to {self.games - 1}")
         actions = _integers("actions", actions, len(games))
         awaited = _NOBODY if until is None else _integers("until", until, self.games)
+        if until is not None and self._inboxes:
+            raise ValueError("a batch that keeps events takes one decision a step, so no `until`")
         with self.lock:
-            self._check(games, actions)
-            return self._order(games, actions, awaited)
+            return self._order(games, self._checked(games, actions), awaited)
 
     def random_actions(self, games: Any = None) -> Indices:
         """A uniform legal action for every game, or for those with the given numbers."""
         with self.lock:
-            return self.started().uniform_packed(self._masks, self.game.actions, games)
+            drawn = self.started().uniform_packed(self._masks, self.game.actions, games)
+        actions: Indices = self.encoding.shown_actions(drawn)
+        return actions
 
     def observe(self, seats: Any) -> Floats:
         """What one seat of each game sees, acting or not. A single number serves all games."""
         with self.lock:
             self.started()
-            return _look(self.game, self._states, seats)[0]
+            return _look(self.encoding, self._states, seats)[0]
 
     def action_masks(self, seats: Any) -> Mask:
         with self.lock:
             self.started()
-            return _look(self.game, self._states, seats)[1]
+            return _look(self.encoding, self._states, seats)[1]
 
     def state(self, games: Any = None) -> Floats:
         """The true state of each game, or of those with the given numbers, for critics.
@@ -325,24 +381,27 @@ class Batch:
                 return np.array(self._states[name], np.int64)
             return np.array([getattr(state, name) for state in self._states], np.int64)
 
-    def _check(self, games: Indices, actions: Indices) -> None:
+    def _checked(self, games: Indices, actions: Indices) -> Indices:
+        """The game's own numbers for these actions, if all are legal."""
         if self._halt:
             raise RuntimeError(self._halt)
-        row = first_illegal(self._masks, games, actions)
+        own: Indices = self.encoding.own_actions(actions)
+        row = first_illegal(self._masks, games, own)
         if row >= 0:
-            inside = 0 <= actions[row] < self.game.actions
+            inside = 0 <= own[row] < self.game.actions
             cause = "masked" if inside else f"outside 0 to {self.game.actions - 1}"
             raise ValueError(
                 f"action {actions[row]} in game {games[row]} is {cause}; no game was changed"
             )
+        return own
 
     def _lent(self, out: Lent | None) -> Lent | None:
         if out is not None:
-            rows, game = self.games, self.game
+            rows, encoding = self.games, self.encoding
             wanted = {
                 "seat": (np.int64, (rows,)),
-                "observation": (np.float32, (rows, game.layout.size)),
-                "action_mask": (np.int8, (rows, game.actions)),
+                "observation": (encoding.dtype, (rows, encoding.layout.size)),
+                "action_mask": (np.int8, (rows, encoding.actions)),
                 "rewards": (np.float32, (rows, self.players)),
                 "terminated": (np.bool_, (rows,)),
                 "truncated": (np.bool_, (rows,)),
@@ -353,21 +412,30 @@ class Batch:
     def _order(
         self, games: Indices, orders: Indices, awaited: Indices = _NOBODY, lent: Lent | None = None
     ) -> Step:
-        rows = len(games)
-        outputs: Any = (
+        rows, encoding = len(games), self.encoding.name
+        outputs: list[Any] = [
             np.empty(rows, np.int64),
-            self._floats.empty(rows),
+            self._views.empty(rows),
             self._flags.empty(rows),
             np.zeros((rows, self.players), np.float32),
             np.zeros(rows, bool),
             np.zeros(rows, bool),
-        )
+        ]
         if lent:
-            outputs = tuple(map(lent.get, _OUTPUTS, outputs))
+            own, outputs = outputs[1:3], list(map(lent.get, _OUTPUTS, outputs))
+            if encoding == UNIVERSAL:  # these two are translated afterwards
+                outputs[1:3] = own
             for marked in outputs[3:]:  # the loop writes these only where something happens
                 marked.fill(0)
         given = (self._states, games, orders, self._masks, awaited, self._sampler.streams)
-        loop, arguments = self._kernels.step_many, (*given, *outputs, self._stash)
+        seats, seen, masks, rewards, terminated, truncated = outputs
+        floats, compact = (
+            (np.empty((rows, 0), np.float32), seen) if encoding == COMPACT else (seen, _NO_BYTES)
+        )
+        loop, arguments = (
+            self._kernels.step_many,
+            (*given, seats, floats, *outputs[2:], self._stash, compact),
+        )
         stagings = self._stagings[rows > self._cached_rows]
         # It stands if Ctrl-C or an error ends the step, whose result the caller then never sees.
         self._halt = INTERRUPTED
@@ -391,7 +459,14 @@ class Batch:
             finals = self._stash[: counts[0]].copy()
         else:
             finals = np.concatenate([self._stash[i * share :][:n] for i, n in enumerate(counts)])
-        step = Step(*outputs, self.game, finals)
+        if encoding == UNIVERSAL:
+            seen = into(lent, "observation", self.encoding.observe(seen))
+            masks = into(lent, "action_mask", self.encoding.mask(masks))
+        step = Step(seats, seen, masks, rewards, terminated, truncated, self.encoding, finals)
+        if self._inboxes:
+            self._inboxes.follow(
+                self._states, games, orders >= 0, step.ended | (orders == START), seats
+            )
         self._halt = ""
         return step
 

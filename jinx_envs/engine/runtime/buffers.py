@@ -46,6 +46,14 @@ def check_lent(out: Lent, wanted: Mapping[str, tuple[Any, tuple[int, ...]]]) -> 
             raise ValueError(f"out[{one!r}] and out[{other!r}] overlap")
 
 
+def into(out: Lent | None, name: str, result: NDArray[Any]) -> NDArray[Any]:
+    """The result, in the caller's array if one was lent for it."""
+    if not out or name not in out:
+        return result
+    out[name][:] = result
+    return out[name]
+
+
 class ArrayPool:
     """Hands out large arrays, and reuses the memory of one once nothing refers to it.
 

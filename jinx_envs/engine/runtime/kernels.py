@@ -38,7 +38,7 @@ def _hook() -> Callable[..., Any]:
 
 
 HOOKS = [_hook() for _ in Rules._fields]
-reset, legal, apply, advance, observe, redeal, expose, blank, anticipate = HOOKS
+reset, legal, apply, advance, observe, redeal, expose, blank, anticipate, observe_bytes = HOOKS
 
 
 @rule
@@ -181,6 +181,7 @@ def step_many(
     terminated: Any,
     truncated: Any,
     finals: Any,
+    compact: Any,
     staging: Floats,
     start: int,
     stop: int,
@@ -189,7 +190,8 @@ def step_many(
 
     If `awaited` is not empty, each game then goes on at random until one of its set of seats is to
     act, or it ends. Ended games are stashed in `finals`, one after another from the row `start`.
-    If `staging` is not empty, each observation is made there and then streamed out.
+    If `staging` is not empty, each observation is made there and then streamed out. If `compact`
+    has columns it gets them instead, and `observations` has none.
     """
     ended, rows, size, actions = 0, len(games), observations.shape[1], masks.shape[1]
     numbers, flags = observations.reshape(rows * size), masks.reshape(rows * actions)
@@ -227,11 +229,14 @@ def step_many(
         anticipate(states[games[min(row + 1, rows - 1)]])
         seat = seats[row] = lowest_bit(s.owed)
         legal(s, seat, mask)
-        if len(staging):
-            blank(staging)
-        observe(s, seat, staging if len(staging) else observations[row])
-        if len(staging):
-            stream(observations[row], staging)
+        if compact.shape[1]:
+            observe_bytes(s, seat, compact[row])
+        else:
+            if len(staging):
+                blank(staging)
+            observe(s, seat, staging if len(staging) else observations[row])
+            if len(staging):
+                stream(observations[row], staging)
         if actions >= 32:
             prefetch_at(kept, 64)
             pack_mask(mask, kept)
@@ -256,7 +261,7 @@ def _signatures(record: np.dtype[np.void]) -> dict[str, tuple[Any, ...]]:
     i64, i8, f32 = types.int64, types.int8, types.float32
     ints, floats, masks = i64[::1], f32[:, ::1], i8[:, ::1]
     shared, flags = (types.uint32[:, ::1], ints, i64[:, ::1]), types.boolean[::1]
-    outputs = (ints, floats, masks, floats, flags, flags, types.uint8[:, ::1])
+    outputs = (ints, floats, masks, floats, flags, flags, *2 * [types.uint8[:, ::1]])
     return {
         "play": (states, i64, i64, types.boolean, i8[::1]),
         "collect": (states, types.float64[::1]),

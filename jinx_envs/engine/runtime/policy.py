@@ -11,8 +11,16 @@ from numpy.typing import NDArray
 
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.runtime.batch import Batch, Step
+from jinx_envs.engine.runtime.encodings import ORDINARY
+from jinx_envs.engine.runtime.heard import Heard
 from jinx_envs.engine.runtime.sampling import Indices, Sampler
-from jinx_envs.engine.runtime.stateful import SeatedPolicy, SeatStates, StatefulPolicy, is_stateful
+from jinx_envs.engine.runtime.stateful import (
+    SeatedPolicy,
+    SeatStates,
+    StatefulPolicy,
+    hears_events,
+    is_stateful,
+)
 from jinx_envs.engine.runtime.table import Table
 from jinx_envs.engine.state import Floats, Mask
 from jinx_envs.engine.view import View
@@ -116,7 +124,11 @@ class Actor:
     """
 
     def __init__(self, batch: Batch, agent: Any) -> None:
+        if batch.encoding.name != ORDINARY:
+            raise ValueError(f"agents read ordinary observations, not {batch.encoding.name} ones")
         self.batch, self.policy = batch, find_policy(batch.game, agent)
+        if hears_events(self.policy):
+            batch.keep_events()
         self._states: SeatStates | None = None
         self._sampler: Sampler | None = None
 
@@ -142,7 +154,11 @@ class Actor:
         """A reset makes a new sampler, and a game that restarts by itself gets a new seed."""
         sampler, seeds = self.batch.sampler, self.batch.seeds()
         if self._states is None or sampler is not self._sampler:
-            self._states, self._sampler = SeatStates(policy, seeds, self.batch.players), sampler
+            self._states = SeatStates(policy, seeds, self.batch.players, self._heard)
+            self._sampler = sampler
         dealt = games[seeds[games] != self._states.game_seeds[games]]
         self._states.restart(dealt, seeds[dealt])
         return self._states
+
+    def _heard(self, games: Indices, seats: Indices) -> Heard:
+        return self.batch.events(games)

@@ -1,12 +1,13 @@
 """Policies that keep state for each seat of each game, and are still called on whole batches."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
 
+from jinx_envs.engine.runtime.heard import Heard
 from jinx_envs.engine.runtime.sampling import Indices, PolicyError, many_random_bits
 from jinx_envs.engine.runtime.table import Table
 from jinx_envs.engine.state import Floats, Mask
@@ -24,6 +25,8 @@ class Decisions:
     action_mask: Mask
     last_action: Indices
     """What the seat played at its previous decision of this game, or -1."""
+    events: Heard | None = None
+    """What it has been told since, for a policy whose `hears_events` is true."""
 
 
 class StatefulPolicy(Protocol):
@@ -44,16 +47,29 @@ def is_stateful(agent: object) -> TypeGuard[StatefulPolicy]:
     return hasattr(agent, "initial_state") and hasattr(agent, "step")
 
 
+def hears_events(agent: object) -> bool:
+    return is_stateful(agent) and bool(getattr(agent, "hears_events", False))
+
+
 def seat_seeds(game_seeds: Indices, seats: Indices) -> Indices:
     """The seed of one seat in each game. It has 31 bits, so it does not give away the game's 63."""
     return many_random_bits(game_seeds, SEAT_SEEDS + seats) >> 32
 
 
 class SeatStates:
-    """One stateful policy's state in the seats of some games, made at a seat's first decision."""
+    """One stateful policy's state in the seats of some games, made at a seat's first decision.
 
-    def __init__(self, policy: StatefulPolicy, game_seeds: Indices, players: int) -> None:
-        self.policy = policy
+    `listen(games, seats)` gives their events, if the policy hears any.
+    """
+
+    def __init__(
+        self,
+        policy: StatefulPolicy,
+        game_seeds: Indices,
+        players: int,
+        listen: Callable[[Indices, Indices], Heard] | None = None,
+    ) -> None:
+        self.policy, self._listen = policy, listen if hears_events(policy) else None
         self.game_seeds = np.array(game_seeds, np.int64)
         self._last = np.full((len(game_seeds), players), _NO_ACTION, np.int64)
         self._states: Any = None  # until the policy has shown their shape and type
@@ -80,7 +96,8 @@ class SeatStates:
         last = self._last[games, seats]
         if (new := last == _NO_ACTION).any():
             self._begin(games[new], seats[new])
-        return self._states[games, seats], Decisions(observations, masks.copy(), last)
+        heard = self._listen(games, seats) if self._listen else None
+        return self._states[games, seats], Decisions(observations, masks.copy(), last, heard)
 
     def played(self, games: Indices, seats: Indices, actions: Indices) -> None:
         """The seats that were last asked about have played these actions."""
@@ -132,12 +149,20 @@ class SeatedPolicy:
 
     def _ask(self, table: Table) -> NDArray[Any]:
         observation, mask = table.observe(self._seat)
+        if hears_events(self.policy):
+            log = table.log()
+            self._news = [row[1:] for row in log[self._read :] if row[0] >> self._seat & 1]
+            self._read: int = len(log)
         return self._states.probabilities(_ONLY_GAME, self._seats, observation[None], mask[None])
+
+    def _heard(self, games: Indices, seats: Indices) -> Heard:
+        return Heard.from_lists([self._news], seats)
 
     def _catch_up(self, table: Table) -> None:
         self._states: SeatStates = SeatStates(
-            self.policy, np.array([table.seed]), table.game.players
+            self.policy, np.array([table.seed]), table.game.players, self._heard
         )
+        self._read = 0
         for earlier, action in _earlier_decisions(table, self._seat):
             self._ask(earlier)
             self._states.played(_ONLY_GAME, self._seats, np.array([action]))

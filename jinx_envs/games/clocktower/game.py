@@ -3,7 +3,7 @@ from functools import cached_property
 from itertools import accumulate
 from typing import Any, ClassVar
 
-from jinx_envs.engine import Event, Field, Game, Rules, View
+from jinx_envs.engine import Event, Field, Floats, Game, Rules, View
 from jinx_envs.engine.lookahead import Lookahead
 from jinx_envs.engine.picture import Picture
 from jinx_envs.engine.talk import FreeTalk, Statement
@@ -48,6 +48,7 @@ class Clocktower(Game[ClocktowerOptions]):
         exposure.expose,
         observation.blank,
         prefetch.anticipate,
+        stages.observe_bytes,
     )
 
     @cached_property
@@ -95,6 +96,10 @@ class Clocktower(Game[ClocktowerOptions]):
 
     def fields(self) -> Sequence[Field]:
         return observation.bit_fields(self.setup) + observation.number_fields(self.setup)
+
+    @cached_property
+    def compact_units(self) -> Floats:
+        return observation.units(self.setup)
 
     def exposed_fields(self) -> Sequence[Field]:
         return exposure.exposed_fields(self.players, len(self.setup.script))

@@ -63,6 +63,15 @@ def winning_squares(pieces: int, size: int) -> int:
 
 
 @rule
+def near_squares(pieces: int, size: int) -> int:
+    """The other squares that are one or two steps from a piece, along a line."""
+    near = 0
+    for step in (_ACROSS, _DOWN, _FALLING, _RISING):
+        near |= pieces >> step | pieces >> 2 * step | pieces << step | pieces << 2 * step
+    return near & all_squares(size) & ~pieces
+
+
+@rule
 def land(mine: int, square: int, pieces: int) -> tuple[int, int]:
     """The mover's pieces after landing on `square`, and the outcome. Each player owns `pieces`."""
     if has(mine, square):

@@ -40,13 +40,11 @@ class JinxVecEnv(VecEnv):
         layout: str = "flat",
         **options: Any,
     ) -> None:
-        self._packer = Packer(layout)
         self.learner = self.solo_type(game, games, seed, **options)
         self.game = self.learner.game
         self.num_envs = games
-        fields, actions = self.game.layout, self.game.actions
-        space = self._packer.space(fields.low, fields.high, actions)
-        super().__init__(games, space, spaces.Discrete(actions))
+        self._packer = Packer(self.game, layout)
+        super().__init__(games, self._packer.space(), spaces.Discrete(self.game.actions))
 
     @property
     def solo(self) -> SingleSeatBatch:

@@ -1,5 +1,7 @@
 """The game as a chain of stages, each followed by whatever it set off."""
 
+from typing import Any
+
 from jinx_envs.engine import Floats, Mask, rule, truncate
 from jinx_envs.engine.state import PLAYING
 from jinx_envs.games.clocktower.mechanics.messages import acknowledge
@@ -30,10 +32,17 @@ def legal(s: State, seat: Seat, mask: Mask) -> None:
 def observe(s: State, seat: Seat, out: Floats) -> int:
     size = o.unpack(s.plan, s.views, seat, out)
     return (
-        o.unpack_declarations(s.plan, s.views, seat, out, size)
+        o.unpack_declarations(s.plan, s.views, seat, out, size, o.UNIT)
         if s.plan.declaration_beats
         else size
     )
+
+
+@rule
+def observe_bytes(s: State, seat: Seat, out: Any) -> None:
+    size = o.unpack_bytes(s.plan, s.views, seat, out)
+    if s.plan.declaration_beats:
+        o.unpack_declarations(s.plan, s.views, seat, out, size, 1.0)
 
 
 @rule

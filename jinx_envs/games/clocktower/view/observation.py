@@ -1,5 +1,10 @@
 """The observation: a seat's stored view, unpacked. It is given no part of the truth."""
 
+from math import prod
+from typing import Any
+
+import numpy as np
+
 from jinx_envs.engine import Field, Floats, rule, seat_after, steps_to
 from jinx_envs.engine.jit.intrinsics import prefetch_at, sixteenths, spread_bits
 from jinx_envs.games.clocktower.model import events, parts
@@ -13,6 +18,7 @@ UNIT = 1 / 16  # whole numbers are shown in sixteenths, which is exact and keeps
 CLUES, REPORTS = 6, 4  # how many are kept of a seat's own, and from each speaker
 ROW = 6  # topic, date, three parts, and whether it came by lot or by whisper
 DECLARED_ROW = 5  # the same but for the last
+_BITS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little")
 _CLASSIC_MOST = 96  # the bound on a topic or a character, in a game of the classic ones
 
 # The fields, in the order of `bit_fields` and then `number_fields`.
@@ -93,8 +99,16 @@ def number_fields(setup: Setup) -> list[Field]:
     ]
 
 
+def units(setup: Setup) -> Floats:
+    """What each byte of a compact observation counts."""
+    sizes = [sum(prod(f.shape) for f in half(setup)) for half in (bit_fields, number_fields)]
+    return np.repeat(np.array([1, UNIT], np.float32), sizes)
+
+
 @rule
-def unpack_declarations(plan: Plan, views: Views, seat: Seat, out: Floats, at: int) -> int:
+def unpack_declarations(
+    plan: Plan, views: Views, seat: Seat, out: Any, at: int, unit: float
+) -> int:
     """The last field, in a game that has it."""
     n, stored = plan.players, views.declared
     for speaker in range(n):
@@ -104,7 +118,7 @@ def unpack_declarations(plan: Plan, views: Views, seat: Seat, out: Floats, at: i
                 value = stored[start + column] + 0
                 if value and column > 1 and parts.is_seat(PARTS[stored[start] - 1, column - 2]):
                     value = 1 + steps_to(seat, value - 1, n)
-                out[at + column] = value * UNIT
+                out[at + column] = value * unit
             at += DECLARED_ROW
     return at
 
@@ -123,13 +137,37 @@ def unpack(plan: Plan, views: Views, seat: Seat, out: Floats) -> int:
         start = min(start, count - 16)
         prefetch_at(out, following + bits + start)
         sixteenths(out, bits + start, views.numbers, seat * count + start)
+    _show_prompt(plan, views, seat, out)
+    return bits + count
+
+
+@rule
+def unpack_bytes(plan: Plan, views: Views, seat: Seat, out: Any) -> int:
+    """`unpack`, with whole numbers in place of sixteenths."""
+    words, bits, count = plan.words, plan.bit_count, plan.number_count
+    for line in range(0, bits + count, 64):
+        prefetch_at(out, bits + count + line)
+    for word in range(words):
+        flags = views.bits[max(seat * words + word, 0)]
+        for quarter in range(4):
+            start, byte = max(32 * word + 8 * quarter, 0), flags >> 8 * quarter & 255
+            for i in range(8):
+                out[start + i] = _BITS[byte, i]
+    numbers, stored = out[bits:], views.numbers[seat * count :]  # type: ignore[index]
+    for i in range(count):
+        numbers[i] = stored[i]  # type: ignore[index]
+    _show_prompt(plan, views, seat, out)
+    return bits + count
+
+
+@rule
+def _show_prompt(plan: Plan, views: Views, seat: Seat, out: Any) -> None:
     prompt = views.asking[seat, events.PROMPT]
     if prompt:
         out[prompt - 1] = 1
         out[plan.at[BY_LOT]] = views.asking[seat, events.BY_LOT]
         if views.asking[seat, events.SUBJECT] != NONE:
             out[plan.at[SUBJECT] + views.asking[seat, events.SUBJECT_PLACE]] = 1
-    return bits + count
 
 
 @rule
