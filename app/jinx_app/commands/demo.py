@@ -1,13 +1,14 @@
 """`jinx demo`: train on the number game, compare with the baselines, and write a report."""
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from jinx_app.arguments import add_json, add_seed, positive
 from jinx_app.output import print_json
 from jinx_envs import make_game
 from jinx_envs.engine.options import MAX_SEED, check_whole
-from jinx_training.config import PPOConfig
+from jinx_training.native.config import REPLY
 from jinx_training.runs import WEIGHTS, check_folder
 
 FOLDER = Path("runs", "demo")
@@ -32,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     game = make_game("guess", players=4)
-    config = PPOConfig(steps=args.steps, seed=args.seed)
+    config = replace(REPLY, steps=args.steps, seed=args.seed)
     games = check_whole("--games", args.games, game.players, MAX_GAMES)
     folder = args.out or FOLDER
     if folder != FOLDER and (folder / WEIGHTS).exists():
@@ -43,9 +44,9 @@ def run(args: Namespace) -> None:
     from jinx_benchmarks.tournament.report import write_report
     from jinx_benchmarks.tournament.running import Tournament
     from jinx_benchmarks.tournament.standings import standings
-    from jinx_training.sb3.ppo import train
+    from jinx_training.native.ppo import train
 
-    done = train(game, config, folder=folder, overwrite=True)
+    done = train(game, config, opponents="random", folder=folder, overwrite=True)
     weights = folder / WEIGHTS
     # The saved file is what gets measured, and on deals that training did not see.
     agents = {"trained": weights, "scripted": "scripted", "random": "random"}

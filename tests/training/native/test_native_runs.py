@@ -25,8 +25,9 @@ SMALL = replace(TINY, steps=60_000, games=256, horizon=8, learning_rate=0.01, le
 train = partial(ppo.train, progress=False)
 
 
-def flat(layers):
-    return np.concatenate([array.ravel() for layer in layers for array in layer])
+def flat(weights):
+    arrays = [*weights.tensors.values(), *(array for layer in weights.layers for array in layer)]
+    return np.concatenate([array.ravel() for array in arrays])
 
 
 def distance(game, weights, agent):
@@ -60,10 +61,17 @@ def test_one_team_learns_to_beat_an_agent():
     assert run.curve[-1].mean_return > run.curve[0].mean_return + 0.1
 
 
-@pytest.mark.parametrize("threads", [1, 3])
-def test_a_resumed_run_ends_as_an_unbroken_one(threads, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    "how",
+    [
+        {},
+        {"threads": 3},
+        {"network": "seats", "hidden": (8, 8), "memory": 4, "vary": {"players": [3, 5]}},
+    ],
+)
+def test_a_resumed_run_ends_as_an_unbroken_one(how, tmp_path, monkeypatch):
     league = {"past_share": 0.3, "sparring": ["stranger"], "sparring_share": 0.2}
-    config = replace(TINY, threads=threads, kl=0.1, average=0.9, critic=True, **league)
+    config = replace(TINY, kl=0.1, average=0.9, critic=True, **league, **how)
     whole, save = train("auction", config), Checkpoint.save
 
     def killed(self, about, tensors):
@@ -78,11 +86,11 @@ def test_a_resumed_run_ends_as_an_unbroken_one(threads, tmp_path, monkeypatch):
     with pytest.raises(ValueError, match="other settings"):
         train("auction", replace(config, seed=1), folder=tmp_path)
     resumed = train("auction", config, folder=tmp_path)
-    assert (flat(resumed.weights.layers) == flat(whole.weights.layers)).all()
+    assert (flat(resumed.weights) == flat(whole.weights)).all()
     assert resumed.curve == whole.curve
     assert not (tmp_path / "checkpoint.safetensors").exists()
     other = train("auction", replace(config, seed=1))
-    assert (flat(other.weights.layers) != flat(whole.weights.layers)).any()
+    assert (flat(other.weights) != flat(whole.weights)).any()
 
 
 def test_an_anchor_and_imitation_each_bring_the_policy_to_scripted():
@@ -104,9 +112,10 @@ def test_a_still_magnet_holds_the_policy_where_it_started():
 def test_the_weights_are_the_mean_over_the_end_of_the_run():
     config = replace(TINY, steps=4 * TINY.rollout, average=0.5, leg=4)
     learner = Learner(make_plan(make_game("auction"), config))
-    each = [flat(learner.model.export(learner.vector)) for _ in learner.leg()]
-    assert flat(learner.layers()) == pytest.approx((each[2] + each[3]) / 2, abs=1e-6)
-    assert flat(learner.layers()) != pytest.approx(each[3], abs=1e-6)
+    latest = Learner(make_plan(make_game("auction"), replace(config, average=0)))
+    each = [flat(latest.weights()) for _ in zip(learner.leg(), latest.leg(), strict=True)]
+    assert flat(learner.weights()) == pytest.approx((each[2] + each[3]) / 2, abs=1e-6)
+    assert flat(learner.weights()) != pytest.approx(each[3], abs=1e-6)
 
 
 def test_a_rollout_too_short_for_any_seat_to_act_twice_is_carried_over():
@@ -114,8 +123,12 @@ def test_a_rollout_too_short_for_any_seat_to_act_twice_is_carried_over():
     assert sum(point.games for point in run.curve) == 200 // 28
 
 
-def test_memory_stays_flat():
-    learner = Learner(make_plan(make_game("auction"), replace(TINY, steps=10**9, leg=120)))
+@pytest.mark.parametrize(
+    "how", [{}, {"network": "seats", "hidden": (8, 8), "memory": 4, "leg": 40}]
+)
+def test_memory_stays_flat(how):
+    config = replace(TINY, **{"steps": 10**9, "leg": 120} | how)
+    learner = Learner(make_plan(make_game("auction"), config))
     tracemalloc.start()
     sizes = [tracemalloc.get_traced_memory()[0] for _ in learner.leg()]
     tracemalloc.stop()
@@ -149,6 +162,11 @@ def test_the_command_trains_from_a_config_and_its_weights_start_another_run(tmp_
         ("guess --learner native --init missing.safetensors", "missing.safetensors"),
         ("guess --learner native --against random --past-share 0.1", "for self-play"),
         ("guess --learner native --games 2 --threads 3", "cannot share 2 games"),
+        ("guess --learner native --vary players=2,3", "set network to seats"),
+        ("guess --learner native --network seats --vary high=5,9", "only players can vary"),
+        ("guess --learner native --network seats --vary players=2,17", "players must be"),
+        ("guess --learner native --network seats --hidden 8", "two hidden widths"),
+        ("guess --learner native --init ppo --memory 8", "memory cannot be added"),
     ],
 )
 def test_bad_settings_are_named_and_leave_nothing(flags, cause, tmp_path, capsys):

@@ -11,9 +11,26 @@ from jinx_training.native import kernels
 from jinx_training.native.autograd import Autograd, Loss
 from jinx_training.native.compiled import CHUNK, Compiled
 from jinx_training.native.config import NativeConfig
-from jinx_training.native.network import Model
+from jinx_training.native.hybrid import Hybrid
+from jinx_training.native.network import Designed, Model
 from jinx_training.native.plan import make_plan
 from jinx_training.native.worker import Worker
+
+SEATS = {"network": "seats", "hidden": (12, 10), "seat_width": 6}
+
+
+def quick(model, settings):
+    return (Hybrid if NativeConfig(**settings).design else Compiled)(model)
+
+
+def pieces(model, vector):
+    """Each parameter by itself, so that a fault in a small one shows."""
+    if isinstance(model.policy, Designed):
+        found = list(model.policy.parameters(np, vector.numpy()).values())
+    else:
+        found = [array for layer in model.policy.layers(vector.numpy()) for array in layer]
+    critic = model.critic.layers(vector.numpy()) if model.critic else ()
+    return found + [array for layer in critic for array in layer]
 
 
 def played(game, **settings):
@@ -22,9 +39,10 @@ def played(game, **settings):
     plan = make_plan(make_game(game), config)
     model = Model(plan.game, config)
     old = torch.from_numpy(rng.normal(0, 0.3, model.size).astype(np.float32))
-    worker = Worker(plan, config.games, Compiled(model), Lock())
+    worker = Worker(plan, config.games, quick(model, settings), Lock())
     worker.deal(rng, [])
-    worker.play(old)
+    for _ in range(4 if game == "clocktower" else 1):  # by then there are votes and reports
+        worker.play(old)
     new = old + torch.from_numpy(rng.normal(0, 0.05, model.size).astype(np.float32))
     return model, worker.seen, worker.seen.estimate(0.99, 0.9), old, new
 
@@ -41,6 +59,9 @@ def tilted(observations, masks):
         ("guess", {"hidden": (24, 16)}),
         ("dice_choice", {"hidden": (7,)}),
         ("auction", {"hidden": (16, 9, 12), "critic": True}),
+        ("guess", SEATS),
+        ("auction", {"hidden": (9,), "memory": 5, "critic": True}),
+        ("clocktower", SEATS | {"hidden": (8, 7, 6), "memory": 4}),
     ],
 )
 def test_the_hand_tuned_gradient_equals_autograds(game, settings, pull):
@@ -48,33 +69,37 @@ def test_the_hand_tuned_gradient_equals_autograds(game, settings, pull):
     towards = {None: {}, "magnet": {"magnet": old}, "anchor": {"anchor": tilted}}[pull]
     loss = Loss(clip=0.2, entropy=0.07, kl=0.3 if pull else 0, value=0.5, **towards)
     plain = Autograd(model, torch.device("cpu"))
-    ours, our_sums = Compiled(model).gradient(new, seen, rows, loss)
+    ours, our_sums = quick(model, settings).gradient(new, seen, rows, loss)
     theirs, their_sums = plain.gradient(new, seen, rows, loss)
 
     def differs(a, b):
-        return (a - b).norm() > 1e-4 * b.norm()
+        return np.linalg.norm(a - b) > 1e-4 * np.linalg.norm(b)
 
     assert len(rows) > CHUNK
     assert 0 < their_sums[2] < len(rows)  # some rows are clipped, and some not
     assert our_sums == pytest.approx(their_sums, rel=1e-3)
-    for network in model.networks:
-        for pair in zip(network.layers(ours), network.layers(theirs), strict=True):
-            assert not any(differs(a, b) for a, b in zip(*pair, strict=True))
+    assert not any(map(differs, pieces(model, ours), pieces(model, theirs)))
     # Every term is large enough for the comparison to notice a fault in it.
     for term in ("clip", "entropy", "value", *["kl"] * bool(pull)):
         wrong = loss._replace(**{term: 1.5 * getattr(loss, term)})
         assert differs(ours, plain.gradient(new, seen, rows, wrong)[0]), term
 
 
-@pytest.mark.parametrize("game", ["guess", "auction"])
-def test_both_draw_the_same_legal_actions_from_the_same_luck(game):
-    model, seen, rows, old, _ = played(game, critic=True)
+def test_a_recurrent_network_is_replayed_as_it_played():
+    model, seen, rows, old, _ = played("guess", memory=5)
+    sums = Hybrid(model).gradient(old, seen, rows, Loss(0.01, 0, 0, 0))[1]
+    assert sums[1:3] == pytest.approx(0, abs=1e-3)  # no decision's chance has moved
+
+
+@pytest.mark.parametrize(("game", "settings"), [("guess", {}), ("auction", {}), ("guess", SEATS)])
+def test_both_draw_the_same_legal_actions_from_the_same_luck(game, settings):
+    model, seen, rows, old, _ = played(game, critic=True, **settings)
     luck = np.random.default_rng(1).random(len(rows), np.float32)
     luck[::7], luck[1::7] = 0, np.nextafter(np.float32(1), 0)
     view = seen.observations[rows], seen.masks[rows], luck
-    compiled, plain = Compiled(model), Autograd(model, torch.device("cpu"))
+    compiled, plain = quick(model, settings), Autograd(model, torch.device("cpu"))
     ours, theirs = compiled.act(old, *view), plain.act(old, *view)
-    for actions, _, _ in (ours, theirs):
+    for actions, *_ in (ours, theirs):
         assert seen.masks[rows, actions].all()
     same = ours[0] == theirs[0]
     assert same[luck < 0.999].mean() > 0.99

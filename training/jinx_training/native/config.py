@@ -92,3 +92,9 @@ class NativeConfig:
 
     def as_dict(self) -> dict[str, Any]:
         return {**asdict(self), "hidden": list(self.hidden), "sparring": list(self.sparring)}
+
+
+REPLY = NativeConfig(
+    steps=1_000_000, games=512, horizon=8, epochs=2, entropy=0.02, entropy_decay=0.1
+)
+"""For a short run against a fixed agent, where nothing cycles and each decision must count."""
