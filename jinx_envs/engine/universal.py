@@ -48,7 +48,7 @@ class Universal(ABC):
         most = self.max_seats
         self.layout = Layout(
             [
-                category("players", (1,), "how many play", most),
+                Field("players", (most,), "a 1 for each player, so that like counts look alike"),
                 category("clockwise", (seats,), "steps from the observer, plus 1", most, SEAT),
                 category("anticlockwise", (seats,), "the same, the other way", most, SEAT),
                 *self.fields(),
@@ -98,7 +98,7 @@ class Universal(ABC):
         rows, n = np.zeros((prod(lead), self.layout.size), np.float32), self.game.players
         seen = self.game.layout.split(np.asarray(observation, np.float32).reshape(-1, size))
         out, steps = self.layout.split(rows), np.arange(n)
-        out["players"][:] = n
+        out["players"][:, :n] = 1
         out["clockwise"][:, :n], out["anticlockwise"][:, :n] = steps + 1, -steps % n + 1
         for field in self.layout.fields:
             if field.name in seen and not field.categories:

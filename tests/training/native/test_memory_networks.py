@@ -127,7 +127,7 @@ def test_it_plays_the_same_games_in_a_batch_and_at_a_table(stored):
         "tournament auction FILE random --games 14 --workers 1 --out OUT",
         "benchmark auction FILE --practice --games 14 --reference-games 14 --out OUT",
         "exploit auction FILE --steps 1 --games 5 --team evil",
-        "train auction --learner native --against FILE --steps 1 --games 4 --eval-games 0 --out OUT",
+        "train auction --learner native --against FILE --steps 1 --games 4 --eval-games 0",
         "train auction --learner native --init FILE --steps 1 --games 4 --eval-games 0 --out OUT",
     ],
 )

@@ -19,6 +19,7 @@ class NativeConfig:
     minibatches: Annotated[Whole, within(1, 1024, "parts that a rollout is split into")] = 4
     epochs: Annotated[Whole, within(1, 100, "passes over each rollout")] = 1
     learning_rate: Annotated[Number, within(1e-9, 1, "Adam's first step size")] = 3e-3
+    momentum: Annotated[Number, within(0, 0.999, "Adam's first beta; less damps cycles")] = 0.9
     entropy: Annotated[Number, within(0, 10, "the weight of the entropy bonus")] = 0.05
     entropy_decay: Annotated[Number, within(1e-3, 1, "the share of it left at the end")] = 0.2
     kl: Annotated[Number, within(0, 10, "the weight of the pull to the magnet or anchor")] = 0.0

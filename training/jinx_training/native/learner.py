@@ -50,7 +50,8 @@ class Learner:
         first = first_vector(self._models, np.random.default_rng(config.seed), plans[0].start)
         self.vector = torch.from_numpy(first).to(device).requires_grad_()
         self._magnet, self._mean = self.vector.detach().clone(), self.vector.detach().clone()
-        self._adam = torch.optim.Adam([self.vector], eps=1e-5, fused=device.type == "cpu" or None)
+        betas, fused = (config.momentum, 0.999), device.type == "cpu" or None
+        self._adam = torch.optim.Adam([self.vector], betas=betas, eps=1e-5, fused=fused)
         self._snapshots: list[torch.Tensor] = []
         self.steps = self._averaged = 0
         plain = config.autograd or device.type != "cpu"
