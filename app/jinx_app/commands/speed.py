@@ -9,6 +9,7 @@ from jinx_benchmarks.speed import (
     measure_against,
     measure_convergence,
     measure_memory,
+    measure_networks,
     measure_scaling,
     measure_startup,
     measure_throughput,
@@ -43,6 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     instead(
         "--convergence", action="store_true", help="race the learners in guess, a seed a repeat"
     )
+    instead("--networks", action="store_true", help="measure each kind of network in evaluate")
     instead("--against", metavar="FOLDER", help="time Jinx against another checkout of it")
     instead("--chart", metavar="FILE", help="also draw the decisions a second, as SVG")
     add("--decisions", type=positive, default=10**8, help="for --memory; default: 100,000,000")
@@ -66,6 +68,8 @@ def run(args: Namespace) -> None:
         )
     elif args.training:
         result = measure_training(names, options, seed=args.seed, repeats=args.repeats)
+    elif args.networks:
+        result = measure_networks(names, options, repeats=args.repeats, **shared)
     elif args.convergence:
         if names not in ([], ["guess"]):
             raise ValueError("--convergence races in guess alone")

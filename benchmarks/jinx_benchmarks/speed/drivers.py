@@ -97,8 +97,8 @@ def play_aec(env: Any, seed: int) -> Play:
     return drive_one(next_decision(), step, seed)
 
 
-def play_batch(game: Game[Any], games: int, seed: int) -> Play:
-    batch = Batch(game, games, seed)
+def play_batch(game: Game[Any], games: int, seed: int, encoding: str = "ordinary") -> Play:
+    batch = Batch(game, games, seed, encoding=encoding)
 
     def step(actions: Indices) -> Seen:
         after = batch.step(actions)

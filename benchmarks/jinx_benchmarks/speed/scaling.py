@@ -7,7 +7,7 @@ from jinx_benchmarks.speed.drivers import Play
 from jinx_benchmarks.speed.isolation import isolated
 from jinx_benchmarks.speed.results import checked_games, checked_timing, result, spread
 from jinx_benchmarks.speed.throughput import interleaved
-from jinx_envs import Batch
+from jinx_envs import Batch, make_game
 
 WIDE = 16_384
 
@@ -25,16 +25,25 @@ def _play(batch: Batch) -> Play:
 
 
 def scale(
-    name: str, options: dict[str, Any], games: int, seed: int, seconds: float, repeats: int
+    name: str,
+    encoding: str,
+    options: dict[str, Any],
+    games: int,
+    seed: int,
+    seconds: float,
+    repeats: int,
 ) -> dict[str, Any]:
     shapes = ((games, 1), (10 * games, 1), (WIDE, 1), (WIDE, 2))
-    plays = [_play(Batch(name, size, seed, threads=count, **options)) for size, count in shapes]
+    plays = [
+        _play(Batch(name, size, seed, threads=count, encoding=encoding, **options))
+        for size, count in shapes
+    ]
     few, many, one, two = (
         [run["decisions"] / run["wall_seconds"] for run in runs]
         for runs in interleaved(plays, seconds, repeats)
     )
     return {
-        "game": name,
+        "game": name if encoding == "ordinary" else f"{name}, {encoding}",
         "two_threads": spread(two),
         "thread_gain": spread([b / a for a, b in zip(one, two, strict=True)]),
         "tenfold_time": spread([10 * a / b for a, b in zip(few, many, strict=True)]),
@@ -53,5 +62,10 @@ def measure_scaling(
     """Two threads against one at 16,384 games, and ten times `games` against `games`."""
     options = dict(options or {})
     settings = checked_timing(options, games, seed, seconds, repeats)
-    rows = [isolated(scale, False, name=name, **settings) for name in checked_games(names, options)]
+    rows = [
+        isolated(scale, False, name=name, encoding=encoding, **settings)
+        for name in checked_games(names, options)
+        for encoding in ("ordinary", "compact")
+        if encoding == "ordinary" or make_game(name, **options).compact_units is not None
+    ]
     return result("scaling", settings, pinned=False, rows=rows)

@@ -71,17 +71,35 @@ def _scaling(rows: list[dict[str, Any]]) -> Table:
 
 def _training(rows: list[dict[str, Any]]) -> Table:
     header = ["Game", "Hidden", "Native", "MaskablePPO", "x MaskablePPO", "Dense products alone"]
-    return [*header, "MaskablePPO against random", "The VecEnv's share"], [
+    return [
+        *header,
+        "Native, x on two threads",
+        "MaskablePPO against random",
+        "The VecEnv's share",
+    ], [
         [
             row["game"],
             " x ".join(map(str, row["self_play"]["hidden"])),
             *(_rate(row["self_play"][learner]["median"]) for learner in ("native", "sb3")),
             _ranged(row["self_play"]["ratio"], ".1f"),
             _rate(row["self_play"]["products"]["median"]),
+            _ranged(row["thread_gain"], ".2f"),
             _rate(row["steps_per_second"]["median"]),
             _ranged(row["env_share"], ".1%"),
         ]
         for row in rows
+    ]
+
+
+def _networks(rows: list[dict[str, Any]]) -> Table:
+    return ["Game", "Network", "Games a second", "x dense"], [
+        [
+            r["game"],
+            r["network"],
+            _rate(r["games_per_second"]["median"]),
+            _ranged(r["ratio"], ".2f"),
+        ]
+        for r in rows
     ]
 
 
@@ -119,6 +137,7 @@ def table(result: Mapping[str, Any]) -> Table:
         "jinx-startup": _startup,
         "jinx-scaling": _scaling,
         "jinx-training": _training,
+        "jinx-networks": _networks,
         "jinx-convergence": _convergence,
         "jinx-comparison": _comparison,
     }

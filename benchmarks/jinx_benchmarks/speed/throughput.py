@@ -56,6 +56,9 @@ def race(
         for interface in ("AEC", "Batch"):
             rows.append({"library": "Jinx", "game": name, "interface": interface, **sizes})
         plays += [play_aec(jinx_envs.env(game), seed), play_batch(game, games, seed)]
+        if game.compact_units is not None:
+            rows.append({**rows[-1], "game": f"{name}, compact"})
+            plays.append(play_batch(game, games, seed, "compact"))
     for label in peers:
         peer = PEERS[label]
         rows.append(

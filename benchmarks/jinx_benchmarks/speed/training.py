@@ -18,6 +18,7 @@ from jinx_training.config_files import BASELINES, read_run_config
 from jinx_training.native.config import NativeConfig
 
 ROLLOUTS = 4  # in each timed stretch
+ENDLESS = 10**12
 
 
 def share(name: str, options: dict[str, Any], seed: int, repeats: int) -> dict[str, Any]:
@@ -70,16 +71,44 @@ def product_rate(sizes: Sequence[int], rows: int = 512, rounds: int = 20) -> flo
     return rounds * rows / max(time.process_time() - start, 1e-9)
 
 
+def baseline(name: str) -> PPOConfig:
+    shipped = (BASELINES / f"{name}.toml").exists()
+    return PPOConfig(**read_run_config("baseline", name).ppo if shipped else {})
+
+
+def _native(name: str, seed: int, threads: int = 1) -> NativeConfig:
+    hidden = baseline(name).hidden
+    return NativeConfig(steps=ENDLESS, seed=seed, hidden=hidden, leg=ROLLOUTS, threads=threads)
+
+
+def thread_gain(name: str, options: dict[str, Any], seed: int, repeats: int) -> dict[str, float]:
+    """The native learner on two threads against one, by the wall clock."""
+    from jinx_benchmarks.speed.learners import native_legs
+    from jinx_training.native.learner import single_threaded_libraries
+
+    game, gains = make_game(name, **options), []
+    with single_threaded_libraries():
+        runs = [native_legs(game, _native(name, seed, threads)) for threads in (1, 2)]
+        done = [next(legs)[0] for legs in runs]
+        for _ in range(3 * repeats):  # the wall clock is the noisier
+            rates = []
+            for number, legs in enumerate(runs):
+                before, start = done[number], time.perf_counter()
+                done[number] = next(legs)[0]
+                rates.append((done[number] - before) / (time.perf_counter() - start))
+            gains.append(rates[1] / rates[0])
+    return spread(gains)
+
+
 def side_by_side(name: str, options: dict[str, Any], seed: int, repeats: int) -> dict[str, Any]:
     """Self-play by CPU time. The learners take turns, so that a busy machine slows both alike."""
     from jinx_benchmarks.speed.learners import native_legs, sb3_legs
     from jinx_training.sb3.ppo import torch_settings
 
     game = make_game(name, **options)
-    given = read_run_config("baseline", name).ppo if (BASELINES / f"{name}.toml").exists() else {}
-    endless: dict[str, Any] = {"steps": 10**12, "seed": seed, "sparring": (), "sparring_share": 0}
-    config = replace(PPOConfig(**given), **endless, leg=1, past_share=0)
-    native = NativeConfig(**endless, hidden=config.hidden, leg=ROLLOUTS)
+    alone: dict[str, Any] = {"sparring": (), "sparring_share": 0, "past_share": 0}
+    config = replace(baseline(name), steps=ENDLESS, seed=seed, leg=1, **alone)
+    native = _native(name, seed)
     rates: dict[str, list[float]] = {"sb3": [], "native": [], "products": []}
     with torch_settings(1):
         runs = {"sb3": sb3_legs(game, config), "native": native_legs(game, native)}
@@ -114,4 +143,6 @@ def measure_training(
     import_module("jinx_training.sb3.ppo")  # a missing extra is named here, not lost in a child
     settings = {"options": options, "seed": check_seed(seed), "repeats": repeats}
     rows = [isolated(measure_game, name=name, **settings) for name in names]
+    for row in rows:
+        row["thread_gain"] = isolated(thread_gain, False, name=row["game"], **settings)
     return result("training", settings, rows=rows)
