@@ -59,6 +59,7 @@ def tilted(observations, masks):
         ("guess", {"hidden": (24, 16)}),
         ("dice_choice", {"hidden": (7,)}),
         ("auction", {"hidden": (16, 9, 12), "critic": True}),
+        ("clocktower", {"hidden": (9, 8), "critic": True}),
         ("guess", SEATS),
         ("auction", {"hidden": (9,), "memory": 5, "critic": True}),
         ("clocktower", SEATS | {"hidden": (8, 7, 6), "memory": 4}),
@@ -112,5 +113,5 @@ def test_both_draw_the_same_legal_actions_from_the_same_luck(game, settings):
 def test_tanh_is_good_to_five_places_everywhere():
     values = np.concatenate([np.linspace(-20, 20, 40_001), [-1e30, 1e30]]).astype(np.float32)
     exact = np.tanh(values)
-    kernels.tanh(values)
+    kernels.tanh(values[None], np.zeros_like(values))
     assert np.abs(values - exact).max() < 1e-5

@@ -1,8 +1,9 @@
 """`Autograd`'s work for dense layers on the CPU, with the backward pass written out.
 
-Most of an observation is zero, so the first layer reads only the rest. Most actions are illegal, so
-the last works out only the span that a chunk of rows needs. A chunk stays in the cache, and the
-masked softmax and the loss's slope share one loop.
+A wide observation is mostly zeros, so the first layer multiplies only its crowded columns, and
+skips the zeros of the rest. Narrow ones often repeat, and then go through once. Most actions are
+illegal, so the last layer works out only the span that a chunk of rows needs. A chunk stays in the
+cache, and the masked softmax and the loss's slope share one loop.
 """
 
 import numpy as np
@@ -18,6 +19,9 @@ from jinx_training.native.experience import Experience
 from jinx_training.native.network import Dense, Model
 
 CHUNK = 512
+NARROW = 160  # inputs, up to which listing the zeros costs more than multiplying them
+CROWDED = 0.25  # a sparse product is about four times as slow for each number
+SAMPLE = 32  # rows that are looked at, to choose a chunk's way
 _FIRST = np.arange(CHUNK)
 Layers = list[tuple[Floats, Floats]]
 
@@ -27,56 +31,96 @@ def _packed(rows: int, columns: int) -> tuple[Indices, kernels.Places, Floats]:
     return np.zeros(rows, np.int64), np.zeros(shape, np.uint32), np.zeros(shape, np.float32)
 
 
+class _NarrowInputs:
+    """A chunk's rows, as the first layer reads them."""
+
+    def __init__(self, width: int) -> None:
+        self._room = np.zeros((CHUNK, width), np.float32)
+
+    def read(self, inputs: Floats, rows: Indices) -> tuple[int, Indices | None]:
+        """Take up these rows. Returns how many are kept and, if any repeat, each one's place."""
+        places = None
+        if len(kernels.distinct(inputs, rows[:SAMPLE])[0]) <= SAMPLE // 2:
+            rows, places = kernels.distinct(inputs, rows)
+        self._rows = inputs.take(rows, 0, self._room[: len(rows)], "clip")
+        return len(rows), places
+
+    def times(self, weight: Floats, out: Floats) -> None:
+        np.matmul(self._rows, weight, out=out)
+
+    def add_gradient(self, slopes: Floats, by_weight: Floats) -> None:
+        by_weight += self._rows.T @ slopes
+
+
+class _WideInputs:
+    """It has the methods of `_NarrowInputs`."""
+
+    def __init__(self, width: int) -> None:
+        self._room = np.zeros(CHUNK * width, np.float32)
+        self._by_row, self._by_column = _packed(CHUNK, width), _packed(width, CHUNK)
+
+    def read(self, inputs: Floats, rows: Indices) -> tuple[int, Indices | None]:
+        counts, places, values = self._by_row
+        sample = np.ascontiguousarray(rows[:: max(len(rows) // SAMPLE, 1)])
+        self._crowded = crowded = kernels.crowded_columns(inputs, sample, CROWDED)
+        self._block = self._room[: len(rows) * len(crowded)].reshape(len(rows), len(crowded))
+        self._rest = counts[: len(rows)], places, values
+        kernels.pack(inputs, rows, crowded, self._block, *self._rest)
+        return len(rows), None
+
+    def times(self, weight: Floats, out: Floats) -> None:
+        np.matmul(self._block, weight[self._crowded], out=out)
+        kernels.add_product(*self._rest, weight, out)
+
+    def add_gradient(self, slopes: Floats, by_weight: Floats) -> None:
+        kernels.add_at(self._block.T @ slopes, self._crowded, 0, slopes.shape[1], by_weight)
+        kernels.transpose(*self._rest, *self._by_column)
+        kernels.add_product(*self._by_column, slopes, by_weight)
+
+
 class _Passes:
     """Room to take one chunk of rows through a network and back."""
 
     def __init__(self, network: Dense) -> None:
-        inputs, *hidden, outputs = network.sizes
-        self._by_row, self._by_column = _packed(CHUNK, inputs), _packed(inputs, CHUNK)
-        self._hidden = [np.zeros((CHUNK, width), np.float32) for width in hidden]
-        self._slopes = [np.zeros((CHUNK, width), np.float32) for width in hidden]
-        self._outputs = np.zeros(CHUNK * outputs, np.float32)
+        inputs, *hidden, self._width = network.sizes
+        self._inputs = _NarrowInputs(inputs) if inputs <= NARROW else _WideInputs(inputs)
+        self._rooms = [np.zeros((2, CHUNK, width), np.float32) for width in hidden]
 
     def read(self, inputs: Floats, rows: Indices, span: tuple[int, int] = (0, 0)) -> None:
         """Take up these rows. Their outputs will be the logits in `span`, and then the value."""
-        counts, places, values = self._by_row
-        self._rows, self._inputs = len(rows), (counts[: len(rows)], places, values)
-        self._span = slice(*span)
-        kernels.pack(inputs, rows, *self._inputs)
-
-    def _wanted(self, columns: Floats) -> Floats:
-        return np.concatenate([columns[..., self._span], columns[..., -1:]], axis=-1)
+        self._count, self._places = self._inputs.read(inputs, rows)
+        self._hidden = [room[0, : self._count] for room in self._rooms]
+        first, stop = span
+        whole = stop == self._width - 1  # then a slice will do, which copies nothing
+        self._wanted = slice(first, None) if whole else np.append(np.arange(first, stop), -1)
 
     def forward(self, layers: Layers) -> Floats:
-        """The next call overwrites the result."""
-        self._last = self._wanted(layers[-1][0]), self._wanted(layers[-1][1])
-        outputs = self._outputs[: self._rows * len(self._last[1])].reshape(self._rows, -1)
-        values, *rooms = (room[: self._rows] for room in (*self._hidden, outputs))
-        values.fill(0)
-        kernels.add_product(*self._inputs, layers[0][0], values)
-        kernels.add_bias(values, layers[0][1])
-        for (weight, bias), room in zip([*layers[1:-1], self._last], rooms, strict=True):
-            kernels.tanh(values.ravel())
-            values = np.matmul(values, weight, out=room)
-            kernels.add_bias(values, bias)
-        return values
+        hidden = self._hidden
+        self._inputs.times(layers[0][0], hidden[0])
+        for number, (weight, bias) in enumerate(layers[:-1]):
+            if number:
+                np.matmul(hidden[number - 1], weight, out=hidden[number])
+            kernels.tanh(hidden[number], bias)
+        self._last = layers[-1][0][:, self._wanted]
+        outputs: Floats = hidden[-1] @ self._last
+        kernels.add_bias(outputs, layers[-1][1][self._wanted])
+        return outputs if self._places is None else outputs.take(self._places, 0)
 
     def backward(self, layers: Layers, slopes: Floats, gradients: Layers) -> None:
         """Add to `gradients`, given the loss's slope at each output of the last `forward`."""
-        last = np.zeros_like(self._last[0]), np.zeros_like(self._last[1])
-        later = zip([*layers[1:-1], self._last], [*gradients[1:-1], last], strict=True)
-        for number, ((weight, _), (by_weight, by_bias)) in reversed(list(enumerate(later))):
-            inputs = self._hidden[number][: self._rows]
-            by_weight += inputs.T @ slopes
-            kernels.add_rows(slopes, by_bias)
-            slopes = np.matmul(slopes, weight.T, out=self._slopes[number][: self._rows])
-            kernels.through_tanh(slopes.ravel(), inputs.ravel())
-        for whole, part in zip(gradients[-1], last, strict=True):
-            whole[..., self._span] += part[..., :-1]
-            whole[..., -1] += part[..., -1]
-        kernels.add_rows(slopes, gradients[0][1])
-        kernels.transpose(*self._inputs, *self._by_column)
-        kernels.add_product(*self._by_column, slopes, gradients[0][0])
+        if self._places is not None:
+            each, slopes = slopes, np.zeros((self._count, slopes.shape[1]), np.float32)
+            kernels.add_at(each, self._places, 0, slopes.shape[1], slopes)
+        gradients[-1][0][:, self._wanted] += self._hidden[-1].T @ slopes
+        gradients[-1][1][self._wanted] += kernels.column_sums(slopes)
+        weight = self._last
+        for number in reversed(range(len(self._hidden))):
+            slopes = np.matmul(slopes, weight.T, out=self._rooms[number][1, : self._count])
+            (weight, _), (by_weight, by_bias) = layers[number], gradients[number]
+            kernels.through_tanh(slopes, self._hidden[number], by_bias)
+            if number:
+                by_weight += self._hidden[number - 1].T @ slopes
+        self._inputs.add_gradient(slopes, gradients[0][0])
 
 
 class Critic:

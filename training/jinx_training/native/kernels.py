@@ -28,20 +28,38 @@ def kernel(function: F) -> F:
 
 
 @kernel
-def pack(dense: Floats, rows: Indices, counts: Indices, places: Places, values: Floats) -> None:
-    """List the numbers that are not zero in each of these rows."""
+def crowded_columns(dense: Floats, rows: Indices, share: float) -> Indices:
+    """The columns in which more than `share` of these rows are not zero."""
+    counts = np.zeros(dense.shape[1], np.int32)
+    for row in rows:
+        for j in range(len(counts)):
+            counts[j] += dense[row, j] != 0
+    return np.flatnonzero(counts > share * len(rows))
+
+
+@kernel
+def pack(
+    dense: Floats, rows: Indices, crowded: Indices, block: Floats,
+    counts: Indices, places: Places, values: Floats,
+) -> None:  # fmt: skip
+    """Copy the crowded columns of these rows to `block`, and list the others that are not zero."""
     width = dense.shape[1]
-    flags = np.zeros(width + 32, np.int8)
+    flags, rare = np.zeros(width + 32, np.int8), np.ones(width, np.int8)
+    rare[crowded] = 0
     for i in range(len(rows)):
         row, count = np.uint64(rows[i]), np.uint64(0)
         for j in range(width):
-            flags[j] = dense[row, j] != 0
-        for start in range(0, width, 32):
-            bits = mask_bits(flags, start)
+            flags[j] = rare[j] & np.int8(dense[row, j] != 0)
+        for j in range(len(crowded)):
+            block[i, j] = dense[row, np.uint64(crowded[j])]
+        for start in range(0, width, 64):
+            bits = np.uint64(mask_bits(flags, start))
+            if start + 32 < width:
+                bits |= np.uint64(mask_bits(flags, start + 32)) << np.uint64(32)
             while bits:
-                place = np.uint64(start + lowest_bit(bits))
+                place = np.uint64(start + lowest_bit(np.int64(bits)))
                 places[i, count], values[i, count] = place, dense[row, place]
-                bits, count = bits & (bits - 1), count + np.uint64(1)
+                bits, count = bits & (bits - np.uint64(1)), count + np.uint64(1)
         counts[i] = count
 
 
@@ -126,27 +144,33 @@ def add_bias(values: Floats, bias: Floats) -> None:
 
 
 @kernel
-def tanh(values: Floats) -> None:
-    """In place, on a flat array. Lambert's continued fraction, cut where it is good to 1e-5."""
+def tanh(values: Floats, bias: Floats) -> None:
+    """Of `values + bias`, in place. Lambert's continued fraction, cut where it is good to 1e-5."""
     for i in range(len(values)):
-        x = min(max(values[i], f32(-6.29)), f32(6.29))
-        s = x * x
-        above = f32(34459425) + s * (f32(4729725) + s * (f32(135135) + s * (f32(990) + s)))
-        below = f32(945945) + s * (f32(13860) + s * f32(45))
-        values[i] = x * above / (f32(34459425) + s * (f32(16216200) + s * below))
+        for j in range(len(bias)):
+            x = min(max(values[i, j] + bias[j], f32(-6.29)), f32(6.29))
+            s = x * x
+            above = f32(34459425) + s * (f32(4729725) + s * (f32(135135) + s * (f32(990) + s)))
+            below = f32(945945) + s * (f32(13860) + s * f32(45))
+            values[i, j] = x * above / (f32(34459425) + s * (f32(16216200) + s * below))
 
 
 @kernel
-def through_tanh(slopes: Floats, outputs: Floats) -> None:
+def through_tanh(slopes: Floats, outputs: Floats, by_bias: Floats) -> None:
     for i in range(len(slopes)):
-        slopes[i] *= f32(1) - outputs[i] * outputs[i]
+        for j in range(len(by_bias)):
+            slope = slopes[i, j] * (f32(1) - outputs[i, j] * outputs[i, j])
+            slopes[i, j] = slope
+            by_bias[j] += slope
 
 
 @kernel
-def add_rows(values: Floats, out: Floats) -> None:
+def column_sums(values: Floats) -> Floats:
+    out = np.zeros(values.shape[1], np.float32)
     for i in range(len(values)):
         for j in range(len(out)):
             out[j] += values[i, j]
+    return out
 
 
 @kernel
