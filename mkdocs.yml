@@ -72,6 +72,7 @@ nav:
       - OpenSpiel: openspiel.md
       - Training with PPO: training.md
       - The native learner: native-learner.md
+      - Encodings and networks: networks.md
   - Results:
       - The benchmark: benchmark.md
       - Baselines: baselines.md
