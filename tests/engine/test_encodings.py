@@ -39,10 +39,10 @@ def side_by_side(game, options, encoding, steps, games=6):
 @pytest.mark.parametrize(
     ("game", "size", "actions", "digest"),
     [
-        ("guess", 0, 0, ""),
-        ("dice_choice", 0, 0, ""),
-        ("auction", 0, 0, ""),
-        ("clocktower", 0, 0, ""),
+        ("guess", 809, 335, "75acdc1e"),
+        ("dice_choice", 348, 4, "0b69dc7c"),
+        ("auction", 135, 9, "07c3ab2f"),
+        ("clocktower", 5900, 1241, "221e6987"),
     ],
 )
 def test_every_table_has_the_layout_that_stored_weights_rely_on(game, size, actions, digest):
@@ -123,7 +123,7 @@ def test_compact_observations_are_the_ordinary_ones_in_bytes(options):
         assert (step.observation * units == plain.observation).all()
         if step.ended.any():
             assert (step.final_observation * units == plain.final_observation).all()
-    assert (batch.observe(step.seat) == step.observation).all()
+        assert (batch.observe(step.seat) == step.observation).all()
 
 
 @pytest.mark.parametrize(("game", "encoding"), [("guess", "universal"), ("clocktower", "compact")])

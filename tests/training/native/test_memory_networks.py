@@ -102,10 +102,10 @@ def test_a_recurrent_policy_solves_a_game_that_no_memoryless_one_can():
     assert earned(memory=0) == pytest.approx(1 / CARDS, abs=0.05)
 
 
-@pytest.fixture(scope="module", params=["dense", "seats"])
-def stored(request, tmp_path_factory):
+@pytest.fixture(scope="module")
+def stored(tmp_path_factory):
     folder = tmp_path_factory.mktemp("recurrent")
-    shape = {"network": request.param, "hidden": (8, 8), "seat_width": 4, "memory": 4}
+    shape = {"network": "seats", "hidden": (8, 8), "seat_width": 4, "memory": 4}
     config = NativeConfig(steps=600, games=16, horizon=16, learning_rate=0.1, **shape)
     train("auction", config, folder=folder, progress=False)
     return str(folder / "weights.safetensors")

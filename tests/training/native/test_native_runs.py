@@ -124,7 +124,7 @@ def test_a_rollout_too_short_for_any_seat_to_act_twice_is_carried_over():
 
 
 @pytest.mark.parametrize(
-    "how", [{}, {"network": "seats", "hidden": (8, 8), "memory": 4, "leg": 40}]
+    "how", [{}, {"network": "seats", "hidden": (8, 8), "memory": 4, "leg": 30, "horizon": 8}]
 )
 def test_memory_stays_flat(how):
     config = replace(TINY, **{"steps": 10**9, "leg": 120} | how)
