@@ -16,7 +16,6 @@ from jinx_benchmarks.speed import drivers, memory, networks, peers, startup, tab
 from jinx_benchmarks.speed.chart import chart
 from jinx_benchmarks.speed.convergence import time_to_gain
 from jinx_benchmarks.speed.isolation import run_script
-from jinx_benchmarks.speed.tables import table
 from jinx_envs import make_game
 from jinx_envs.engine.files import check_stamp
 
@@ -229,7 +228,7 @@ def test_each_network_is_timed_beside_the_dense_one():
     rows = networks.race("guess", {"high": 3}, games=8, seed=0, repeats=1)
     assert [row["network"] for row in rows] == list(networks.KINDS)
     assert rows[0]["ratio"]["median"] == 1
-    assert len(table({"format": "jinx-networks", "rows": rows})[1]) == 4
+    assert len(tables.table({"format": "jinx-networks", "rows": rows})[1]) == 4
 
 
 def test_the_chart_names_every_contender():

@@ -30,4 +30,4 @@ class Design:
         check_whole("the number of layers", len(hidden), 1, MAX_LAYERS)
         for width in (*hidden, stored["seat_width"], stored["memory"]):
             check_whole("a layer's width", width, 0, MAX_WIDTH)
-        return cls(**stored | {"hidden": tuple(hidden)})
+        return cls(stored["kind"], tuple(hidden), stored["seat_width"], stored["memory"])

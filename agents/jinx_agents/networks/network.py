@@ -8,6 +8,7 @@ that seat's row. No parameter belongs to one seat, or depends on how many there 
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,13 +24,16 @@ Parameters = Mapping[str, Any]
 Shapes = dict[str, tuple[int, ...]]
 
 
-class NumPyOperations:
-    """All that the networks ask of an array library, beyond arithmetic and indexing."""
-
-    tanh, concatenate, split = map(staticmethod, (np.tanh, np.concatenate, np.split))
-    linked_sum, gated_sum = staticmethod(linked_sum), staticmethod(gated_sum)
-    array = staticmethod(np.asarray)
-    take = staticmethod(np.take)
+NUMPY = SimpleNamespace(
+    array=np.asarray,
+    concatenate=np.concatenate,
+    split=np.split,
+    take=np.take,
+    tanh=np.tanh,
+    linked_sum=linked_sum,
+    gated_sum=gated_sum,
+)
+"""All that the networks ask of an array library, beyond arithmetic and indexing."""
 
 
 class Past(NamedTuple):
@@ -179,7 +183,7 @@ class Network:
     ) -> tuple[Any, Any]:
         """For each row, a logit for each of the game's actions and then a value; and its state.
 
-        `xp` has the methods of `NumPyOperations`. With no `past`, the memory is left out.
+        `xp` has the functions of `NUMPY`. With no `past`, the memory is left out.
         """
         (table, seats), states = self._body.read(xp, p, observations), None
         if past is not None:

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from jinx_agents.networks.network import Network, NumPyOperations, Past
+from jinx_agents.networks.network import NUMPY, Network, Past
 from jinx_agents.weights import Weights
 from jinx_envs import Game
 from jinx_envs.engine import Floats, Mask
@@ -46,7 +46,7 @@ class StoredNetwork:
     def _answer(self, observation: Any, mask: Any, past: Past | None = None) -> tuple[Floats, Any]:
         values, legal = checked_rows(observation, mask, *self._sizes)
         rows = values.reshape(-1, self._sizes[0])
-        outputs, states = self._network(NumPyOperations, self.weights.tensors, rows, past)
+        outputs, states = self._network(NUMPY, self.weights.tensors, rows, past)
         return masked_softmax(outputs[:, :-1].reshape(legal.shape), legal), states
 
 

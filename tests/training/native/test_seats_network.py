@@ -9,7 +9,7 @@ import pytest
 import jinx_agents
 from jinx_agents.networks.design import Design
 from jinx_agents.networks.graph import GraphReader
-from jinx_agents.networks.network import Network, NumPyOperations
+from jinx_agents.networks.network import NUMPY, Network
 from jinx_agents.neural import policy_of
 from jinx_agents.weights import Weights
 from jinx_app.cli import main
@@ -71,7 +71,7 @@ def test_swapping_two_seats_swaps_the_logits_that_aim_at_them():
         fields["entered"][row, [one, other]] = 1
         fields["number"][row, [one, other]] = 0.2, 0.9
         fields["target"][row, one, other] = 1
-    outputs, _ = Network(DESIGN, game)(NumPyOperations, tensors, seen)
+    outputs, _ = Network(DESIGN, game)(NUMPY, tensors, seen)
     one, other = (game.parse_action(0, f"jinx player_{seat}") for seat in (1, 3))
     assert outputs[0, [one, other, 1]] == pytest.approx(outputs[1, [other, one, 1]], abs=1e-5)
     assert abs(outputs[0, one] - outputs[0, other]) > 1e-3

@@ -63,7 +63,7 @@ class Autograd:
         reached = (sums >= self._tensor(luck)[:, None] * sums[:, -1:]) & (chances > 0)
         actions = torch.where(reached.any(dim=1), reached.byte().argmax(dim=1), logs.argmax(dim=1))
         drawn = logs.gather(1, actions[:, None])[:, 0]
-        found = actions, drawn, outputs[:, -1], *([states] if past else [])
+        found: list[Any] = [actions, drawn, outputs[:, -1], states][: 4 if past else 3]
         return Choices(*(each.numpy(force=True) for each in found))
 
     def judge(self, vector: torch.Tensor, truths: Floats) -> Floats:

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from jinx_agents.networks.network import NumPyOperations, Past
+from jinx_agents.networks.network import NUMPY, Past
 from jinx_envs.engine import Floats, Mask
 from jinx_envs.engine.runtime.sampling import Indices
 from jinx_training.native import kernels
@@ -31,7 +31,7 @@ class Hybrid:
         self._critic = Critic(model.critic) if model.critic else None
 
     def _play(self, vector: torch.Tensor, observations: Floats, past: Past | None) -> Any:
-        return self._model.policy(NumPyOperations, vector.numpy(force=True), observations, past)
+        return self._model.policy(NUMPY, vector.numpy(force=True), observations, past)
 
     def act(
         self,
@@ -47,7 +47,7 @@ class Hybrid:
         outputs, states = self._play(vector, observations[rows], past)
         actions, log_chances = np.empty(len(masks), np.int64), np.empty(len(masks), np.float32)
         first, stop = kernels.legal_span(masks, np.arange(len(masks)))
-        logits = _with_spare_column(outputs, first, stop)[which]
+        logits = outputs[which, first : stop + 1]  # the kernels pass over a last column
         kernels.sample(logits, first, masks, luck, actions, log_chances)
         return Choices(actions, log_chances, outputs[which, -1], states)
 
@@ -65,8 +65,9 @@ class Hybrid:
         observations, vector = seen.observations[distinct], vector.detach().requires_grad_()
         traced = self._model.policy(_TORCH, vector, observations, past)[0]
         outputs = traced.numpy(force=True)
-        pulled = loss.magnet is not None and not loss.anchor
-        magnet = self._play(loss.magnet, observations, past)[0] if pulled else None
+        magnet = None
+        if loss.magnet is not None and not loss.anchor:
+            magnet = self._play(loss.magnet, observations, past)[0]
         slopes, sums = np.zeros(outputs.shape, np.float32), np.zeros(len(MEASURES))
         played = seen.masks, seen.actions, seen.log_chances, seen.advantages
         terms = float(loss.clip), float(loss.entropy), float(loss.kl)
@@ -92,8 +93,3 @@ class Hybrid:
                 vector.numpy(force=True), seen, rows, loss, total.numpy()
             )
         return total, sums
-
-
-def _with_spare_column(outputs: Floats, first: int, stop: int) -> Floats:
-    """The kernels take a row's last number for the value, and leave it alone."""
-    return np.ascontiguousarray(outputs[:, first : stop + 1])

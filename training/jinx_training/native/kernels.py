@@ -57,7 +57,7 @@ def pack(
             if start + 32 < width:
                 bits |= np.uint64(mask_bits(flags, start + 32)) << np.uint64(32)
             while bits:
-                place = np.uint64(start + lowest_bit(np.int64(bits)))
+                place = np.uint64(start + lowest_bit(np.int64(bits).item()))
                 places[i, count], values[i, count] = place, dense[row, place]
                 bits, count = bits & (bits - np.uint64(1)), count + np.uint64(1)
         counts[i] = count

@@ -48,7 +48,7 @@ class _LinkedSum(torch.autograd.Function):
         return torch.from_numpy(sparse.linked_sum(links, rows.numpy(force=True), count))
 
     @staticmethod
-    def backward(context: Any, slopes: Any) -> Any:  # type: ignore[override]
+    def backward(context: Any, slopes: Any) -> Any:
         by_row = sparse.linked_sum(context.links.reversed(), slopes.numpy(), context.rows)
         return None, torch.from_numpy(by_row), None
 
@@ -56,11 +56,11 @@ class _LinkedSum(torch.autograd.Function):
 class _GatedSum(torch.autograd.Function):
     @staticmethod
     def forward(context: Any, links: Links, rows: Tensor, gates: Tensor, count: int) -> Tensor:
-        context.given = links, rows.numpy(force=True), gates.numpy(force=True)
-        return torch.from_numpy(sparse.gated_sum(*context.given, count))
+        context.given = given = links, rows.numpy(force=True), gates.numpy(force=True)
+        return torch.from_numpy(sparse.gated_sum(*given, count))
 
     @staticmethod
-    def backward(context: Any, slopes: Any) -> Any:  # type: ignore[override]
+    def backward(context: Any, slopes: Any) -> Any:
         # The sum is a product of three arrays, so each one's slope is the like sum of the others.
         (links, rows, gates), slopes = context.given, slopes.numpy()
         by_row = sparse.gated_sum(links.reversed(), slopes, gates, len(rows))

@@ -10,7 +10,7 @@ from typing import Any, cast
 
 import jinx_agents
 from jinx_agents.compatibility import needed_options
-from jinx_agents.networks.design import DENSE, SEATS
+from jinx_agents.networks.design import SEATS
 from jinx_agents.networks.network import Network
 from jinx_agents.weights import Weights
 from jinx_envs import Game
@@ -122,7 +122,10 @@ def _shaped_as(weights: Weights, config: NativeConfig) -> NativeConfig:
     if (design := weights.design) is None:
         if config.memory:
             raise ValueError(f"memory cannot be added to the plain dense layers of {config.init}")
-        return replace(config, network=DENSE, hidden=tuple(weights.sizes[1:-1]))
-    widths = {"seat_width": design.seat_width or config.seat_width, "hidden": design.hidden}
+        return replace(config, network="dense", hidden=tuple(weights.sizes[1:-1]))
+    widths: dict[str, Any] = {
+        "seat_width": design.seat_width or config.seat_width,
+        "hidden": design.hidden,
+    }
     shape: dict[str, Any] = {"network": design.kind, "memory": design.memory or config.memory}
     return replace(config, **widths | shape)
