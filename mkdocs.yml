@@ -63,6 +63,7 @@ nav:
       - Jinx over any game: with-jinx.md
   - Pipelines:
       - Interfaces: interfaces.md
+      - Beliefs and search: worlds.md
       - Training libraries: pipelines.md
       - RLlib: rllib.md
       - Offline RL: offline.md

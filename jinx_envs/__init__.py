@@ -14,6 +14,8 @@ from jinx_envs.engine.runtime.rollouts import rollouts
 from jinx_envs.engine.runtime.statements import statements, write_statements
 from jinx_envs.engine.runtime.table import IllegalActionError, Table
 from jinx_envs.engine.talk import Statement
+from jinx_envs.engine.worlds.result import Worlds
+from jinx_envs.engine.worlds.sampling import FewWorldsWarning, worlds
 from jinx_envs.games import GAMES
 
 if TYPE_CHECKING:
@@ -22,12 +24,14 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Batch",
+    "FewWorldsWarning",
     "Game",
     "IllegalActionError",
     "Record",
     "Statement",
     "Step",
     "Table",
+    "Worlds",
     "env",
     "game_names",
     "make_game",
@@ -37,6 +41,7 @@ __all__ = [
     "statements",
     "text_env",
     "with_jinx",
+    "worlds",
     "write_statements",
 ]
 

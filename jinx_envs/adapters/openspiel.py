@@ -1,8 +1,9 @@
 """A game in OpenSpiel's API, played by a `Table`, with each call of `chance` as a chance node."""
 
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 import pyspiel
@@ -14,6 +15,8 @@ from jinx_envs.engine.runtime.policy import Policy, find_agent, has_memory
 from jinx_envs.engine.runtime.stateful import is_stateful
 from jinx_envs.engine.runtime.table import Table
 from jinx_envs.engine.state import Floats, Mask
+from jinx_envs.engine.worlds.result import Worlds
+from jinx_envs.engine.worlds.sampling import worlds
 
 CACHED_NODES = 1 << 16
 _CHANCE, _TERMINAL = int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL)
@@ -150,6 +153,13 @@ def _child(node: _Node, action: int) -> _Node:
     return _Node(node.score, node.before, node.action, (*node.answers, (node.kind, action)))
 
 
+@lru_cache(maxsize=16)
+def _worlds_of(node: _Node, seat: int) -> Worlds:
+    """A search resamples one state many times."""
+    table = node.position().table
+    return worlds(table.game, table.view(seat))
+
+
 class SpielGame(pyspiel.Game):
     """Subclass this with an `__init__(self, params)` for `pyspiel.register_game`."""
 
@@ -224,6 +234,24 @@ class SpielState(pyspiel.State):
         return f"history: {self.history_str()}" + (
             "" if table.seed is None else f"\n{table.text(None)}"
         )
+
+    def resample_from_infostate(self, player: int, sampler: Callable[[], float]) -> "SpielState":
+        """A state that looks the same to the player, drawn from its `worlds`, as ISMCTS needs."""
+        if self._node.player == _CHANCE:
+            raise ValueError("a chance node cannot be resampled; apply an outcome first")
+        found = _worlds_of(self._node, player)
+        row = int(np.searchsorted(np.cumsum(found.weights), sampler()))
+        table, state = found.table(min(row, len(found) - 1)), self.get_game().new_initial_state()
+        answers = deque(answer for _, _, answer in table.chances())
+        actions = [
+            deque(a for s, a in table.decisions if s == seat) for seat in range(found.game.players)
+        ]
+        while not state.is_terminal():
+            waiting = answers if state.is_chance_node() else actions[state.current_player()]
+            if not waiting:
+                break
+            state.apply_action(waiting.popleft())
+        return cast(SpielState, state)
 
     def memory(self, seat: int) -> str:
         """The seat's name, then a line for each event it was told and each action it took."""

@@ -22,6 +22,7 @@ from jinx_envs.engine.view import View
 
 if TYPE_CHECKING:
     from jinx_envs.engine.universal import Universal
+    from jinx_envs.engine.worlds.guide import Guide
 
 OptionsT = TypeVar("OptionsT", bound=Options)
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -240,6 +241,21 @@ class Game(ABC, Generic[OptionsT]):
         `events` is the spectator's history: pick from it by the rules, not by who was told.
         """
         return None
+
+    def hints(self, view: View) -> Mapping[int | str, Sequence[int | None]]:
+        """What a history shows for certain, which spares `worlds` guessing it.
+
+        For a seat, its actions in order; for a kind of chance, its answers as numbers. None skips
+        one that is not known.
+        """
+        return {}
+
+    @property
+    def guide(self) -> "Guide":
+        """What steers `worlds` through this game."""
+        from jinx_envs.engine.worlds.guide import Guide  # here, since that runs a game's rules
+
+        return Guide(self)
 
     def statements(self, table: Any) -> list[Statement]:
         """All that was said so far at a `Table` of this game, labelled. Most games have no talk."""

@@ -266,3 +266,29 @@ def test_the_comparison_notices_a_slightly_different_policy():
     nudged = to_openspiel(game, lambda seen, mask: lopsided(seen, mask) + 1e-4 * mask)
     gap = exploitability.nash_conv(game, nudged) - exploit(game.rules, lopsided).nash_conv
     assert abs(gap) > 1e-4
+
+
+@pytest.mark.parametrize(("name", "options"), [("guess", {}), ("auction", {"days": 2, "gold": 3})])
+def test_a_resampled_state_looks_the_same_to_the_player_and_differs_beneath(name, options):
+    game, rng = load(name, **options), np.random.default_rng(0)
+    state, sampler = game.new_initial_state(), pyspiel.UniformProbabilitySampler(0, 0.0, 1.0)
+    while len(state.history()) < 4 or state.current_player() != 1:
+        state.apply_action(int(rng.choice(state.legal_actions())))
+    twins = [state.resample_from_infostate(1, sampler) for _ in range(20)]
+    assert {twin.current_player() for twin in twins} == {1}
+    assert {twin.information_state_string() for twin in twins} == {state.information_state_string()}
+    assert len({twin.history_str() for twin in twins}) > 1
+
+
+def test_ismcts_searches_without_peeking():
+    from open_spiel.python.algorithms import ismcts, mcts
+
+    game, rng = load("guess", tiers=0), np.random.RandomState(0)
+    state = game.new_initial_state()
+    while state.is_chance_node():
+        state.apply_action(0)  # the secret is 1, which a search that peeked would guess
+    bot = ismcts.ISMCTSBot(game, mcts.RandomRolloutEvaluator(1, rng), 1.0, 400, random_state=rng)
+    sampler = pyspiel.UniformProbabilitySampler(0, 0.0, 1.0)
+    bot.set_resampler(lambda state, player: state.resample_from_infostate(player, sampler))
+    chances = dict(bot.get_policy(state))
+    assert max(chances.values()) < 0.7

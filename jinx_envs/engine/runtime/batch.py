@@ -1,6 +1,8 @@
 """Many games stepped at once, in one compiled call."""
 
 import secrets
+from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from threading import RLock
@@ -281,6 +283,23 @@ class Batch:
                 raise ValueError("this batch keeps no events; make it with events=True")
             self.started()
             return self._inboxes.heard(rows)
+
+    def resume(self, states: Sequence[Any], seeds: Any) -> Step:
+        """Put each game in the middle of play, with new luck. For `Worlds.batch`."""
+        seeds = _bounded("seeds", seeds, self.games, MAX_SEED + 1)
+        with self.lock:
+            self._halt = INTERRUPTED
+            if self._compiled:
+                rows = self._memory[: self.games * len(states[0])].reshape(self.games, -1)
+                np.stack(states, out=rows)
+                self._states["seed"] = seeds
+            else:
+                for state, fields, seed in zip(self._states, states, seeds.tolist(), strict=True):
+                    vars(state).update(deepcopy(fields), seed=seed)
+            cleared = dict.fromkeys(("logging", "preset_count", "rng", "paid"), 0)
+            configure(self._states, {**cleared, "reward": np.zeros(self.players)})
+            self._sampler = Sampler(seeds)
+            return self._order(self._all, np.full(self.games, LOOK, np.int64))
 
     def step(self, actions: Any, where: Any = None, *, out: Lent | None = None) -> Step:
         """Play an action in every game, or only where the boolean array `where` is true.

@@ -4,11 +4,10 @@ import warnings
 from collections.abc import Callable
 from copy import deepcopy
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numba import from_dtype, types
-from numpy.typing import NDArray
 
 from jinx_envs.engine.game import Rules
 from jinx_envs.engine.jit.intrinsics import lowest_bit, random_bits
@@ -21,17 +20,11 @@ from jinx_envs.engine.runtime.table import Table
 from jinx_envs.engine.seats import WAIT
 from jinx_envs.engine.state import PLAYING, TRUNCATED, Mask
 from jinx_envs.engine.streams import ROLLOUTS
+from jinx_envs.engine.worlds.result import MAX_ROLLOUTS, Rollouts
+from jinx_envs.engine.worlds.sampling import worlds_at
 
-MAX_ROLLOUTS = 10_000_000
+_WORLDS = 1000  # at the most, where rollouts start from worlds
 _CHUNK = 128  # copies at a time, which stay in the processor's cache
-
-
-class Rollouts(NamedTuple):
-    rewards: NDArray[np.float64]
-    """What each seat was paid from here on, of shape (count, players)."""
-    truncated: NDArray[np.bool_]
-    redealt: bool
-    """False if the game could not redeal, so that some rollouts began from its true secrets."""
 
 
 @rule
@@ -82,6 +75,8 @@ def rollouts(table: Table, seat: int, count: int, seed: int, action: int = WAIT)
     action = table.check_action(action)
     if action != WAIT and not mask[action]:
         raise table.illegal(seat, action)
+    if not table.over and (found := worlds_at(table, seat, min(count, _WORLDS), seed)):
+        return found.rollouts(count, seed, action)
     state = table.true_state
     record = state.dtype if isinstance(state, np.void) else None
     roll = _kernel(game.name, game.rules, game.inline, record)

@@ -441,15 +441,21 @@ class Table:
     def redealt(self, seat: int, seed: int) -> Self | None:
         """A copy with new luck, in which all that `seat` cannot know is drawn afresh.
 
-        None where the game cannot do that. The copy's history keeps only what `seat` was told.
+        None where the game cannot do that. The copy's history keeps only what `seat` was told,
+        unless it is one of the game's `worlds`, which has a whole history of its own.
         """
+        from jinx_envs.engine.worlds.sampling import worlds_at  # here, since a world is a table
+
         self.started()
         seat, seed = self.check_seat(seat), check_seed(seed)
         self.log()
         twin = self.copy()
         twin.clear_presets()
         if not self._kernels.redeal_one(twin._states, seat, seed):
-            return None
+            if (found := worlds_at(self, seat, 1, seed)) is None:
+                return None
+            twin.__setstate__({**found.table(0).__getstate__(), "_paced": self._paced})
+            return twin
         twin._told = [[1 << seat, *row[1:]] for row in self._told if row[0] >> seat & 1]
         twin._events, twin._worded, twin.words = [], 0, {}
         return twin

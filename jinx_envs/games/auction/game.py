@@ -1,3 +1,4 @@
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from typing import Any
 
@@ -72,6 +73,17 @@ class Auction(Game[AuctionOptions]):
 
     def entitled(self, state: Any, events: Sequence[Event], seat: int) -> Hashable:
         return secrecy.entitled(self.options, events, seat)
+
+    def hints(self, view: View) -> dict[int | str, list[int]]:
+        hints = defaultdict[int | str, list[int]](list)
+        for event in view.events:
+            if event.kind == "team" and event["evil"]:
+                hints["evil"].append(event["seat"])
+            elif event.kind == "lot":
+                hints["lot"].append(self.encode_answer("lot", event["value"]))
+            elif event.kind == "bid" or (event.kind == "shown" and event["seat"] != view.seat):
+                hints[event["seat"]].append(1 + event["gold"])
+        return hints
 
     def encode_answer(self, kind: str, answer: Any) -> int:
         if kind == "evil":

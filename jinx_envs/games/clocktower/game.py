@@ -24,6 +24,7 @@ from jinx_envs.games.clocktower.storyteller import kinds
 from jinx_envs.games.clocktower.storyteller.presets import Presets
 from jinx_envs.games.clocktower.view import actions, observation
 from jinx_envs.games.clocktower.view.universal import ClocktowerUniversal
+from jinx_envs.games.clocktower.worlds.guide import TownGuide
 
 
 class Clocktower(Game[ClocktowerOptions]):
@@ -137,6 +138,10 @@ class Clocktower(Game[ClocktowerOptions]):
 
     def entitled(self, state: Any, events: Sequence[Event], seat: int) -> Hashable:
         return entitlement.entitled(events, seat)
+
+    @property
+    def guide(self) -> TownGuide:
+        return TownGuide(self)
 
     def statements(self, table: Any) -> list[Statement]:
         said = labeller.statements(table)

@@ -1,3 +1,4 @@
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from typing import Any, ClassVar
 
@@ -46,6 +47,18 @@ class Dice(Game[DiceOptions]):
     def entitled(self, state: Any, events: Sequence[Event], seat: int) -> Hashable:
         """Everything that has happened, including rolls that left no mark on the state."""
         return tuple((event.kind, *event.values.values()) for event in events)
+
+    def hints(self, view: View) -> dict[int | str, list[int]]:
+        hints = defaultdict[int | str, list[int]](list)
+        for event in view.events:
+            if event.kind in ("opened", "rolled"):
+                kind = "opening" if event.kind == "opened" else "roll"
+                hints[kind].append(self.encode_answer(kind, (event["white"], event["black"])))
+            if event.kind == "rolled" and event["again"]:
+                hints[event["seat"]].append(state.REROLL)
+            elif event.kind == "landed":
+                hints[event["seat"]].append(state.SWAP if event["swapped"] else state.PLACE)
+        return hints
 
     def encode_answer(self, kind: str, answer: Any) -> int:
         if kind == "lot":

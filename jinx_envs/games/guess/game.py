@@ -1,3 +1,4 @@
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -59,6 +60,25 @@ class Guess(Game[GuessOptions]):
 
     def picture(self, view: View) -> Picture:
         return picture.draw(self.options, view)
+
+    def hints(self, view: View) -> dict[int | str, list[int]]:
+        o, hints = self.options, defaultdict[int | str, list[int]](list)
+        opening = False
+        for event in view.events:
+            # Entries are shown as they are made, or else when the round ends.
+            late = event.kind == "entry" and o.submission != "open" and event["seat"] != view.seat
+            if event.kind == "guessed" and opening:
+                hints["first_seat"].append(event["seat"])
+            if event.kind == "guessed" or late:
+                hints[event["seat"]].append(1 + event["number"] - o.low)
+            if event.kind == "moved" or (late and o.tiers):
+                tier, steps = event["move"] // 2, (event["target"] - event["seat"]) % o.players
+                choice = o.tiers + tier * o.players + steps if event["move"] % 2 else tier
+                hints[event["seat"]].append(1 + o.numbers + choice)
+            if event.kind == "revealed":
+                hints["secret"].append(event["secret"] - o.low)
+            opening = event.kind == "round"
+        return hints
 
     def encode_answer(self, kind: str, answer: Any) -> int:
         if kind != "secret":

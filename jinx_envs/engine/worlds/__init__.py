@@ -1,0 +1,1 @@
+"""Whole games that fit what one seat was told, and their weights."""

@@ -1,0 +1,1 @@
+"""How the sampler of worlds is steered through Clocktower, and how it weighs talk."""

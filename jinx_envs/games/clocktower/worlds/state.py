@@ -1,0 +1,100 @@
+"""The state of a replay: the game's own, what has been overheard, and the guide's tables."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from jinx_envs.engine import Ints
+from jinx_envs.engine.state import TABLE_ONLY
+from jinx_envs.engine.worlds.trail import MAX_KINDS, Reals, Replay
+from jinx_envs.games.clocktower.model.state import State
+from jinx_envs.games.clocktower.model.terms import MAX_TOPICS, SEATS, CharacterSet, Seat
+
+DAYS = 52  # the longest game, and room at both ends
+MAX_WISHES, MAX_CLUES = 8192, 128
+
+# A wish favours some answers to the choices that it matches. These are its columns.
+CHOOSER, ABILITY, CHOICE, FAVOURED, TRUST, IF_GOOD = range(6)
+ANY = -2  # chooser or ability
+PER_MILLE = 1000
+# A wish's choice is a kind of the Storyteller's, or one of these forms.
+(
+    NO_FORM, TOLD_SEAT, TOLD_CHARACTER, TOLD_NUMBER, TOLD_ANSWER,
+    PICKED_SEAT, PICKED_CHARACTER, BID_MADE, QUESTION_ASKED,
+) = range(-1, -10, -1)  # fmt: skip
+
+# How a seat counts, to itself, and what its target is to it.
+SIDES = GOOD_SIDE, MINION_SIDE, DEMON_SIDE = range(3)
+SELF, DEAD, PASSED = 3, 4, 5
+
+# The table of habits has a row for each situation, and a column for each thing then done.
+COLUMNS, _TOPICS = 10, MAX_TOPICS + 1
+CLAIMS = 0  # by side, and by whether its standing claim is none, its own character or another
+OWN, ABSENT, TAKEN, WICKED, KEPT = range(5)
+REPORTS = CLAIMS + 9  # by side, and by whether its claim, a lot or nothing explains the topic
+TRUE, ALTERED, BASELESS = range(3)
+STANCES = REPORTS + 9  # by side, and by deed; a column for each kind of target
+SUSPECTS, TRUSTS, NOMINATES, SHOOTS = range(4)
+VOTES = STANCES + 12  # by side, and by kind of target
+FRAMED = VOTES + 12  # whom a false report names, by which way it leans
+EXECUTEE = FRAMED + 3  # by topic: whether it names the seat that was executed
+COUNTED = EXECUTEE + _TOPICS  # by topic: its number or answer
+NAMED = COUNTED + _TOPICS  # by topic: its character is a named seat's claim, good or evil
+# From here on the rows are of hidden choices, and hold the odds of each single answer.
+BIDS = NAMED + _TOPICS  # by side; a column for each amount, and one for a promised amount
+PROMISED = COLUMNS - 1
+QUESTIONS = BIDS + 3  # whether to ask one now
+AIMS = QUESTIONS + 1  # by topic, and by whether the seat is evil; a column for each kind of target
+ROWS = AIMS + 2 * _TOPICS
+
+
+@dataclass
+class Town:
+    """What a replay has seen of its own world."""
+
+    wanted: CharacterSet  # the cast that it is to deal
+    dealt: CharacterSet
+    seated: int
+    tokens: int  # the seats that have been given one
+    actor: Seat  # whose ability is at work, plus 1
+    ability: int  # and which, plus 1
+    talking: int  # whether a round of talk is open
+    claiming: int  # the seats that have made a new claim in it
+    deed: Annotated[Ints, SEATS, np.int32]  # the event that each seat's turn is to produce
+    claim: Annotated[Ints, SEATS, np.int16]  # the standing one, plus 1
+    claimed: Annotated[Ints, SEATS]  # all so far, aloud or not
+    promised: Annotated[Ints, SEATS, np.int8]  # today's bid, plus 1
+    stances: Annotated[Ints, SEATS, 4, np.int16]
+    logged: Annotated[Ints, 2 * SEATS, np.int16]  # the lengths of `Notes.logs`
+    lots: Annotated[Ints, DAYS, np.int16]  # plus 1
+    executed: Annotated[Ints, DAYS, np.int8]  # plus 1
+
+
+@dataclass
+class Notes:
+    """What the guide has prepared."""
+
+    deciding: int  # whether the seat owes a decision at the end of its history
+    leeway: Annotated[Reals, 1, np.float64]  # how often the Storyteller picks any legal answer
+    forms: Annotated[Ints, MAX_KINDS, np.int8]
+    tokens: Annotated[Ints, SEATS]  # favoured for a seat that is shown a false one
+    first_wish: Annotated[Ints, 2 * DAYS + 1, np.int32]  # of the deal, night 1, day 1 and so on
+    wishes: Annotated[Ints, MAX_WISHES, 6]
+    report_count: int
+    reports: Annotated[Ints, MAX_WISHES, 4]  # place in the history, day due, seat and content
+    if_false: Annotated[Reals, MAX_WISHES, 2, np.float64]  # a log for each, by the seat's team
+    rates: Annotated[Reals, ROWS, COLUMNS, np.float64]
+    power: Annotated[Reals, ROWS, np.float64]
+    # A spectator's replay of a real game counts its habits, and what blind play would give.
+    counts: Annotated[Reals, ROWS, COLUMNS, np.float64]
+    blind: Annotated[Reals, ROWS, COLUMNS, np.float64]
+    # Working space.
+    columns: Annotated[Ints, 64, np.int8]
+    logs: Annotated[Ints, 2 * SEATS, MAX_CLUES]  # each seat's clues, and then its reports
+
+
+@dataclass
+class World(Replay, State):
+    town: Town
+    notes: Annotated[Notes, TABLE_ONLY]

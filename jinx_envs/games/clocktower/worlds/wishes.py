@@ -1,0 +1,200 @@
+"""Hints at the hidden choices, from what a seat learnt and heard. Most go by a clue's form alone.
+
+A wish only makes some answers likelier to be tried, and the weights undo that. So a wrong or a
+missing one costs time, and never a world. That is why a few may name characters.
+"""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from jinx_envs.games.clocktower import cast
+from jinx_envs.games.clocktower.model import catalogue, parts, speech
+from jinx_envs.games.clocktower.model.terms import DEMON, GOLD, NONE, Seat, set_of
+from jinx_envs.games.clocktower.storyteller import kinds
+from jinx_envs.games.clocktower.worlds import state as w
+from jinx_envs.games.clocktower.worlds.reading import CHARACTER_PARTS, SEAT_PARTS, Clue, Reading
+
+SURE, LIKELY, MAYBE = 0.97, 0.85, 0.5
+_KINDS = {name: kind for kind, name in enumerate(kinds.KINDS)}
+_MARKED_BY = {
+    parts.IS_POISONED: "poisoner pukka lleech",
+    parts.IS_PROTECTED: "monk innkeeper devilsadvocate",
+    parts.IS_CURSED: "witch",
+    parts.IS_MASTER: "butler",
+    parts.IS_DRUNK: "sailor sweetheart puzzlemaster",
+}
+_KILLERS = "assassin godfather gossip gambler"  # by night, beside the Demons
+_CHANGERS = "pithag barber snakecharmer fanggu"
+
+
+class Wish(NamedTuple):
+    moment: int  # 0 for the deal, 1 for night 1, 2 for day 1, and so on
+    chooser: Seat
+    ability: int
+    choice: int
+    favoured: int
+    trust: float
+    if_good: bool = False
+
+
+def _night(number: int) -> int:
+    return 2 * number - 1
+
+
+def _abilities(ids: str) -> list[int]:
+    return [cast.NUMBERS[each] for each in ids.split()]
+
+
+@cache
+def forms() -> list[int]:
+    """The part of a clue that each kind of the Storyteller's choices would show in."""
+    found = []
+    for name, kind in kinds.KINDS.items():
+        form = w.TOLD_NUMBER if name.endswith("_number") else w.TOLD_SEAT
+        form = form if "number" in kind.forms else w.NO_FORM
+        form = w.TOLD_CHARACTER if "character" in kind.forms else form
+        found.append(w.TOLD_ANSWER if "answer" in kind.forms else form)
+    return found
+
+
+def _of_clue(r: Reading, clue: Clue, trust: float) -> Iterator[Wish]:
+    """What the ability's owner picked, and what the Storyteller then chose."""
+    form, picks, hearsay = clue.form, clue.form.picks, clue.seat != r.seat
+    zero = 0 if form.parts else 1 << kinds.ZERO
+    favoured = {
+        w.PICKED_SEAT: set_of(*clue.of(SEAT_PARTS, stop=picks)),
+        w.PICKED_CHARACTER: r.set_of(clue.of(CHARACTER_PARTS, stop=picks)),
+        w.TOLD_SEAT: set_of(*clue.of(SEAT_PARTS, picks)) | zero,
+        w.TOLD_CHARACTER: r.set_of(clue.of(CHARACTER_PARTS, picks)) | zero,
+        w.TOLD_NUMBER: set_of(*clue.of((parts.NUMBER, parts.COUNT), picks)),
+        w.TOLD_ANSWER: set_of(*clue.of((parts.ANSWER,), picks)),
+    }
+    moment, chooser = _night(clue.date) + form.by_day, clue.seat
+    if form.told:  # its ability chose the seat that was told
+        chooser, hearsay = w.ANY, False
+        favoured[w.PICKED_SEAT] = 1 << clue.seat | favoured[w.TOLD_SEAT]
+        favoured[w.PICKED_CHARACTER] = favoured[w.TOLD_CHARACTER]
+        favoured[w.TOLD_SEAT] = 1 << clue.seat
+    if clue.topic in r.setup.questions:
+        question = 1 << r.setup.questions.index(clue.topic)
+        yield Wish(moment, chooser, w.ANY, w.QUESTION_ASKED, question, MAYBE, hearsay)
+    for choice, answers in favoured.items():
+        yield Wish(moment, chooser, form.source, choice, answers, trust, hearsay)
+
+
+def _of_briefing(r: Reading) -> Iterator[Wish]:
+    """With what a false Demon is told, and what the real one is told of it."""
+
+    def told(topic: int) -> list[int]:
+        return [clue.values[0] for clue in r.clues if clue.topic == topic]
+
+    for kind in ("bluffs", "lunatic_bluffs"):
+        yield Wish(1, w.ANY, w.ANY, _KINDS[kind], r.set_of(told(speech.BLUFF)), 0.99)
+    if r.tokens and catalogue.TYPE_OF[r.tokens[0][1]] == DEMON:
+        minions = set_of(*told(speech.MY_MINION))
+        yield Wish(1, w.ANY, w.ANY, _KINDS["lunatic_minions"], minions, LIKELY)
+    lunatic, chosen = w.ANY, dict[int, int]()
+    for clue in r.clues:
+        lunatic = clue.values[0] if clue.form.name == "lunatic" else lunatic
+        if clue.form.name == "lunatic choice":
+            chosen[clue.date] = chosen.get(clue.date, 0) | 1 << clue.values[0]
+    for night, seats in chosen.items():
+        yield Wish(_night(night), lunatic, w.ANY, w.PICKED_SEAT, seats, SURE)
+
+
+def _marked(r: Reading, night: int, mark: int) -> int:
+    seen = r.grimoires.get(night, ())
+    return set_of(*(event["about"] for event in seen if event["marks"] >> mark & 1))
+
+
+def _of_grimoire(r: Reading, night: int) -> Iterator[Wish]:
+    moment, herrings = _night(night), _marked(r, night, parts.IS_RED_HERRING)
+    for mark, ids in _MARKED_BY.items():
+        for ability in _abilities(ids):
+            for choice in (w.PICKED_SEAT, w.TOLD_SEAT):
+                yield Wish(moment, w.ANY, ability, choice, _marked(r, night, mark), LIKELY)
+    for kind in (kinds.CLUE_SEAT, kinds.CLUE_DECOY, kinds.IMPAIRED_CLUE_SEAT):
+        yield Wish(moment, w.ANY, w.ANY, kind, _marked(r, night, parts.IS_CLUE), SURE)
+    yield Wish(moment - 1, w.ANY, w.ANY, _KINDS["red_herring"], herrings, SURE)
+
+
+def _of_fates(r: Reading, night: int, wide: bool) -> Iterator[Wish]:
+    moment, slain = _night(night), set_of(*r.slain.get(night, ()))
+    pukka, witch, professor, shabaloth = _abilities("pukka witch professor shabaloth")
+    tomorrow, revived = set_of(*r.slain.get(night + 1, ())), set_of(*r.revived.get(night, ()))
+    yield Wish(moment, w.ANY, pukka, w.PICKED_SEAT, tomorrow, LIKELY)
+    yield Wish(moment, w.ANY, witch, w.PICKED_SEAT, set_of(*r.fallen.get(night, ())), MAYBE)
+    yield Wish(moment, w.ANY, professor, w.PICKED_SEAT, revived, LIKELY)
+    yield Wish(moment, w.ANY, shabaloth, w.TOLD_SEAT, revived or 1 << kinds.ZERO, LIKELY)
+    for ability in r.setup.abilities:
+        if catalogue.TYPE_OF[ability] == DEMON and ability != pukka:
+            yield Wish(moment, w.ANY, ability, w.PICKED_SEAT, slain, LIKELY)
+    for ability in _abilities(_KILLERS):
+        for choice in (w.PICKED_SEAT, w.TOLD_SEAT):
+            yield Wish(moment, w.ANY, ability, choice, slain, LIKELY if wide else MAYBE)
+
+
+def _of_changes(r: Reading) -> Iterator[Wish]:
+    for night, character in r.tokens[1:]:
+        for ability in _abilities(_CHANGERS):
+            yield Wish(_night(night), w.ANY, ability, w.PICKED_SEAT, 1 << r.seat, MAYBE)
+            new = r.set_of([character])
+            yield Wish(_night(night), w.ANY, ability, w.PICKED_CHARACTER, new, LIKELY)
+
+
+def _amounts(least: int, most: int) -> int:
+    return set_of(*range(least, most + 1))
+
+
+def _of_sale(r: Reading, day: int, reports: Iterable[Clue]) -> Iterator[Wish]:
+    moment, bid, lot = 2 * day, r.sales[day]["bid"], r.lots.get(day, NONE)
+    if r.sales[day]["won"]:
+        yield Wish(moment, w.ANY, w.ANY, w.BID_MADE, _amounts(0, bid - 1), 0.7)
+        return
+    claimants = {seat for _, seat, character in r.claims if character == lot}
+    buyers = {
+        clue.seat
+        for clue in reports
+        if clue.form.source == lot and clue.date == day + 1 - clue.form.by_day
+    }
+    holder = _marked(r, day + 1, parts.IS_HOLDER)
+    for seat in [holder.bit_length() - 1] if holder else sorted(buyers - claimants):
+        yield Wish(moment, seat, w.ANY, w.BID_MADE, _amounts(1, GOLD) & ~(1 << bid), SURE)
+    if holder or buyers - claimants:
+        yield Wish(moment, w.ANY, w.ANY, w.BID_MADE, 1, 0.3)
+    elif day in r.refunded:
+        yield Wish(moment, w.ANY, w.ANY, w.BID_MADE, 1 << bid, 1 / r.setup.players)
+
+
+def wishes(r: Reading, listening: bool, wide: bool) -> dict[str, Any]:
+    """The fields of `Notes` that hold them. Among those that match a choice, the first counts."""
+    reports = [clue for clue in r.reports if listening and parts.MARK not in clue.form.parts]
+    found = [*_of_briefing(r), *_of_changes(r)]
+    for clue in r.clues:
+        found += _of_clue(r, clue, SURE) if clue.form.source != NONE else ()
+    for clue in reports[::-1]:
+        found += _of_clue(r, clue, LIKELY)
+    for night in range(1, r.day + 1):
+        found += [*_of_fates(r, night, wide), *_of_grimoire(r, night)]
+    for day in r.sales:
+        found += _of_sale(r, day, reports)
+    usable = (w.ANY, *r.setup.abilities)
+    kept = [each for each in dict.fromkeys(found) if each.favoured and each.ability in usable]
+    kept = sorted(kept[: w.MAX_WISHES], key=lambda wish: wish.moment)
+    rows = [(*each[1:5], round(each.trust * w.PER_MILLE), each.if_good) for each in kept]
+    starts = np.searchsorted([each.moment for each in kept], range(2 * w.DAYS + 1))
+    return {"wishes": np.array(rows, np.int64).reshape(-1, 6), "first_wish": starts}
+
+
+def tokens(r: Reading, listening: bool) -> list[int]:
+    """What each seat would have been shown, if that was not its character."""
+    shown = [0] * r.setup.players
+    for _, seat, character in r.claims if listening else ():
+        shown[seat] |= r.set_of([character])
+    for event in r.grimoires.get(1, ()):
+        shown[event["about"]] = r.set_of([event["shown"]])
+    shown[r.seat] = r.set_of(character for _, character in r.tokens[:1])
+    return shown
