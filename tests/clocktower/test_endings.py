@@ -97,7 +97,9 @@ STORIES = {
 }
 
 
-@pytest.mark.parametrize(("text", "story"), STORIES.items(), ids=lambda each: str(each)[:40])
+@pytest.mark.parametrize(
+    ("text", "story"), STORIES.items(), ids=[cause for cause, _ in STORIES.values()]
+)
 def test_an_ending_says_who_won_and_why(text, story):
     cause, play = story
     ending = Ending(play().table)

@@ -15,8 +15,8 @@ from serving import QUICK, Server
 
 from jinx_app.cli import main
 from jinx_app.study.snapshot import read_snapshot
-from jinx_app.web import pacing
 from jinx_app.web import lobby as lobbies
+from jinx_app.web import pacing
 from jinx_app.web.database import Database
 from jinx_app.web.lobby import Lobby
 from jinx_app.web.server import make_app

@@ -65,6 +65,7 @@ def _work(source: Any, pipe: Connection) -> None:
     players, sending = Players(source), threading.Lock()
 
     def answer(number: int, method: str, arguments: tuple[Any, ...]) -> None:
+        reply: tuple[int, str | None, Any]
         try:
             reply = number, None, getattr(players, method)(*arguments)
         except BaseException as error:  # the agent is the host's, and may raise anything

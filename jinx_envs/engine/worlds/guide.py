@@ -79,7 +79,8 @@ class Guide:
 
     @property
     def state_type(self) -> type:
-        return _replay_of(self.game.state_type)
+        state: type = self.game.state_type
+        return _replay_of(state)
 
     def told(self, view: View) -> Sequence[Event]:
         """The seat's history as the rules told it."""

@@ -205,8 +205,8 @@ def _signature(entry: str, record: np.dtype[np.void]) -> tuple[Any, ...]:
     if entry == "step":
         outputs = (ints, ints, f32[:, ::1], i8[:, ::1], f64[::1])
         return (*shared, i64, i64[:, ::1], ints, ints, *outputs)
-    outputs = (f64[:, ::1], types.int16[:, ::1])
-    return (*shared, i64[:, ::1], i64[:, :, ::1], i64, i64, i64, i64, *outputs)
+    found = (f64[:, ::1], types.int16[:, ::1])
+    return (*shared, i64[:, ::1], i64[:, :, ::1], i64, i64, i64, i64, *found)
 
 
 _LOADED: dict[tuple[Any, ...], Callable[..., None]] = {}

@@ -165,7 +165,8 @@ class Sampler:
         score = found.log_weight - (self._deals.bias(deals, stop - 1) if self._deals else 0.0)
         refused = ~(-rng.exponential(size=count) < score - particles.score)
         moved = particles._replace(deals=deals, keys=keys, score=score, facts=found.facts)
-        for new, old in zip(moved, particles, strict=True):
+        for name in ("deals", "keys", "score", "facts"):
+            new, old = getattr(moved, name), getattr(particles, name)
             if new is not old:
                 new[refused] = old[refused]
         return moved

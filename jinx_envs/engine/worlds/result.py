@@ -95,7 +95,8 @@ class Worlds:
         """
         weights, facts = self.weights, self.particles.facts
         family = np.unique(self.particles.family, return_inverse=True)[1]
-        most, least = effective_size(weights), effective_size(np.bincount(family, weights))
+        by_family = np.bincount(family, weights).astype(np.float64)
+        most, least = effective_size(weights), effective_size(by_family)
         if least < _FAMILIES or len(family) == family.max() + 1:
             return least
         spread = variance = 0.0

@@ -21,9 +21,10 @@ from jinx_envs.games.clocktower.worlds import state as w
 from jinx_envs.games.clocktower.worlds.state import World
 
 _SURE = 0.98
-_pick, _at_night, _by_day, _on_arrival = map(
-    original, (choices.pick, hooks.at_night, hooks.by_day, hooks.on_arrival)
-)
+_pick = original(choices.pick)
+_at_night = original(hooks.at_night)
+_by_day = original(hooks.by_day)
+_on_arrival = original(hooks.on_arrival)
 
 
 @rule
