@@ -151,7 +151,8 @@ def pick(m: Mind, seen: Floats, topic: int, out: Floats) -> None:
     if topic == topics.PROFESSOR:
         _raise(m, out)
         return
-    if topics.PARTS[topic, 0 if first == NONE else 1] >= topics.FIRST_CHARACTER_PART:
+    naming = topics.PARTS[topic, 0 if first == NONE else 1] >= topics.FIRST_CHARACTER_PART
+    if naming and seen[m.at[o.PHASE] + events.NIGHT]:  # by day it is part of a report
         _name_character(m, topic, out)
         return
     if topic == topics.PO and m.evil and m.day % 2 == 0 and count_bits(m.alive) > 5:
