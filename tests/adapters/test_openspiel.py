@@ -283,12 +283,24 @@ def test_a_resampled_state_looks_the_same_to_the_player_and_differs_beneath(name
 def test_ismcts_searches_without_peeking():
     from open_spiel.python.algorithms import ismcts, mcts
 
-    game, rng = load("guess", tiers=0), np.random.RandomState(0)
-    state = game.new_initial_state()
-    while state.is_chance_node():
-        state.apply_action(0)  # the secret is 1, which a search that peeked would guess
-    bot = ismcts.ISMCTSBot(game, mcts.RandomRolloutEvaluator(1, rng), 1.0, 400, random_state=rng)
-    sampler = pyspiel.UniformProbabilitySampler(0, 0.0, 1.0)
-    bot.set_resampler(lambda state, player: state.resample_from_infostate(player, sampler))
-    chances = dict(bot.get_policy(state))
-    assert max(chances.values()) < 0.7
+    game = load("guess", tiers=0)
+
+    def search(secret, peeking):
+        state, rng = game.new_initial_state(), np.random.RandomState(0)
+        state.apply_action(secret)
+        while state.is_chance_node():
+            state.apply_action(0)
+        evaluator, sampler = (
+            mcts.RandomRolloutEvaluator(1, rng),
+            pyspiel.UniformProbabilitySampler(0, 0.0, 1.0),
+        )
+        bot = ismcts.ISMCTSBot(game, evaluator, 1.0, 200, random_state=rng)
+        bot.set_resampler(
+            lambda state, player: (
+                state.clone() if peeking else state.resample_from_infostate(player, sampler)
+            )
+        )
+        return dict(bot.get_policy(state))
+
+    assert search(0, False) == search(2, False)
+    assert search(0, True) != search(2, True)

@@ -1,6 +1,7 @@
 import io
 import json
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -114,10 +115,10 @@ def test_replay_shows_a_spectator_everything_and_a_seat_its_own(jinx):
 
 
 def test_names_in_a_record_cannot_drive_the_terminal(jinx):
-    table = Table("guess", players=2, names=["A\x1b[2J\n\x9b", "A[2J"])
+    table = Table("guess", players=2)
     table.reset(0)
     table.play(0, 1)
-    record = Record.of(table)
+    record = replace(Record.of(table), names=["A\x1b[2J\n\x9b", "A[2J"])
     record.save("g.json")
     record.actions[0][1] = 301
     record.save("bad.json")
@@ -129,10 +130,10 @@ def test_names_in_a_record_cannot_drive_the_terminal(jinx):
 
 
 def test_names_are_escaped_on_a_terminal_that_lacks_their_script(jinx, monkeypatch):
-    table = Table("guess", players=2, names=["\x1b[32m李\x1b[0m\tLi", "Bo"])
+    table = Table("guess", players=2)
     table.reset(0)
     table.play(0, 5)
-    Record.of(table).save("game.json")
+    replace(Record.of(table), names=["\x1b[32m李\x1b[0m\tLi", "Bo"]).save("game.json")
     for command in ("replay game.json", "play guess --resume game.json"):
         terminal = io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True)
         monkeypatch.setattr("sys.stdout", terminal)

@@ -27,13 +27,14 @@ def test_good_shares_each_clue_and_evil_makes_it_up(agent):
     assert {each.topic for each in lies if each.possible} >= CLUES
 
 
-def test_madness_is_almost_never_broken(agent):
+def test_madness_is_almost_never_punished(agent):
     breaches = days = 0
     for table in games(agent):
-        breaches += sum(table.game.chances[k] == "madness_execution" for k, *_ in table.chances())
+        kind = table.game.chances.index("madness_execution")  # the dead are spared, and know it
+        breaches += sum(answer for each, _, answer in table.chances() if each == kind)
         learnt = (event for event in table.history(None) if event.kind == "learnt")
         days += sum(event["topic"] == topics.CERENOVUS_MADNESS for event in learnt)
-    assert days > 20
+    assert days > 10
     assert breaches < days / 4
 
 

@@ -76,6 +76,7 @@ def test_a_gap_in_the_numbers_and_a_question_without_an_answer_are_refused(monke
 )
 def test_a_game_too_large_for_the_state_is_refused(monkeypatch, module, limit, words):
     monkeypatch.setattr(module, limit, 9)
+    planning._from_setup.cache_clear()
     with pytest.raises(ValueError, match=words):
         make_game("clocktower").settings()
 

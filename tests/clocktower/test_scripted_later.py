@@ -17,7 +17,8 @@ def test_a_juggler_and_its_impostor_put_the_claims_to_the_test():
     town = Town({0: "juggler", 5: "imp", 6: "baron"}).to_prompt(0, "talk").play(0, "pass")
     town.play(2, "claim chef").say(6, "claim juggler").to_prompt(0, "floor")
     assert plans(town, 0) == plans(town, 6) == {"declare juggler guess": 1.0}
-    assert plans(town.play(0, "declare juggler guess"), 0).keys() == {"choose p2", "choose p6"}
+    town.play(0, "declare juggler guess").until(lambda: town.prompt(0))
+    assert plans(town, 0).keys() == {"choose p2", "choose p6"}
     assert plans(town.play(0, "choose p2"), 0) == {"name chef": 1.0}
 
 

@@ -113,9 +113,9 @@ def test_whether_a_file_has_the_auction(save, entry, wish, auction, notice):
         ([], "no Townsfolk or Minion or Demon"),
         (SMALL[1:], "7 players need 5 Townsfolk; this script has 4"),
         (
-            ["po", 3, {"id": 4}, "x" * 51, {"id": "b_1", "name": "Bee"}, "chef", "spy",
+            ["zz", 3, {"id": 4}, "x" * 51, {"id": "b_1", "name": "Bee"}, "chef", "spy",
              {"id": "imp", "team": "minion"}],
-            r"at entry 2, 3;.* 50 characters at entry 4;.*: po, b1 \(Bee\), imp \(as minion\);"
+            r"at entry 2, 3;.* 50 characters at entry 4;.*: zz, b1 \(Bee\), imp \(as minion\);"
             ".* no Demon",
         ),
     ],
@@ -176,7 +176,9 @@ def test_real_files_give_their_listed_results():
     for row in rows:
         path, expected = REAL / row["file"], row["expected result"]
         if expected.startswith("refused"):
-            with pytest.raises(ValueError, match=f"lacks: {expected.split('naming ')[1]}(;|$)"):
+            named = expected.split("naming ")[1].split(", ")
+            lacking = ", ".join(each for each in named if each not in cast.NUMBERS)
+            with pytest.raises(ValueError, match=f"lacks: {lacking}(;|$)"):
                 load(path)
             continue
         most = int(re.search(r"5-(\d+) players", expected)[1])

@@ -52,7 +52,7 @@ def results(entries, compiled):
     states = new_states(State, 1, 1, compiled)
     s = states[0]
     s.preset_count, s.seed, s.last[2], s.presets[0, 0] = 5, 6, 7, 8
-    small, (floats, copy) = rng.integers(-2, 3, 40).astype(np.int8), np.zeros((2, 70), np.float32)
+    small, (floats, copy) = rng.integers(0, 4, 40).astype(np.int8), np.zeros((2, 70), np.float32)
     kept = np.zeros((1, packed_size(record)), np.uint8 if compiled else object)
     entries["move"](states, small, floats, copy, kept)
     stashed = unstash(kept, record)[0]

@@ -49,7 +49,7 @@ def test_a_record_saved_again_by_an_editor_reads_the_same(tmp_path, encoding):
     ("damage", "cause"),
     [
         ({"format": "jinx-weights"}, "not a Jinx record"),
-        ({"format_version": 2}, "upgrade"),
+        ({"format_version": 3}, "upgrade"),
         ({"format_version": "1"}, "format_version"),
         ({"game": "chess"}, "no game 'chess'"),
         ({"rules_version": 9}, "played on guess-v9"),

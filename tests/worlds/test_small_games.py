@@ -177,6 +177,14 @@ def test_plain_rules_give_the_same_worlds_and_rollouts():
     assert np.array_equal(*(each.rollouts(30).rewards for each in both))
 
 
+def test_plain_rules_choose_among_more_actions_than_a_byte_counts():
+    table = Table("guess", players=2, tiers=0)
+    table.reset(1)
+    table.play(0, 7)
+    both = [worlds(table.game, table.view(1), 20, compiled=flag) for flag in (True, False)]
+    assert both[0].table(3).snapshot() == both[1].table(3).snapshot()
+
+
 def test_rollouts_from_worlds_find_the_worth_of_a_guess():
     table = Table("guess", players=2, tiers=0)
     table.reset(1, {"secret": 7})

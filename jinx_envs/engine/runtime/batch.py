@@ -70,8 +70,9 @@ class Step:
     """What this step paid, of shape (games, players)."""
     terminated: NDArray[np.bool_]
     truncated: NDArray[np.bool_]
-    _encoding: Encoding = field(repr=False)
+    _game: Game[Any] = field(repr=False)
     _finals: Any = field(repr=False)  # the ended games, observed only if someone asks
+    _encoding: Encoding | None = field(default=None, repr=False)
 
     @cached_property
     def ended(self) -> NDArray[np.bool_]:
@@ -80,7 +81,7 @@ class Step:
     @cached_property
     def final_observation(self) -> Floats:
         """Each seat's last view of a game that just ended, else zeros: (games, players, size)."""
-        encoding, players = self._encoding, self._encoding.game.players
+        encoding, players = self._encoding or Encoding(self._game), self._game.players
         final: Floats = np.zeros((len(self.seat), players, encoding.layout.size), encoding.dtype)
         for seat in range(players if self.ended.any() else 0):
             final[self.ended, seat] = self.observe_ended(seat)
@@ -88,9 +89,9 @@ class Step:
 
     def observe_ended(self, seats: Any) -> Floats:
         """One seat's last view of each game that just ended: `final_observation` in part."""
-        game = self._encoding.game
+        game = self._game
         states = unstash(self._finals, record_type(game.state_type, game.burst))
-        return _look(self._encoding, states, seats)[0]
+        return _look(self._encoding or Encoding(game), states, seats)[0]
 
 
 def _integers(name: str, values: Any, count: int) -> Indices:
@@ -481,7 +482,9 @@ class Batch:
         if encoding == UNIVERSAL:
             seen = into(lent, "observation", self.encoding.observe(seen))
             masks = into(lent, "action_mask", self.encoding.mask(masks))
-        step = Step(seats, seen, masks, rewards, terminated, truncated, self.encoding, finals)
+        step = Step(
+            seats, seen, masks, rewards, terminated, truncated, self.game, finals, self.encoding
+        )
         if self._inboxes:
             self._inboxes.follow(
                 self._states, games, orders >= 0, step.ended | (orders == START), seats

@@ -106,9 +106,10 @@ def _begin(s: Replay, segment: int) -> None:
 @rule
 def _play(s: Replay, first: int, stop: int, sight: Floats, seen: Floats, mask: Mask) -> bool:
     """Replay some segments. False if they tell the seat anything but its history."""
-    trail, brief = s.trail, s.brief
+    brief = s.brief
     for segment in range(first, stop):
         _begin(s, segment)
+        trail = s.trail  # uncompiled, a new game has a new one
         while True:
             actor = _next_actor(s, sight, seen, mask)
             if actor == ARRIVED:

@@ -146,10 +146,10 @@ def any_action(s: Replay, seat: int, mask: Mask) -> int:
     """A uniform one of those that are marked."""
     count = 0
     for action in range(len(mask)):
-        count += mask[action]
+        count += int(mask[action])
     place = below(luck(s, seat), count)
     for action in range(len(mask)):
-        place -= mask[action]
+        place -= int(mask[action])
         if place < 0:
             return action
     return 0
@@ -163,7 +163,7 @@ def decide(s: Replay, seat: int, mask: Mask) -> int:
     if hint == UNSET:
         return any_action(s, seat, mask)
     for action in range(len(mask)):
-        count += mask[action]
+        count += int(mask[action])
     weigh(s, 1 / count if hint < len(mask) and mask[hint] else 0.0)
     return hint
 

@@ -24,6 +24,9 @@ class GuessUniversal(Universal):
         ]
 
     def fill(self, seen: Named, out: Named) -> None:
+        if self.game.options.submission == "sealed":
+            # Where a rival sits then means nothing. Told it, self-play agrees on whom to attack.
+            out["clockwise"][:, 1:] = out["anticlockwise"][:, 1:] = 0
         band = np.minimum(np.floor(seen["number"][:, 0] * BANDS) + 1, BANDS)
         out["band"][:, 0] = band * seen["entered"][:, 0]
         far = np.abs(seen["number"][:, :1] - 0.5) >= DISTANCES

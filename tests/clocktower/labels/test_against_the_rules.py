@@ -130,6 +130,7 @@ def test_a_sober_clue_that_nothing_fooled_is_never_false():
     seen, false = false_sound_clues()
     assert false == []
     rare = {"washerwoman zero", "investigator zero", "spy", "spy hidden"}
+    rare |= {"lunatic"}  # no lot tells it, and no sober script has one
     assert {topics.TOPICS[each].name for each in set(meaning.TRUE) - set(seen)} <= rare
 
 
@@ -147,7 +148,8 @@ def test_a_sound_answer_or_count_is_the_only_true_one():
     for table in games("sober"):
         for labeller, clue, speech in sound_clues(table, lots_only=False):
             form = topics.TOPICS[clue.topic].parts[-1:]
-            if form in [(topics.ANSWER,), (topics.COUNT,), (topics.NUMBER,)]:
+            either = topics.SOURCE[clue.topic] == cast.SAVANT  # so many a count is as true
+            if form in [(topics.ANSWER,), (topics.COUNT,), (topics.NUMBER,)] and not either:
                 other = (*clue.parts[:-1], 0 if clue.parts[-1] else 1)
                 labels = labeller.label(speech._replace(parts=other))
                 assert labels.sincere or not labels.true, (table.seed, clue)
