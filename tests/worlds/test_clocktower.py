@@ -27,8 +27,8 @@ def morning(seating=SEATING, said=(), presets=None, **options):
     while table.true_state.night:
         table.play(table.seat, table.game.parse_action(table.seat, "choose Gus", NAMES))
     steps = {seat: list(each) for seat, each in enumerate(said)}
-    first_round = table.true_state.round
-    while said and table.true_state.round == first_round:
+    first_round = table.true_state["round"]
+    while said and table.true_state["round"] == first_round:
         words = (steps.get(table.seat) or ["pass"]).pop(0)
         table.play(table.seat, table.game.parse_action(table.seat, words, NAMES))
     return table
