@@ -27,6 +27,13 @@ TOWNSFOLK = [each for each in ALL if cast.TYPE_OF[cast.NUMBERS[each]] == cast.TO
 NAMES = [f"p{seat}" for seat in range(7)]
 OTHERS = ["butler", "baron", "saint", "saint", "imp", "poisoner"]  # seats 1 to 6
 IDLE = ("pass", "bid 0", "no", "choose p4", "choose p3")
+FILMED = {"compiled": True}
+
+
+@pytest.fixture(autouse=True)
+def plain_rules_for_a_planted_leak(request):
+    """A patch cannot reach compiled rules, which are far quicker."""
+    FILMED["compiled"] = "monkeypatch" not in request.fixturenames
 
 
 def film(seating, moves, watchers, presets=None, **options):
@@ -35,7 +42,7 @@ def film(seating, moves, watchers, presets=None, **options):
     `moves` gives each (seat, day) its actions. The first is played as soon as it is legal.
     """
     options = {"script": ALL, "lots": ["chef"], "talk_rounds": 1, "max_days": 2, **options}
-    env = jinx_envs.parallel_env("clocktower", compiled=False, **options)
+    env = jinx_envs.parallel_env("clocktower", **FILMED, **options)
     table, agents = env.unwrapped.table, env.possible_agents
     names = [table.game.named_actions(seat, NAMES) for seat in range(7)]
     waiting = defaultdict(list, {key: list(actions) for key, actions in moves.items()})
