@@ -288,7 +288,7 @@ def test_twins_find_no_leak_among_the_later_characters():
         "po",
     ]
     options = {"script": script, "lots": script, "players": 5, "talk_rounds": 0, "max_days": 3}
-    check_secrecy("clocktower", games=2, twins=6, pictures=0, compiled=False, **options)
+    check_secrecy("clocktower", games=2, twins=6, pictures=0, **options)
 
 
 @pytest.mark.parametrize("townsfolk", TOWNSFOLK)

@@ -1,27 +1,41 @@
-"""The shipped `selfplay` networks are what their configs make, and improve on `ppo`."""
+"""The shipped `selfplay` networks are what their configs make, and play at any table."""
 
 import pytest
 
 import jinx_agents
+from jinx_benchmarks.matches import evaluate
+from jinx_envs import make_game
 from jinx_training.config_files import read_run_config
 from jinx_training.exploit import exploit
 from jinx_training.native.config import NativeConfig
 
 
 @pytest.mark.parametrize("game", ["guess", "dice_choice", "auction"])
-def test_each_file_records_its_config_and_names_it_for_other_options(game):
+def test_each_file_records_its_config(game):
     run = read_run_config("selfplay", game)
     expected = {"algorithm": "native PPO", "opponents": "self"}
     assert run.learner == "native"
     assert jinx_agents.load(game, "selfplay").weights.config == (
         expected | NativeConfig(**run.native).as_dict()
     )
-    with pytest.raises(ValueError, match=f"jinx train {game} --set players=5 --config selfplay"):
-        jinx_agents.load(game, "selfplay", players=5)
 
 
-def test_a_best_reply_gains_less_against_it_than_against_ppo():
-    assert exploit("guess", "selfplay").gain[0] < 0.014 < exploit("guess", "ppo").gain[0]
+@pytest.mark.parametrize(
+    ("game", "players"), [("guess", 2), ("guess", 16), ("auction", 3), ("auction", 15)]
+)
+def test_one_file_plays_every_table(game, players):
+    result = evaluate(make_game(game, players=players), "selfplay", games=30 * players)
+    assert result.games >= 30 * players
+
+
+def test_other_options_are_refused_with_the_command_that_trains_for_them():
+    with pytest.raises(ValueError, match="jinx train guess --set tiers=1 --config selfplay"):
+        jinx_agents.load("guess", "selfplay", tiers=1)
+
+
+@pytest.mark.parametrize(("players", "most"), [(2, 0.01), (3, 0.01), (4, 0.01)])
+def test_a_best_reply_gains_little_against_it(players, most):
+    assert exploit(make_game("guess", players=players), "selfplay").gain[0] < most
 
 
 def test_a_users_config_called_selfplay_goes_first(tmp_path, monkeypatch):
