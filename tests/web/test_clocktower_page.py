@@ -97,6 +97,7 @@ def test_a_claim_a_whispered_report_and_a_bid(browser, server):
         page.click("[data-menu=report]")
         step(page, "[data-verb=report]:has-text('Investigator')")
         page.wait_for_selector(".draft .blank:nth-of-type(3)")
+        assert page.locator(".draft .blank.next:nth-of-type(1)").count() == 1
 
         # The second click of a double click finds the next blank's seats, and must leave them.
         step(page, "[data-seat='3']")
@@ -143,10 +144,42 @@ def test_each_of_fifteen_seats_can_be_tapped(browser, server, size):
         photograph(page, f"clocktower-15-{size['width']}")
 
 
+# The fullest that seats can be: each has a tag, a claim and a different whisper.
+OVERLAPS = """async (players) => {
+  const { square } = await import("./games/clocktower-square.js");
+  const seat = { claim: "Fortune Teller", whispered: "Washerwoman", shown: "Minion", vote: null };
+  const names = Array.from({ length: players }, (_, n) => `Player ${n + 1}`);
+  const scene = { seats: names.map(() => seat), whispers: [], block: null, phase: "talk", day: 1 };
+  const drawn = square({ names, seat: 0 }, { scene }, new Map(), { picked: [] });
+  document.querySelector(".square").replaceWith(drawn);
+  const frame = drawn.getBoundingClientRect();
+  const parts = [...drawn.querySelectorAll(".disc, .tag, .name, .claim")].map((node) => {
+    const { left, right, top, bottom } = node.getBoundingClientRect();
+    return { of: node.closest(".seat"), left: left + 2, right: right - 2, top, bottom: bottom - 2 };
+  });
+  const meet = (a, b) => a.of !== b.of && a.left < b.right && b.left < a.right
+    && a.top < b.bottom && b.top < a.bottom;
+  const cut = (a) => a.left < frame.left || a.right > frame.right
+    || a.top < frame.top || a.bottom > frame.bottom;
+  return parts.filter((a) => cut(a) || parts.some((b) => meet(a, b))).length;
+}"""
+
+
+def test_no_seat_covers_another_at_any_size_of_table(browser, server):
+    with visit(browser, seat_link(server, 7)) as page:
+        page.wait_for_selector(".square")
+        for size in (PHONE, DESKTOP):
+            page.set_viewport_size(size)
+            found = {players: page.evaluate(OVERLAPS, players) for players in range(5, 16)}
+            photograph(page, f"clocktower-full-{size['width']}")
+            assert found == dict.fromkeys(found, 0), size
+
+
 def test_the_first_night_waits_until_the_rules_are_read(browser, server):
     link = seat_link(server, 7, script=SLEEPERS)
     with visit(browser, link, PHONE) as page:
         page.wait_for_selector(".role")
+        assert page.locator("#banner").bounding_box()["height"] < 60  # not squeezed by its button
         page.click("summary:has-text('Demon characters')")
         assert page.is_visible("#rules b:text('Imp:')")
         photograph(page, "clocktower-briefing")
@@ -155,16 +188,35 @@ def test_the_first_night_waits_until_the_rules_are_read(browser, server):
         page.reload()
         assert deciding(page)
         assert page.is_hidden("#ready")
+        assert page.is_hidden("#rules")  # or the log would lie screens further down
 
 
-def test_the_poisoner_wakes_and_taps_a_seat(browser, tmp_path):
-    script = ["chef", "empath", "mayor", "soldier", "poisoner", "imp"]
+POISONED = ["chef", "empath", "mayor", "soldier", "poisoner", "imp"]
+TAP_AS_THE_NIGHT_ASKS = """() => new MutationObserver((_, watcher) => {
+  const seat = document.querySelector(".choice[data-seat='1']");
+  if (!seat) return;
+  watcher.disconnect();
+  seat.dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 1 }));
+  window.tapped = true;
+}).observe(document.getElementById("board"), { childList: true })"""
+
+
+def poisoner(server, tokens, ready):
+    views = [server.call(token, f"seat/view?ready={ready}").json() for token in tokens]
+    return [view["scene"]["me"]["character"]["label"] for view in views].index("Poisoner")
+
+
+def test_the_poisoner_wakes_and_only_a_tap_that_was_meant_for_it_counts(browser, tmp_path):
     with Server("serve", "--database", tmp_path / "jinx.sqlite", "--night-step", "200") as server:
-        table = server.table("clocktower", [None] * 5, NAMES[:5], players=5, script=script)
-        views = [server.call(seat["token"], "seat/view").json() for seat in table["seats"]]
-        seat = [view["scene"]["me"]["character"]["label"] for view in views].index("Poisoner")
+        table = server.table("clocktower", [None] * 5, NAMES[:5], players=5, script=POISONED)
+        tokens = [seat["token"] for seat in table["seats"]]
+        seat = poisoner(server, tokens, ready=False)
         with visit(browser, server.link(table, seat), PHONE) as page:
-            assert deciding(page)
+            page.click("#ready")
+            page.click("[data-seat='1']")  # looking seats up, as the night falls
+            page.evaluate(TAP_AS_THE_NIGHT_ASKS)
+            poisoner(server, tokens, ready=True)
+            page.wait_for_function("window.tapped")
             assert page.inner_text(".draft").strip() == "I chose to poison"
             page.wait_for_selector("#time:text-matches('^4:[0-3]\\\\d left')")  # of 4:40
             page.reload()
@@ -173,6 +225,7 @@ def test_the_poisoner_wakes_and_taps_a_seat(browser, tmp_path):
             with one_move(page):
                 page.click("button[data-seat='3']")
             assert page.locator(MOVES).count() == 0
+            assert "Dara" in page.inner_text("#chosen")
 
 
 def test_own_words_reach_their_audience_as_text_and_outlast_a_restart(browser, tmp_path):

@@ -38,7 +38,7 @@ options.players = {SEATS}
 
 
 def ponder(observation: Any, action_mask: Any) -> Any:
-    """An agent that keeps a core busy in Python, as a search does, and then plays at random."""
+    """A stand-in for a searching agent: it keeps a core busy in Python, then plays at random."""
     until = time.monotonic() + THOUGHT
     while time.monotonic() < until:
         sum(range(10_000))
@@ -218,7 +218,10 @@ def main() -> int:
         "--waiting-room", action="store_true", help="a study of short games, each after a wait"
     )
     either.add_argument(
-        "--thinking", type=natural, default=0, help="further tables, whose agents think for 2 s"
+        "--thinking",
+        type=natural,
+        default=0,
+        help="further tables, where a stand-in for a searching agent burns CPU for 2 s a move",
     )
     add_seed(parser)
     add_json(parser)
@@ -234,6 +237,11 @@ def main() -> int:
         "(target {target}), longest {max_ms} ms\n"
         "acknowledged moves lost across kill -9: {lost}"
     )
+    if args.thinking:
+        report += (
+            "\nmoves meanwhile against a stand-in for a searching agent, which are not timed: "
+            "{moves_against_thinking}"
+        )
     print(json.dumps(result) if args.json else report.format(**result, target=TARGET_MS))
     return 1 if result["lost"] else 0
 

@@ -1,6 +1,7 @@
 // A seat's page. The game's own module, games/NAME.js, draws the board and its controls:
 //   render({about, view, events, play, draft, changeHand}) returns the nodes for #board.
-// `play(actions, {words, label})` sends one of `view.legal`, or the steps of a whole move.
+// `play(actions, {words, label})` sends one of `view.legal`, or the steps of a whole move,
+// and says whether it was taken.
 // A control with a `data-key` keeps focus across redraws, but never into the next decision.
 // A module that exports `briefing` does not start until the person, shown those words, is ready.
 // One that exports `recap` shows a finished game itself.
@@ -11,13 +12,14 @@ import { logLine, showEnding, standIn } from "./ending.js";
 import { explain } from "./rules.js";
 import { announceMove, listen } from "./tabs.js";
 
-const SETTLE = 600; // milliseconds for which a decision that replaces another takes no click
+const SETTLE = 600; // milliseconds for which a decision that appears under a busy finger takes no click
 const $ = (id) => document.getElementById(id);
 const events = [];
 let about, game, view;
 let ready; // whether the server may count this person as present
 let sending; // the move that is on its way: its decision, its label, and whether it is slow
-let clicked; // the decision in which the latest run of clicks began
+let clicked; // the decision in which the latest run of clicks began, or null if there was none
+let handUp; // whether the board offers to change a vote
 let drawn, replacedAt = -Infinity; // the decision on the board, and when it pushed out another
 let trouble, refusal; // with the connection, and with the last move
 
@@ -63,6 +65,7 @@ function drawBanner() {
   $("bar").classList.toggle("yours", yours);
   $("ready").hidden = ready || view.started;
   $("continue").hidden = !(view.over && about.study);
+  $("leave").hidden = view.over || !about.study;
   $("to-rules").hidden = view.over;
   $("controls").disabled = Boolean(sending);
   document.title = yours ? `Your move · ${about.title}` : about.title;
@@ -74,7 +77,9 @@ function draw() {
   const focused = document.activeElement;
   const had = board.contains(focused) || [document.body, $("banner")].includes(focused);
   const same = drawn === decision();
-  if (!same && drawn && !sending) replacedAt = performance.now();
+  // The finger may be on a decision that ran out, on a vote that was just counted, or looking seats up.
+  if (!same && ((drawn && !sending) || handUp || clicked === null)) replacedAt = performance.now();
+  handUp = Boolean(view.hand);
   if (sending?.decision !== decision()) sending = undefined;
   drawn = decision();
   board.replaceChildren(...[game.render({ about, view, events, play, draft, changeHand })].flat().filter(Boolean));
@@ -98,6 +103,8 @@ function accept(next) {
     events.push(event);
     if (event.text) log.append(logLine(event.text));
   }
+  // In one column the rules, which were read before the game, would push the log out of reach.
+  if (game.briefing && next.started && !view?.started && matchMedia("(max-width: 859px)").matches) $("help").open = false;
   view = next;
   draw();
   if (following) log.scrollTop = log.scrollHeight;
@@ -110,7 +117,7 @@ function asMove(actions) {
 }
 
 async function play(actions, { words, label } = {}) {
-  if (sending || !decision()) return;
+  if (sending || !decision()) return false;
   const move = asMove(actions);
   const mine = (sending = { decision: decision(), label: label ?? view.legal.find(({ action }) => action === move.action)?.name });
   refusal = undefined;
@@ -129,6 +136,7 @@ async function play(actions, { words, label } = {}) {
   }
   trouble = undefined;
   drawBanner();
+  return !refusal;
 }
 
 // What some steps would say, and what they need next. Nothing is played. Null if the turn has passed.

@@ -62,8 +62,9 @@ function card(person, planned, wording, open) {
       [h("dt", {}, wording[id] ?? id), h("dd", { class: "written", dir: "auto" }, `${answer ?? "–"}`)])),
     h("label", {}, "Their private link, for a change of device",
       h("input", { readonly: true, value: link, onfocus: (event) => event.target.select() })),
-    !person.finished && !person.stopped && h("button", { onclick: () => stop(person) }, "Free their place"),
-    h("button", { class: "flagged", onclick: () => remove(person) }, "Delete their data"));
+    h("div", { class: "row" },
+      !person.finished && !person.stopped && h("button", { onclick: () => stop(person) }, "Free their place"),
+      h("button", { class: "flagged", onclick: () => remove(person) }, "Delete their data")));
 }
 
 function draw({ title, games_per_person: planned, participants: people, max_participants: places, flagged, questions, erasing: pending }) {

@@ -77,6 +77,14 @@ def _move(
     return move | {"label": events.VERBS[verb].capitalize() if verb <= events.YES else str(value)}
 
 
+def _next_blank(topic: int, given: int) -> int | None:
+    """Which of a draft's blanks is filled next. A sentence need not take its parts in order."""
+    row = catalogue.TOPICS[topic]
+    marks = row.says.format(*[""] * given, "\0", *["___"] * len(row.parts))
+    before, found, _ = marks.partition("\0")
+    return before.count("___") if found else None
+
+
 def _request(setup: Setup, first_actions: Sequence[int], view: View, square: Square) -> Json | None:
     if not view.deciding or square.asked is None:
         return None
@@ -86,6 +94,7 @@ def _request(setup: Setup, first_actions: Sequence[int], view: View, square: Squ
     return {
         "prompt": events.PROMPTS[prompt],
         "draft": phrase(topic, square.parts, view.names) if drafting else None,
+        "blank": _next_blank(topic, len(square.parts)) if drafting else None,
         "listener": _seat_or_none(square.listener),
         "moves": [_move(setup, first_actions, view, square, action) for action in legal],
     }
@@ -148,7 +157,7 @@ def build(setup: Setup, first_actions: Sequence[int], view: View) -> Json:
         "whispers": [list(pair) for pair in square.whispers],
         "block": _seat_or_none(square.block),
         "top": square.top,
-        "vote": None if square.nominee == NONE else vote,
+        "vote": None if square.nominee == NONE or view.over else vote,
         "lot": None if square.lot == NONE else _lot(square.lot),
         "me": None if view.seat is None else _self(view, square, bool(setup.lots)),
         "request": _request(setup, first_actions, view, square),

@@ -69,6 +69,8 @@ class TownNarrator(Narrator):
         own = f"You were the {truth['team']} {truth['character']}"
         if truth["believes"]:
             own += f", though you were shown the {truth['believes']}"
+        if table.true_state.winner == NONE:
+            return f"{own}. When nobody wins, everyone scores 0."
         return f"{own}. The winning team scores 1 each, dead or alive, and the other -1."
 
     def truth(self, table: Table) -> list[Json]:

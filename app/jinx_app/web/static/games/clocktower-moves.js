@@ -25,15 +25,16 @@ const once = (act) => (event) => event.detail > 1 || act();
 
 const capital = (words) => words[0].toUpperCase() + words.slice(1);
 
-function blanks(words) {
-  return words.split("___").map((part, k) => [k > 0 && h("span", { class: "blank", role: "img", "aria-label": "blank" }), part]);
+function blanks(words, next = null) {
+  const blank = (k) => h("span", { class: k === next ? "blank next" : "blank", role: "img", "aria-label": k === next ? "next blank" : "blank" });
+  return words.split("___").map((part, k) => [k > 0 && blank(k - 1), part]);
 }
 
 // The status ends with the request, in which the draft is quoted.
-function question({ status }, { draft }) {
+function question({ status }, { draft, blank }) {
   const words = status.split("\n").at(-1), [before, after] = words.split(`"${draft}".`);
   if (after === undefined) return h("p", { class: "question" }, words);
-  return [h("p", { class: "question" }, before), h("p", { class: "draft" }, blanks(draft)), after.trim() !== "Choose a seat." && h("p", { class: "hint" }, after)];
+  return [h("p", { class: "question" }, before), h("p", { class: "draft" }, blanks(draft, blank)), !after.trim().startsWith("Choose a seat") && h("p", { class: "hint" }, after)];
 }
 
 function handRaised({ about, view, changeHand }) {
@@ -44,6 +45,16 @@ function handRaised({ about, view, changeHand }) {
     h("p", { class: "question" }, `Your vote on executing ${about.names[view.scene.vote.nominee]}`),
     h("p", { class: "hint" }, "Votes are counted clockwise once all have chosen. You can change yours until it is counted."),
     h("div", { class: "row hand" }, legal.map(button)));
+}
+
+// A brisk night tells nothing until dawn, so this is the only sign of what was chosen.
+const tonight = { day: 0, choices: [] };
+
+function chosenTonight({ seconds, scene }) {
+  if (seconds || scene.phase !== "night" || scene.day !== tonight.day) return null;
+  return h("div", { class: "controls", id: "chosen" },
+    tonight.choices.map((words) => h("p", {}, h("b", {}, "Your choice: "), words)),
+    h("p", { class: "hint" }, "It is played if your turn in the night comes."));
 }
 
 export class Composer {
@@ -89,8 +100,15 @@ export class Composer {
     const step = await draft(this.actions(move.action));
     if (!step || this.steps !== before || this.table.view.question !== view.question) return;
     // The night is too short to ask twice.
-    if (!step.next && view.seconds) return play(this.actions(move.action), { label: step.move });
+    if (!step.next && view.seconds) return this.choose(this.actions(move.action), step.move);
     this.show([...before, { ...step, words: step.move, move }]);
+  }
+
+  async choose(actions, label) {
+    const { day } = this.table.view.scene;
+    if (!(await this.table.play(actions, { label }))) return;
+    Object.assign(tonight, { day, choices: [...(tonight.day === day ? tonight.choices : []), label] });
+    this.redraw();
   }
 
   send(actions, label) {
@@ -135,7 +153,7 @@ export class Composer {
   }
 
   backButton() {
-    return this.steps.length > 0 && h("button", { id: "undo", onclick: once(() => this.show(this.steps.slice(0, -1))) }, "Back");
+    return h("button", { id: "undo", onclick: once(() => this.show(this.steps.slice(0, -1))) }, "Back");
   }
 
   confirmation() {
@@ -163,7 +181,7 @@ export class Composer {
   controls() {
     const { view } = this.table, { asking } = this;
     if (view.hand) return handRaised(this.table);
-    if (!asking) return this.steps.length > 0 && this.confirmation();
+    if (!asking) return this.steps.length ? this.confirmation() : chosenTonight(view);
     const { request } = asking.scene;
     const menus = Object.keys(MENUS).filter((verb) => request.moves.some((move) => move.verb === verb));
     const pass = request.moves.find((move) => move.verb === "pass");
@@ -171,7 +189,7 @@ export class Composer {
       "data-key": `menu-${verb}`, "data-menu": verb, "aria-expanded": String(this.menu === verb),
       onclick: once(() => this.show(this.steps, this.menu === verb ? null : verb)),
     }, MENUS[verb][0]);
-    const buttons = [...menus.map(menu), pass && h("button", this.taking(pass), "Pass"), this.backButton()].filter(Boolean);
+    const buttons = [...menus.map(menu), pass && h("button", this.taking(pass), "Pass")].filter(Boolean);
     return h("div", { class: "controls", "data-prompt": request.prompt },
       !view.seconds && view.scene.me.notices.map((words) => h("p", { class: "doomed" }, words)),
       question(asking, request),
@@ -179,6 +197,7 @@ export class Composer {
       buttons.length > 0 && h("div", { class: "row menus" }, buttons),
       this.ownWords(),
       this.hints(request),
-      this.options());
+      this.options(),
+      this.steps.length > 0 && h("div", { class: "row" }, this.backButton()));
   }
 }

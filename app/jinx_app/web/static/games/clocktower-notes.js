@@ -2,8 +2,8 @@
 
 import { h } from "../kit.js";
 
-const NEWS = ["said", "whispered", "spoke", "huddled", "shot", "declared", "died", "revived", "tallied", "executed", "feared", "sale"];
-const DEEDS = ["said", "whispered", "spoke", "huddled", "shot", "declared", "nominated", "died", "revived", "executed"];
+const NEWS = ["said", "whispered", "spoke", "huddled", "shot", "declared", "nominated", "died", "revived", "tallied", "executed", "feared", "sale"];
+const DEEDS = ["said", "whispered", "spoke", "huddled", "shot", "declared", "nominated", "voted", "died", "revived", "executed"];
 
 const list = (lines) => h("ul", { class: "lines" }, lines.map((line) => h("li", {}, line)));
 
@@ -31,27 +31,30 @@ export function today(events) {
     h("ul", { class: "lines" }, heard.map((event) => h("li", { class: event.kind }, event.text))));
 }
 
-// By day: the seat's lines, and whom it voted to execute and to spare.
+// By day: the seat's lines, whom it voted to execute and to spare, and how it ended the day.
 function daysOf(events, seat) {
   const days = [];
   for (const event of events) {
-    if (event.kind === "dawn") days.push({ day: event.day, lines: [], votes: [[], []] });
-    else if (event.seat !== seat || !days.length) continue;
+    if (event.kind === "dawn") days.push({ day: event.day, lines: [], votes: [[], []], end: [] });
+    else if (event.seat !== seat || !days.length || !DEEDS.includes(event.kind)) continue;
     else if (event.kind === "voted") days.at(-1).votes[event.yes].push(event.nominee);
-    else if (DEEDS.includes(event.kind)) days.at(-1).lines.push(event);
+    else if (event.kind === "executed" || days.at(-1).end.length) days.at(-1).end.push(event);
+    else days.at(-1).lines.push(event);
   }
-  return days.filter(({ lines, votes }) => lines.length || votes.flat().length);
+  return days.filter(({ lines, votes, end }) => [lines, votes, end].flat(2).length);
 }
 
 export function dossier({ about, view, events }, seat, close) {
-  const { claim, whispered } = view.scene.seats[seat], days = daysOf(events, seat);
+  const { claim, whispered, dead, ghost_vote } = view.scene.seats[seat], days = daysOf(events, seat);
+  const line = ({ kind, text }) => h("li", { class: kind }, text);
   const ballot = (word, nominees) => nominees.length > 0 && h("li", {}, `Votes ${word} on ${nominees.map((each) => about.names[each]).join(", ")}.`);
   return h("section", { class: "dossier" },
     h("div", { class: "row" }, h("h2", {}, h("bdi", {}, about.names[seat])), h("button", { class: "link", onclick: close }, "Close")),
+    dead && !view.over && h("p", {}, `Dead, with ${ghost_vote ? "one" : "no"} yes vote left.`),
     h("p", {}, claim ? `Claims the ${claim} aloud.` : "Has claimed nothing aloud.",
       whispered && h("span", { class: "whispered" }, ` Whispered to you: the ${whispered}.`)),
-    days.map(({ day, lines, votes: [no, yes] }) => [
+    days.map(({ day, lines, votes: [no, yes], end }) => [
       h("h3", {}, `Day ${day}`),
-      h("ul", { class: "lines" }, lines.map(({ kind, text }) => h("li", { class: kind }, text)), ballot("yes", yes), ballot("no", no)),
+      h("ul", { class: "lines" }, lines.map(line), ballot("yes", yes), ballot("no", no), end.map(line)),
     ]));
 }

@@ -5,22 +5,31 @@ import { h, svg } from "../kit.js";
 export const narrow = matchMedia("(max-width: 600px)");
 
 // The square's size, the ring's radii and the room that a seat takes, in the drawing's units.
+// A `power` of 2 makes an oval. A higher one pushes it into the corners, which gives more seats room.
 function measure(players) {
-  const crowded = players > 10;
-  const [width, height] = narrow.matches ? [356, crowded ? 500 : 380] : [700, crowded ? 500 : 430];
-  if (narrow.matches) return { width, height, rx: crowded ? 142 : 134, ry: height / 2 - 46, room: [66, 64] };
-  return { width, height, rx: crowded ? 295 : 225, ry: height / 2 - 54, room: [92, 80] };
+  const crowded = players > 10, full = players > 7;
+  if (narrow.matches) {
+    const height = crowded ? 530 : full ? 462 : 400;
+    return { width: 356, height, rx: crowded ? 143 : 134, ry: height / 2 - (crowded ? 50 : 56), room: crowded ? [66, 82] : [82, 98], power: full ? 6 : 2.4 };
+  }
+  const height = crowded ? 520 : 450;
+  return { width: 700, height, rx: crowded ? 295 : full ? 270 : 225, ry: height / 2 - 62, room: crowded ? [90, 96] : [104, 108], power: full ? 3 : 2 };
 }
 
-// Clockwise from the bottom. Equal angles would crowd an oval's ends, so equal room is given instead.
-function spots(players, { width, height, rx, ry, room }) {
+// Clockwise from the bottom, with how `far` along each point is, in seats' room.
+function outline({ width, height, rx, ry, room, power }) {
   const path = [{ x: width / 2, y: height / 2 + ry, far: 0 }];
-  for (let degree = 1; degree <= 360; degree++) {
-    const turn = (degree * Math.PI) / 180, last = path.at(-1);
-    const x = width / 2 - rx * Math.sin(turn), y = height / 2 + ry * Math.cos(turn);
-    const step = Math.max(Math.abs(x - last.x) / room[0], Math.abs(y - last.y) / room[1]);
-    path.push({ x, y, far: last.far + step });
+  for (let part = 1; part <= 720; part++) {
+    const [across, down] = [Math.sin, Math.cos].map((wave) => wave((part * Math.PI) / 360)), last = path.at(-1);
+    const reach = (Math.abs(across) ** power + Math.abs(down) ** power) ** (-1 / power);
+    const x = width / 2 - rx * reach * across, y = height / 2 + ry * reach * down;
+    path.push({ x, y, far: last.far + Math.max(Math.abs(x - last.x) / room[0], Math.abs(y - last.y) / room[1]) });
   }
+  return path;
+}
+
+// Equal angles would crowd the ring's ends, so equal room is given instead.
+function spots(players, path) {
   const each = path.at(-1).far / players;
   return Array.from({ length: players }, (_, place) => path.find((spot) => spot.far >= place * each));
 }
@@ -73,7 +82,7 @@ function centre(about, { scene, over }) {
     vote && h("span", {}, `Execute ${about.names[vote.nominee]}?`),
     vote && h("span", { class: "pips" },
       Array.from({ length: Math.max(vote.needed, vote.yes) }, (_, k) => h("i", { class: k < vote.yes && "cast" }))),
-    vote && h("span", {}, `${vote.yes} of ${vote.needed} needed`),
+    vote && h("span", {}, `${vote.yes} yes, ${vote.needed} needed`),
     block !== null && !over && h("span", { class: "doomed" }, `On the block: ${about.names[block]} (${scene.top})`),
     !vote && phase !== "night" && h("small", { class: "faint" }, "Tap a seat for what it has said"));
 }
@@ -81,14 +90,14 @@ function centre(about, { scene, over }) {
 // `choices` maps each seat that may be chosen to its verb and its button's attributes. Any other can be looked up.
 export function square(about, view, choices, seats) {
   const { scene } = view, players = scene.seats.length, size = measure(players);
-  const { width, height, rx, ry } = size, ring = spots(players, size);
+  const { width, height } = size, path = outline(size), ring = spots(players, path);
   const at = (seat) => ring[(seat - about.seat + players) % players];
   const place = ({ x, y }) => ({ left: `${(100 * x) / width}%`, top: `${(100 * y) / height}%` });
   const { vote } = scene;
   const looks = ["square", scene.phase === "night" && "night", players > 10 && "crowded", choices.size && "choosing"];
   return h("div", { class: looks.filter(Boolean).join(" "), style: { "aspect-ratio": `${width} / ${height}` } },
     svg("svg", { viewBox: `0 0 ${width} ${height}`, "aria-hidden": "true" },
-      svg("ellipse", { cx: width / 2, cy: height / 2, rx, ry }),
+      svg("polygon", { class: "ring", points: path.map(({ x, y }) => `${x},${y}`).join(" ") }),
       !vote && scene.whispers.map(([from, to]) => arrow(at(from), at(to), "whisper")),
       vote && vote.nominator !== vote.nominee && arrow(at(vote.nominator), at(vote.nominee), "nomination")),
     centre(about, view),
