@@ -50,9 +50,11 @@ def read_json(path: PathLike, limit: int) -> Any:
         line = data.count(b"\n", 0, error.start) + 1
         raise ValueError(f"{path} is not UTF-8 or UTF-16 text (line {line})") from error
     except json.JSONDecodeError as error:
-        raise ValueError(
-            f"{path} is not valid JSON: {error.msg} (line {error.lineno}, column {error.colno})"
-        ) from error
+        place = f"(line {error.lineno}, column {error.colno})"
+        # A pasted file is often one long line, in which a column is hard to find.
+        if near := error.doc[max(error.pos - 12, 0) : error.pos + 12].strip():
+            place += f", near {near!r}"
+        raise ValueError(f"{path} is not valid JSON: {error.msg} {place}") from error
     except ValueError as error:
         raise ValueError(f"{path} holds a number that is too long") from error
     except RecursionError:

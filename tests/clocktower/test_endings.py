@@ -132,6 +132,23 @@ def test_the_chapters_mark_lies_and_false_clues():
     assert town.table.game.narrator.scoring(town.table, 5).startswith("You were the evil Imp.")
 
 
+def test_a_game_that_runs_out_on_a_nomination_shows_no_vote_and_explains_its_zero():
+    town = Town({1: "virgin", 5: "imp"}, max_days=1).act(0, "floor", "nominate p1")
+    table = to_the_end(town).table
+    assert (town.dead, table.game.scene(table.view(0))["vote"]) == ({0}, None)
+    assert table.game.narrator.scoring(table, 0).endswith("When nobody wins, everyone scores 0.")
+
+
+def test_a_draft_marks_the_blank_that_is_filled_next():
+    town = Town({0: "fisherman", 5: "imp"}, talk_rounds=1).to_prompt(0, "talk")
+    drafts = []
+    for step in ("report fisherman", "choose p1"):
+        town.play(0, step).until(lambda: town.prompt(0))
+        request = town.table.game.scene(town.table.view(0))["request"]
+        drafts.append((request["draft"], request["blank"]))
+    assert drafts == [("I was advised to ___ ___", 1), ("I was advised to ___ p1", 0)]
+
+
 def test_a_lots_card_speaks_of_one_night():
     cards = {character.id: lot_card(character.number) for character in cast.CHARACTERS}
     assert cards["empath"].startswith("Tonight the buyer hears a count")

@@ -57,6 +57,11 @@ def test_a_bad_config_names_its_fault(tmp_path, old, new, cause):
         study(tmp_path, EXAMPLE.replace(old, new), "cp1252")
 
 
+def test_a_fault_that_cannot_be_seen_is_shown(tmp_path):
+    with pytest.raises(ValueError, match=re.escape("""column 7): 'game =\\xa0"guess"'""")):
+        study(tmp_path, EXAMPLE.replace('game = "guess"', 'game =\xa0"guess"'))
+
+
 @pytest.mark.parametrize(
     ("more", "cause"),
     [

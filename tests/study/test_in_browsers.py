@@ -99,6 +99,7 @@ def test_three_meet_in_the_waiting_room_one_drops_out_and_two_reach_their_codes(
         for page in pages:
             page.evaluate("document.getElementById('ready').click()")
         ana.wait_for_selector("#board[data-state=deciding], #board[data-state=over]")
+        assert cy.is_visible("#leave a[href='study.html?back']")
         cy.close()
         while not all([page.evaluate(PASS) for page in (ana, bo)]):  # noqa: C419
             ana.wait_for_timeout(300)

@@ -122,7 +122,8 @@ def test_the_sample_opens_whole(study, out, capsys):
 
     decisions = sheet(out / "decisions.csv")
     columns = ("table", "decision", "seat", "action", "made_by", "seconds")
-    stored = study.rows("SELECT * FROM decisions ORDER BY table_id, number")
+    fields = "table_id, number, seat, action, made_by, seconds"
+    stored = study.rows(f"SELECT {fields} FROM decisions ORDER BY table_id, number")
     assert [[row[c] for c in columns] for row in decisions] == [list(map(str, r)) for r in stored]
     assert {row["made_by"] for row in decisions} == {"person", "agent", "stand-in"}
     assert [row["answer_confidence"] for row in sheet(out / "answers.csv")] == ["1", "2", "3", ""]

@@ -171,7 +171,6 @@ def test_no_seat_covers_another_at_any_size_of_table(browser, server):
         for size in (PHONE, DESKTOP):
             page.set_viewport_size(size)
             found = {players: page.evaluate(OVERLAPS, players) for players in range(5, 16)}
-            photograph(page, f"clocktower-full-{size['width']}")
             assert found == dict.fromkeys(found, 0), size
 
 
@@ -225,7 +224,7 @@ def test_the_poisoner_wakes_and_only_a_tap_that_was_meant_for_it_counts(browser,
             with one_move(page):
                 page.click("button[data-seat='3']")
             assert page.locator(MOVES).count() == 0
-            assert "Dara" in page.inner_text("#chosen")
+            assert "choose Dara, for the Poisoner's ability" in page.inner_text("#chosen")
 
 
 def test_own_words_reach_their_audience_as_text_and_outlast_a_restart(browser, tmp_path):

@@ -277,8 +277,10 @@ def test_the_hosts_controls_for_scripts_lots_and_numbers(server, browser):
         assert host.locator("#seats option[value=ppo]").count() == 0
 
         host.select_option("#script", "own file")
+        host.fill("#script-text", '["chef", "imp",]')
+        assert host.wait_for_selector(".own .notice").inner_text().endswith('"imp",]\'')
         host.fill("#script-text", '["chef", "nobody"]')
-        assert "Jinx lacks: nobody" in host.wait_for_selector(".own .notice").inner_text()
+        host.wait_for_selector(".own .notice:has-text('Jinx lacks: nobody')")
         script = ["chef", "empath", "monk", "soldier", "mayor", "poisoner", "imp"]
         host.fill(
             "#script-text", json.dumps([{"id": "_meta", "name": "x" * 70_000}, *script, "thief"])

@@ -1,6 +1,7 @@
 """How every config outside the core is read and checked: by pydantic, with one-line errors."""
 
 import json
+import re
 import tomllib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
@@ -99,13 +100,24 @@ def first_fault(error: ValidationError) -> str:
     return f"{place}: {cause[0].lower()}{cause[1:]}" if place else cause
 
 
+def _parse(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        if not (found := re.search(r"at line (\d+), column \d+\)$", str(error))):
+            raise
+        # Quoted with escapes, since the fault may be unseen, as a no-break space is.
+        line = text.split("\n")[int(found[1]) - 1]
+        raise ValueError(f"{error}: {line[:80]!r}") from error
+
+
 @contextmanager
 def config_file(path: PathLike) -> Iterator[dict[str, Any]]:
     """A TOML file of at most 1 MiB, in UTF-8 or UTF-16. A fault found in the block names it."""
     data = read_bytes(path, MAX_BYTES)
     try:
         text = data.decode(json.detect_encoding(data))
-        yield tomllib.loads(text.replace("\r\n", "\n").replace("\r", "\n"))
+        yield _parse(text.replace("\r\n", "\n").replace("\r", "\n"))
         return
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1

@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from jinx_app.study.sheets import answer_cell
-from jinx_app.study.snapshot import COUNTED, Snapshot
+from jinx_app.study.snapshot import COUNTED, Played, Snapshot
 from jinx_benchmarks.page import Page
 from jinx_envs.engine.spreadsheets import as_typed, printable
 
@@ -19,8 +19,13 @@ class _Answer(NamedTuple):
 
 
 def add_participants(page: Page, snapshot: Snapshot) -> None:
-    people, study = snapshot.participants.values(), snapshot.study or {}
     counted = [table for table in snapshot.tables if table.status == COUNTED]
+    _add_answers(page, snapshot, counted)
+    _add_roll(page, snapshot, counted)  # last, since it has a row for everyone
+
+
+def _add_roll(page: Page, snapshot: Snapshot, counted: Sequence[Played]) -> None:
+    people = snapshot.participants.values()
     games = Counter(each.participant for table in counted for each in table.sitters.values())
     bonuses = snapshot.bonuses()
     columns: dict[str, list[Any]] = {
@@ -36,6 +41,9 @@ def add_participants(page: Page, snapshot: Snapshot) -> None:
     page.heading("Participants")
     page.table(list(columns), list(zip(*columns.values(), strict=True)))
 
+
+def _add_answers(page: Page, snapshot: Snapshot, counted: Sequence[Played]) -> None:
+    people, study = snapshot.participants.values(), snapshot.study or {}
     for question in study.get("game_questions", ()):
         answers = [
             _Answer(each.participant, _group(table.condition, table.against), value)

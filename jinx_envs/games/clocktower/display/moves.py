@@ -33,13 +33,14 @@ def _deed(
 ) -> str:
     verb, value = chosen[0]["verb"], chosen[0]["value"]
     if asked["prompt"] == events.TO_WAKE:
-        source = name_of(catalogue.TOPICS[asked["topic"]].source)
+        # Not "Ada (Monk)", which reads as what Ada is.
+        ability = f"the {name_of(catalogue.TOPICS[asked['topic']].source)}'s ability"
         if verb == events.PASS:
-            return f"pass ({source})"
+            return f"pass on {ability}"
         picks = [
             names[c["value"]] if c["verb"] == events.CHOOSE else name_of(c["value"]) for c in chosen
         ]
-        return f"choose {' and '.join(picks)} ({source})"
+        return f"choose {' and '.join(picks)}, for {ability}"
     match verb:
         case events.PASS:
             return "pass"
