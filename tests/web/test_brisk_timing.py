@@ -222,7 +222,7 @@ def test_a_missed_choice_is_owned_up_to_and_a_restart_keeps_the_others(run):
         await asyncio.sleep(FIRST + STEP)
         assert "scarletwoman died in the night." in village.told("monk")
         (move,) = village.view("fortuneteller")["stand_in"]["moves"]
-        assert re.fullmatch(r"Night 2: choose \w+ and \w+ \(Fortune Teller\)", move)
+        assert re.fullmatch(r"Night 2: choose \w+ and \w+, for the Fortune Teller's ability", move)
         assert (village.view("monk")["stand_in"], flag(village)) == (None, "a player timed out")
 
     run(story, *TOWN)
