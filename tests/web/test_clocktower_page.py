@@ -196,7 +196,7 @@ TAP_AS_THE_NIGHT_ASKS = """() => new MutationObserver((_, watcher) => {
   if (!seat) return;
   watcher.disconnect();
   seat.dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 1 }));
-  window.tapped = true;
+  document.body.dataset.tapped = "yes";
 }).observe(document.getElementById("board"), { childList: true })"""
 
 
@@ -215,7 +215,7 @@ def test_the_poisoner_wakes_and_only_a_tap_that_was_meant_for_it_counts(browser,
             page.click("[data-seat='1']")  # looking seats up, as the night falls
             page.evaluate(TAP_AS_THE_NIGHT_ASKS)
             poisoner(server, tokens, ready=True)
-            page.wait_for_function("window.tapped")
+            page.wait_for_selector("[data-tapped]")
             assert page.inner_text(".draft").strip() == "I chose to poison"
             page.wait_for_selector("#time:text-matches('^4:[0-3]\\\\d left')")  # of 4:40
             page.reload()
