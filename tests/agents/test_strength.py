@@ -23,7 +23,7 @@ FLOORS = {
         "scripted": (0.91, 0.77),
         "ppo": (0.84, 0.59),
         "stranger": (0.76, 0.59),
-        "selfplay": (0.635, 0.495),
+        "selfplay": (0.545, 0.595),
     },
     "clocktower": {"scripted": (0.93, 0.87), "ppo": (0.82, 0.78), "stranger": (0.93, 0.86)},
 }

@@ -33,9 +33,9 @@ def test_other_options_are_refused_with_the_command_that_trains_for_them():
         jinx_agents.load("guess", "selfplay", tiers=1)
 
 
-@pytest.mark.parametrize(("players", "most"), [(2, 0.01), (3, 0.01), (4, 0.01)])
-def test_a_best_reply_gains_little_against_it(players, most):
-    assert exploit(make_game("guess", players=players), "selfplay").gain[0] < most
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_a_best_reply_gains_little_against_it(players):
+    assert exploit(make_game("guess", players=players), "selfplay").gain[0] <= 0.005
 
 
 def test_a_users_config_called_selfplay_goes_first(tmp_path, monkeypatch):
