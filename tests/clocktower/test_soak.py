@@ -1,5 +1,7 @@
 """A small soak, and proof that it catches faults. It runs uncompiled, which also checks bounds."""
 
+import json
+from pathlib import Path
 from types import FunctionType
 
 import pytest
@@ -339,3 +341,10 @@ def test_the_command_reports_and_refuses_a_bad_script(capsys):
     assert capsys.readouterr().out.startswith("2 games and ")
     with pytest.raises(SystemExit, match="characters that Jinx lacks: nobody"):
         soak.main(["--script", "imp,nobody"])
+
+
+def test_a_win_that_bought_twins_denied_to_good_is_not_owed_once_they_part():
+    game = json.loads(Path(__file__).with_name("twins_and_fearmonger.json").read_text())
+    soak = Soak(compiled=False)
+    soak.play(**game)
+    assert soak.totals.fired[cast.FEARMONGER, 0] > 0

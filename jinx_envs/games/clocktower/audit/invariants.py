@@ -67,8 +67,9 @@ def _note_prolonged(s: Audited) -> None:
 
 @rule
 def _check_nightfall(s: Audited) -> None:
+    barred = s.prolonged == 1 and s.must_win == 1 << GOOD  # by twins whose lot has since lapsed
     _note_prolonged(s)
-    require(s, not s.must_win or s.prolonged == 1, ledger.WRONG_END)
+    require(s, not s.must_win or s.prolonged == 1 or barred, ledger.WRONG_END)
     s.must_win = s.woken = s.changed = s.in_line = s.attacked = s.fell_tonight = 0
     for seat in range(s.players):
         s.maddened[seat] = 0
