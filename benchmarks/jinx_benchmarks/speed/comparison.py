@@ -115,8 +115,9 @@ def measure_against(
         (name, interface): [] for name in checked_games(names, options) for interface in shapes
     }
     here = [Path(package.__path__[0]).parent for package in (jinx_envs, jinx_benchmarks)]
+    there = [other, *(other / folder for folder in ("agents", "training", "benchmarks"))]
     for first in range(min(_PROCESSES, repeats)):
-        with _contender(here) as ours, _contender([other, other / "benchmarks"]) as theirs:
+        with _contender(here) as ours, _contender(there) as theirs:
             for (name, interface), pairs in runs.items():
                 request = [name, options, interface, *shapes[interface], seed, seconds]
                 for turn in range(first, repeats, _PROCESSES):

@@ -239,7 +239,7 @@ class Sampler:
         if masks.ndim != 2 or len(masks) != len(self._all):
             raise ValueError(f"expected {len(self._all)} masks, got the shape {masks.shape}")
         games, actions = self._room(games)
-        scratch = np.empty((1, masks.shape[1] // 32 + 1), np.uint32)
+        scratch = packed_masks(1, masks.shape[1])
         _compiled()["uniform"](self.streams, games, masks, scratch, actions)
         return actions
 
