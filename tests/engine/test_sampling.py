@@ -69,3 +69,13 @@ def test_a_policy_that_gives_no_probabilities_is_told_where(row, cause):
 def test_a_policy_that_gives_actions_is_told_the_shape():
     with pytest.raises(PolicyError, match=r"shape \(2,\), not \(2, 3\)"):
         Sampler([0, 1]).weighted([1, 2], [[0, 1, 1]] * 2)
+
+
+@pytest.mark.parametrize("width", [31, 32, 33, 64, 192])
+def test_a_uniform_draw_is_legal_at_any_width(width):
+    masks = np.zeros((200, width), np.int8)
+    masks[:, 3:6] = 1
+    sampler = Sampler(np.arange(200))
+    for _ in range(20):
+        np.full(width // 32 + 1, 2**32 - 1, np.uint32)  # freed at once, to dirty the next array
+        assert set(sampler.uniform(masks).tolist()) == {3, 4, 5}

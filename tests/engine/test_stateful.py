@@ -160,13 +160,3 @@ def test_a_wrong_answer_is_explained(first, answer, cause):
         play_games(game, [Wrong()], game_seeds(0, 6), one_agent)
     with pytest.raises(AgentError, match=cause):
         play_table(game, [Wrong()] * 4, 0)
-
-
-@pytest.mark.parametrize("width", [31, 32, 33, 64, 192])
-def test_a_uniform_draw_is_legal_at_any_width(width):
-    masks = np.zeros((200, width), np.int8)
-    masks[:, 3:6] = 1
-    sampler = Sampler(np.arange(200))
-    for _ in range(20):
-        np.full(width // 32 + 1, 2**32 - 1, np.uint32)  # freed at once, to dirty the next array
-        assert set(sampler.uniform(masks).tolist()) == {3, 4, 5}
