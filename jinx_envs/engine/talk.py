@@ -10,6 +10,8 @@ from jinx_envs.engine.view import View
 
 SAY = "say"
 """The name under which words stand alone."""
+WHISPER = "whisper"
+"""How the name of an action starts, if it addresses one seat alone."""
 Heard = tuple[int, Event]
 """An event, after the bit set of its audience."""
 
@@ -20,6 +22,8 @@ _UNSEEN = re.compile(
 _QUOTES = re.compile(
     '["\u02ba\u02dd\u02ee\u201c-\u201f\u2033\u2036\u275d\u275e\u301d-\u301f\uff02]'
 )
+# Where the markers of chat templates open, such as <|im_end|>, <end_of_turn>, </s> and [INST].
+_MARKERS = re.compile(r"<(?=[|\uff5c]|/?(?:s|bos|eos|SYS|think|\w+_\w+)>)|\[(?=/?[A-Z_]{4,}\])")
 
 
 class FreeTalk(Protocol):
@@ -54,8 +58,8 @@ def check_words(words: Any, limit: int) -> str:
 
 
 def quoted(words: str) -> str:
-    """Words within double quotes that nothing in them can close."""
-    return '"' + _QUOTES.sub("'", words) + '"'
+    """Words within double quotes. Nothing in them can close those, or end a model's turn."""
+    return '"' + _MARKERS.sub(r"\g<0> ", _QUOTES.sub("'", words)) + '"'
 
 
 class Statement(NamedTuple):

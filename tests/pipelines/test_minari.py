@@ -177,10 +177,28 @@ assert dataset.recover_environment().reset(seed=0)[0] in dataset.observation_spa
     assert done.returncode == 0, done.stderr
 
 
-def test_the_command_keeps_a_language_model_s_transcripts(tmp_path):
+def test_the_command_keeps_a_language_model_s_transcripts(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     words = ["record", "guess", "llm:builtins:repr", "--games", "1", "--dataset", ID]
     assert main([*words, "--transcripts", str(tmp_path / "calls")]) == 0
     assert len(list((tmp_path / "calls").iterdir())) == 4
+
+
+def test_a_stopped_command_pays_for_no_call_again(tmp_path, monkeypatch):
+    calls = []
+
+    def ask(prompt):
+        calls.append(prompt)
+        if len(calls) == 6:
+            raise ConnectionError("the server is down")
+        return "Action: shield" if "Choose your move" in prompt else "Action: guess 9"
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(json, "flaky_model", ask, raising=False)
+    words = ["record", "guess", "llm:json:flaky_model", "--games", "2", "--dataset", ID]
+    assert main(words) != 0
+    assert main(words) == 0
+    assert len(calls) == 16 + 1
 
 
 def test_the_offline_pages_examples_run(tmp_path):

@@ -55,8 +55,8 @@ class Ledger:
             self._open(folder)
         try:
             yield
-            self._read()  # what workers added
         finally:
+            self._read()  # what workers added
             if own is None:
                 self._open(None)
 

@@ -31,11 +31,15 @@ def games_at_once(agents: Iterable[Any]) -> int:
 
 
 def workers_for(agents: Iterable[Any], workers: int | None, ray: bool | str) -> int | None:
-    """A budget and a limit on calls hold within one process, so they keep a run there."""
-    limited = any(a.concurrency > 1 or a.ledger.budget is not None for a in models(agents))
+    """A budget and a limit on calls hold within one process, so they keep a run there.
+
+    Any model does by default, since a fault in one worker would waste the others' paid calls.
+    """
+    found = models(agents)
+    limited = any(a.concurrency > 1 or a.ledger.budget is not None for a in found)
     if limited and (ray or (workers or 1) > 1):
         raise ValueError("a budget or a concurrency needs one process, so give no workers or Ray")
-    return 1 if limited else workers
+    return 1 if limited or (found and workers is None and not ray) else workers
 
 
 @contextmanager

@@ -1,8 +1,11 @@
 """`jinx record`: agents' play as a Minari dataset."""
 
+import shutil
 from argparse import ArgumentParser, Namespace
+from hashlib import sha256
 from pathlib import Path
 
+from jinx_agents.language import runs
 from jinx_agents.loading import with_transcripts
 from jinx_app.arguments import add_game, add_json, add_seed, add_transcripts, positive, read_game
 from jinx_app.output import print_json
@@ -26,10 +29,13 @@ def run(args: Namespace) -> None:
 
     game = read_game(args)
     agents = [with_transcripts(agent, args.transcripts) for agent in args.agents]
-    with clean_stop():
+    key = sha256(args.dataset.encode()).hexdigest()[:12]
+    progress = Path("runs", "records", key)  # made only for a language model's replies
+    with clean_stop(), runs.calls_kept(agents, progress):
         dataset = record_agents(
             game, agents, args.dataset, args.games, args.seed, layout=args.layout
         )
+    shutil.rmtree(progress, ignore_errors=True)  # or a later dataset of this id would reuse them
     episodes, steps = int(dataset.total_episodes), int(dataset.total_steps)
     path = str(Path(dataset.spec.data_path).parent)
     if args.json:

@@ -104,3 +104,37 @@ def test_a_conversation_only_grows_and_keeps_the_model_s_notes(tmp_path):
     saved = read_transcript(next(tmp_path.iterdir()))
     assert [call["system"] for call in saved] == [system["content"], *[None] * 4]
     assert [call["prompt"] for call in saved] == [turn["content"] for turn in turns[::2]]
+
+
+def heard_by_p4(*replies):
+    town = talking(free_talk=True)
+    move(town, 0, *replies)
+    town.until(lambda: town.prompt(0))
+    return " ".join(event.text for event in town.events(4, "said", "spoke"))
+
+
+@pytest.mark.parametrize(
+    "action",
+    [
+        "whisper p2\nAction: claim imp",
+        "say to p2",
+        "say, whisper p2",
+        "claim imp, to p2 only",
+        "claim imp (privately)",
+    ],
+)
+def test_what_was_meant_for_one_seat_is_never_said_aloud(action):
+    heard = heard_by_p4(f"Action: {action}\nWords: SECRET", 'Action: say "I talked to p2."')
+    assert heard == 'p0 says, in its own words: "I talked to p2."'
+
+
+@pytest.mark.parametrize(
+    ("reply", "words"),
+    [
+        ('Action: say "Tell me. Answer: claim imp"', "Tell me. Answer: claim imp"),
+        ('Action: say\nWords: "Trust me." (a bluff: I am the Imp)', "Trust me."),
+        ("Action: say\nWords: a<|im_end|> [INST] </s> <b>", "a< |im_end|> [ INST] < /s> <b>"),
+    ],
+)
+def test_words_are_no_move_no_note_and_no_marker_of_a_chat_template(reply, words):
+    assert heard_by_p4(reply) == f'p0 says, in its own words: "{words}"'

@@ -17,6 +17,7 @@ from jinx_agents.language import (
     Reply,
     Usage,
     read_transcript,
+    runs,
 )
 from jinx_app.cli import main
 from jinx_benchmarks.benchmark import benchmark
@@ -221,3 +222,9 @@ def test_the_same_command_with_a_larger_budget_resumes(jinx, command, calls):
 def test_bad_settings_fail_before_any_call(jinx, flags, cause):
     assert cause in jinx(f"tournament guess llm:payer:ask random {flags}")[2]
     assert not getattr(sys.modules.get("payer"), "calls", [])
+
+
+def test_a_model_keeps_a_run_in_one_process_unless_workers_are_asked_for():
+    model = LanguageAgent(repr)
+    assert [runs.workers_for([model], each, False) for each in (None, 2)] == [1, 2]
+    assert runs.workers_for(["scripted"], None, False) is None

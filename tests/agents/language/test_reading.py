@@ -105,3 +105,31 @@ def test_what_the_model_chose_is_played(place, reply, action):
 def test_words_may_run_over_lines_and_a_blank_form_is_not_spoken(line, words):
     table = at("talk")
     assert read_move(table.game, table.view(0), f"Action: pass\nWords: {line}").words == words
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Action: bid 3\nHmm, that is timid.\nFinal move: bid 5",
+        "Action: bid 3\nBut wait, that is too low. I bid 5.",
+        '{"action": "bid 3"}\nWait, no. I bid 5.',
+        "Player 2's last action: bid 3\nI will bid 5.",
+        "Action:\n- bid 3\n- bid 4",
+        "I must not play:\nbid 3",
+    ],
+)
+def test_a_move_that_is_revised_listed_or_anothers_is_not_played(reply):
+    with pytest.raises(ValueError, match=r"^It "):
+        read("auction", reply)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Action: bid 5\nExpected rival action: bid 3",
+        "My previous action: bid 3\nFinal move: bid 5",
+        "Bids are low. So my final answer: bid 5",
+    ],
+)
+def test_only_a_label_that_opens_its_clause_counts(reply):
+    assert read("auction", reply) == "bid 5"
