@@ -201,8 +201,9 @@ def jinx(monkeypatch, capsys, tmp_path):
 )
 def test_the_same_command_with_a_larger_budget_resumes(jinx, command, calls):
     command += " --games 8 --set tiers=0 --prices 0,1e6 --concurrency 2 --conversation --json"
-    status, _, said = jinx(f"{command} --budget 3")
-    assert (status, "the budget of 3 is spent" in said) == (2, True)
+    # With one more call under way it still stops within the first deal, which is then replayed.
+    status, _, said = jinx(f"{command} --budget 2")
+    assert (status, "the budget of 2 is spent" in said) == (2, True)
     status, out, said = jinx(f"{command} --budget 99")
     assert (status, "Replies reused" in said) == (0, True)
     assert json.loads(out)["usage"]["llm:payer:ask"]["cost"] == calls
