@@ -17,7 +17,7 @@ CLUES = {"clockmaker", "mathematician", "flowergirl", "oracle", "savant", "evil 
 def games(agent):
     game = make_game("clocktower", script="sects_and_violets", players=8)
     seats = [jinx_agents.load(game, agent)] * game.players
-    return [play_table(game, seats, seed) for seed in range(50)]
+    return [play_table(game, seats, seed) for seed in range(80)]
 
 
 def test_good_shares_each_clue_and_evil_makes_it_up(agent):
@@ -34,7 +34,7 @@ def test_madness_is_almost_never_punished(agent):
         breaches += sum(answer for each, _, answer in table.chances() if each == kind)
         learnt = (event for event in table.history(None) if event.kind == "learnt")
         days += sum(event["topic"] == topics.CERENOVUS_MADNESS for event in learnt)
-    assert days > 10
+    assert days > 20
     assert breaches < days / 4
 
 
