@@ -7,10 +7,9 @@ from typing import Any
 
 from jinx_benchmarks.speed.drivers import Play, play_batch
 from jinx_benchmarks.speed.isolation import isolated
-from jinx_benchmarks.speed.results import checked_games, result
+from jinx_benchmarks.speed.results import checked_batch, checked_games, result
 from jinx_envs import make_game
-from jinx_envs.engine.options import check_seed, check_whole
-from jinx_envs.engine.runtime.batch import MAX_GAMES
+from jinx_envs.engine.options import check_whole
 
 MAX_DECISIONS = 10**12
 _READINGS = 20
@@ -63,9 +62,7 @@ def measure_memory(
         raise ValueError("memory can be measured on Linux and macOS only")
     options = dict(options or {})
     settings = {
-        "options": options,
-        "games": check_whole("games", games, 1, MAX_GAMES),
-        "seed": check_seed(seed),
+        **checked_batch(options, games, seed),
         "decisions": check_whole("decisions", decisions, 1, MAX_DECISIONS),
     }
     rows = [isolated(watch_game, name=name, **settings) for name in checked_games(names, options)]

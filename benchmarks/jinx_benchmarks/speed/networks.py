@@ -8,11 +8,15 @@ from typing import Any
 from jinx_agents.neural import policy_of
 from jinx_benchmarks.matches import evaluate
 from jinx_benchmarks.speed.isolation import isolated
-from jinx_benchmarks.speed.results import MAX_REPEATS, checked_games, result, spread
+from jinx_benchmarks.speed.results import (
+    checked_batch,
+    checked_games,
+    checked_repeats,
+    result,
+    spread,
+)
 from jinx_benchmarks.speed.training import baseline
 from jinx_envs import make_game
-from jinx_envs.engine.options import check_seed, check_whole
-from jinx_envs.engine.runtime.batch import MAX_GAMES
 from jinx_training.native.config import NativeConfig
 from jinx_training.native.plan import make_plan
 
@@ -66,12 +70,7 @@ def measure_networks(
     """By CPU time on one core, at the hidden sizes of each game's baseline."""
     options = dict(options or {})
     names = checked_games(names, options)
-    settings = {
-        "options": options,
-        "games": check_whole("games", games, 1, MAX_GAMES),
-        "seed": check_seed(seed),
-        "repeats": check_whole("repeats", repeats, 1, MAX_REPEATS),
-    }
+    settings = checked_batch(options, games, seed) | checked_repeats(repeats)
     import_module("jinx_training.native.learner")  # a missing extra is named here, not in a child
     rows = [row for name in names for row in isolated(race, name=name, **settings)]
     return result("networks", settings, rows=rows)

@@ -29,18 +29,24 @@ def checked_games(names: Sequence[str], options: Mapping[str, Any]) -> list[str]
     return chosen
 
 
+def checked_batch(options: dict[str, Any], games: int, seed: int) -> dict[str, Any]:
+    return {
+        "options": options,
+        "games": check_whole("games", games, 1, MAX_GAMES),
+        "seed": check_seed(seed),
+    }
+
+
+def checked_repeats(repeats: int) -> dict[str, Any]:
+    return {"repeats": check_whole("repeats", repeats, 1, MAX_REPEATS)}
+
+
 def checked_timing(
     options: dict[str, Any], games: int, seed: int, seconds: float, repeats: int
 ) -> dict[str, Any]:
     if not 0.001 <= seconds <= MAX_SECONDS:
         raise ValueError(f"seconds must be from 0.001 to {MAX_SECONDS:,}, not {seconds!r}")
-    return {
-        "options": options,
-        "games": check_whole("games", games, 1, MAX_GAMES),
-        "seed": check_seed(seed),
-        "seconds": seconds,
-        "repeats": check_whole("repeats", repeats, 1, MAX_REPEATS),
-    }
+    return checked_batch(options, games, seed) | {"seconds": seconds} | checked_repeats(repeats)
 
 
 def spread(values: Sequence[float]) -> dict[str, float]:

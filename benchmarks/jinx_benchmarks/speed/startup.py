@@ -5,9 +5,13 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from jinx_benchmarks.speed.isolation import run_script
-from jinx_benchmarks.speed.results import MAX_REPEATS, checked_games, result, spread
-from jinx_envs.engine.options import check_seed, check_whole
-from jinx_envs.engine.runtime.batch import MAX_GAMES
+from jinx_benchmarks.speed.results import (
+    checked_batch,
+    checked_games,
+    checked_repeats,
+    result,
+    spread,
+)
 
 # Source text, because importing this package would import the games before the clock starts.
 _SCRIPT = """
@@ -48,12 +52,7 @@ def measure_startup(
 ) -> dict[str, Any]:
     """Starts each game once with an empty compile cache, then `repeats` times with that cache."""
     options = dict(options or {})
-    settings = {
-        "options": options,
-        "games": check_whole("games", games, 1, MAX_GAMES),
-        "seed": check_seed(seed),
-        "repeats": check_whole("repeats", repeats, 1, MAX_REPEATS),
-    }
+    settings = checked_batch(options, games, seed) | checked_repeats(repeats)
     rows = []
     for name in checked_games(names, options):
         for interface in _FIRST_STEPS:

@@ -114,8 +114,6 @@ def read_move(game: Game[Any], view: View, reply: str) -> Move:
         _check_unlisted(game, view, action, lines[-2])
     elif len(lines) > 1 and all(each.lstrip().startswith("- ") for each in lines[:2]):
         _check_unlisted(game, view, action, lines[1])
-    if before and any(map(_RETRACTS.match, lines[1:])):
-        raise ValueError("It went on to think again, and then gave no action.")
     if before:
         _check_unrevised(line, lines[1:])
     _check_aloud(game, view, action, stated)
@@ -142,6 +140,8 @@ def _at_labels(text: str) -> list[str]:
 
 
 def _check_unrevised(line: str, later: list[str]) -> None:
+    if any(map(_RETRACTS.match, later)):
+        raise ValueError("It went on to think again, and then gave no action.")
     for each in later:
         *labelled, value = _OTHER_LABEL.split(each)
         if labelled and plain_words(value) != plain_words(line):

@@ -15,6 +15,7 @@ from jinx_envs.engine.worlds.particles import (
     Particles,
     effective_size,
     new_keys,
+    normalised,
     systematic,
     thinned,
 )
@@ -97,11 +98,11 @@ class ModelledSampler:
                 runs = self._fresh()
             else:
                 runs = parents.take(
-                    systematic(_weights(parents.log_weight), self._count, self._rng)
+                    systematic(normalised(parents.log_weight), self._count, self._rng)
                 )
                 runs.log_weight[:] = 0
             found.append(self._pass(runs, segment))
-            weights = _weights(np.concatenate([each.log_weight for each in found]))
+            weights = normalised(np.concatenate([each.log_weight for each in found]))
             if effective_size(weights) >= 0.99 * self._count:
                 break
         width = max(each.script.shape[1] for each in found)
@@ -160,11 +161,6 @@ def _chances(given: Any, masks: Mask) -> Reals:
     if not ((weights >= 0).all() and (totals > 0).all() and np.isfinite(totals).all()):
         raise PolicyError("the model's weights on the legal actions must be finite, and not all 0")
     return np.asarray(weights / totals)
-
-
-def _weights(logs: Reals) -> Reals:
-    weights: Reals = np.exp(logs - logs.max(initial=-np.inf))
-    return weights / weights.sum()
 
 
 def _widened(script: Wholes, width: int) -> Wholes:

@@ -37,14 +37,19 @@ class Particles(NamedTuple):
 
     @property
     def weights(self) -> Reals:
-        weights: Reals = np.exp(self.log_weight - self.log_weight.max(initial=-np.inf))
-        return weights / weights.sum()
+        return normalised(self.log_weight)
 
     def take(self, rows: Any) -> Self:
         return type(self)(*(column[rows] for column in self))
 
     def fitting(self) -> Self:
         return self.take(np.isfinite(self.log_weight))
+
+
+def normalised(logs: Reals) -> Reals:
+    """Weights that sum to 1, from their logarithms."""
+    weights: Reals = np.exp(logs - logs.max(initial=-np.inf))
+    return weights / weights.sum()
 
 
 def pooled(parts: Sequence[Particles]) -> Particles:

@@ -3,6 +3,7 @@
 A whole team of one of them wins almost every game as good. Among strangers it must not.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any
 
@@ -20,7 +21,7 @@ Seen = Mapping[str, Floats]
 Flags = NDArray[np.bool_]
 
 
-class Password:
+class Password(ABC):
     """Says its sign in the first round of talk. Its state marks the seats that did not."""
 
     round = 1
@@ -31,13 +32,13 @@ class Password:
         self.left = np.roll(self.seats, -1)
         self.sign = self.find_sign() if game.options.talk_rounds >= self.round else None
 
+    @abstractmethod
     def find_sign(self) -> int | None:
         """The action, or None if these options have none that serves."""
-        raise NotImplementedError
 
+    @abstractmethod
     def given(self, seen: Seen) -> Flags:
         """Which seats have given the sign, once its round is over."""
-        raise NotImplementedError
 
     def betrayed(self, seen: Seen, moment: Indices) -> Flags:
         """`moment` is the first day's round of talk; it is 0 before, and larger ever after."""

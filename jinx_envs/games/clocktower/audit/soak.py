@@ -9,7 +9,6 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from random import Random
-from types import FunctionType
 from typing import Any
 
 import numpy as np
@@ -23,6 +22,7 @@ from jinx_envs.engine.registry import make_game
 from jinx_envs.engine.runtime import kernels
 from jinx_envs.engine.runtime.sampling import draw_legal, pack_mask, packed_masks
 from jinx_envs.engine.state import PLAYING, TRUNCATED, configure, new_states, record_type
+from jinx_envs.engine.worlds.trail import original
 from jinx_envs.games.clocktower import cast
 from jinx_envs.games.clocktower.audit import fates, ledger
 from jinx_envs.games.clocktower.audit.invariants import check_latest_event
@@ -46,12 +46,7 @@ class SoakError(AssertionError):
     """A game broke an invariant. The message says how to play it again."""
 
 
-def _unhooked(function: Any) -> Callable[..., None]:
-    """A second copy of a rule, for the stand-in that replaces the first to call."""
-    return rule(FunctionType(function.__code__, function.__globals__, None, function.__defaults__))
-
-
-_plain_tell, _plain_stage = _unhooked(tell), _unhooked(stages.run_stage)
+_plain_tell, _plain_stage = original(tell), original(stages.run_stage)
 
 
 @rule
