@@ -55,10 +55,22 @@ def _check_declarations() -> None:
     for number, topic in catalogue.TOPICS.items():
         if (topic.by_day or topic.public) and number not in catalogue.DAY_ACTS:
             raise ValueError(f"the topic {topic.name!r} needs a rule, marked with `declare.day`")
-        if topic.picks and not (number in chosen or number in catalogue.DAY_ACTS):
+        if topic.picks and not (topic.unseen or number in chosen or number in catalogue.DAY_ACTS):
             raise ValueError(f"no night step asks for the picks of the topic {topic.name!r}")
     if len(on.shot.hooks) > 1:
         raise ValueError("only one character can have a hook on.shot")
+
+
+def _link(numbers: dict[str, CharacterId]) -> None:
+    """Fill the columns that name other characters, which were declared by id."""
+    for number, topic in catalogue.TOPICS.items():
+        catalogue.ALSO[number] = numbers.get(topic.also, NONE)
+    for number, jinx in enumerate(catalogue.JINXES):
+        pair = (jinx.character, numbers[jinx.other])
+        catalogue.OTHER_OF_JINX[number] = pair[1]
+        for one, other in (pair, pair[::-1]) if jinx.exclusive else ():
+            rivals = catalogue.RIVALS[one]
+            rivals[rivals[:, 0].tolist().index(NONE)] = other, number
 
 
 def constant_name(name: str) -> str:
@@ -80,6 +92,7 @@ def edition(name: str) -> int:
 _check_declarations()
 CHARACTERS = [catalogue.CHARACTERS[number] for number in sorted(catalogue.CHARACTERS)]
 NUMBERS = {each.id: each.number for each in CHARACTERS}
+_link(NUMBERS)
 globals().update({constant_name(each.name): each.number for each in CHARACTERS})
 if TYPE_CHECKING:
 

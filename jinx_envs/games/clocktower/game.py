@@ -36,7 +36,7 @@ class Clocktower(Game[ClocktowerOptions]):
     events = events.EVENTS
     chances = tuple(kinds.KINDS)
     suspicions: ClassVar = {"evil": "is on the evil team", "demon": "is a living Demon"}
-    burst = 256
+    burst = 384
     inline = False
     narrator = TownNarrator()
     rules = Rules(

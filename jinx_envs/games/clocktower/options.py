@@ -7,6 +7,7 @@ from typing import Any
 
 from jinx_envs.engine import Options, flag, one_of, option, whole
 from jinx_envs.games.clocktower import cast
+from jinx_envs.games.clocktower.model import on
 from jinx_envs.games.clocktower.model.setup import Setup
 from jinx_envs.games.clocktower.model.terms import SEATS
 from jinx_envs.games.clocktower.scripts.editions import NAMED, usual_lots
@@ -120,6 +121,13 @@ class ClocktowerOptions(Options):
         pools = [script & characters for characters in cast.OF_TYPE]
         if pools[cast.TOWNSFOLK].bit_count() <= needed[0]:  # none to spare as a Drunk's token
             pools[cast.OUTSIDER] &= ~(1 << cast.DRUNK)
+        if _setup(n, script, 0, self.max_days).founders:
+            return
+        demons = cast.members_of(pools[cast.DEMON])
+        if demons and all(each in on.outsider_count.hooks for each in demons):
+            # Whichever is dealt, the Storyteller may make up the good seats of either type.
+            townsfolk = min(pools[cast.TOWNSFOLK].bit_count(), needed[0])
+            needed = (townsfolk, n - 1 - minions - townsfolk, minions, 1)
         faults = [
             f"{n} players need {need} {name}{'s' if kind and need > 1 else ''}; "
             f"this script has {pool.bit_count()}"

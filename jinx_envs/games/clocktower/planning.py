@@ -10,11 +10,18 @@ from typing import Any
 import numpy as np
 
 from jinx_envs.engine import Field
-from jinx_envs.games.clocktower.model import catalogue
+from jinx_envs.games.clocktower.model import catalogue, on
 from jinx_envs.games.clocktower.model.catalogue import GRANTS, QUESTION_BEATS, TYPE_OF
 from jinx_envs.games.clocktower.model.plan import wide
 from jinx_envs.games.clocktower.model.setup import Setup
-from jinx_envs.games.clocktower.model.terms import ANY_DEMON, CLASSIC, NONE, TYPE_NAMES, set_of
+from jinx_envs.games.clocktower.model.terms import (
+    ANY_DEMON,
+    CLASSIC,
+    NONE,
+    OUTSIDER,
+    TYPE_NAMES,
+    set_of,
+)
 from jinx_envs.games.clocktower.model.views import MAX_NUMBERS, MAX_WORDS
 from jinx_envs.games.clocktower.options import ClocktowerOptions
 from jinx_envs.games.clocktower.rules import night_order
@@ -63,13 +70,33 @@ def _characters(setup: Setup) -> dict[str, Any]:
     }
 
 
+def _special_rules(setup: Setup) -> dict[str, Any]:
+    """What lets the rules skip the mechanisms that no ability in this game needs."""
+    order, script = numbered(setup.script), setup.script
+    occasions = reduce(or_, (int(catalogue.HEARS[each]) for each in setup.abilities))
+    arranging = {each.source for each in catalogue.ARRANGEMENTS}.intersection(script)
+    delusions = [int(catalogue.BELIEVES[each]) for each in script if TYPE_OF[each] == OUTSIDER]
+    pleas = (topic for topic in setup.declarations if catalogue.TOPICS[topic].upon_nomination)
+    return {
+        "occasions": occasions,
+        "odd_votes": bool(occasions & set_of(on.ballot.number, on.hush.number, on.tally.number)),
+        "plea": next(pleas, NONE),
+        "arranging": set_of(*map(order.index, arranging)),
+        "founders": set_of(*map(order.index, setup.founders)),
+        "briefs_late": any(catalogue.CHARACTERS[each].delays_briefing for each in script),
+        "inherited": min(filter(None, delusions), default=0),  # a Townsfolk before a Demon
+    }
+
+
 def _by_day(setup: Setup) -> dict[str, Any]:
     grantable = reduce(or_, (int(GRANTS[each]) for each in setup.script))
+    grantable = reduce(or_, (catalogue.CHARACTERS[lot].lot_lends for lot in setup.lots), grantable)
     longest = max(int(QUESTION_BEATS[each]) for each in setup.script)
     declared = [catalogue.TOPICS[topic] for topic in setup.declarations]
     return {
         "grantable": grantable,
         "question": setup.questions + setup.declarations,
+        "question_bit": setup.limit_bits,
         "question_beats": longest * (2 if grantable else 1),
         "declaration_beats": max((1 + topic.picks for topic in declared), default=0),
         "last_words": any(topic.upon_death for topic in declared),
@@ -85,6 +112,7 @@ def _from_setup(setup: Setup) -> dict[str, Any]:
         **_layout(setup),
         **_characters(setup),
         **_by_day(setup),
+        **_special_rules(setup),
     }
 
 

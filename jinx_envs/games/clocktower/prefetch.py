@@ -11,7 +11,7 @@ from jinx_envs.games.clocktower.model.terms import SEATS
 def anticipate(s: State) -> None:
     views, plan, rest = s.views, s.plan, s.owed & (s.owed - 1)
     if not rest:  # the beat will end, and the Grimoire be consulted
-        for line in range(-32, 320, 32):
+        for line in range(-32, 384, 32):
             prefetch_at(s.character, line)
         for line in range(-32, 128, 32):
             prefetch_at(s.claimed, line)

@@ -11,7 +11,7 @@ from jinx_envs.games.clocktower.audit import (
     ledger,
 )
 from jinx_envs.games.clocktower.audit.ledger import Audited, require
-from jinx_envs.games.clocktower.model import parts, speech
+from jinx_envs.games.clocktower.model import events, parts, speech
 from jinx_envs.games.clocktower.model import state as g
 from jinx_envs.games.clocktower.model.catalogue import (
     INFORMS,
@@ -100,6 +100,9 @@ def _judge_false(s: Audited, seat: Seat, use: Use, topic: TopicId, clue: Parts) 
     false = not _allowed(s, seat, use, topic, clue, ledger.NOBODY_BENDS)
     if _HAS_FALSEHOOD[topic]:
         false = _is_false(s, topic, seat, use, clue[0], clue[1], clue[2])
+    false = (
+        false or s.sitting != 0
+    )  # a babysitter is both of its types, so nothing is plainly false
     require(s, false and facts.working(s, cast.VORTOX) != 0, ledger.TRUE_CLUE)
 
 
@@ -114,23 +117,43 @@ def _note_picks(s: Audited, use: Use, topic: TopicId, clue: Parts, sober: bool) 
 
 
 @rule
-def check_clue(s: Audited, seat: Seat, by_lot: int, topic: TopicId, clue: Parts) -> None:
+def check_announcement(s: Audited, topic: TopicId, clue: Parts) -> None:
+    _judge(s, 0, 0, topic, clue)
+    facts.credit(s, SOURCE[topic], s.users[SOURCE[topic]] + 0)
+
+
+@rule
+def check_clue(s: Audited, seat: Seat, kind: int, topic: TopicId, clue: Parts) -> None:
+    """`kind` is the event's, which says whether it came by lot or went to no seat."""
     source, use = SOURCE[topic], s.draft[seat, g.USE] + 0
     s.learner = NONE
     deluded = s.ability[seat] != s.character[seat] and is_a(s.shown[seat] + 0, ANY_EVIL)
     if source == NONE and deluded:
         return  # it only thinks that it is evil, and is briefed with anything
     if source == NONE or TOLD[topic]:  # not by its own ability, so being impaired changes nothing
-        s.introductions -= 1 if topic == speech.MY_DEMON or topic == speech.MY_MINION else 0
+        if topic == speech.MY_DEMON or topic == speech.MY_MINION:
+            s.introductions -= 1 if s.day == 1 and not s.owed_introductions else 0
+            s.met[seat] |= 1 << clue[0]
+        # Whoever is told what only evil is told must know itself for a Minion or a Demon.
+        require(
+            s,
+            source != NONE or s.ability[seat] == s.character[seat] or has(s.sitting, seat),
+            ledger.BAD_CLUE,
+        )
         _judge(s, seat, seat, topic, clue)
         return
     if use == seat and has(s.untold, seat) and s.shown[seat] == source:
         return  # it became the Demon today and has not been told, so it asks with no ability
     held = s.ability[use] == source and s.owner[use] == seat
-    require(s, held and by_lot == (use == LOT), ledger.UNEARNED)
+    unseen = kind == events.PROXIED
+    require(s, held and (unseen or (kind == events.LEARNT_BY_LOT) == (use == LOT)), ledger.UNEARNED)
+    require(s, unseen or not has(s.proxied, use), ledger.BAD_CLUE)
     require(s, _picks_are_sound(s, seat, topic, clue), ledger.BAD_CLUE)
-    s.woken, s.learner, sober = s.woken | s.night << seat, use, facts.is_sober_use(s, use)
+    s.woken |= 0 if unseen else s.night << seat
+    s.learner, sober = use, facts.is_sober_use(s, use)
     _note_picks(s, use, topic, clue, sober)
+    if facts.is_godless(s) and INFORMS[topic]:
+        return
     real = use >= GAINED or s.character[seat] == source
     if has(s.misled, seat) and real and is_a(source, ANY_TOWNSFOLK) and INFORMS[topic]:
         _judge_false(s, seat, use, topic, clue)

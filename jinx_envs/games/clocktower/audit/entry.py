@@ -47,6 +47,11 @@ kills = Entries("kills")
 prolongs = Entries("prolongs")
 """By ability, `(s, use)`: whether it lets play go on with no Demon, or with two alive."""
 
+demonless = Entries("demonless")
+"""By ability, `(s, use)`: whether it lets play go on with no Demon, and in no other way."""
+lends = Entries("lends")
+"""By ability, `(s, use, gained)`: whether it had cause to give a seat the use `gained`."""
+
 WATCHERS: dict[int, list[Rule]] = defaultdict(list)
 OUTSIDER_CHANGES = np.zeros((MAX_CHARACTERS, 2), np.int64)
 OVERRIDES = np.zeros(MAX_CHARACTERS, np.bool_)

@@ -10,13 +10,16 @@ from jinx_envs.games.clocktower.model.effects import (
     KIND,
     POISONED,
     SOURCE,
+    TAINTED,
     TARGETS,
     VOID,
 )
 from jinx_envs.games.clocktower.model.plan import bit_of, on_script
 from jinx_envs.games.clocktower.model.terms import (
+    ANY_DEMON,
     ANY_EVIL,
     ANY_GOOD,
+    ANY_MINION,
     LINGERING,
     LOT,
     NONE,
@@ -36,18 +39,19 @@ Bounds = tuple[int, int]  # the least that something can count as, and the most
 @rule
 def lasts(s: Audited, use: Use) -> bool:
     """Whether a use is a lot, or has an owner that death has not stopped."""
-    return use >= LOT or has(s.alive | s.undead, s.owner[use] + 0)
+    return use >= LOT or has(s.alive | s.undead, s.owner[use] + 0) or has(s.proxied, use)
 
 
 @rule
 def is_sober_use(s: Audited, use: Use) -> bool:
-    return not has(s.hollow, use) and (use >= LOT or not has(s.truly_impaired, s.owner[use] + 0))
+    immune = use >= LOT or has(s.proxied | s.borrowed, use)
+    return not has(s.hollow, use) and (immune or not has(s.truly_impaired, s.owner[use] + 0))
 
 
 @rule
 def working(s: Audited, ability: CharacterId) -> UseSet:
     found = 0
-    for use in range(USES):
+    for use in range(USES if s.users[ability] else 0):
         if s.ability[use] == ability and lasts(s, use) and is_sober_use(s, use):
             found |= 1 << use
     return found
@@ -71,10 +75,39 @@ def seats_holding(s: Audited, ability: CharacterId) -> SeatSet:
 def sober_uses(s: Audited, seat: Seat, ability: CharacterId) -> UseSet:
     """A seat's sober copies of an ability, alive or dead, but for yesterday's lots."""
     found = 0
-    for use in range(LINGERING):
+    for use in range(LINGERING if s.users[ability] else 0):
         if s.ability[use] == ability and s.owner[use] == seat and is_sober_use(s, use):
             found |= 1 << use
+    return found & ~s.proxied
+
+
+@rule
+def fire(s: Audited, ability: CharacterId, seats: SeatSet) -> UseSet:
+    """The working copies of an ability that some seats hold, which are counted as having fired."""
+    held, found = working(s, ability) & ~s.proxied, 0
+    for use in range(USES if held else 0):
+        found |= held & 1 << use if has(seats, s.owner[use] + 0) else 0
+    credit(s, ability, found)
     return found
+
+
+@rule
+def is_godless(s: Audited) -> bool:
+    """Whether the game was dealt for an Atheist, so that the Storyteller may say anything."""
+    return s.users[cast.ATHEIST] & s.proxied != 0
+
+
+@rule
+def marked_by_any(s: Audited, held: UseSet, kind: int) -> SeatSet:
+    seats = 0
+    for use in range(USES if held else 0):
+        seats |= reminders(s, use, kind) if has(held, use) else 0
+    return seats
+
+
+@rule
+def hands(s: Audited, voters: SeatSet) -> int:
+    return count_bits(voters) + count_bits(voters & s.wailing & s.corpses)
 
 
 @rule
@@ -103,7 +136,7 @@ def reminders(s: Audited, source: Use, kind: int) -> SeatSet:
 
 @rule
 def of_types(s: Audited, types: TypeSet) -> SeatSet:
-    seats = 0
+    seats = s.sitting if types & ANY_DEMON else 0
     for seat in range(s.players):
         seats |= 1 << seat if is_a(s.character[seat] + 0, types) else 0
     return seats
@@ -123,13 +156,18 @@ def masks(s: Audited, seat: Seat) -> TypeSet:
     found = ANY_GOOD if s.bending >= ledger.SPY_BENDS and sober_uses(s, seat, cast.SPY) else 0
     if s.bending == ledger.BOTH_BEND and sober_uses(s, seat, cast.RECLUSE):
         found |= ANY_EVIL
+    if s.bending >= ledger.SPY_BENDS and sober_uses(s, seat, cast.LEGION):
+        found |= ANY_MINION
+    if s.bending >= ledger.SPY_BENDS and is_godless(s):
+        found |= ANY_EVIL
     return found
 
 
 @rule
 def faces(s: Audited, seat: Seat) -> CharacterSet:
     """Every character that a seat may register as."""
-    return bit_of(s.plan, s.character[seat] + 0) | on_script(s.plan, masks(s, seat))
+    charge = bit_of(s.plan, cast.LIL_MONSTA) if has(s.sitting, seat) else 0
+    return bit_of(s.plan, s.character[seat] + 0) | on_script(s.plan, masks(s, seat)) | charge
 
 
 @rule
@@ -148,11 +186,13 @@ def types_of(s: Audited, seat: Seat) -> TypeSet:
 @rule
 def evil_count(s: Audited, seats: SeatSet) -> Bounds:
     least = most = 0
+    wolves = working(s, cast.LYCANTHROPE) if s.bending else 0
+    tainted = marked_by_any(s, wolves, TAINTED)
     for seat in range(s.players):
         if has(seats, seat):
             disguise, evil = masks(s, seat), s.evil >> seat & 1
             least += 0 if disguise & ANY_GOOD else evil
-            most += 1 if disguise & ANY_EVIL else evil
+            most += 1 if disguise & ANY_EVIL or has(tainted, seat) else evil
     return least, most
 
 
@@ -201,7 +241,9 @@ def hosts(s: Audited) -> SeatSet:
 
 @rule
 def magicians(s: Audited) -> SeatSet:
-    """Those at work. The lot does nothing."""
+    """Those at work. The lot does nothing, and nor does one beside a Vizier."""
+    if holders(s, cast.VIZIER) & ~s.hollow:
+        return 0
     return owners_of(s, working(s, cast.MAGICIAN) & (1 << LOT) - 1)
 
 

@@ -16,6 +16,7 @@ from jinx_envs.games.clocktower.model.terms import (
     ANY_DEMON,
     ANY_MINION,
     ANY_OUTSIDER,
+    ANY_TOWNSFOLK,
     ATTACK,
     BY_ABILITY,
     EVIL,
@@ -34,6 +35,7 @@ _had_cause = switch("had_cause", "s ability victim", entry.kills.rules, False)
 
 @rule
 def check_deal(s: Audited) -> None:
+    """For a script on which no character rearranges the cast."""
     n, dealt = s.players, 0
     least = most = utmost = usual = n - 5 if n < 7 else (n - 7) % 3
     for seat in range(n):
@@ -43,7 +45,9 @@ def check_deal(s: Audited) -> None:
         most += max(change, 0) if usual == 0 else change  # none can be taken from none
         utmost += max(change, 0)
     s.x = count_bits(facts.of_types(s, ANY_OUTSIDER))
-    if not s.plan.of_type[OUTSIDER] & ~dealt or s.x == n - count_bits(s.evil):  # no room for more
+    if not s.plan.of_type[OUTSIDER] & ~dealt or not facts.of_types(
+        s, ANY_TOWNSFOLK
+    ):  # no room for more
         least = min(least, usual)
     if count_bits(s.plan.of_type[TOWNSFOLK] & ~dealt) <= 1:  # or for fewer
         most = utmost
@@ -96,7 +100,7 @@ def _top_tally(s: Audited, spoilt: int) -> tuple[int, int]:
     top = sharing = last = 0
     for place in range(count_bits(s.accused)):
         nominee = s.docket[place] + 0
-        votes = count_bits(s.ayes[nominee] + 0) - (1 if nominee == spoilt else 0)
+        votes = s.tallies[nominee] - (1 if nominee == spoilt else 0)
         if votes >= top:
             top, sharing, last = votes, sharing + 1 if votes == top else 1, nominee
     return last, sharing
@@ -105,7 +109,7 @@ def _top_tally(s: Audited, spoilt: int) -> tuple[int, int]:
 @rule
 def _condemned(s: Audited, spoilt: int) -> int:
     nominee, sharing = _top_tally(s, spoilt)
-    votes = count_bits(s.ayes[nominee] + 0) - (1 if nominee == spoilt else 0)
+    votes = s.tallies[nominee] - (1 if nominee == spoilt else 0)
     return nominee if sharing == 1 and 2 * votes >= s.electors[nominee] else NONE
 
 

@@ -3,7 +3,7 @@
 from jinx_envs.engine import all_seats, count_bits, has, rule
 from jinx_envs.engine.events import CHANCE
 from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower.audit import clues, entry, facts, fates, ledger, poison
+from jinx_envs.games.clocktower.audit import casts, clues, entry, facts, fates, ledger, poison
 from jinx_envs.games.clocktower.audit.ledger import Audited, require
 from jinx_envs.games.clocktower.model import events, speech
 from jinx_envs.games.clocktower.model.catalogue import TOLD, is_a
@@ -12,6 +12,7 @@ from jinx_envs.games.clocktower.model.plan import bit_of
 from jinx_envs.games.clocktower.model.terms import (
     ANY_DEMON,
     ANY_EVIL,
+    ANY_MINION,
     GAINED,
     GOLD,
     GOOD,
@@ -22,6 +23,7 @@ from jinx_envs.games.clocktower.model.terms import (
     CharacterId,
     Parts,
     Seat,
+    Use,
 )
 
 _WATCHERS = {
@@ -29,6 +31,8 @@ _WATCHERS = {
     for kind, watchers in entry.WATCHERS.items()
 }
 _watch = switch("watch", "s kind first second third fourth fifth sixth", _WATCHERS)
+_demonless = switch("demonless", "s ability use", entry.demonless.rules, False)
+_lends = switch("lends", "s ability use gained", entry.lends.rules, False)
 _prolongs = switch("prolongs", "s ability use", entry.prolongs.rules, False)
 
 
@@ -45,8 +49,7 @@ def _check_sale(s: Audited, seat: Seat, gold: int, won: int) -> None:
     bid, best = s.offers[seat] + 0, 0
     for amount in range(1, GOLD + 1):
         best = amount if _bidders(s, amount) == 1 else best
-    deluded = s.ability[seat] != s.character[seat] and is_a(s.ability[seat] + 0, ANY_EVIL)
-    refunded = (has(s.evil, seat) or deluded) and _bidders(s, bid) > 1
+    refunded = has(s.told_evil, seat) and _bidders(s, bid) > 1
     require(s, bid <= s.purses[seat], ledger.WRONG_GOLD)
     s.purses[seat] -= 0 if refunded else bid
     require(s, gold == s.purses[seat], ledger.WRONG_GOLD)
@@ -56,6 +59,23 @@ def _check_sale(s: Audited, seat: Seat, gold: int, won: int) -> None:
 @rule
 def _demon_lives(s: Audited) -> bool:
     return facts.of_types(s, ANY_DEMON) & (s.alive | s.feigning) != 0
+
+
+@rule
+def _needs_no_demon(s: Audited) -> bool:
+    for use in range(USES):
+        if s.ability[use] != NONE and _demonless(s, s.ability[use] + 0, use):
+            return True
+    return False
+
+
+@rule
+def _check_token(s: Audited, seat: Seat, evil: int) -> None:
+    """A seat is told its true team, unless it is shown a character of the other kind."""
+    shown_evil, is_evil = is_a(s.ability[seat] + 0, ANY_EVIL), is_a(s.character[seat] + 0, ANY_EVIL)
+    due = shown_evil if shown_evil != is_evil else has(s.evil ^ s.unaware, seat)
+    require(s, (evil == 1) == due, ledger.WRONG_TEAM)
+    s.told_evil = s.told_evil & ~(1 << seat) | evil << seat
 
 
 @rule
@@ -75,9 +95,20 @@ def _check_nightfall(s: Audited) -> None:
         s.maddened[seat] = 0
     if s.day > 1:
         return
-    fates.check_deal(s)
-    if s.players >= 7:
-        minions, magicians = count_bits(s.evil) - 1, count_bits(facts.magicians(s))
+    if s.plan.arranging:
+        casts.check_cast(s)
+    else:
+        fates.check_deal(s)
+    if s.plan.arranging or s.plan.briefs_late:  # who meets whom is then checked, and not counted
+        s.owed_introductions = (
+            facts.of_types(s, ANY_MINION) & ~facts.holders(s, cast.MARIONETTE) | 1 << SEATS
+        )
+        s.first_demons = facts.of_types(s, ANY_DEMON) if s.players >= 7 else 0
+    elif s.players >= 7:
+        minions, magicians = (
+            count_bits(facts.of_types(s, ANY_MINION)),
+            count_bits(facts.magicians(s)),
+        )
         s.introductions = (minions + 1) * (minions + magicians)
         s.fired[cast.MAGICIAN, 0] += magicians
 
@@ -87,10 +118,27 @@ def _check_dawn(s: Audited) -> None:
     require(s, s.introductions == 0, ledger.BAD_CLUE)
     require(s, not s.swap_due or not _demon_lives(s), ledger.WRONG_SWAP)
     s.executions = s.hanged = s.accusers = s.accused = s.on_trial = s.closed = 0
-    s.fell_today = s.swap_due = 0
+    s.fell_today = s.swap_due = s.twice = 0
+    for seat in range(s.players if s.day == 1 else 0):
+        owed = has(s.owed_introductions & ~s.changed, seat) and not bit_of(
+            s.plan, cast.POPPY_GROWER
+        )
+        require(s, not owed or not s.first_demons & ~s.met[seat], ledger.UNTOLD)
     for seat in range(s.players):
         require(s, not s.promised[seat], ledger.WRONG_CHANGE)
         s.urged[seat] = s.ayes[seat] = 0
+
+
+@rule
+def _was_lent(s: Audited, use: Use) -> bool:
+    granter, ability = s.granter[use] + 0, s.ability[use] + 0
+    if granter != NONE:
+        return has(s.lent, use) and _lends(s, s.ability[granter] + 0, granter, use)
+    if has(s.proxied, use) and (
+        ability == cast.ATHEIST or ability == cast.LIL_MONSTA or ability == cast.SUMMONER
+    ):
+        return True
+    return s.doctor_died == 1 and is_a(ability, ANY_MINION)
 
 
 @rule
@@ -100,7 +148,8 @@ def _check_standing_effects(s: Audited) -> None:
     for use in range(GAINED, LOT):
         ability, seat = s.ability[use] + 0, s.owner[use]
         if ability != NONE and not has(s.hollow, use) and ability != s.character[seat]:
-            require(s, s.earned[seat] & bit_of(s.plan, ability) != 0, ledger.UNEARNED)
+            earned = s.earned[seat] & bit_of(s.plan, ability) != 0
+            require(s, earned or _was_lent(s, use), ledger.UNEARNED)
 
 
 @rule
@@ -108,7 +157,7 @@ def _check_phase(s: Audited, phase: int) -> None:
     if phase == events.NOMINATING:
         _check_standing_effects(s)
     _note_prolonged(s)
-    playable = _demon_lives(s) and count_bits(s.alive | s.feigning) > 2
+    playable = (_demon_lives(s) or _needs_no_demon(s)) and count_bits(s.alive | s.feigning) > 2
     require(s, playable or s.prolonged == 1, ledger.WRONG_END)
     require(s, s.corpses == all_seats(s.players) & ~s.alive, ledger.WRONG_DEATH)
     for seat in range(s.players):
@@ -118,7 +167,11 @@ def _check_phase(s: Audited, phase: int) -> None:
 
 @rule
 def _check_nomination(s: Audited, seat: Seat, nominee: Seat) -> None:
-    barred = has(s.corpses | s.accusers, seat) or has(s.accused, nominee) or s.executions > 0
+    silent = (s.corpses | s.accusers) & ~(s.wailing & s.corpses & ~s.twice)
+    if s.rioting and s.rioter:
+        silent = ~s.rioter
+    s.twice |= s.accusers & 1 << seat
+    barred = has(silent, seat) or has(s.accused, nominee) or s.executions > 0
     require(s, not barred, ledger.BAD_NOMINATION)
     s.docket[min(count_bits(s.accused), SEATS - 1)], s.accuser_of[nominee] = nominee, seat
     s.urged[seat] |= 1 << nominee
@@ -129,7 +182,7 @@ def _check_nomination(s: Audited, seat: Seat, nominee: Seat) -> None:
 @rule
 def _check_vote(s: Audited, seat: Seat, nominee: Seat) -> None:
     require(s, not has(s.ghost_votes, seat), ledger.SECOND_VOTE)
-    s.ghost_votes |= 1 << seat & s.corpses
+    s.ghost_votes |= 1 << seat & s.corpses & ~s.wailing
     s.urged[seat] |= 1 << nominee
     s.ayes[nominee] |= 1 << seat
 
@@ -144,16 +197,28 @@ def _check_execution(s: Audited, seat: Seat) -> None:
 
 
 @rule
-def _check_end(s: Audited, winner: int) -> None:
+def _check_end(s: Audited, winner: int, paid: int) -> None:
+    """`winner` met a condition to win, and `paid` is the team that has won in the end."""
     excused = s.prolonged == 1
     _note_prolonged(s)
     excused = excused or s.prolonged == 1
-    require(s, winner == GOOD or _demon_lives(s) or excused, ledger.WRONG_END)
+    headless = _needs_no_demon(s) or s.dethroned == 1 or s.forfeit == 1
+    require(s, winner == GOOD or _demon_lives(s) or excused or headless, ledger.WRONG_END)
     owed = not s.must_win or has(s.must_win, winner) or winner == GOOD
     require(s, owed or excused, ledger.WRONG_END)
     if s.arbitrary_on != s.day:
         fates.check_hosts(s)
-    fates.note_winners(s, winner)
+    fates.note_winners(s, paid)
+
+
+@rule
+def _reversals(s: Audited) -> int:
+    """1 if an odd number of sober Heretics, alive or dead, reverse the result."""
+    count = 0
+    for seat in range(s.players):
+        count += count_bits(facts.sober_uses(s, seat, cast.HERETIC))
+    facts.credit_seats(s, cast.HERETIC, -1)
+    return count % 2
 
 
 @rule
@@ -176,11 +241,18 @@ def _keep_books(s: Audited, kind: int, first: int, second: int, third: int, rest
         s.woken |= 1 << first if second == events.TO_WAKE and not TOLD[third] else 0
     elif kind == events.CHOSE:
         s.offers[first] = third if second == events.BID else s.offers[first]
-    elif kind == events.LEARNT or kind == events.LEARNT_BY_LOT:
-        clues.check_clue(s, first, 1 if kind == events.LEARNT_BY_LOT else 0, second, rest)
+    elif kind == events.LEARNT or kind == events.LEARNT_BY_LOT or kind == events.PROXIED:
+        clues.check_clue(s, first, kind, second, rest)
+    elif kind == events.ANNOUNCED:
+        clues.check_announcement(s, first, (third, rest[0], rest[1]))
+    elif kind == events.SITS:
+        s.sitting = 1 << first
+    elif kind == events.SEALED:
+        s.on_trial = 0
     elif kind == events.SAID:
         s.urged[first] |= 1 << rest[0] if second == speech.SUSPECT else 0
     elif kind == events.TOKEN:
+        _check_token(s, first, third)
         s.woken |= s.heirs & s.night << first
         s.heirs &= ~(1 << first)
     elif kind == events.SALE:
@@ -195,6 +267,7 @@ def _keep_books(s: Audited, kind: int, first: int, second: int, third: int, rest
         _check_nomination(s, first, second)
     elif kind == events.TALLIED:
         s.on_trial, s.electors[first] = 0, s.players - count_bits(s.corpses)
+        s.tallies[first] = second
     elif kind == events.EXECUTED:
         _check_execution(s, first)
     elif kind == events.SHOT:
@@ -214,7 +287,7 @@ def _keep_books(s: Audited, kind: int, first: int, second: int, third: int, rest
     elif kind == events.PHASE:
         _check_phase(s, first)
     elif kind == events.ENDED:
-        _check_end(s, first)
+        _check_end(s, first, second)
 
 
 @rule
@@ -231,7 +304,10 @@ def check_latest_event(s: Audited) -> None:
         s.alive |= 1 << first if kind == events.KILLED else 0  # a death is judged as it fell
         poison.note_impaired(s)
         s.alive = alive
+    if kind == events.ENDED:  # entries are shown the team that met its condition
+        first, second = first ^ _reversals(s), first
     _keep_books(s, kind, first, second, third, rest)
+    kind = events.LEARNT if kind == events.PROXIED else kind
     _watch(s, kind, first, second, third, rest[0], rest[1], rest[2])
     if kind == events.KILLED:
         s.fallen |= 1 << first

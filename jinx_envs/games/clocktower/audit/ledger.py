@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from jinx_envs.engine import SETTING, Ints, rule
+from jinx_envs.games.clocktower.model.catalogue import JINXES
 from jinx_envs.games.clocktower.model.state import Seats, State
 from jinx_envs.games.clocktower.model.terms import (
     MAX_CHARACTERS,
     SEATS,
     USES,
+    CharacterSet,
     Seat,
     SeatSet,
     Use,
@@ -39,12 +41,16 @@ FAULTS = (
     "a death, or a return to life, had no cause or should have been prevented",
     "a seat woke, or slept, when it should not have",
     "a seat did not become the character that it should have",
+    "a vote or its tally was not as the rules have it",
+    "a seat is on the wrong team, or was told so",
+    "an ability was suspended without cause, or not when it should have been",
+    "an announcement or a message that was due was not made",
 )
 (
     SOUND, STUCK, EMPTY_MASK, OVERRUN, OVERFLOW, WRONG_GOLD, WRONG_BUYER, SECOND_VOTE,
     SECOND_EXECUTION, BAD_NOMINATION, BAD_CLUE, WRONG_END, BAD_DEAL, WRONG_POISON, WRONG_LLEECH,
     WRONG_MADNESS, WRONG_SWAP, UNEARNED, WRONG_PAY, TRUE_CLUE, WRONG_DEATH, WRONG_WAKING,
-    WRONG_CHANGE,
+    WRONG_CHANGE, WRONG_VOTE, WRONG_TEAM, WRONG_SUSPENSION, UNTOLD,
 ) = range(len(FAULTS))  # fmt: skip
 
 NOBODY_BENDS, SPY_BENDS, BOTH_BEND = range(3)  # whose disguise a clue may rest on
@@ -54,6 +60,7 @@ NOBODY_BENDS, SPY_BENDS, BOTH_BEND = range(3)  # whose disguise a clue may rest 
 class Audited(State):
     # Totals, which outlast a game.
     fired: Annotated[Ints, MAX_CHARACTERS, 2, SETTING]  # as a character, and as a lot
+    jinxed: Annotated[Ints, len(JINXES), SETTING]
     decisions: Annotated[int, SETTING]
     clues_checked: Annotated[int, SETTING]
     most_told: Annotated[int, SETTING]
@@ -89,8 +96,9 @@ class Audited(State):
     woken: SeatSet  # tonight, for an ability of their own
     urged: Annotated[Ints, SEATS]  # whom each seat suspected, nominated or voted for today
     docket: Seats  # today's nominees, in order
-    accuser_of: Seats  # this and the next two are by nominee
+    accuser_of: Seats  # this and the next three are by nominee
     electors: Seats
+    tallies: Seats
     ayes: Annotated[Ints, SEATS]
     closed: int  # whether today's votes settled the day
     must_win: int  # the team that an ability has made the winner, as a set
@@ -137,6 +145,54 @@ class Audited(State):
     extra_day: int  # the one that a Mastermind may add
     extra_winner: int  # as a set
     eaten: Annotated[Ints, 2]  # a Shabaloth's picks, on even nights and on odd
+
+    told_evil: SeatSet
+    met: Annotated[Ints, SEATS]  # whom each seat has been shown as a Demon or a Minion
+    owed_introductions: SeatSet  # the Minions that must be shown `first_demons` on night 1
+    first_demons: SeatSet
+    sitting: SeatSet  # Lil' Monsta's babysitter
+    wailing: SeatSet  # Banshees that have awoken
+    wail_due: SeatSet
+    twice: SeatSet  # have nominated twice today
+    rioting: int
+    blind: int  # whether the running vote is secret
+    decreed: SeatSet  # the nominee that a Vizier may have had executed
+    last_nominee: SeatSet
+    forfeit: int  # whether an Alchemist has died before it could summon
+    dethroned: int  # whether the Storyteller has been executed
+    signatures: SeatSet  # today's votes for that
+    good_executions: int
+    spared_on: int  # the night on which no attack may kill
+    visited: SeatSet  # tonight, by a sober Leviathan or Riot
+    preached: SeatSet
+    watched: int  # whether a Spy or a Widow has been in play
+    meals: CharacterSet  # those that executions have killed in a Cannibal's time
+    known_as: Annotated[Ints, SEATS]  # each seat's character, plus 1, as of its last change
+    known_evil: SeatSet
+    regicide_on: int  # the night on which an attack last killed a King
+    may_wail: SeatSet
+    leviathan_ruled: UseSet
+    hands_raised: SeatSet  # in the latest vote, whether or not they counted
+    crowned: SeatSet  # nominated today's executed seat
+    princesses: UseSet  # have earned tonight
+    falling: SeatSet  # must be dead by dawn
+    rescued: SeatSet  # a Damsel that a Huntsman has just found
+    impaired_tonight: SeatSet
+    gazed_at: int  # the character that an Ojo last named
+    wished_on: int
+    last_password: int  # the latest lot's
+    doctor_died: int
+    hatter_died: int
+
+    exploded_on: int
+    boasted: SeatSet  # today, as the Goblin
+    struck: SeatSet  # may be killed by the declaration or nomination just heard
+    alsaahir: Annotated[Ints, SEATS]  # the seats that each named rightly today, or -1 after a miss
+    cults: Annotated[Ints, SEATS]  # who has joined each seat's today
+    password: Annotated[Ints, USES]  # plus 1; and a Yaggababble's phrase
+    repeated: Annotated[Ints, USES]  # times that it has said that, since dawn
+    converts: SeatSet  # may turn evil, for having said a password
+    summoned: SeatSet  # chosen tonight by an Al-Hadikhia
 
 
 @rule

@@ -4,10 +4,12 @@ python -m jinx_envs.games.clocktower.soak --games 20000
 """
 
 import argparse
+import json
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from random import Random
 from typing import Any
 
@@ -28,15 +30,18 @@ from jinx_envs.games.clocktower.audit import fates, ledger
 from jinx_envs.games.clocktower.audit.invariants import check_latest_event
 from jinx_envs.games.clocktower.audit.ledger import Audited, require
 from jinx_envs.games.clocktower.game import Clocktower
-from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.model import catalogue, events
+from jinx_envs.games.clocktower.model.marks import jinxed
 from jinx_envs.games.clocktower.model.state import EXECUTE
 from jinx_envs.games.clocktower.model.terms import NONE
-from jinx_envs.games.clocktower.options import SCRIPTS, ClocktowerOptions
+from jinx_envs.games.clocktower.options import SCRIPTS, ClocktowerOptions, read_ids
 from jinx_envs.games.clocktower.rules import stages
+from jinx_envs.games.clocktower.scripts.files import read_entries
 
 EVERYONE = [character.id for character in cast.CHARACTERS]
 _LARGEST_MIX = (24, 8, 8, 8)  # of each type
-MIX = "mix"  # in place of a script: a new random one with each draw of options
+# In place of a script: a new random one with each draw of options, or one built round a jinx.
+MIX, JINXED = "mix", "jinxed"
 SIZES = {5: 4, 6: 4, 7: 6, 8: 3, 9: 3, 10: 2, 11: 1, 12: 1, 13: 1, 14: 1, 15: 1}  # weights
 _BURST = Clocktower.burst
 _LONGEST_DAY = 2000  # steps; a day of 15 seats with every vote and eight rounds takes about half
@@ -65,6 +70,11 @@ def _checked_stage(s: Audited) -> None:
     require(s, s.asked == 0, ledger.OVERRUN)
     s.closed |= 1 if s.stage == EXECUTE and s.voted_out != NONE else 0
     _plain_stage(s)
+
+
+@rule
+def _count_jinx(s: Audited, jinx: int) -> None:
+    s.jinxed[jinx] += 1
 
 
 @rule
@@ -117,9 +127,39 @@ def draw_mix(rng: Random, players: int) -> list[str]:
             for pool, most in zip(pools, _LARGEST_MIX, strict=True)
             for each in rng.sample(pool, rng.randint(0, min(len(pool), most)))
         ]
-        with suppress(ValueError):
-            ClocktowerOptions(players=players, script=tuple(script))
+        if _seats(script, players):
             return script
+
+
+def _seats(script: Sequence[str], players: int) -> bool:
+    try:
+        ClocktowerOptions(players=players, script=tuple(script), auction=False)
+    except ValueError:
+        return False
+    return True
+
+
+def draw_jinxed(rng: Random, players: int) -> list[str]:
+    """A small script with both characters of some jinx, so that they often meet."""
+    jinx = rng.choice(catalogue.JINXES)
+    minions, outsiders = int(cast.USUAL_MINIONS[players]), int(cast.USUAL_OUTSIDERS[players])
+    sizes = (players - minions - outsiders + 1, outsiders + 1, minions + 1, 1)
+    script = [cast.CHARACTERS[jinx.character].id, jinx.other]
+    for kind, size in enumerate(sizes):
+        pool = [each.id for each in cast.CHARACTERS if each.type == kind and each.id not in script]
+        has_some = sum(cast.TYPE_OF[cast.NUMBERS[each]] == kind for each in script)
+        script += rng.sample(pool, max(size + rng.randrange(2) - has_some, 0))
+    return script
+
+
+def read_samples(path: str) -> list[list[str]]:
+    """The scripts of a JSON Lines file, each under `ids`, that load and seat some table."""
+    scripts = []
+    for line in Path(path).read_text("utf-8").splitlines():
+        with suppress(ValueError):
+            found = read_entries(json.loads(line)["ids"], path, auction=False).characters
+            scripts.append([cast.CHARACTERS[each].id for each in cast.members_of(found)])
+    return [each for each in scripts if any(_seats(each, players) for players in SIZES)]
 
 
 def draw_options(rng: Random, scripts: Sequence[Any]) -> dict[str, Any]:
@@ -133,7 +173,15 @@ def draw_options(rng: Random, scripts: Sequence[Any]) -> dict[str, Any]:
     }
     if options["script"] == MIX:
         options["script"] = draw_mix(rng, options["players"])
-    if rng.random() < 0.7:
+    elif options["script"] == JINXED:
+        options["script"] = draw_jinxed(rng, options["players"])
+    while isinstance(options["script"], list) and not _seats(options["script"], options["players"]):
+        options["players"] = rng.choice(list(SIZES))
+    suits = (
+        not isinstance(options["script"], list)
+        or read_ids(options["script"], "script") & cast.DEFAULT_LOTS
+    )
+    if rng.random() < 0.7 or not suits:
         options["lots"] = rng.sample(EVERYONE, rng.choice((1, 4, len(EVERYONE))))
     return options
 
@@ -150,6 +198,8 @@ class Totals:
     """Good wins, evil wins and truncations."""
     fired: Any = 0
     """By character: times as itself, and times as a lot."""
+    jinxed: Any = 0
+    """By jinx: the times that it took effect."""
 
 
 class Soak:
@@ -161,6 +211,7 @@ class Soak:
     def __init__(self, compiled: bool = True, replacing: Mapping[Any, Any] | None = None) -> None:
         self.compiled, self.totals = compiled and JIT, Totals()
         hooks: dict[Any, Any] = dict(zip(kernels.HOOKS, Clocktower.rules, strict=True))
+        hooks[jinxed] = _count_jinx
         hooks |= {tell: _checked_tell, stages.run_stage: _checked_stage, **(replacing or {})}
         record = record_type(Audited, _BURST)
         program = Program("soak", {"play": _play_games}, hooks, salt=str(record), inline=False)
@@ -190,6 +241,7 @@ class Soak:
         totals.most_told = max(totals.most_told, int(s.most_told))
         totals.outcomes += np.array(s.outcomes)
         totals.fired += np.array(s.fired)
+        totals.jinxed += np.array(s.jinxed)
 
     def run(self, games: int, seed: int = 0, scripts: Sequence[Any] = ()) -> Totals:
         """Play `games` games, drawing new options after each few."""
@@ -215,6 +267,10 @@ def report(totals: Totals) -> str:
     ]
     for character, (own, lot) in zip(cast.CHARACTERS, totals.fired, strict=False):
         lines.append(f"{character.name:<16}{own:>12,}{lot:>12,}")
+    lines.append(f"{'jinx':<32}{'took effect':>12}")
+    for jinx, count in zip(catalogue.JINXES, totals.jinxed, strict=True):
+        pair = f"{cast.CHARACTERS[jinx.character].id}, {jinx.other}"
+        lines.append(f"{pair:<32}{count:>12,}")
     return "\n".join(lines)
 
 
@@ -226,18 +282,22 @@ def main(arguments: Sequence[str] | None = None) -> None:
         "--script",
         nargs="+",
         default=[],
-        help=f"scripts to draw from: names, ids joined by commas, or {MIX} at random",
+        help=f"scripts to draw from: names, ids joined by commas, a .jsonl file of them, or {MIX} "
+        f"or {JINXED} at random",
     )
     parser.add_argument("--uncompiled", action="store_true", help="slow, but checks array bounds")
     given = parser.parse_args(arguments)
     scripts = [script.split(",") if "," in script else script for script in given.script]
     try:
         check_whole("games", given.games, 1, 10**9)
+        files = [each for each in given.script if each.endswith(".jsonl")]
+        scripts = [script for script in scripts if script not in files]
         for script in scripts:
-            if script != MIX:
+            if script not in (MIX, JINXED):
                 make_game("clocktower", script=script, players=max(SIZES))
+        scripts += [script for file in files for script in read_samples(file)]
         soak, start = Soak(not given.uncompiled), time.process_time()
         print(report(soak.run(given.games, given.seed, scripts)))
-    except (SoakError, ValueError) as error:
+    except (SoakError, ValueError, OSError) as error:
         raise SystemExit(f"soak: {error}") from None
     print(f"{time.process_time() - start:.1f} s of processor time")

@@ -37,6 +37,8 @@ def _deed(
         ability = f"the {name_of(catalogue.TOPICS[asked['topic']].source)}'s ability"
         if verb == events.PASS:
             return f"pass on {ability}"
+        if verb not in (events.CHOOSE, events.NAME):
+            return f'answer "{phrase(asked["topic"], [value], names)}", for {ability}'
         picks = [
             names[c["value"]] if c["verb"] == events.CHOOSE else name_of(c["value"]) for c in chosen
         ]
@@ -67,7 +69,7 @@ def moves_of(told: Sequence[Event], names: Sequence[str]) -> list[Move]:
             time = event.text.strip("- ")
         elif event.kind == "nominated":
             nominee = names[event["nominee"]]
-        elif event.kind in ("learnt", "learnt_by_lot"):
+        elif event.kind in ("learnt", "learnt_by_lot", "announced"):
             clues.append(event)
         elif event.kind == "asked" and event["prompt"] <= events.TO_WAKE:
             asked, chosen = event, []

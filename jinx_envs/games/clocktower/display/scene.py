@@ -72,6 +72,9 @@ def _move(
         return move | _topic(listed[verb][value], view.names)
     if verb == events.SHARE:
         return move | {"label": clue(square.clues[value], view.names)}
+    if verb == events.NUMBER and square.asked and square.asked["prompt"] != events.TO_WHEN:
+        labels = catalogue.TOPICS[square.asked["topic"]].labels_of(len(square.parts))
+        return move | {"label": labels[value] if labels else str(value)}
     if verb == events.WORD:
         return move | {"label": parts.WORDS[value]}
     return move | {"label": events.VERBS[verb].capitalize() if verb <= events.YES else str(value)}
@@ -146,6 +149,7 @@ def build(setup: Setup, first_actions: Sequence[int], view: View) -> Json:
         "nominee": square.nominee,
         "yes": sum(square.votes.values()),
         "needed": square.needed,
+        **({"secret": True} if square.hushed else {}),
     }
     return {
         "day": square.day,

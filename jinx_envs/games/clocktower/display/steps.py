@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 
 from jinx_envs.engine import Event, View
+from jinx_envs.games.clocktower.display.wording import legend
 from jinx_envs.games.clocktower.model import catalogue, events, parts
 from jinx_envs.games.clocktower.model.setup import Setup
 from jinx_envs.games.clocktower.model.terms import TopicId
@@ -59,7 +60,9 @@ def steps_after(setup: Setup, first_actions: Sequence[int], view: View, action: 
 
 def _form(topic: TopicId) -> str:
     row = catalogue.TOPICS[topic]
-    kinds = (_BLANKS.get(kind, parts.PART_NAMES[kind]) for kind in row.parts)
+    kinds = [_BLANKS.get(kind, parts.PART_NAMES[kind]) for kind in row.parts]
+    for place in range(len(kinds)):
+        kinds[place] += f": {legend(topic, place)}" if row.labels_of(place) else ""
     return f"  {row.name}: {row.says.format(*(f'[{n} {k}]' for n, k in enumerate(kinds, 1)))}"
 
 

@@ -4,7 +4,15 @@ from collections.abc import Iterable, Sequence
 
 from jinx_envs.engine import View
 from jinx_envs.games.clocktower.display.town_square import Square
-from jinx_envs.games.clocktower.display.wording import TEAMS, clue, entry, name_of, notice, phrase
+from jinx_envs.games.clocktower.display.wording import (
+    TEAMS,
+    clue,
+    entry,
+    legend,
+    name_of,
+    notice,
+    phrase,
+)
 from jinx_envs.games.clocktower.model import catalogue, events, parts
 from jinx_envs.games.clocktower.model.catalogue import TYPE_OF
 from jinx_envs.games.clocktower.model.setup import Setup
@@ -17,6 +25,7 @@ from jinx_envs.games.clocktower.model.terms import (
     USUAL_OUTSIDERS,
     CharacterId,
     TopicId,
+    set_of,
 )
 
 RULES = """\
@@ -70,7 +79,7 @@ def _special_rules(setup: Setup) -> list[str]:
     rows = (catalogue.TOPICS[topic] for topic in setup.subjects)
     lines = [f"The {name_of(row.source)}'s words: {row.help}" for row in rows if row.help]
     jinxes = (jinx for jinx in sorted(catalogue.JINXES) if jinx.character in setup.abilities)
-    return lines + [jinx.rule for jinx in jinxes if jinx.rule and setup.offers(jinx.other)]
+    return lines + [jinx.rule for jinx in jinxes if jinx.told and setup.offers(jinx.other)]
 
 
 def how_to_play(setup: Setup, talk_rounds: int, title: str) -> str:
@@ -114,6 +123,8 @@ def _town(square: Square, names: Sequence[str]) -> list[str]:
         lines.append(f"Lot: {name_of(square.lot)}. {summary(square.lot)}")
     if square.feared:
         lines.append("The Fearmonger chose a new seat last night.")
+    standing = (phrase(e["topic"], [e[key] for key in "abc"], names) for e in square.announced)
+    lines += [f"Announced: {'; '.join(dict.fromkeys(standing))}."] if square.announced else []
     if square.block != NONE:
         lines.append(
             f"On the block: {names[square.block]}, with {square.top} votes; a tie spares them."
@@ -167,9 +178,17 @@ def _vote(square: Square, view: View, free: bool) -> str:
         f"Vote to execute {view.names[square.nominee]}? "
         f"{sum(square.votes.values())} so far, and {square.needed} are needed."
     )
+    if square.hushed:
+        words = f"Vote in secret to execute {view.names[square.nominee]}?"
+    if square.asked and square.asked["seats"]:
+        return f"{words} As the Zealot, you must."
+    if not free and view.seat in square.votes_spent:
+        return f"{words} You have spent your last vote, so you cannot."
     if not free:
         return f"{words} Your master has not voted yes, so you cannot."
-    return words + (" A yes spends your last vote." if view.seat in square.dead else "")
+    return words + (
+        " A yes spends your last vote." if view.seat in square.dead - square.doubled else ""
+    )
 
 
 def _turn(square: Square, setup: Setup, prompt: int, limit: int) -> str:
@@ -178,11 +197,19 @@ def _turn(square: Square, setup: Setup, prompt: int, limit: int) -> str:
         ways = ["say one thing", "whisper"]
     else:
         ways = [f"nominate ({square.needed} votes are needed)"] if square.asked["seats"] else []
-    asks = (2 << len(setup.questions)) - 2
+    asks = set_of(*setup.limit_bits[: len(setup.questions)])
+    for topic, bit in zip(
+        setup.declarations, setup.limit_bits[len(setup.questions) :], strict=True
+    ):
+        row = catalogue.TOPICS[topic]
+        if limit == 1 << bit and (row.called or row.upon_nomination):
+            return f'{row.prompt} You may declare "{phrase(topic, [], [])}", or pass.'
     declares = limit & ~(events.MAY_SHOOT | asks | events.MAY_NOT_PASS)
     ways += ["shoot as the Slayer (anyone may pretend)"] if limit & events.MAY_SHOOT else []
     ways += ["ask the Storyteller in private"] if limit & asks else []
     ways += ["declare an ability aloud (anyone may pretend)"] if declares else []
+    if limit & events.MAY_NOT_PASS and square.asked["seats"]:
+        return "You have been nominated in the riot, and must nominate a living seat."
     if limit & events.MAY_NOT_PASS:
         return "You have died, and must declare your ability's choice aloud."
     return f"You may {', '.join(ways)}, or pass."
@@ -195,6 +222,8 @@ def _waking(square: Square, topic: TopicId, draft: str) -> str:
     opening = "You are woken" if row.told else f"You wake as the {source}"
     purpose = f" {row.prompt}" if row.prompt else ""
     pick = "Choose a seat" if parts.is_seat(row.parts[0]) else "Name a character"
+    pick = "Answer yes or no" if row.parts[0] == parts.ANSWER else pick
+    pick = f"Give a number ({legend(topic, 0)})" if row.labels_of(0) else pick
     return f"{opening}: {draft}.{purpose} {pick}{', or pass' if square.asked['limit'] else ''}."
 
 
@@ -213,6 +242,8 @@ def _request(square: Square, view: View, setup: Setup) -> str:
     if prompt == events.TO_WAKE:
         return _waking(square, topic, draft)
     what = _DRAFTS.get(square.verb, "choice")
+    if prompt == events.TO_NUMBER and (meanings := legend(topic, len(square.parts))):
+        return f"Your {what} so far: {draft}. Give the number: {meanings}."
     return f"Your {what} so far: {draft}. {_NEXT_PART.get(prompt, 'Choose.')}"
 
 

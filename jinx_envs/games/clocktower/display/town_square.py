@@ -14,6 +14,9 @@ class Square:
         self.day, self.phase, self.round, self.winner = 1, events.NIGHT, 0, NONE
         self.lot = self.block = self.nominator = self.nominee = NONE
         self.top, self.feared = 0, False
+        self.doubled: set[int] = set()  # while dead, these have two votes that are never spent
+        self.hushed = False  # whether the latest vote today was secret
+        self.announced: list[Event] = []
         self.dead: set[int] = set()
         self.votes_spent: set[int] = set()
         self.votes: dict[int, int] = {}
@@ -51,7 +54,15 @@ class Square:
                 self.feared = True
             case "dawn":
                 self.phase, self.round, self.lot, self.top = events.TALKING, 0, NONE, 0
-                self.holding = False
+                self.holding = self.hushed = False
+            case "announced":
+                self.announced.append(event)
+            case "empowered":
+                self.doubled.add(event["seat"])
+            case "hushed":
+                self.hushed = True
+            case "sealed":
+                self.nominee, self.votes, self.block = NONE, {}, NONE
             case "phase":
                 self.phase, self.round = event["phase"], event["round"]
             case "died":
@@ -68,9 +79,11 @@ class Square:
                 self.whispers.append((event["seat"], event["listener"]))
             case "nominated":
                 self.nominator, self.nominee, self.votes = event["seat"], event["nominee"], {}
+                self.hushed = False
             case "voted":
-                self.votes[event["seat"]] = event["yes"]
-                self.votes_spent |= self.dead & {event["seat"]} if event["yes"] else set()
+                ghosts = self.dead & {event["seat"]}
+                self.votes[event["seat"]] = event["yes"] * (1 + len(ghosts & self.doubled))
+                self.votes_spent |= ghosts - self.doubled if event["yes"] else set()
             case "tallied":
                 self.nominee, self.votes = NONE, {}
                 self.block, self.top = event["block"], event["top"]
@@ -92,7 +105,7 @@ class Square:
                 self.gold = event["gold"]
             case "sale":
                 self.gold, self.holding = event["gold"], bool(event["won"])
-            case "learnt" | "learnt_by_lot":
+            case "learnt" | "learnt_by_lot" | "announced":
                 self.every_clue.insert(0, event)
                 self.clues = self.every_clue[:CLUES]
                 if event["topic"] in (speech.MY_DEMON, speech.MY_MINION):

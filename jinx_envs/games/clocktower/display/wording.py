@@ -24,7 +24,9 @@ def marks_of(marks: int) -> list[str]:
     return [parts.MARKS[mark] for mark in members_of(marks)]
 
 
-def _part(kind: int, value: int, names: Sequence[str]) -> str:
+def _part(kind: int, value: int, names: Sequence[str], labels: Sequence[str] = ()) -> str:
+    if labels:
+        return labels[value]
     if kind in (parts.SEAT, parts.PLACE):
         return names[value]
     if kind == parts.ANSWER:
@@ -38,10 +40,16 @@ def phrase(topic: int, values: Sequence[int], names: Sequence[str]) -> str:
     """What a topic says. Parts that are still to come show as blanks."""
     row = catalogue.TOPICS[topic]
     words = [
-        _part(kind, value, names) if value != NONE else "nobody"
-        for kind, value in zip(row.parts, values, strict=False)
+        _part(kind, value, names, row.labels_of(place)) if value != NONE else "nobody"
+        for place, (kind, value) in enumerate(zip(row.parts, values, strict=False))
     ]
     return row.says.format(*words, *["___"] * (len(row.parts) - len(words)))
+
+
+def legend(topic: int, place: int) -> str:
+    """What each number means as one part of a topic, or nothing if it is just a number."""
+    labels = catalogue.TOPICS[topic].labels_of(place)
+    return "; ".join(f"{number} for {label}" for number, label in enumerate(labels))
 
 
 def clue(event: Event, names: Sequence[str]) -> str:
@@ -54,7 +62,8 @@ def clue(event: Event, names: Sequence[str]) -> str:
         return f"{words} (day {event['date']})"
     source = "evil's briefing" if row.source == NONE else name_of(row.source)
     lot = " lot" if event.kind == "learnt_by_lot" else ""
-    return f"{words} ({source}{lot}, {'day' if row.by_day else 'night'} {event['date']})"
+    when = "day" if row.by_day else "night or day" if row.anytime else "night"
+    return f"{words} ({source}{lot}, {when} {event['date']})"
 
 
 def notice(event: Event, names: Sequence[str]) -> str:
@@ -123,6 +132,17 @@ def describe(event: Event, names: Sequence[str]) -> str:
             return f"{who} reads the Grimoire: {entry(event, names)}."
         case "feared":
             return "The Fearmonger has chosen a new seat."
+        case "announced":
+            words = phrase(event["topic"], [event[key] for key in "abc"], names)
+            return f"The Storyteller announces: {words}."
+        case "empowered":
+            return f"From now on {who} nominates twice a day, and has two votes."
+        case "hushed":
+            return f"Eyes are closed: the vote on {names[event['nominee']]} is secret."
+        case "proxied":
+            return f"Storyteller, for itself: {clue(event, names)}."
+        case "sits":
+            return f"Storyteller: {who} is the babysitter."
         case "sale":
             return _sale(event, who)
         case "became":

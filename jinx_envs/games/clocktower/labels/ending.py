@@ -11,6 +11,7 @@ from jinx_envs.games.clocktower.display.wording import TEAMS, name_of
 from jinx_envs.games.clocktower.labels.replay import readable
 from jinx_envs.games.clocktower.mechanics import effects, grimoire
 from jinx_envs.games.clocktower.model import catalogue, terms
+from jinx_envs.games.clocktower.model import state as g
 from jinx_envs.games.clocktower.model.effects import MARKED
 from jinx_envs.games.clocktower.model.terms import BY_ABILITY, GOOD, LOT, NONE, members_of
 
@@ -27,6 +28,15 @@ _FATES = {
 }
 
 
+_UNHEARD = ("ended", "token", "became")
+_DECLARED = {
+    "alsaahir": "{0} named every Minion and Demon",
+    "cultleader": "every good seat joined the cult of {1}",
+    "damsel": "{0} guessed that {1} had the Damsel's ability",
+    "riot": "{0} stopped the riot, which wins for good only if just one Riot lives",
+}
+
+
 class Ending:
     """`cause` is "no demon", "two alive", "time", or the id of the ability that decided it.
 
@@ -36,8 +46,12 @@ class Ending:
     def __init__(self, table: Table) -> None:
         self._s, self._names, self._told = readable(table), table.names, table.history(None)
         self._today = [*takewhile(lambda event: event.kind != "night", reversed(self._told))][::-1]
-        self.winner = self._s.winner
+        # Until the last word, which is a Heretic's, this is the team that met a condition to win.
+        self.winner = self._s.winner ^ self._s.overturned
         self.cause, self._reason = self._find()
+        if self._s.overturned:
+            self._reason += f". That would win for {TEAMS[self.winner]}, but a Heretic reverses it"
+            self.cause, self.winner = "heretic", self._s.winner
 
     @property
     def text(self) -> str:
@@ -54,9 +68,14 @@ class Ending:
         s = self._s
         if self.winner == NONE:
             return "time", f"day {s.day} was the last, and neither team had won by its end"
+        if s.decree:
+            fate = "an Atheist is in play" if self.winner == GOOD else "no sober Atheist is in play"
+            return "atheist", f"the town executed the Storyteller, and {fate}"
+        if declared := self._by_declaration():
+            return declared
         if found := self._extra_day():
             return "mastermind", found
-        if self.winner == GOOD and not grimoire.living_demons(s):
+        if self.winner == GOOD and not (grimoire.living_demons(s) or self._is_godless()):
             return "no demon", self._no_demon()
         living = members_of(s.alive | s.feigning)
         if self.winner != GOOD and len(living) <= 2:
@@ -64,6 +83,22 @@ class Ending:
             last = _latest(self._told, "killed")
             return "two alive", f"{self._fate(last)}, which left only {left} alive"
         return self._by_ability()
+
+    def _is_godless(self) -> bool:
+        return bool(self._s.users[cast.ATHEIST] & self._s.proxied)
+
+    def _by_declaration(self) -> tuple[str, str] | None:
+        """A declaration that ends the game is the last thing that the town hears."""
+        heard = [event for event in self._today if event.kind not in _UNHEARD]
+        if not heard or heard[-1].kind != "declared":
+            return None
+        last = heard[-1]
+        source = catalogue.TOPICS[last["topic"]].source
+        if catalogue.CHARACTERS[source].id not in _DECLARED:
+            return None
+        cause = catalogue.CHARACTERS[source].id
+        about = self._who(last["a"]) if last["a"] != NONE else ""
+        return cause, _DECLARED[cause].format(self._who(last["seat"]), about)
 
     def _who(self, seat: int, ability: int = NONE) -> str:
         character = self._s.character[seat]
@@ -89,6 +124,9 @@ class Ending:
         for use in self._working("mastermind"):
             if s.memory[use] >> self.winner & 1:
                 start = f"the Demon was executed, but {self._holder(use)} won evil one more day"
+                if s.night:
+                    choice = "all" if self.winner != GOOD else "not all"
+                    return f"{start}, and {choice} of the Al-Hadikhia's three chose life"
                 if executed is None:
                     return f"{start}, on which nobody was executed"
                 victim = f"{self._who(executed['seat'])}, who was {TEAMS[1 - self.winner]}"
@@ -101,6 +139,10 @@ class Ending:
         changes = [event for event in self._told if event.kind in ("killed", "became")]
         deaths = [event for event in changes if event.kind == "killed"]
         fall = next((event for event in deaths[::-1] if demons >> event["seat"] & 1), None)
+        if fall is None and cast.SUMMONER in (
+            e["character"] for e in changes if e.kind == "became"
+        ):
+            return "no Demon lives, and no Summoner is left to make one"
         if fall is None:
             return "the last Demon was changed into another character, so no Demon lives"
         reason = f"{self._fate(fall)}, and no Demon lives"
@@ -116,6 +158,8 @@ class Ending:
                 return "klutz", f"{self._who(last['seat'], source)} died, and {pointed}"
         if last and last.kind == "executed" and (found := self._by_execution(last["seat"])):
             return found
+        if found := self._by_a_later_ability():
+            return found
         if s.executed == NONE:
             for use in self._working("mayor") if grimoire.living(s) == 3 else ():
                 if grimoire.team_of(s, s.owner[use]) == self.winner:
@@ -125,7 +169,42 @@ class Ending:
                 return "vortox", f"nobody was executed today, which wins for {self._holder(use)}"
         return "", "a character's ability decided the game"
 
+    def _by_a_later_ability(self) -> tuple[str, str] | None:
+        s = self._s
+        for use in self._working("wizard"):
+            if effects.marked(s, use, MARKED) and grimoire.team_of(s, s.owner[use]) == self.winner:
+                return "wizard", f"{self._holder(use)} had wished to win, and the day is over"
+        for demon in ("leviathan", "riot"):
+            if uses := self._working(demon):
+                return demon, self._by_daylight(self._holder(uses[0]))
+        if self.winner != GOOD and not grimoire.living_demons(s) and not self._is_godless():
+            return (
+                "summoner",
+                "an Alchemist with the Summoner's ability died before it could summon",
+            )
+        return None
+
+    def _by_daylight(self, demon: str) -> str:
+        """The Leviathan and Riot end a game by their own rule, or by one of their jinxes."""
+        s, last = self._s, _latest(self._today, "executed", "nominated")
+        death = _latest(self._today, "killed")
+        at_dusk = s.stage == g.EVENING
+        if self.winner == GOOD and at_dusk:
+            return f"a Mayor saw day {s.day} end with no execution, against {demon}"
+        if self.winner == GOOD:
+            return f"{demon} nominated a seat that was guarded against it, and had it executed"
+        if at_dusk:
+            return f"day {s.day} ended, which wins for {demon}"
+        if last and last.kind == "executed" and death is None:
+            return (
+                f"{self._who(last['seat'])} was one good seat too many to execute, against {demon}"
+            )
+        return f"{self._fate(death)}, and was a grandchild, which wins for {demon}"
+
     def _by_execution(self, seat: int) -> tuple[str, str] | None:
+        for use in self._working("goblin"):
+            if self._s.owner[use] == seat and self._s.memory[use] == self._s.day:
+                return "goblin", f"{self._holder(use)} said what it was, and was executed"
         s, saint = self._s, cast.NUMBERS["saint"]
         loses = grimoire.team_of(s, seat) != self.winner
         if s.executed_dead == seat and loses and self._had(seat, saint):

@@ -8,7 +8,8 @@ from jinx_envs.games.clocktower import topics
 from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.labels.schedule import place_of, places_of
 from jinx_envs.games.clocktower.model import events
-from jinx_envs.games.clocktower.model.terms import CharacterId
+from jinx_envs.games.clocktower.model.catalogue import TYPE_OF
+from jinx_envs.games.clocktower.model.terms import DEMON
 
 
 class Grimoire(NamedTuple):
@@ -18,6 +19,10 @@ class Grimoire(NamedTuple):
     evil: frozenset[int]
     alive: frozenset[int]
     decisions: int  # made so far in the game
+    sitter: int = NONE  # the seat that counts as a Demon which has none
+
+    def type(self, seat: int) -> int:
+        return DEMON if seat == self.sitter else int(TYPE_OF[self.characters[seat]])
 
 
 class Clue(NamedTuple):
@@ -65,8 +70,8 @@ class History:
         """The (gold, whether it won) of each seat and day."""
         self.nominations: dict[int, list[tuple[int, Grimoire]]] = defaultdict(list)
         """Each day's nominators, with the Grimoire as they spoke."""
-        self.voters: dict[int, list[CharacterId]] = defaultdict(list)
-        """The character behind each yes vote of each day."""
+        self.voters: dict[int, list[int]] = defaultdict(list)
+        """The type of the seat behind each yes vote of each day."""
         self.declarations: dict[tuple[int, int, int], list[tuple[tuple[int, ...], Grimoire]]]
         self.declarations = defaultdict(list)
         """The parts of each, with the Grimoire as it was made, by speaker, day and topic."""
@@ -79,7 +84,7 @@ class History:
         self._evil: frozenset[int] = frozenset()
         self._alive = frozenset(range(players))
         self._day = self._round = self._decisions = self._place = 0
-        self._night = False
+        self._night, self._sitter = False, NONE
         for row in log:
             if row[1] == events.CHOSE:
                 self._decisions += 1
@@ -87,7 +92,9 @@ class History:
                 self._read(*row)
 
     def _now(self) -> Grimoire:
-        return Grimoire(tuple(self._characters), self._evil, self._alive, self._decisions)
+        return Grimoire(
+            tuple(self._characters), self._evil, self._alive, self._decisions, self._sitter
+        )
 
     def _read(self, audience: int, kind: int, a: int, b: int, c: int, *rest: int) -> None:
         day = self._day
@@ -100,8 +107,13 @@ class History:
         elif kind == events.LEARNT or kind == events.LEARNT_BY_LOT:
             clue = Clue(b, c, _parts(b, rest), kind == events.LEARNT_BY_LOT, self._now())
             self.clues[a].append(clue)
-            if self._night:
+            if self._night and not topics.TOPICS[b].anytime:
                 self._reach_step(clue)
+        elif kind == events.ANNOUNCED:
+            for clues in self.clues:
+                clues.append(Clue(a, b, _parts(a, (c, *rest)), False, self._now()))
+        elif kind == events.SITS:
+            self._sitter = a
         elif kind == events.GRIMOIRE:
             self.pages[a, day, b].append((c, rest[1]))
         elif kind == events.SALE:
@@ -111,7 +123,7 @@ class History:
         elif kind == events.NOMINATED:
             self.nominations[day].append((a, self._now()))
         elif kind == events.VOTED and c:
-            self.voters[day].append(self._characters[a])
+            self.voters[day].append(self._now().type(a))
         elif kind == events.DECLARED:
             self.public.declared.add((a, day, b))
             self.declarations[a, day, b].append((_parts(b, rest), self._now()))
@@ -146,7 +158,7 @@ class History:
 
     def grimoire_for(self, topic: int, date: int) -> Grimoire:
         """The Grimoire when a topic's turn came that night, whether or not anyone woke for it."""
-        if topics.TOPICS[topic].by_day:
+        if topics.TOPICS[topic].by_day or topics.TOPICS[topic].anytime:
             return self.dawns[date]
         place = place_of(topic, date)
         seen = (grimoire for at, grimoire in self._before_steps[date] if at >= place)

@@ -23,7 +23,9 @@ _KINDS = {
 
 # Evil's briefing comes from no character's file.
 meaning.true(topics.MY_DEMON)(lambda truth, seat: truth.type(seat) == cast.DEMON)
-meaning.true(topics.MY_MINION)(lambda truth, seat: truth.type(seat) == cast.MINION)
+meaning.true(topics.MY_MINION)(
+    lambda truth, seat: cast.TYPE_OF[truth.character(seat)] == cast.MINION
+)
 meaning.true(topics.BLUFF)(lambda truth, character: not meaning.in_play(truth, character))
 meaning.fits(topics.MY_DEMON, topics.MY_MINION)(meaning.another_seat)
 
@@ -85,7 +87,8 @@ class Labeller:
 
     def _was_read(self, speech: Speech) -> bool:
         """Whether a speech repeats part of a Grimoire, which comes as pages and not as clues."""
-        if topics.TOPICS[speech.topic].source != cast.SPY:
+        row = topics.TOPICS[speech.topic]
+        if row.source != cast.SPY and topics.MARK not in row.parts:
             return False
         seat, *entry = speech.parts
         pages = self.history.pages.get((speech.speaker, speech.date, seat), ())

@@ -34,6 +34,8 @@ def _marks(table: Table) -> Iterator[str | None]:
     for _, kind, seat, *_ in table.log():
         if kind == events.NIGHTFALL:
             day += 1
+        elif kind == events.ANNOUNCED:
+            counts = [count + 1 for count in counts]
         elif kind in (events.SAID, events.WHISPERED):
             said = next(speeches)
             yield _speech_mark(said.topic, labeller.label(said))
@@ -53,6 +55,7 @@ def _follow(seats: list[Json], event: Event) -> None:
         seats[event["seat"]] |= truth | {"believes": shown}
     elif event.kind == "raised" or (event.kind == "killed" and event["cause"] != FEIGNED):
         seats[event["seat"]]["dead"] = event.kind == "killed"
+
     elif event.kind == "said" and event["topic"] == speech.CLAIM:
         seats[event["seat"]]["claim"] = name_of(event["a"])
 

@@ -59,6 +59,7 @@ class Town(meaning.Town):
         self._topic, self._number, self.speaker = TOPICS[speech.topic], speech.topic, speech.speaker
         self._place = place_of(speech.topic, speech.date)
         self.players, self.script, self.loose_setup = setup.players, setup.script, setup.loose
+        self.sparing = not setup.abilities.isdisjoint(meaning.SPARES)
         self.feigning = not setup.abilities.isdisjoint(meaning.FEIGNS_DEATH)
         self.evil_seats = 1 + int(USUAL_MINIONS[setup.players])
         sale = speech.date if self._topic.by_day else speech.date - 1
@@ -110,7 +111,9 @@ class Town(meaning.Town):
     def _could_reach(self) -> bool:
         ability = self._topic.source
         if ability == NONE:  # evil's briefing
-            return self._date == 1
+            return self._date == 1 or any(CHARACTERS[each].briefs for each in self._setup.abilities)
+        if self._topic.anytime:  # perhaps by a lot, of that day or an earlier one
+            return self._may_exist(ability) or ability in self._public.lots.values()
         if not self._may_exist(ability) or (self._place == NONE and not self._topic.by_day):
             return False
         when = NONE if self._topic.by_day else night_steps(self._date)[self._place].when
@@ -126,11 +129,14 @@ class Town(meaning.Town):
     def _bought(self, ability: CharacterId) -> bool:
         """Whether the lot was this ability, or could have turned into it that night."""
         granted = is_a(ability, catalogue.LOT_GRANTS[self.lot]) and not self._topic.by_day
+        granted = granted or (self.lot != NONE and is_a(ability, CHARACTERS[self.lot].lot_lends))
         return ability == self.lot or (granted and ability in self.script)
 
     def _granted(self, ability: CharacterId) -> bool:
         """Whether a character could have gained it beside its own."""
-        return ability in self.script and any(is_a(ability, GRANTS[each]) for each in self.script)
+        types = [GRANTS[each] for each in self.script]
+        types += [CHARACTERS[lot].lot_lends for lot in self._public.lots.values()]
+        return ability in self.script and any(is_a(ability, each) for each in types)
 
     def _may_exist(self, ability: CharacterId) -> bool:
         return self.allows(ability) or self._bought(ability) or self._granted(ability)

@@ -17,6 +17,7 @@ class Truth(meaning.Truth):
 
     def __init__(self, history: History, replay: Replay, speech: Speech, clue: Clue | None) -> None:
         self.real = clue is not None
+        self.faithful = clue is not None and clue.parts == speech.parts
         self._history, self._replay, self._speech, self._clue = history, replay, speech, clue
         self._grimoire = clue.grimoire if clue else history.grimoire_for(speech.topic, speech.date)
         self.speaker, self.seats = speech.speaker, range(len(self._grimoire.characters))
@@ -25,7 +26,7 @@ class Truth(meaning.Truth):
         return self._grimoire.characters[seat]
 
     def type(self, seat: Seat) -> int:
-        return CHARACTERS[self.character(seat)].type
+        return self._grimoire.type(seat)
 
     def evil(self, seat: Seat) -> bool:
         return seat in self._grimoire.evil
@@ -38,7 +39,7 @@ class Truth(meaning.Truth):
         return [CHARACTERS[then.characters[seat]].type for seat, then in nominations]
 
     def voter_types(self) -> list[int]:
-        return [CHARACTERS[each].type for each in self._history.voters[self._speech.date - 1]]
+        return self._history.voters[self._speech.date - 1]
 
     def night_before(self) -> tuple[meaning.Truth, tuple[int, ...]] | None:
         history, me = self._history, self.speaker

@@ -2,11 +2,11 @@
 
 from jinx_envs.engine import count_bits, has, lowest_bit, rule
 from jinx_envs.games.clocktower.mechanics import effects
-from jinx_envs.games.clocktower.mechanics.grimoire import in_play, seats_of
+from jinx_envs.games.clocktower.mechanics.grimoire import in_play, undeceived
 from jinx_envs.games.clocktower.mechanics.messages import learn
 from jinx_envs.games.clocktower.model import speech
-from jinx_envs.games.clocktower.model.catalogue import ALWAYS_DRUNK
-from jinx_envs.games.clocktower.model.effects import INTRUDING
+from jinx_envs.games.clocktower.model.catalogue import ALWAYS_DRUNK, TOKENS
+from jinx_envs.games.clocktower.model.effects import ESTRANGED, INTRUDING
 from jinx_envs.games.clocktower.model.plan import bit_of, character_at, on_script
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import (
@@ -63,11 +63,26 @@ def introduce_evil(s: State) -> None:
     for seat in range(s.players):
         tokens |= bit_of(s.plan, s.shown[seat] + 0)
     s.bluffs = choose_bluffs(s, kinds.BLUFFS, on_script(s.plan, ANY_GOOD) & ~in_play(s), tokens)
-    demons, minions = seats_of(s, ANY_DEMON), seats_of(s, ANY_MINION)
-    intruders = effects.affected(s, INTRUDING)
+    acquaint(s, ~effects.affected(s, ESTRANGED), s.bluffs)
+
+
+@rule
+def fresh_bluffs(s: State, kind: int) -> CharacterSet:
+    """Three for a seat other than the Demon."""
+    return choose_bluffs(s, kind, on_script(s.plan, ANY_GOOD) & ~in_play(s), 0)
+
+
+@rule
+def acquaint(s: State, known: SeatSet, bluffs: CharacterSet) -> None:
+    """Show evil those of it that may be `known`. A seat that thinks it is good is left out."""
+    demons, minions = undeceived(s, ANY_DEMON), undeceived(s, ANY_MINION)
+    intruders = effects.affected(s, INTRUDING) if demons else 0
     for seat in range(s.players):
         if has(minions, seat):
-            introduce(s, seat, speech.MY_DEMON, demons | intruders)
-            introduce(s, seat, speech.MY_MINION, minions)
+            introduce(s, seat, speech.MY_DEMON, (demons | intruders) & known)
+            introduce(s, seat, speech.MY_MINION, minions & known)
+        elif has(demons, seat) and TOKENS[s.character[seat]] > 1:  # an intruder seems one of many
+            introduce(s, seat, speech.MY_DEMON, (demons | intruders) & known)
+            brief_demon(s, seat, minions & known, bluffs)
         elif has(demons, seat):
-            brief_demon(s, seat, minions | intruders, s.bluffs)
+            brief_demon(s, seat, (minions | intruders) & known, bluffs)

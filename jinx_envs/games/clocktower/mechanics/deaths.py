@@ -5,13 +5,14 @@ An ability only adds to the queue. `rules.resolution` works through it once the 
 
 from jinx_envs.engine import NOBODY, has, lowest_bit, rule, tell
 from jinx_envs.games.clocktower.mechanics import effects, uses
-from jinx_envs.games.clocktower.mechanics.grimoire import fails, owner
-from jinx_envs.games.clocktower.mechanics.messages import announce
+from jinx_envs.games.clocktower.mechanics.grimoire import fails, owner, seats_of
+from jinx_envs.games.clocktower.mechanics.messages import announce, record
 from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.model.catalogue import TYPE_BIT
 from jinx_envs.games.clocktower.model.effects import FEIGNING, FOR_GOOD
 from jinx_envs.games.clocktower.model.state import MAX_DOOMED, State
 from jinx_envs.games.clocktower.model.terms import (
+    ANY_DEMON,
     ATTACK,
     BY_ABILITY,
     EXECUTION,
@@ -19,8 +20,11 @@ from jinx_envs.games.clocktower.model.terms import (
     NONE,
     OWN_ATTACK,
     Seat,
+    SeatSet,
+    TopicId,
     Use,
 )
+from jinx_envs.games.clocktower.storyteller import choices, kinds
 
 VICTIM, CAUSE, KILLER, FLAGS = range(4)  # the columns of `State.doomed`
 UNSTOPPABLE = 1  # nothing can prevent it
@@ -57,6 +61,29 @@ def is_attack(cause: int) -> bool:
 
 
 @rule
+def by_a_demon(s: State, cause: int, killer: Use) -> bool:
+    """Whether a death is a Demon's attack, and not that of a lot's buyer."""
+    if not s.night or not is_attack(cause) or killer == NONE:
+        return False
+    return has(seats_of(s, ANY_DEMON), owner(s, killer))
+
+
+@rule
+def storyteller_attacks(
+    s: State, use: Use, topic: TopicId, usual: SeatSet, spared: SeatSet
+) -> Seat:
+    """Have the Storyteller choose whom a use attacks, or nobody. `topic` records the seat."""
+    nobody, seats = 1 << kinds.ZERO, (s.alive | s.feigning) & ~spared
+    usual = choices.prefer(usual & seats, nobody)
+    victim = choices.choose_among(s, kinds.NIGHT_VICTIM, seats | nobody, usual)
+    if victim == kinds.ZERO:
+        return NONE
+    record(s, use, topic, victim)
+    attack(s, use, victim)
+    return victim
+
+
+@rule
 def condemn(s: State, seat: Seat) -> None:
     """From a hook `on.close`: execute this seat today, in place of whoever is on the block."""
     s.block, s.block_nominator, s.voted_out = seat, NONE, NONE
@@ -71,7 +98,8 @@ def announce_fates(s: State, at_night: int) -> None:
     while died:
         announce(s, events.DIED, lowest_bit(died), at_night, 0, 0)
         died &= died - 1
-    s.votes_spent &= ~revived
+    if revived:
+        s.votes_spent, s.spent_unseen = s.votes_spent & ~revived, s.spent_unseen & ~revived
     while revived:
         announce(s, events.REVIVED, lowest_bit(revived), 0, 0, 0)
         revived &= revived - 1

@@ -10,17 +10,28 @@ from jinx_envs.games.clocktower.model.catalogue import OUTLIVES
 from jinx_envs.games.clocktower.model.effects import (
     DRUNK,
     EXPIRY,
+    FOR_GOOD,
+    FRAMED,
     KIND,
     MAX_EFFECTS,
     MEMO,
     POISONED,
+    SILENCED,
     SOURCE,
     STANDING,
     TARGETS,
     VOID,
 )
 from jinx_envs.games.clocktower.model.state import State
-from jinx_envs.games.clocktower.model.terms import NONE, CharacterId, Seat, SeatSet, Use, UseSet
+from jinx_envs.games.clocktower.model.terms import (
+    LOT,
+    NONE,
+    CharacterId,
+    Seat,
+    SeatSet,
+    Use,
+    UseSet,
+)
 
 
 @rule
@@ -32,6 +43,12 @@ def until_dawn(s: State) -> int:
 def until_dusk(s: State, days_after: int) -> int:
     """The coming dusk, or one so many days after it."""
     return 2 * (s.day + days_after) + 1
+
+
+@rule
+def while_held(s: State, use: Use) -> int:
+    """For good; but a lot's effect sees the next day out."""
+    return until_dusk(s, 1 - s.night) if use == LOT else FOR_GOOD
 
 
 @rule
@@ -56,6 +73,8 @@ def place(s: State, source: Use, kind: int, targets: SeatSet, expiry: int) -> in
     row, table = _row_for(s, source, kind, expiry), s.effects
     table[row, TARGETS] = targets | (table[row, TARGETS] if source == NONE else 0)
     table[row, EXPIRY], table[row, VOID] = expiry, 0
+    if SILENCED <= kind <= FRAMED:
+        s.meddled = 1
     s.unsettled = 1
     return row
 

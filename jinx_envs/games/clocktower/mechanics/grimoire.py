@@ -8,6 +8,7 @@ from jinx_envs.games.clocktower.model.terms import (
     ANY_DEMON,
     ANY_EVIL,
     EVIL,
+    GOOD,
     LOT,
     CharacterId,
     CharacterSet,
@@ -26,8 +27,8 @@ def living(s: State) -> int:
 
 @rule
 def seats_of(s: State, types: TypeSet) -> SeatSet:
-    """The seats, alive or dead, whose true character is of one of `types`."""
-    seats = 0
+    """The seats, alive or dead, whose true character is of one of `types`. A sitter is a Demon."""
+    seats = s.sitter if types & ANY_DEMON else 0
     for seat in range(s.players):
         seats |= (types >> TYPE_OF[s.character[seat]] & 1) << seat
     return seats
@@ -49,7 +50,7 @@ def living_demons(s: State) -> SeatSet:
 
 @rule
 def in_play(s: State) -> CharacterSet:
-    characters = 0
+    characters = s.unseated
     for seat in range(s.players):
         characters |= bit_of(s.plan, s.character[seat] + 0)
     return characters
@@ -78,9 +79,23 @@ def team_of(s: State, seat: Seat) -> int:
 
 @rule
 def believed_team(s: State, seat: Seat) -> int:
-    """A seat that is shown an evil character in place of its own is told that it is evil."""
-    deluded = s.ability[seat] != s.character[seat] and is_a(s.ability[seat] + 0, ANY_EVIL)
-    return EVIL if deluded else team_of(s, seat)
+    """A seat that is shown a character of the other team is told that it is on that team."""
+    if s.ability[seat] != s.character[seat]:
+        if is_a(s.ability[seat] + 0, ANY_EVIL):
+            return EVIL
+        if is_a(s.character[seat] + 0, ANY_EVIL):
+            return GOOD
+    return (s.evil ^ s.unaware) >> seat & 1
+
+
+@rule
+def undeceived(s: State, types: TypeSet) -> SeatSet:
+    """The seats whose character is of one of `types`, and that were shown it."""
+    seats = 0
+    for seat in range(s.players):
+        known = s.ability[seat] == s.character[seat] and is_a(s.character[seat] + 0, types)
+        seats |= 1 << seat if known else 0
+    return seats
 
 
 @rule
@@ -107,13 +122,15 @@ def nearest(s: State, seat: Seat, among: SeatSet, stride: int) -> Seat:
 @rule
 def sober(s: State, use: Use) -> bool:
     """Whether a use is real, and free of drink and poison. The Djinn keeps a lot so."""
-    return not has(s.hollow, use) and (use >= LOT or not has(s.impaired, s.owner[use] + 0))
+    if has(s.hollow, use):
+        return False
+    return use >= LOT or not has(s.impaired, s.owner[use] + 0) or has(s.proxied | s.borrowed, use)
 
 
 @rule
 def present(s: State, use: Use) -> bool:
     """Whether death has not taken a use away. The dead keep a lot."""
-    return use >= LOT or has(s.alive | s.undead, s.owner[use] + 0)
+    return use >= LOT or has(s.alive | s.undead, s.owner[use] + 0) or has(s.proxied, use)
 
 
 @rule
@@ -143,7 +160,7 @@ def uses_of(s: State, seat: Seat, ability: CharacterId) -> UseSet:
         use = lowest_bit(uses)
         uses &= uses - 1
         found |= 1 << use if s.owner[use] == seat else 0
-    return found
+    return found & ~s.proxied
 
 
 @rule
@@ -169,6 +186,19 @@ def owners(s: State, uses: UseSet) -> SeatSet:
 def trigger(s: State, use: Use) -> None:
     """Have a use woken by its next step that waits to be `TRIGGERED`."""
     s.triggered |= 1 << use
+
+
+@rule
+def speaks_for_all(s: State, use: Use) -> bool:
+    """Whether a use is the first of its ability that works, for what happens only once."""
+    working = working_uses(s, s.ability[use] + 0)
+    return working != 0 and use == lowest_bit(working)
+
+
+@rule
+def first_day(s: State, use: Use) -> int:
+    """From a hook `on.arrival`: the first day for the whole of which a use will be held."""
+    return s.day if s.night or use == LOT else s.day + 1
 
 
 @rule

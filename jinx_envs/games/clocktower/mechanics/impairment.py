@@ -2,21 +2,32 @@
 
 from jinx_envs.engine import has, lowest_bit, rule
 from jinx_envs.games.clocktower.mechanics import effects
-from jinx_envs.games.clocktower.mechanics.grimoire import sober
+from jinx_envs.games.clocktower.mechanics.grimoire import seats_of, sober, works
 from jinx_envs.games.clocktower.model.catalogue import is_a
 from jinx_envs.games.clocktower.model.effects import (
     DRUNK,
+    FRAMED,
     KIND,
     MISLED,
     POISONED,
     SAFE,
+    SILENCED,
     SOURCE,
+    TAINTED,
     TARGETS,
     UNDEAD,
     VOID,
 )
 from jinx_envs.games.clocktower.model.state import State
-from jinx_envs.games.clocktower.model.terms import ANY_DEMON, LOT, NONE, SeatSet, Use, UseSet
+from jinx_envs.games.clocktower.model.terms import (
+    ANY_DEMON,
+    ANY_MINION,
+    LOT,
+    NONE,
+    SeatSet,
+    Use,
+    UseSet,
+)
 
 
 @rule
@@ -28,6 +39,7 @@ def _reach(s: State, row: int, safe: SeatSet) -> SeatSet:
     if source == NONE:
         return s.effects[row, TARGETS] + 0
     spared = safe if is_a(s.ability[source] + 0, ANY_DEMON) else 0
+    spared |= 1 << s.owner[source] if has(s.borrowed, source) else 0  # it suspends itself instead
     return s.effects[row, TARGETS] & ~spared if effects.lasts(s, source) else 0
 
 
@@ -82,7 +94,7 @@ def _apply_sources(s: State, safe: SeatSet) -> None:
 
 
 @rule
-def work_out(s: State) -> None:
+def _work_out(s: State) -> None:
     """Protection and undeath are first assumed to work, and dropped if their source is impaired."""
     _start_afresh(s)
     s.undead = s.feigning
@@ -95,3 +107,37 @@ def work_out(s: State) -> None:
         _start_afresh(s)
         _apply_sources(s, still_safe)
     s.misled = effects.affected(s, MISLED) & ~still_safe
+
+
+@rule
+def _suspend(s: State) -> bool:
+    """Work out which uses are suspended, as things stand. True if that has changed."""
+    before, silenced = s.suspended, effects.affected(s, SILENCED) & seats_of(s, ANY_MINION)
+    s.hollow, s.suspended = s.hollow & ~before, 0
+    for _ in range(3):  # a borrowed ability may have granted another
+        for use in range(LOT):
+            if s.ability[use] == NONE or has(s.hollow | s.proxied, use):
+                continue
+            seat = s.owner[use] + 0
+            stopped = has(silenced, seat) and is_a(s.ability[use] + 0, ANY_MINION)
+            if has(s.borrowed, use):
+                own = effects.marked(s, use, DRUNK) | effects.marked(s, use, POISONED)
+                stopped = has(own, seat) or not works(s, s.granter[use] + 0)
+            if stopped:
+                s.hollow, s.suspended = s.hollow | 1 << use, s.suspended | 1 << use
+    return s.suspended != before
+
+
+@rule
+def work_out(s: State) -> None:
+    """A suspension too is first assumed to work, so that it wins against its own victim."""
+    if not (s.meddled or s.borrowed):
+        _work_out(s)
+        return
+    _start_afresh(s)
+    _suspend(s)
+    for _ in range(3):
+        _work_out(s)
+        if not _suspend(s):
+            break
+    s.tainted, s.framed = effects.affected(s, TAINTED), effects.affected(s, FRAMED)

@@ -3,7 +3,7 @@
 An event's values are named in `model.events`. A clue's three parts are NONE where it has fewer.
 """
 
-from jinx_envs.engine import EVERYONE, all_seats, rule, tell
+from jinx_envs.engine import EVERYONE, NOBODY, all_seats, has, lowest_bit, rule, tell
 from jinx_envs.games.clocktower.model import events, parts
 from jinx_envs.games.clocktower.model.catalogue import INFORMS, PARTS
 from jinx_envs.games.clocktower.model.state import State
@@ -59,6 +59,9 @@ def learn(s: State, use: Use, topic: TopicId, first: int, second: int, third: in
     """Give a use's owner a clue, or a note of its choice. To tell any seat, give it as the use."""
     seat, kind = s.owner[use] + 0, events.LEARNT_BY_LOT if use == LOT else events.LEARNT
     clue = _in_order(topic, first, second, third)
+    if has(s.proxied, use):
+        tell(s, NOBODY, events.PROXIED, seat, topic, s.day, clue[0], clue[1], clue[2])
+        return
     s.informed |= INFORMS[topic] << seat
     s.abnormal |= (s.bent & INFORMS[topic]) << seat
     tell(s, 1 << seat, kind, seat, topic, s.day, clue[0], clue[1], clue[2])
@@ -83,3 +86,38 @@ def proclaim(s: State, seat: Seat, topic: TopicId, said: Parts) -> None:
     said = _in_order(topic, said[0], said[1], said[2])
     tell(s, EVERYONE, events.DECLARED, seat, topic, s.day, said[0], said[1], said[2])
     encoder.hear_declaration(s.views, seat, topic, s.day, said)
+
+
+@rule
+def herald(s: State, topic: TopicId, first: int, second: int, third: int) -> None:
+    """Have the Storyteller give every seat the same clue, aloud."""
+    clue = _in_order(topic, first, second, third)
+    tell(s, EVERYONE, events.ANNOUNCED, topic, s.day, clue[0], clue[1], clue[2], 0)
+    encoder.hear_announcement(s.plan, s.views, topic, s.day, clue)
+
+
+@rule
+def inform_all(s: State, seats: SeatSet, topic: TopicId, first: int, second: int) -> None:
+    """Give each of some seats the same clue, in private."""
+    while seats:
+        learn(s, lowest_bit(seats), topic, first, second, NONE)
+        seats &= seats - 1
+
+
+@rule
+def record(s: State, use: Use, topic: TopicId, seat: Seat) -> None:
+    """Show a spectator the seat that the Storyteller chose for a use. Its owner is not told."""
+    tell(s, NOBODY, events.PROXIED, s.owner[use] + 0, topic, s.day, seat, NONE, NONE)
+
+
+@rule
+def call(s: State, seats: SeatSet, topic: TopicId) -> None:
+    """Break off the day, to offer some seats one declaration. Who is called must be public."""
+    s.called, s.call_topic = seats, topic
+
+
+@rule
+def confirm_vote(s: State, seat: Seat, yes: int) -> None:
+    """Tell a secret vote to its voter alone."""
+    tell(s, 1 << seat, events.VOTED, seat, s.nominee, yes, 0, 0, 0)
+    encoder.hear_own_vote(s.plan, s.views, seat, s.nominee, yes)

@@ -1,11 +1,12 @@
 """How a seat counts to other abilities. With `bend` false each function gives the plain truth."""
 
-from jinx_envs.engine import lowest_bit, rule
+from jinx_envs.engine import has, lowest_bit, rule
 from jinx_envs.games.clocktower.mechanics.grimoire import character_of, sober, team_of
 from jinx_envs.games.clocktower.model.catalogue import PASSES_FOR, TYPE_BIT, is_a
 from jinx_envs.games.clocktower.model.plan import bit_of, character_at, on_script
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import (
+    ANY_DEMON,
     ANY_EVIL,
     ANY_GOOD,
     EVIL,
@@ -22,7 +23,7 @@ from jinx_envs.games.clocktower.storyteller import choices, kinds
 @rule
 def disguises(s: State, seat: Seat) -> CharacterSet:
     """The characters that a seat may pass for. Death does not stop that."""
-    types, rest = 0, s.disguising
+    types, rest = ANY_EVIL if has(s.framed, seat) else 0, s.disguising
     while rest:
         use = lowest_bit(rest)
         rest &= rest - 1
@@ -32,9 +33,15 @@ def disguises(s: State, seat: Seat) -> CharacterSet:
 
 
 @rule
+def _charge(s: State, seat: Seat) -> CharacterSet:
+    """The Demon that a seat is looking after, if any."""
+    return s.unseated if has(s.sitter, seat) else 0
+
+
+@rule
 def faces(s: State, seat: Seat) -> CharacterSet:
     """Every character that a seat may count as, its own included."""
-    return bit_of(s.plan, character_of(s, seat)) | disguises(s, seat)
+    return bit_of(s.plan, character_of(s, seat)) | disguises(s, seat) | _charge(s, seat)
 
 
 @rule
@@ -48,11 +55,22 @@ def could_be(s: State, characters: CharacterSet) -> SeatSet:
 
 @rule
 def possible_teams(s: State, seat: Seat) -> int:
+    if has(s.tainted, seat):
+        return 1 << EVIL
     masks, teams = disguises(s, seat), 1 << team_of(s, seat)
     if masks:
         teams |= 1 << GOOD if masks & on_script(s.plan, ANY_GOOD) else 0
         teams |= 1 << EVIL if masks & on_script(s.plan, ANY_EVIL) else 0
     return teams
+
+
+@rule
+def could_be_on(s: State, team: int) -> SeatSet:
+    """The seats that may count as on a team."""
+    seats = 0
+    for seat in range(s.players):
+        seats |= (possible_teams(s, seat) >> team & 1) << seat
+    return seats
 
 
 @rule
@@ -66,7 +84,8 @@ def possible_types(s: State, seat: Seat) -> TypeSet:
 @rule
 def appearance(s: State, seat: Seat) -> int:
     """For the history: a seat's type as a set, and four bits up the types it may count as."""
-    return TYPE_BIT[s.character[seat]] | possible_types(s, seat) << 4
+    sits = ANY_DEMON | ANY_DEMON << 4 if has(s.sitter, seat) else 0
+    return TYPE_BIT[s.character[seat]] | possible_types(s, seat) << 4 | sits
 
 
 @rule
@@ -78,6 +97,8 @@ def registered(s: State, answer: int, truth: int) -> int:
 
 @rule
 def counts_evil(s: State, seat: Seat, bend: bool) -> int:
+    if bend and has(s.tainted, seat):
+        return registered(s, EVIL, team_of(s, seat))
     if bend and possible_teams(s, seat) == choices.YES_OR_NO:
         team = choices.choose_among(s, kinds.REGISTER_ALIGNMENT, choices.YES_OR_NO, 0)
         return registered(s, team, team_of(s, seat))
@@ -88,6 +109,8 @@ def counts_evil(s: State, seat: Seat, bend: bool) -> int:
 def counts_as(s: State, seat: Seat, bend: bool) -> CharacterId:
     """The character that a seat registers as, this once."""
     character = character_of(s, seat)
+    if bend and has(s.sitter, seat):
+        return character_at(s.plan, lowest_bit(s.unseated))
     own = bit_of(s.plan, character)
     masks = disguises(s, seat) & ~own if bend else 0
     if not masks:
@@ -99,6 +122,8 @@ def counts_as(s: State, seat: Seat, bend: bool) -> CharacterId:
 @rule
 def counts_among(s: State, seat: Seat, types: TypeSet, kind: int, bend: bool) -> int:
     """1 if a seat registers as one of `types`, this once. `kind` is the Storyteller's choice."""
+    if types & ANY_DEMON and has(s.sitter, seat):
+        return 1
     truth = 1 if is_a(character_of(s, seat), types) else 0
     possible = possible_types(s, seat) if bend else 0
     if possible & types and possible & ~types:

@@ -19,24 +19,29 @@ from jinx_envs.games.clocktower.model.catalogue import (
     HEARS,
     HEARS_LAST,
     HEARS_LINGERING,
+    INHERITS,
     LOT_COPY,
     OWN_COPY,
     PASSES_FOR,
+    SEATLESS,
 )
 from jinx_envs.games.clocktower.model.effects import EXPIRY, FOR_GOOD, SOURCE
-from jinx_envs.games.clocktower.model.plan import character_at, on_script
+from jinx_envs.games.clocktower.model.plan import bit_of, character_at, on_script
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import (
+    ANY_DEMON,
     GAINED,
     LINGERING,
     LOT,
     MAX_SCRIPT,
     NONE,
+    TOWNSFOLK,
     USES,
     CharacterId,
     CharacterSet,
     Seat,
     SeatSet,
+    TypeSet,
     Use,
     UseSet,
 )
@@ -45,6 +50,7 @@ from jinx_envs.games.clocktower.storyteller import choices, kinds
 OWN_USES = (1 << GAINED) - 1
 GAINED_USES = (1 << LOT) - (1 << GAINED)
 EVERY_USE = (1 << USES) - 1
+_RESERVE = 2
 
 
 @rule
@@ -58,7 +64,7 @@ def held_by(s: State, seat: Seat) -> UseSet:
     held = 1 << seat
     for use in range(GAINED, LINGERING):
         held |= 1 << use if s.ability[use] != NONE and s.owner[use] == seat else 0
-    return held
+    return held & ~s.proxied
 
 
 @rule
@@ -85,6 +91,22 @@ def _enrol(s: State, use: Use, seat: Seat, ability: CharacterId, occasions: int)
 
 
 @rule
+def release(s: State, granter: Use) -> None:
+    """End the abilities that a use has lent, as soon as the game is next settled."""
+    for use in range(GAINED, LOT):
+        s.orphans |= 1 << use if has(s.lent, use) and s.granter[use] == granter else 0
+    s.unsettled = 1
+
+
+@rule
+def _disown(s: State, use: Use) -> None:
+    release(s, use)
+    rest = ~(1 << use)
+    s.lent, s.orphans, s.proxied = s.lent & rest, s.orphans & rest, s.proxied & rest
+    s.borrowed, s.suspended = s.borrowed & rest, s.suspended & rest
+
+
+@rule
 def drop(s: State, use: Use) -> None:
     """End a use, and with it whatever it was sustaining."""
     s.unsettled = 1
@@ -98,6 +120,8 @@ def drop(s: State, use: Use) -> None:
     s.ability[use] = NONE
     s.triggered, s.arrived, s.hollow = s.triggered & rest, s.arrived & rest, s.hollow & rest
     s.disguising &= rest
+    if (s.lent | s.proxied | s.suspended) >> use & 1:
+        _disown(s, use)
     if use >= GAINED:  # a seat's own is renewed only when it is told, or its mask would tell it
         s.spent &= rest
     effects.lift(s, use, NONE)
@@ -137,13 +161,51 @@ def gain(s: State, granter: Use, ability: CharacterId) -> Use:
         gained = _free_use(s, GAINED, LOT)
         s.granter[gained] = granter
     take_up(s, gained, seat, ability)
+    s.lent |= (s.lent >> granter & 1) << gained
+    s.borrowed |= (s.borrowed >> granter & 1) << gained
     return gained
+
+
+@rule
+def room(s: State) -> int:
+    """How many more abilities can be gained."""
+    free = 0
+    for use in range(GAINED, LOT):
+        free += 1 if s.ability[use] == NONE else 0
+    return free
+
+
+@rule
+def lend(s: State, granter: Use, seat: Seat, ability: CharacterId) -> Use:
+    """Give any seat one more ability, which ends with its granter; or with NONE, does not.
+
+    What a hollow use lends is hollow. Returns NONE if the seat has that ability already, or if
+    the pool is nearly full, since `gain` and `renew` must find room.
+    """
+    if uses_of(s, seat, ability) & ~s.orphans & ~(1 << LOT) or room(s) <= _RESERVE:
+        return NONE
+    use = _free_use(s, GAINED, LOT)
+    take_up(s, use, seat, ability)
+    s.granter[use], s.lent = granter, s.lent | 1 << use
+    if granter != NONE:
+        s.lent |= 1 << granter
+        s.hollow |= ((s.hollow & ~s.suspended) >> granter & 1) << use
+    return use
+
+
+@rule
+def appropriate(s: State, seat: Seat, ability: CharacterId) -> Use:
+    """Give the Storyteller an ability for good. It is kept beside a seat, which hears nothing."""
+    use = _free_use(s, GAINED, LOT)
+    take_up(s, use, seat, ability)
+    s.granter[use], s.proxied = NONE, s.proxied | 1 << use
+    return use
 
 
 @rule
 def spoil(s: State, use: Use) -> None:
     """Make a use one that never works, though its owner goes on using it."""
-    s.hollow |= 1 << use
+    s.hollow, s.suspended = s.hollow | 1 << use, s.suspended & ~(1 << use)
     s.unsettled = 1
 
 
@@ -176,13 +238,31 @@ def end_lingering(s: State) -> None:
 
 
 @rule
+def _tokens(s: State, types: TypeSet) -> CharacterSet:
+    """The characters of some types that a seat which really had one would be shown."""
+    tokens = rest = on_script(s.plan, types)
+    while rest:
+        each = character_at(s.plan, lowest_bit(rest))
+        if BELIEVES[each] or SEATLESS[each] or (INHERITS[each] and s.plan.inherited):
+            tokens &= ~(rest & -rest)
+        rest &= rest - 1
+    return tokens
+
+
+@rule
 def token_for(s: State, character: CharacterId, dealt: CharacterSet) -> CharacterId:
     """What a seat with this character is shown, given the characters in play."""
-    tokens = on_script(s.plan, BELIEVES[character])
+    types = s.plan.inherited if INHERITS[character] else BELIEVES[character]
+    tokens = _tokens(s, types) if types else 0
     if not tokens:
         return character
-    if not ALWAYS_DRUNK[character]:
+    if types == ANY_DEMON:
         return choices.choose_character(s, kinds.FALSE_TOKEN, tokens, dealt)
+    for seat in range(s.players):  # nor is one shown to two seats
+        dealt |= bit_of(s.plan, s.ability[seat] + 0) if s.character[seat] != character else 0
+    if not ALWAYS_DRUNK[character]:
+        unused = choices.prefer(tokens & ~dealt, tokens)
+        return choices.choose_character(s, kinds.FALSE_TOKEN, unused, s.plan.of_type[TOWNSFOLK])
     unused = legal = choices.prefer(tokens & ~dealt, tokens)
     wanted = choices.next_preset(s, kinds.DRUNK_TOKEN)
     if 0 <= wanted < MAX_SCRIPT and count_bits(seats_with(s, character_at(s.plan, wanted))) > 1:
@@ -199,7 +279,7 @@ def renew(s: State, seat: Seat, token: CharacterId) -> None:
     character = character_of(s, seat)
     take_up(s, seat, seat, token)
     for use in range(GAINED, LOT):
-        if s.ability[use] != NONE and s.owner[use] == seat:
+        if s.ability[use] != NONE and s.owner[use] == seat and not has(s.proxied, use):
             drop(s, use)
     s.drunkards = s.drunkards & ~(1 << seat) | ALWAYS_DRUNK[character] << seat
     if token != character and not ALWAYS_DRUNK[character]:
@@ -214,7 +294,8 @@ def become(s: State, seat: Seat, character: CharacterId, token: CharacterId) -> 
     """Change a seat's character, and not its team. It learns of that by `show_tokens`."""
     s.character[seat] = character
     renew(s, seat, token)
-    s.untold |= 1 << seat
+    s.untold, s.unaware = s.untold | 1 << seat, s.unaware & ~(1 << seat)
+    s.ever |= bit_of(s.plan, character)
     tell(s, NOBODY, events.BECAME, seat, character, token, team_of(s, seat), 0, 0)
 
 
@@ -238,7 +319,7 @@ def show_tokens(s: State, seats: SeatSet) -> None:
 @rule
 def set_team(s: State, seat: Seat, team: int) -> None:
     """Move a seat to a team, untold. Follow it with `become` and `show_tokens`, or use `turn`."""
-    s.evil = s.evil & ~(1 << seat) | team << seat
+    s.evil, s.unaware = s.evil & ~(1 << seat) | team << seat, s.unaware & ~(1 << seat)
     s.unsettled = 1
 
 
@@ -250,6 +331,28 @@ def turn(s: State, seat: Seat, team: int) -> None:
     tell(s, NOBODY, events.BECAME, seat, character_of(s, seat), s.ability[seat] + 0, team, 0, 0)
     if believed_team(s, seat) != believed:  # or it would learn that it had been deceived
         show_team(s, seat)
+
+
+@rule
+def turn_unawares(s: State, seat: Seat, team: int) -> None:
+    """Move a seat to a team, and leave it believing what it did."""
+    if team != team_of(s, seat):
+        s.evil, s.unaware, s.unsettled = s.evil ^ 1 << seat, s.unaware ^ 1 << seat, 1
+        tell(s, NOBODY, events.BECAME, seat, character_of(s, seat), s.ability[seat] + 0, team, 0, 0)
+
+
+@rule
+def become_unawares(s: State, seat: Seat, character: CharacterId, team: int) -> None:
+    """Change a seat's character and team, while it goes on using hollow copies of what it had."""
+    s.hollow |= held_by(s, seat) & ~(1 << LOT)
+    s.suspended &= ~held_by(s, seat)
+    s.character[seat], s.drunkards = character, s.drunkards & ~(1 << seat)
+    s.ever |= bit_of(s.plan, character)
+    set_team(s, seat, team)
+    real = _free_use(s, GAINED, LOT)
+    take_up(s, real, seat, character)
+    s.granter[real] = NONE
+    tell(s, NOBODY, events.BECAME, seat, character, s.ability[seat] + 0, team, 0, 0)
 
 
 @rule

@@ -51,13 +51,25 @@ class Topic(NamedTuple):
     prompt: str = ""  # what the choice is for, where the sentence alone would not say
     help: str = ""  # how to read the clue
     notice: str = ""  # what its learner must not overlook next day
-    needs: str = ""  # the id of another character without which it cannot occur
+    needs: str = ""  # the ids of characters without one of which it cannot occur
     per_day: int = 0  # how often each seat may declare it, or another topic of its ability
     upon_death: bool = False  # whether it is declared as last words
+    called: bool = False  # whether it is declared only when `messages.call` asks for it
+    upon_nomination: bool = False  # the same, and every nominee is called before its vote
+    by_dead: bool = False  # whether the dead may declare it too
+    anyone: bool = False  # whether its rule runs for the declarer's seat, whatever that holds
+    labels: tuple[tuple[str, ...], ...] = ()  # by part: what each value of a number stands for
+    also: str = ""  # the id of a character that it may name, whatever its type
+    anytime: bool = False  # whether it is told as things happen, and at no step of its own
+    heralded: bool = False  # the same, and to everyone
+    unseen: bool = False  # whether it only records a choice of the Storyteller's
 
     @property
     def public(self) -> bool:
-        return bool(self.per_day or self.upon_death)
+        return bool(self.per_day or self.upon_death or self.called or self.upon_nomination)
+
+    def labels_of(self, place: int) -> tuple[str, ...]:
+        return self.labels[place] if place < len(self.labels) else ()
 
 
 class Step(NamedTuple):
@@ -72,6 +84,7 @@ class Step(NamedTuple):
     copies: tuple[int, ...]
     silent: bool  # whether it does not count as waking for its own ability
     one_by_one: bool
+    aside: bool  # whether it leaves the use as fresh, and as triggered, as it was
     wakes: Rule | None
     choosable: Rule | None
     actors: Rule | None
@@ -80,7 +93,17 @@ class Step(NamedTuple):
 class Jinx(NamedTuple):
     character: CharacterId
     other: str  # an id, since that character need not exist yet
-    rule: str  # empty if a summary already tells it
+    rule: str
+    told: bool = True  # in the prompt; not if a summary already tells it
+    exclusive: bool = False  # whether the two are never in play together
+
+
+class Arrangement(NamedTuple):
+    """What a character changes in the cast, once that is dealt and seated."""
+
+    rank: float
+    source: CharacterId
+    act: Rule
 
 
 @dataclass(frozen=True)
@@ -93,6 +116,9 @@ class Character:
     summary: str
     lot: bool  # whether it is sold by default
     reminder: str  # what a spectator reads beside a seat that it is aimed at
+    briefs: bool = False  # whether it gives seats evil's briefing, or part of it
+    delays_briefing: bool = False  # whether evil must not be introduced before its first step
+    lot_lends: TypeSet = 0
 
     @property
     def topic(self) -> TopicId:
@@ -131,6 +157,10 @@ TOPICS: dict[TopicId, Topic] = {}
 STEPS: list[Step] = []
 DAY_ACTS: dict[TopicId, Rule] = {}  # what answers a question, or follows a declaration
 JINXES: list[Jinx] = []
+RULINGS: dict[CharacterId, list[str]] = {}  # where we chose, because a table would improvise
+ARRANGEMENTS: list[Arrangement] = []
+# The characters that can seat a script with too few evil ones, and the test of each.
+FOUNDERS: dict[CharacterId, Callable[[int, list[int]], bool]] = {}
 
 
 def _column(blank: int = 0) -> Any:
@@ -145,16 +175,25 @@ TYPE_BIT, PASSES_FOR, BELIEVES, ALWAYS_DRUNK, OUTLIVES, GRANTS, LOT_GRANTS, QUES
 )
 OUTSIDER_SHIFTS = _column()  # as a set of numbers, each plus `NO_SHIFT`
 NO_SHIFT = 3
+TOKENS = _column(1)  # how many seats may have it at once
+INHERITS, SEATLESS, LAST_DAY = (_column() for _ in range(3))
+# Those that it is never in play with, and the jinx that says so.
+MAX_RIVALS = 8
+RIVALS = np.full((MAX_TOPICS + 1, MAX_RIVALS, 2), NONE, np.int64)
 # The occasions that it has a hook for, as sets: all, those that come last, and those that a
 # lingering lot keeps.
 HEARS, HEARS_LAST, HEARS_LINGERING = (_column() for _ in range(3))
+
+OTHER_OF_JINX = _column(NONE)
 
 # By topic.
 PARTS = np.zeros((MAX_TOPICS + 1, parts.MAX_PARTS + 1), np.int64)
 SOURCE = _column(NONE)
 PICKS, TARGETS, LEANS, PER_DAY, UPON_DEATH = (_column() for _ in range(5))
 INFORMS = _column()  # whether its own ability tells a seat anything by it
-TOLD = _column()
+TOLD, BY_DEAD, ANYONE = (_column() for _ in range(3))
+ALSO = _column(NONE)
+MOST = np.full((MAX_TOPICS + 1, parts.MAX_PARTS + 1), parts.MAX_NUMBER, np.int64)  # of a number
 
 
 @rule

@@ -6,6 +6,8 @@ Numbers reach observations and records, so a character or a topic keeps its numb
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
+import numpy as np
+
 from jinx_envs.engine import rule
 from jinx_envs.games.clocktower.model import catalogue as c
 from jinx_envs.games.clocktower.model import parts
@@ -15,6 +17,7 @@ from jinx_envs.games.clocktower.model.terms import (
     MAX_CHARACTERS,
     MAX_TOPICS,
     NONE,
+    OFFICIAL,
     TYPE_NAMES,
     CharacterId,
     TopicId,
@@ -27,7 +30,7 @@ F = TypeVar("F", bound=c.Rule)
 Places = float | Sequence[float]
 
 _TOPIC_SHIFT = 32  # from a later character's number to its own topic's, clear of classic topics
-FIRST_FREE_TOPIC = MAX_CHARACTERS + _TOPIC_SHIFT
+FIRST_FREE_TOPIC = OFFICIAL + _TOPIC_SHIFT
 
 
 def _check_number(what: str, number: int, limit: int, taken: dict[int, Any]) -> None:
@@ -53,6 +56,13 @@ def character(
     outsiders: Sequence[int] = (),
     grants: TypeSet = 0,
     lot_grants: TypeSet = 0,
+    lot_lends: TypeSet = 0,
+    inherits: bool = False,
+    tokens: int = 1,
+    seatless: bool = False,
+    last_day: int = 0,
+    briefs: bool = False,
+    delays_briefing: bool = False,
 ) -> CharacterId:
     """Add a character, whose ability `summary` tells in our own words.
 
@@ -65,7 +75,14 @@ def character(
         outlives: whether its effects hold after its death.
         outsiders: the changes that it may make to the number of Outsiders dealt.
         grants: the types of ability that it may give its owner.
-        lot_grants: the same, as a lot.
+        lot_grants: the same, as a lot, which turns into that ability.
+        lot_lends: the types of ability that, as a lot, it may give a seat beside the lot.
+        inherits: whether it is deceived as the script's other Outsiders are.
+        tokens: how many seats may have it at once.
+        seatless: whether it is in play without being any seat's character.
+        last_day: the last on which it can come into play, if there is one.
+        briefs: whether it gives evil's briefing, or part of it, at any size or time.
+        delays_briefing: whether evil is introduced only at the night sheet's place for that.
     """
     _check_number(f"the {name}", number, MAX_CHARACTERS, c.CHARACTERS)
     key = c.plain_id(name)
@@ -76,7 +93,11 @@ def character(
     if any(abs(shift) > c.NO_SHIFT for shift in outsiders):
         raise ValueError(f"the {name} may change the Outsiders by at most {c.NO_SHIFT}")
     reminder = reminder or f"{name}'s target"
-    c.CHARACTERS[number] = c.Character(number, key, name, kind, edition, summary, lot, reminder)
+    c.CHARACTERS[number] = c.Character(
+        number, key, name, kind, edition, summary, lot, reminder, briefs, delays_briefing, lot_lends
+    )
+    c.INHERITS[number], c.TOKENS[number] = inherits, tokens
+    c.SEATLESS[number], c.LAST_DAY[number] = seatless, last_day
     c.TYPE_OF[number], c.TYPE_BIT[number] = kind, 1 << kind
     c.PASSES_FOR[number], c.BELIEVES[number] = passes_for, believes
     c.ALWAYS_DRUNK[number], c.OUTLIVES[number] = always_drunk, outlives
@@ -105,6 +126,7 @@ def topic(
     own = number == NONE
     if own:
         number = source if source < CLASSIC else source + _TOPIC_SHIFT
+        number = number if source < OFFICIAL else MAX_TOPICS - MAX_CHARACTERS + source
     name = name if source == NONE else f"{c.CHARACTERS[source].name.lower()} {name}".strip()
     _check_number(f"the topic {name!r}", number, MAX_TOPICS, c.TOPICS)
     if not own and source >= CLASSIC and number < FIRST_FREE_TOPIC:
@@ -119,7 +141,8 @@ def topic(
         )
     kinds = tuple(map(parts.PART_NAMES.index, words))
     row = c.Topic(name, source, kinds, picks, targets, by_day, says, **details)
-    row = row._replace(picks=len(kinds)) if row.public else row
+    row = row._replace(picks=len(kinds)) if row.public or row.unseen else row
+    row = row._replace(told=True, anytime=True) if row.heralded or row.anytime else row
     if row.picks > len(kinds) or row.per_day > DECLARATIONS:
         raise ValueError(
             f"the topic {name!r} has more picks than parts, or over {DECLARATIONS} a day"
@@ -129,6 +152,9 @@ def topic(
     c.SOURCE[number], c.PICKS[number], c.TARGETS[number] = source, row.picks, targets
     c.LEANS[number], c.TOLD[number] = row.leans, row.told
     c.PER_DAY[number], c.UPON_DEATH[number] = row.per_day, row.upon_death
+    c.BY_DEAD[number], c.ANYONE[number] = row.by_dead, row.anyone
+    for place, labels in enumerate(row.labels):
+        c.MOST[number, place] = len(labels) - 1 if labels else parts.MAX_NUMBER
     c.INFORMS[number] = (len(kinds) > row.picks or not kinds) and source != NONE and not row.told
     if own:
         c.OWN_TOPIC[source] = number
@@ -151,6 +177,7 @@ def night(
     copies: tuple[int, ...] = c.EVERY_COPY,
     silent: bool = False,
     one_by_one: bool = False,
+    aside: bool = False,
     wakes: c.Rule | None = None,
     choosable: c.Rule | None = None,
     actors: c.Rule | None = None,
@@ -169,6 +196,8 @@ def night(
         copies: which copies of the ability it is for.
         silent: whether the Storyteller does it without waking the owner for its own ability.
         one_by_one: whether to run `act(s, use, pick)` for each pick, settling between them.
+        aside: whether it leaves the use fresh or triggered for a later step. So it must with
+            `actors` whose own abilities have yet to wake.
         wakes: `wakes(s, use)`, a further condition. It must not rest on being sober.
         choosable: `choosable(s, use)`, the seats that it may pick, within the topic's `targets`.
         actors: `actors(s, copy)`, the uses to wake in place of the ability's own.
@@ -180,7 +209,7 @@ def night(
         raise ValueError(f"the choice of a night step must be a topic of the {name}, with picks")
 
     def add(act: F) -> F:
-        manner = (when, copies, silent, one_by_one, wakes, choosable, actors)
+        manner = (when, copies, silent, one_by_one, aside, wakes, choosable, actors)
         c.STEPS.append(c.Step(source, choice, act, _places(first), _places(other), *manner))
         return rule(act)
 
@@ -200,6 +229,45 @@ def day(*topics: TopicId) -> Callable[[F], F]:
     return add
 
 
-def jinx(source: CharacterId, other: str, words: str = "") -> None:
-    """Record a special rule for two characters, which players are told when both can occur."""
-    c.JINXES.append(c.Jinx(source, other, words))
+def jinx(
+    source: CharacterId, other: str, words: str, *, told: bool = True, exclusive: bool = False
+) -> int:
+    """Record a special rule for two characters, which players are told when both can occur.
+
+    Returns its number, to give `marks.jinxed` wherever the rule takes effect. An `exclusive`
+    pair is never in play together, which needs no more code.
+    """
+    c.JINXES.append(c.Jinx(source, other, words, told, exclusive))
+    return len(c.JINXES) - 1
+
+
+def jinxes(source: CharacterId, names: str, words: str, **manner: bool) -> Any:
+    """The same rule with each of several characters, whose name `words` takes as {}."""
+    others = names.split(", ")
+    return np.array([jinx(source, c.plain_id(n), words.format(n), **manner) for n in others])
+
+
+def ruling(source: CharacterId, *words: str) -> None:
+    """Record what we chose where the rules are silent, or where a Storyteller would improvise."""
+    c.RULINGS.setdefault(source, []).extend(words)
+
+
+def arrangement(source: CharacterId, rank: float) -> Callable[[F], F]:
+    """Run the decorated rule, as `act(s)`, if the character is among those dealt and seated.
+
+    It may rewrite `s.character` through `mechanics.casting`. Lower ranks go first.
+    """
+
+    def add(act: F) -> F:
+        c.ARRANGEMENTS.append(c.Arrangement(rank, source, act))
+        return rule(act)
+
+    return add
+
+
+def founder(source: CharacterId, can_seat: Callable[[int, list[int]], bool]) -> None:
+    """Let a character's arrangement fill an empty table, for a script that is short of evil.
+
+    `can_seat(players, counts)` is given how many characters of each type the script has.
+    """
+    c.FOUNDERS[source] = can_seat

@@ -85,8 +85,10 @@ def round_of(occasion: on.Occasion) -> Rule:
     prefix = "" if occasion.result == on.IGNORED else f"{result} = "
     chain = _chain("ability", occasion.hooks, ["s", "use", *occasion.values], prefix, scope)
     going = f" and result == {idle[occasion.result]}" if stops else ""
+    unheard = [f"if not s.plan.occasions & {1 << occasion.number}:", f"    return {result}"]
     body = [
         *([f"result = {idle[occasion.result]}"] if occasion.result in idle else []),
+        *(unheard if occasion.rare else []),
         f"uses = s.listening[{occasion.number}] & (among | among << 32)",
         f"while uses{going}:",
         "    use = lowest_bit(uses) & 31",

@@ -23,8 +23,12 @@ SOURCE, KIND, TARGETS, EXPIRY, VOID = COLUMNS = range(5)
     RED_HERRING,
     FIXED_TEAM,  # the source cannot change its team
     MARKED,  # it means something to the source alone
+    ESTRANGED,  # it is not introduced to the rest of evil
+    SILENCED,  # its Minion abilities are suspended
+    TAINTED,  # it registers as evil
+    FRAMED,  # it may register as any evil character
     MEMO,  # from here, plus a character's number: what the Storyteller keeps in mind about that
-) = range(18)
+) = range(22)
 
 # An expiry is twice a day's number for that day's dawn, one more for its dusk, or one of these.
 FOR_GOOD = 30_000  # as long as its source

@@ -70,3 +70,15 @@ DECLARED = _event("declared seat topic date a b c")
 REVIVED = _event("revived seat")
 
 RAISED = _event("raised seat")  # for a spectator, at the moment that a seat returns to life
+
+
+ANNOUNCED = _event("announced topic date a b c")  # by the Storyteller, as a clue for every seat
+EMPOWERED = _event("empowered seat")  # while dead it nominates twice, and its vote counts twice
+# Between these two, a vote is told only to its voter, and the tally only to a spectator.
+HUSHED = _event("hushed nominee")
+SEALED = _event("sealed nominee")  # a nomination is over, with no tally told
+
+PROXIED = _event("proxied seat topic date a b c")  # for a spectator: the Storyteller's own choice
+
+
+SITS = _event("sits seat")  # for a spectator: this seat alone now counts as a Demon that has none

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import (
     ANY_TYPE,
+    USES,
     CharacterId,
     Seat,
     TopicId,
@@ -27,6 +28,8 @@ class Truth(Protocol):
     seats: range
     real: bool
     """Whether the speaker had a clue of that topic and date."""
+    faithful: bool
+    """And whether the report repeats it."""
 
     def character(self, seat: Seat) -> CharacterId: ...
     def type(self, seat: Seat) -> int: ...
@@ -67,6 +70,8 @@ class Town(Protocol):
     script: frozenset[CharacterId]
     feigning: bool
     """Whether a seat in this game may only seem dead."""
+    sparing: bool
+    """Whether one may use an ability that waits for its death, and live."""
     loose_setup: bool
     """Whether a free seating or a character lifts what follows from the rules of set-up."""
 
@@ -105,6 +110,8 @@ FEIGNS_DEATH: set[CharacterId] = set()
 KILLS_BY_NIGHT: set[CharacterId] = set()
 RAISES: set[CharacterId] = set()
 KEEPS_DEAD: dict[CharacterId, TypeSet] = {}
+SPARES: set[CharacterId] = set()
+TAKES_OVER: set[CharacterId] = set()
 
 
 def _entered(table: dict[TopicId, Any], topics: tuple[TopicId, ...]) -> Callable[[F], F]:
@@ -153,6 +160,16 @@ def keeps_dead(character: CharacterId, types: TypeSet) -> None:
     KEEPS_DEAD[character] = types
 
 
+def spares(character: CharacterId) -> None:
+    """Note that with it a seat may use an ability that waits for its death, and live."""
+    SPARES.add(character)
+
+
+def takes_over(character: CharacterId) -> None:
+    """Note that it may be told the outcome of what another seat began."""
+    TAKES_OVER.add(character)
+
+
 def feigns_death(character: CharacterId) -> None:
     """Note that a seat with this ability may act while the town takes it for dead."""
     FEIGNS_DEATH.add(character)
@@ -182,6 +199,27 @@ def either_is(truth: Truth, one: Seat, other: Seat, character: CharacterId) -> b
 
 def in_play(truth: Truth, character: CharacterId) -> bool:
     return any(truth.character(seat) == character for seat in truth.seats)
+
+
+def is_evil(truth: Truth, seat: Seat) -> bool:
+    return truth.evil(seat)
+
+
+def holds(character: CharacterId) -> Callable[..., bool]:
+    """That a seat has a character, or its ability."""
+
+    def is_so(truth: Truth, seat: Seat) -> bool:
+        if truth.character(seat) == character:
+            return True
+        s = truth.before_dawn()
+        return any((s.ability[use], s.owner[use]) == (character, seat) for use in range(USES))
+
+    return is_so
+
+
+def as_told(truth: Truth, *_: int) -> bool:
+    """For what the Storyteller simply says, which is so if it was said."""
+    return truth.faithful
 
 
 def none_of_type(kind: int) -> Callable[[Truth], bool]:

@@ -25,8 +25,15 @@ OCCASIONS: list["Occasion"] = []
 
 class Occasion:
     def __init__(
-        self, name: str, values: str = "", result: str = IGNORED, lingering: bool = False
+        self,
+        name: str,
+        values: str = "",
+        result: str = IGNORED,
+        lingering: bool = False,
+        rare: bool = False,
     ) -> None:
+        """A `rare` one first asks the plan whether any ability in the game has a hook for it."""
+        self.rare = rare
         self.name, self.values, self.result = name, values.split(), result
         self.lingering, self.number = lingering, len(OCCASIONS)
         self.hooks: dict[CharacterId, c.Rule] = {}
@@ -85,6 +92,23 @@ verdict = Occasion("verdict", "teams", PASSED_ON)
 """The set `teams` would win now. Return those that do; with none, play goes on."""
 end = Occasion("end")
 """`s.winner` has won, and seats are about to be paid."""
+
+settled = Occasion("settled", rare=True)
+"""It is now known who is impaired. The hook may queue deaths and lend abilities."""
+speech = Occasion("speech", "speaker listener topic one other", lingering=True, rare=True)
+"""A seat has spoken, aloud if `listener` is NONE. `one` and `other` are the first two parts."""
+candidacy = Occasion("candidacy", "seat", UNTIL_TRUE, rare=True)
+"""True keeps the seat from nominating. Its mask shows that, so go by what it believes."""
+ballot = Occasion("ballot", "seat", UNTIL_TRUE, rare=True)
+"""True makes the seat vote yes, if it can. The same caution holds."""
+hush = Occasion("hush", "", UNTIL_TRUE, rare=True)
+"""A vote is about to begin. True keeps it secret."""
+tally = Occasion("tally", "voters", PASSED_ON, rare=True)
+"""The set `voters` have voted yes. Return those whose votes count."""
+vacancy = Occasion("vacancy", "", UNTIL_TRUE, rare=True)
+"""No Demon lives. True keeps that from winning the game for good."""
+result = Occasion("result", "winner", PASSED_ON, rare=True)
+"""The game is over. Return the team that has won it."""
 
 outsider_count = Occasion("outsider_count", "usual legal")
 """The character is dealt, and there are no uses yet. Return how many Outsiders are, of `legal`."""

@@ -4,6 +4,7 @@ import numpy as np
 
 from jinx_envs.engine import rule
 from jinx_envs.games.clocktower.model.terms import (
+    ANY_DEMON,
     ANY_EVIL,
     ANY_GOOD,
     ANY_MINION,
@@ -17,13 +18,13 @@ MAX_PARTS = 3
 # Two `seat` parts differ and are put in order; a `place` is any seat, and keeps its order.
 PART_NAMES = (
     *("", "seat", "place", "number", "count", "answer", "mark", "advice"),
-    *("townsfolk", "outsider", "minion", "good", "evil", "character"),
+    *("townsfolk", "outsider", "minion", "good", "evil", "character", "demon"),
 )
 NO_PART, SEAT, PLACE, NUMBER, COUNT, ANSWER, MARK, ADVICE = range(8)
 FIRST_CHARACTER_PART = PART_NAMES.index("townsfolk")
 TYPES_OF_PART = np.array(
     [0] * FIRST_CHARACTER_PART
-    + [ANY_TOWNSFOLK, ANY_OUTSIDER, ANY_MINION, ANY_GOOD, ANY_EVIL, ANY_TYPE]
+    + [ANY_TOWNSFOLK, ANY_OUTSIDER, ANY_MINION, ANY_GOOD, ANY_EVIL, ANY_TYPE, ANY_DEMON]
 )
 MAX_NUMBER, MAX_COUNT = 7, 2
 

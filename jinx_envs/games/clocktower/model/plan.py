@@ -21,8 +21,9 @@ from jinx_envs.games.clocktower.model.terms import (
 )
 
 WIDE_BITS = 60  # in each word of a wide set
-SLOT_WORDS = 3
-MAX_QUESTIONS = 29  # with declarations; each has a bit in a prompt's limit
+SLOT_WORDS = 4
+MAX_QUESTIONS = 44  # with declarations
+LIMIT_BITS = 29  # that a prompt's limit has for them
 
 
 @dataclass
@@ -41,7 +42,8 @@ class Plan:
     words: int  # how many 32-bit words hold one seat's bits
     at: Annotated[Ints, 48, np.int16]  # where each field starts, within its half
     first: Annotated[Ints, 20, np.int16]  # each verb's first action
-    question: Annotated[Ints, MAX_QUESTIONS, np.int16]  # the topic of each `ask`, then `declare`
+    occasions: int  # those that some ability in the game has a hook for
+    odd_votes: int  # whether any can change who votes, what counts or who sees it
     question_beats: int  # time for all the questions that one seat's own abilities might have
     declaration_beats: int  # 0 if nothing can be declared
     last_words: int  # whether anything can be declared upon death
@@ -58,6 +60,14 @@ class Plan:
     reports: Annotated[Ints, 5]
     for_sale: Annotated[Ints, 3]
     numbered: Annotated[Ints, 3]  # a character's place here is its number within the game
+
+    question: Annotated[Ints, MAX_QUESTIONS, np.int16]  # the topic of each `ask`, then `declare`
+    question_bit: Annotated[Ints, MAX_QUESTIONS, np.int8]  # and its bit in a prompt's limit
+    plea: int  # the topic that a nominee may declare before its vote, or NONE
+    arranging: CharacterSet  # those that change the cast once it is dealt
+    founders: CharacterSet  # those that can be dealt first, if the script is short of evil
+    briefs_late: int
+    inherited: TypeSet  # what a seat that inherits the Outsiders' delusion is shown
 
 
 def wide(members: Iterable[int]) -> list[int]:

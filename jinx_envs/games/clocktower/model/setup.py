@@ -4,18 +4,21 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from jinx_envs.games.clocktower.model import catalogue, on, parts, speech
-from jinx_envs.games.clocktower.model.plan import MAX_QUESTIONS
+from jinx_envs.games.clocktower.model.plan import LIMIT_BITS, MAX_QUESTIONS
 from jinx_envs.games.clocktower.model.terms import (
     BRIEFED_FROM,
     CLASSIC,
+    DEMON,
     MAX_SCRIPT,
+    MINION,
     NONE,
+    USUAL_MINIONS,
     CharacterId,
     TopicId,
     set_of,
 )
 
-MAX_DECLARATIONS = 15  # `State.declarations` has four bits for each
+MAX_DECLARATIONS = 21  # `State.declarations` has three bits for each
 
 
 @dataclass(frozen=True)
@@ -37,16 +40,31 @@ class Setup:
         """Whether the character with this id can be dealt or bought."""
         return any(catalogue.CHARACTERS[each].id == character for each in self.abilities)
 
+    @cached_property
+    def briefs(self) -> bool:
+        """Whether some ability gives evil's briefing, or part of it, out of its usual course."""
+        return any(catalogue.CHARACTERS[each].briefs for each in self.abilities)
+
+    @cached_property
+    def founders(self) -> list[CharacterId]:
+        """If the script has too few evil characters for the table, those that need no more."""
+        counts = [sum(catalogue.TYPE_OF[each] == kind for each in self.script) for kind in range(4)]
+        if counts[DEMON] and counts[MINION] >= USUAL_MINIONS[self.players]:
+            return []
+        tests = catalogue.FOUNDERS
+        return [each for each in self.script if each in tests and tests[each](self.players, counts)]
+
     def _can_occur(self, number: TopicId) -> bool:
         topic, dealt = catalogue.TOPICS[number], [catalogue.CHARACTERS[c] for c in self.script]
         types = set_of(*(each.type for each in dealt))
         named = [parts.TYPES_OF_PART[part] for part in topic.parts if parts.TYPES_OF_PART[part]]
-        if number in speech.STATEMENTS or not all(types & each for each in named):
+        if number in speech.STATEMENTS or topic.unseen or not all(types & each for each in named):
             return False
-        if topic.needs and topic.needs not in (each.id for each in dealt):
+        if topic.needs and not any(each.id in topic.needs.split() for each in dealt):
             return False
         if topic.source == NONE:
-            return bool(self.lots) if number == speech.MY_BID else self.players >= BRIEFED_FROM
+            briefed = self.players >= BRIEFED_FROM or self.briefs
+            return bool(self.lots) if number == speech.MY_BID else briefed
         return topic.source in self.abilities
 
     @cached_property
@@ -65,6 +83,14 @@ class Setup:
     @cached_property
     def declarations(self) -> list[TopicId]:
         return [topic for topic in self._topics if catalogue.TOPICS[topic].public]
+
+    @cached_property
+    def limit_bits(self) -> list[int]:
+        """Each question's and declaration's bit. Where bits run short, an ability has just one."""
+        keys = [*self.questions, *self.declarations]
+        if len(keys) > LIMIT_BITS:
+            keys = [catalogue.TOPICS[topic].source for topic in keys]
+        return [1 + list(dict.fromkeys(keys)).index(key) for key in keys]
 
     @property
     def subjects(self) -> list[TopicId]:

@@ -55,6 +55,7 @@ class State(Core):
     evil: SeatSet
     impaired: SeatSet
     lot: CharacterId  # today's, once named
+    called: SeatSet  # are about to be offered `call_topic`
 
     # The day.
     round: int  # of talk
@@ -76,6 +77,9 @@ class State(Core):
     top: int
     block: Seat
     votes_spent: SeatSet
+    doubled: SeatSet  # while dead, they nominate twice a day and have two votes that never run out
+    hushed: int  # whether the running vote is secret
+    riot: int  # whether nominees die today, without a vote
     hired: SeatSet  # have ever taken a master by a lot
     shown: WideSeats  # the character that each seat was last told that it is
     masters: WideSeats  # whom each seat believes that it must follow in voting
@@ -110,6 +114,16 @@ class State(Core):
     fresh: UseSet  # have yet to have their first night
     spent: UseSet
     hollow: UseSet  # their owners think that they have them, but they never work
+    proxied: UseSet  # are the Storyteller's, who makes their choices; nothing stops them
+    borrowed: UseSet  # work just while their granters do, however impaired their owners are
+    suspended: UseSet  # are hollow for the time being, and do not wake
+    lent: UseSet  # end with their granters; and those granters
+    orphans: UseSet  # are about to end for that reason
+    meddled: int  # whether any seat has ever been silenced, tainted or framed
+    tainted: SeatSet
+    framed: SeatSet
+    sitter: SeatSet  # is a Demon beside its own character
+    unaware: SeatSet  # have changed team, and do not know it
     triggered: UseSet
     arrived: UseSet  # the Storyteller has yet to set them up
     disguising: UseSet  # let their owners register falsely
@@ -150,7 +164,22 @@ class State(Core):
     pressed: WideSeats  # whom each seat suspected, nominated or voted for today
     could_press: WideSeats  # whom it could have nominated or voted for
     ballots: Annotated[Ints, SEATS, 3, np.int16]  # today's nominations, in order
-    declarations: Annotated[Ints, SEATS]  # made today: four bits for each ability's count
+    declarations: Annotated[Ints, SEATS]  # made today: three bits for each ability's count
+    ever: CharacterSet  # all that have been in play
+    innocents: int  # executions of good seats
+
+    # For abilities that few scripts have.
+    unseated: CharacterSet  # in play, though no seat's character
+    barred: CharacterSet  # while the cast is being arranged: neither to be brought in nor removed
+    call_topic: int
+    spent_unseen: SeatSet  # the dead who have used their vote in secret
+    renominated: SeatSet  # have nominated twice today
+    rioter: SeatSet  # must nominate next
+    truce: int  # the night on which no attack kills
+    compelled: SeatSet  # the seat that a Demon must choose tonight
+    decree: int  # the team that wins by the Storyteller's execution, as a set; nothing stops that
+    overturned: int  # whether the team that met a condition to win has lost by it
+    wishes: WideSeats  # plus 1: what each has chosen, where several choose before any takes effect
 
     likelihood: Annotated[NDArray[np.float64], 1, np.float64]
     """The chance that the default Storyteller would have given the preset answers taken so far."""

@@ -37,9 +37,10 @@ BRIEFED_FROM = 7  # with fewer players, evil is not introduced
 EDITIONS = ("trouble_brewing", "bad_moon_rising", "sects_and_violets", "experimental")
 TROUBLE_BREWING, BAD_MOON_RISING, SECTS_AND_VIOLETS, EXPERIMENTAL = EDITIONS
 
-MAX_CHARACTERS = 138
+OFFICIAL = 138  # the published characters, which the universal encoding has places for
+MAX_CHARACTERS = OFFICIAL + 6  # the rest are for homebrew
 MAX_TOPICS = 255  # an observation holds a topic, plus 1, in a byte
-MAX_OCCASIONS = 20  # on which abilities can have hooks
+MAX_OCCASIONS = 28  # on which abilities can have hooks
 MAX_SCRIPT = 60  # the Storyteller's answers share a word with two special ones
 CLASSIC = 44
 """A game with only the first so many characters numbers them as the catalogue does."""

@@ -1,14 +1,14 @@
 """The day: talk, declarations, shots, nominations, the execution and dusk."""
 
-from jinx_envs.engine import count_bits, lowest_bit, rule
+from jinx_envs.engine import count_bits, has, lowest_bit, rule
 from jinx_envs.games.clocktower.mechanics import ballots, deaths, effects, uses
-from jinx_envs.games.clocktower.mechanics.grimoire import uses_of
-from jinx_envs.games.clocktower.mechanics.messages import announce, proclaim
+from jinx_envs.games.clocktower.mechanics.grimoire import on_offer, team_of, uses_of
+from jinx_envs.games.clocktower.mechanics.messages import announce, call, proclaim
 from jinx_envs.games.clocktower.mechanics.registration import appearance
 from jinx_envs.games.clocktower.mechanics.uses import EVERY_USE
 from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.model import state as g
-from jinx_envs.games.clocktower.model.catalogue import SOURCE
+from jinx_envs.games.clocktower.model.catalogue import ANYONE, SOURCE
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import EXECUTION, NONE, Seat, SeatSet
 from jinx_envs.games.clocktower.rules import auction, drafts, hooks, turns
@@ -20,6 +20,7 @@ def daybreak(s: State) -> None:
     s.round = s.floors = s.nominators = s.nominees = s.top = s.voted_out = 0
     s.died_today = s.died_today_types = 0
     s.block = s.executed = s.executed_dead = NONE
+    s.renominated = s.rioter = 0
     for seat in range(s.players):
         s.shots[seat] = s.pressed[seat] = s.could_press[seat] = 0
         s.declarations[seat] = s.voted_as[seat] = s.nominated_as[seat] = 0
@@ -58,7 +59,7 @@ def hear_declaration(s: State) -> None:
     topic, said = s.draft[seat, g.TOPIC] + 0, drafts.parts_of(s, seat)
     s.eventful = 1
     proclaim(s, seat, topic, said)
-    held = uses_of(s, seat, SOURCE[topic]) & uses.held_by(s, seat)
+    held = 1 << seat if ANYONE[topic] else uses_of(s, seat, SOURCE[topic]) & uses.held_by(s, seat)
     while held:
         s.bent = 0
         hooks.by_day(s, topic, lowest_bit(held), said[0], said[1], said[2])
@@ -93,13 +94,16 @@ def shoot(s: State) -> None:
 @rule
 def nominate(s: State) -> None:
     """Hear one nomination. The others are never heard, and their makers are asked again."""
-    if not s.nominating & s.alive:
+    able = s.nominating & (s.alive | s.doubled | (s.rioter if s.riot else 0))
+    if not able:
         s.stage = g.FLOOR if s.eventful else g.CLOSE
         return
-    seat = _first_to_act(s, s.nominating & s.alive)
+    seat = _first_to_act(s, able)
     s.nominee, s.voter, s.votes = s.aim[seat], 0, 0
     s.ballots[count_bits(s.nominees), ballots.NOMINATOR] = seat
     s.pressed[seat] |= 1 << s.nominee
+    if has(s.nominators, seat):
+        s.renominated |= 1 << seat
     s.nominators |= 1 << seat
     s.nominees |= 1 << s.nominee
     s.nominated_as[seat] = appearance(s, seat)
@@ -108,6 +112,11 @@ def nominate(s: State) -> None:
     if hooks.on_nomination(s, EVERY_USE, seat, s.nominee):
         deaths.condemn(s, seat)
         s.block_nominator, s.stage = seat if seat == s.nominee else NONE, g.CLOSE
+    elif s.riot:
+        announce(s, events.SEALED, s.nominee, 0, 0, 0)
+        s.stage = g.FLOOR
+    elif s.plan.plea != NONE and on_offer(s, SOURCE[s.plan.plea]):
+        call(s, 1 << s.nominee, s.plan.plea)
 
 
 @rule
@@ -120,7 +129,7 @@ def close(s: State) -> None:
 def execute(s: State) -> None:
     s.voted_out = 0 if s.voted_out == NONE else 1
     if s.block != NONE:
-        s.executed = s.block
+        s.executed, s.innocents = s.block, s.innocents + 1 - team_of(s, s.block)
         announce(s, events.EXECUTED, s.block, 0, 0, 0)
         hooks.on_execution(s, EVERY_USE, s.block_nominator, s.block)
         if not s.verdict or not hooks.on_verdict(s, EVERY_USE, s.verdict):

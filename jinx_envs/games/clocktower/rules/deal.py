@@ -2,12 +2,18 @@
 
 from jinx_envs.engine import Ints, all_seats, count_bits, has, lowest_bit, refuse, rule, take_preset
 from jinx_envs.engine.chance import UNSET
-from jinx_envs.games.clocktower.mechanics import uses
-from jinx_envs.games.clocktower.mechanics.grimoire import character_of, in_play, seats_of, team_of
+from jinx_envs.games.clocktower.mechanics import casting, effects, uses
+from jinx_envs.games.clocktower.mechanics.grimoire import (
+    character_of,
+    in_play,
+    seats_of,
+    seats_with,
+    team_of,
+)
 from jinx_envs.games.clocktower.mechanics.uses import become, show_tokens
 from jinx_envs.games.clocktower.model import on
 from jinx_envs.games.clocktower.model.catalogue import BELIEVES, HEARS, NO_SHIFT, OUTSIDER_SHIFTS
-from jinx_envs.games.clocktower.model.plan import character_at
+from jinx_envs.games.clocktower.model.plan import bit_of, character_at
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import (
     ANY_EVIL,
@@ -23,6 +29,7 @@ from jinx_envs.games.clocktower.model.terms import (
     USES,
     USUAL_MINIONS,
     USUAL_OUTSIDERS,
+    CharacterId,
     CharacterSet,
 )
 from jinx_envs.games.clocktower.rules import hooks
@@ -186,40 +193,99 @@ def _seat_freely(s: State) -> bool:
 
 
 @rule
-def _seat(s: State) -> None:
-    seated = 0
+def _renumber(s: State) -> None:
+    """Until now the seats' characters were numbered within the game."""
     for seat in range(s.players):
-        s.character[seat] = _take_character(s, kinds.SEATING, s.plan.script & ~seated)
-        seated |= 0 if s.character[seat] == UNSET else 1 << s.character[seat]
+        s.character[seat] = character_at(s.plan, s.character[seat] + 0)
+
+
+@rule
+def _arrange(s: State) -> None:
+    """Let each character that was dealt change the cast, as its set-up says."""
+    for place in range(len(hooks.ARRANGERS)):
+        ability = hooks.ARRANGERS[place]
+        s.barred |= bit_of(s.plan, ability)  # it could not have its turn again
+        if seats_with(s, ability):
+            hooks.arrange(s, ability)
+    s.barred = 0
+
+
+@rule
+def _found(s: State) -> None:
+    """Deal a script that is short of evil, by one character that fills the table for itself."""
     _refuse_more(s, kinds.SEATING)
-    wanted = seated
-    for _ in range(s.preset_count):
-        number = _take_character(s, kinds.DEAL, s.plan.script & ~(wanted & ~seated))
-        wanted |= 0 if number == UNSET else 1 << number
+    _refuse_more(s, kinds.DEAL)
+    for seat in range(s.players):
+        s.character[seat] = NONE
+    founder = choices.choose_character(s, kinds.FOUNDER, s.plan.founders, 0)
+    s.character[casting.any_seat(s, all_seats(s.players))] = founder
+    _arrange(s)
+
+
+@rule
+def _draw_and_seat(s: State, wanted: CharacterSet, seated: CharacterSet) -> None:
     dealt = _draw_cast(s, wanted)
     if not dealt:
         refuse(s, kinds.SEATING if seated else kinds.DEAL, kinds.WHOLE_CAST)
         dealt, seated = _draw_cast(s, 0), 0
     left = dealt & ~seated
     for seat in range(s.players):
+        s.character[seat] = s.side[seat]
         if s.character[seat] == UNSET or not seated:
             s.character[seat] = choices.choose_among(s, kinds.SEATING, left, 0)
             left &= ~(1 << s.character[seat])
+    _renumber(s)
+
+
+@rule
+def _seat(s: State) -> None:
+    seated = 0
+    for seat in range(s.players):
+        s.side[seat] = _take_character(s, kinds.SEATING, s.plan.script & ~seated)
+        seated |= 0 if s.side[seat] == UNSET else 1 << s.side[seat]
+    _refuse_more(s, kinds.SEATING)
+    wanted = seated
+    for _ in range(s.preset_count):
+        number = _take_character(s, kinds.DEAL, s.plan.script & ~(wanted & ~seated))
+        wanted |= 0 if number == UNSET else 1 << number
+    told = s.told
+    for _ in range(_TRIES):
+        _draw_and_seat(s, wanted, seated)
+        if not s.plan.arranging:
+            return
+        _arrange(s)
+        if s.fault or not wanted & ~seated & ~in_play(s):
+            return
+        s.told, s.effect_count, s.unseated = told, 0, 0  # set-up took out one that must be in play
+    refuse(s, kinds.DEAL, kinds.WHOLE_CAST)
+
+
+@rule
+def _promised_token(s: State, character: CharacterId) -> CharacterId:
+    """The false token that a character's arrangement chose and remembered, or NONE."""
+    return (effects.remembered(s, character) & 255) - 1 if BELIEVES[character] else NONE
 
 
 @rule
 def deal(s: State) -> None:
-    if not _seat_freely(s):
-        _seat(s)
-    for seat in range(s.players):  # until now they were numbered within the game
-        s.character[seat] = character_at(s.plan, s.character[seat] + 0)
-    s.outsiders = count_bits(seats_of(s, ANY_OUTSIDER))
     for use in range(USES):
         s.ability[use] = NONE
+    if _seat_freely(s):
+        _renumber(s)
+    elif s.plan.founders:
+        _found(s)
+    else:
+        _seat(s)
+    s.outsiders = count_bits(seats_of(s, ANY_OUTSIDER))
     s.alive = s.seen_alive = all_seats(s.players)
     s.evil, dealt = seats_of(s, ANY_EVIL), in_play(s)
+    for seat in range(s.players if s.plan.arranging else 0):
+        dealt |= bit_of(s.plan, _promised_token(s, character_of(s, seat)))
     for seat in range(s.players):
         s.team[seat], s.gold[seat] = team_of(s, seat), GOLD if s.plan.lot_count else 0
         character = character_of(s, seat)
-        become(s, seat, character, uses.token_for(s, character, dealt))
+        token = _promised_token(s, character) if s.plan.arranging else NONE
+        become(s, seat, character, uses.token_for(s, character, dealt) if token == NONE else token)
+    if s.unseated:
+        uses.appropriate(s, 0, character_at(s.plan, lowest_bit(s.unseated)))
     show_tokens(s, s.alive)

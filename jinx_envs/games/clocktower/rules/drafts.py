@@ -4,7 +4,7 @@ from jinx_envs.engine import all_seats, rule, seat_after
 from jinx_envs.games.clocktower.mechanics.messages import ask
 from jinx_envs.games.clocktower.model import events, parts
 from jinx_envs.games.clocktower.model import state as g
-from jinx_envs.games.clocktower.model.catalogue import PARTS, PICKS, TARGETS
+from jinx_envs.games.clocktower.model.catalogue import MOST, PARTS, PICKS, TARGETS
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import LOT, NONE, Parts, Seat, SeatSet, TopicId, Use
 from jinx_envs.games.clocktower.view import encoder
@@ -98,7 +98,7 @@ def ask_for_more(s: State, seat: Seat) -> bool:
         prompt, least, most = events.TO_CHARACTER, 0, part
     else:
         prompt, least = events.TO_NUMBER, 0
-        most = parts.MAX_COUNT if part == parts.COUNT else parts.MAX_NUMBER
+        most = parts.MAX_COUNT if part == parts.COUNT else MOST[topic, filled]
     if least == most:  # on day 1 a report can only date from then
         return False
     ask(s, seat, prompt, topic, by_lot, least, most)

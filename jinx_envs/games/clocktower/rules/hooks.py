@@ -3,6 +3,8 @@
 Each call names a use, so a lot runs the same code as the character that it copies.
 """
 
+import numpy as np
+
 from jinx_envs.games.clocktower import cast  # noqa: F401  (every character must have been declared)
 from jinx_envs.games.clocktower.model import catalogue, on
 from jinx_envs.games.clocktower.model.dispatch import round_of, switch
@@ -25,6 +27,18 @@ on_own_death = round_of(on.own_death)
 on_death = round_of(on.death)
 on_verdict = round_of(on.verdict)
 on_end = round_of(on.end)
+on_settled = round_of(on.settled)
+on_speech = round_of(on.speech)
+on_candidacy = round_of(on.candidacy)
+on_ballot = round_of(on.ballot)
+on_hush = round_of(on.hush)
+on_tally = round_of(on.tally)
+on_vacancy = round_of(on.vacancy)
+on_result = round_of(on.result)
+arrange = switch("arrange", "s ability", {each.source: each.act for each in catalogue.ARRANGEMENTS})
+ARRANGERS = np.array(
+    [each.source for each in sorted(catalogue.ARRANGEMENTS, key=lambda each: each.rank)]
+)
 outsider_count = switch("outsider_count", "s ability usual legal", on.outsider_count.hooks, NONE)
 
 by_day = switch("by_day", "s topic use first second third", catalogue.DAY_ACTS)

@@ -18,7 +18,10 @@ from jinx_envs.games.clocktower.rules import night_order as order
 _COPIES = len(catalogue.EVERY_COPY)
 _NEVER = 99  # beats, which no move outlasts
 # These can hand a seat an ability in mid-night, by a change of character or a return to life.
-_RECASTERS = ("philosopher", "snakecharmer", "pithag", "barber", "professor", "shabaloth")
+_RECASTERS = (
+    *("philosopher", "snakecharmer", "pithag", "barber", "professor", "shabaloth", "alchemist"),
+    *("engineer", "huntsman", "hatter", "summoner", "kazali", "wizard", "alhadikhia", "lilmonsta"),
+)
 
 
 def _fields(table: Table) -> Any:

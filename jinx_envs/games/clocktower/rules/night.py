@@ -5,7 +5,13 @@ import numpy as np
 from jinx_envs.engine import count_bits, has, lowest_bit, rule
 from jinx_envs.games.clocktower.mechanics import deaths, effects, uses
 from jinx_envs.games.clocktower.mechanics.briefing import introduce_evil
-from jinx_envs.games.clocktower.mechanics.grimoire import owner, present, sober
+from jinx_envs.games.clocktower.mechanics.grimoire import (
+    living_demons,
+    owner,
+    present,
+    seats_of,
+    sober,
+)
 from jinx_envs.games.clocktower.mechanics.messages import announce, ask, learn
 from jinx_envs.games.clocktower.mechanics.uses import EVERY_USE, show_tokens
 from jinx_envs.games.clocktower.model import catalogue, events, parts
@@ -19,10 +25,11 @@ from jinx_envs.games.clocktower.model.catalogue import (
     PARTS,
     PICKS,
     TARGETS,
+    TOLD,
     is_a,
 )
 from jinx_envs.games.clocktower.model.effects import ASLEEP, FOREWARNED
-from jinx_envs.games.clocktower.model.plan import SLOT_WORDS, WIDE_BITS, bit_of
+from jinx_envs.games.clocktower.model.plan import SLOT_WORDS, WIDE_BITS, bit_of, on_script, wide_has
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import (
     ANY_DEMON,
@@ -38,8 +45,15 @@ from jinx_envs.games.clocktower.model.terms import (
 from jinx_envs.games.clocktower.rules import drafts, hooks
 from jinx_envs.games.clocktower.rules import night_order as order
 from jinx_envs.games.clocktower.rules.resolution import take_stock
+from jinx_envs.games.clocktower.storyteller import choices, kinds
 
 USES_OF_COPY = np.array([uses.OWN_USES, uses.GAINED_USES, 1 << LOT])
+
+
+@rule
+def _brief(s: State) -> None:
+    introduce_evil(s)
+    hooks.on_briefing(s, EVERY_USE)
 
 
 @rule
@@ -47,9 +61,8 @@ def nightfall(s: State) -> None:
     s.day += 1
     s.night, s.slot, s.copy, s.resting, s.clue_seats, s.woke = 1, 0, 0, 0, 0, 0
     announce(s, events.NIGHTFALL, s.day, 0, 0, 0)
-    if s.day == 1:
-        introduce_evil(s)
-        hooks.on_briefing(s, EVERY_USE)
+    if s.day == 1 and not s.plan.briefs_late:
+        _brief(s)
     s.stage = g.WAKE
 
 
@@ -59,8 +72,8 @@ def _could_act(s: State, ability: CharacterId, copy: int) -> bool:
     if copy == LOT_COPY and s.lot == ability:
         return True
     types = ANY_TYPE if copy == OWN_COPY else s.plan.grantable
-    if s.plan.false_demons:  # the real Demon may wait, and a false one's own ability is gained
-        types |= ANY_TYPE if BELIEVES[ability] else ANY_DEMON
+    types |= ANY_TYPE if BELIEVES[ability] else 0  # a deceived seat's real ability is gained
+    types |= ANY_DEMON if s.plan.false_demons else 0  # the real Demon may wait for a false one
     types = LOT_GRANTS[s.lot] if copy == LOT_COPY else types
     return is_a(ability, types) and bit_of(s.plan, ability) != 0
 
@@ -78,7 +91,9 @@ def _wakes(s: State, step: int, use: Use) -> bool:
         due = present(s, use) and not has(s.resting, use)
         due = due and not (when == catalogue.ONCE and not has(s.fresh, use))
         due = due and not (when == catalogue.UNTIL_USED and has(s.spent, use))
-    if due and order.CHOICE[step] != NONE and is_a(order.ABILITY[step], ANY_DEMON):
+    due = due and (when == catalogue.ALWAYS or not has(s.suspended, use))
+    choice = order.CHOICE[step]
+    if due and choice != NONE and is_a(order.ABILITY[step], ANY_DEMON) and not TOLD[choice]:
         due = use >= LOT or not has(effects.affected(s, ASLEEP), owner(s, use))
     return due and hooks.wakes(s, step, use)
 
@@ -98,7 +113,10 @@ def _uses_due(s: State, step: int, copy: int) -> UseSet:
 
 @rule
 def _wake_uses(s: State, step: int, copy: int) -> None:
-    topic, waking = order.CHOICE[step], hooks.actors(s, step, copy)
+    topic = order.CHOICE[step]
+    if topic != NONE and not wide_has(s.plan.reports, topic):  # the script lacks what it needs
+        return
+    waking = hooks.actors(s, step, copy)
     if waking == NONE:
         waking = _uses_due(s, step, copy)
     s.step, s.beats_left = step, PICKS[topic]
@@ -108,6 +126,8 @@ def _wake_uses(s: State, step: int, copy: int) -> None:
         if not _wakes(s, step, use):
             continue
         s.acting |= 1 << use
+        if has(s.proxied, use):
+            continue
         seat = owner(s, use)
         s.woke |= 0 if order.SILENT[step] else 1 << seat
         drafts.begin(s, seat, g.CHOOSING, topic, use)
@@ -143,6 +163,11 @@ def wake(s: State) -> None:
         if step == order.END:
             s.stage = g.DAWN
             return
+        if step == order.BRIEFING:
+            s.slot += 1
+            if s.plan.briefs_late:
+                _brief(s)
+            continue
         if step == order.NEW_TOKENS:
             s.woke, s.slot = s.woke | s.untold, s.slot + 1
             show_tokens(s, s.untold)
@@ -176,15 +201,51 @@ def _set_off(s: State, use: Use, topic: TopicId, picks: Parts) -> None:
 
 
 @rule
+def _choose_for(s: State, step: int, use: Use) -> None:
+    """Make the picks of an ability that the Storyteller holds."""
+    seat, topic = owner(s, use), order.CHOICE[step]
+    drafts.begin(s, seat, g.CHOOSING, topic, use)
+    seats = drafts.within_targets(s, seat, topic) & hooks.choosable(s, step, use)
+    for place in range(PICKS[topic] if count_bits(seats) >= drafts.seat_picks(topic) else 0):
+        if parts.is_seat(PARTS[topic, place]):
+            usual = s.alive & ~seats_of(s, ANY_DEMON)
+            pick = choices.choose_among(s, kinds.PROXY_SEAT, seats, usual)
+            seats &= ~(1 << pick)
+        else:
+            named = on_script(s.plan, parts.TYPES_OF_PART[PARTS[topic, place]])
+            pick = choices.choose_character(s, kinds.PROXY_CHARACTER, named, 0)
+        drafts.add_part(s, seat, pick)
+
+
+@rule
+def _compel(s: State, step: int, use: Use) -> None:
+    """Make the seat that a Demon must choose its first pick, unless it is another."""
+    seat, topic, target = owner(s, use), order.CHOICE[step], lowest_bit(s.compelled)
+    attacks = order.WHEN[step] == catalogue.EACH_NIGHT and parts.is_seat(PARTS[topic, 0])
+    if not (attacks and is_a(order.ABILITY[step], ANY_DEMON) and has(living_demons(s), use)):
+        return
+    picks = drafts.parts_of(s, seat)
+    taken = picks[0] == target or picks[1] == target or picks[2] == target
+    allowed = has(drafts.within_targets(s, seat, topic) & hooks.choosable(s, step, use), target)
+    if allowed and not taken and (picks[0] != NONE or PICKS[topic] == 1):
+        s.draft[seat, g.PART] = target
+
+
+@rule
 def act(s: State) -> None:
     """Run one use that woke, or one pick of it."""
     if not s.acting:
         s.stage = g.WAKE
         return
     step, use, pick = s.step, lowest_bit(s.acting), s.pick
+    if has(s.proxied, use):
+        _choose_for(s, step, use)
+    elif s.compelled and pick == 0:
+        _compel(s, step, use)
     topic, picks = order.CHOICE[step], drafts.parts_of(s, owner(s, use))
     chose = picks[0] != NONE
-    s.fresh, s.triggered = s.fresh & ~(1 << use), s.triggered & ~(1 << use)
+    if not order.ASIDE[step]:
+        s.fresh, s.triggered = s.fresh & ~(1 << use), s.triggered & ~(1 << use)
     s.bent, s.was_sober = 0, 1 if sober(s, use) else 0
     if chose and pick == 0:
         _note_choice(s, use, topic, picks)
@@ -192,7 +253,7 @@ def act(s: State) -> None:
         picks = (picks[pick], NONE, NONE)
     more = chose and order.ONE_BY_ONE[step] and pick + 1 < PICKS[topic]
     s.pick, s.acting = (pick + 1, s.acting) if more else (0, s.acting & (s.acting - 1))
-    if chose and not order.SILENT[step]:
+    if chose and not order.SILENT[step] and not has(s.proxied, use):
         _set_off(s, use, topic, picks)
     acts_on_a_pass = TARGETS[topic] & parts.OPTIONAL and order.WHEN[step] != catalogue.UNTIL_USED
     if chose or topic == NONE or acts_on_a_pass:
@@ -204,7 +265,7 @@ def dawn(s: State) -> None:
     """End the night's effects, take back the lot, and announce the dead."""
     effects.expire(s, effects.until_dawn(s))
     uses.take_back_lot(s)
-    s.night, s.lot, s.abnormal = 0, NONE, 0
+    s.night, s.lot, s.abnormal, s.compelled, s.riot = 0, NONE, 0, 0, 0
     announce(s, events.DAWN, s.day, 0, 0, 0)
     deaths.announce_fates(s, 1)
     if s.feared:

@@ -9,7 +9,8 @@ from jinx_envs.games.clocktower.model import catalogue
 from jinx_envs.games.clocktower.model.plan import SLOT_WORDS, WIDE_BITS
 from jinx_envs.games.clocktower.model.terms import MAX_CHARACTERS, NONE, set_of
 
-END, NEW_TOKENS = -1, -2  # in place of a step
+END, NEW_TOKENS, BRIEFING = -1, -2, -3  # in place of a step
+_BRIEFING_AT = 19  # where a script that must wait for it has evil introduced
 _NEW_TOKENS_AT = 32  # the Scarlet Woman's place, where a Demon made by day hears of it
 
 
@@ -22,16 +23,24 @@ def _in_order(night: str, *fixed: tuple[float, int, int]) -> list[int]:
     return [number for *_, number in sorted([*places, *fixed])]
 
 
-FIRST_NIGHT = _in_order("first")
+FIRST_NIGHT = _in_order("first", (_BRIEFING_AT, NONE, BRIEFING))
 OTHER_NIGHTS = _in_order("other", (_NEW_TOKENS_AT, NONE, NEW_TOKENS))
 
 ORDER = np.full((2, max(len(FIRST_NIGHT), len(OTHER_NIGHTS)) + 1), END)
 ORDER[0, : len(FIRST_NIGHT)], ORDER[1, : len(OTHER_NIGHTS)] = FIRST_NIGHT, OTHER_NIGHTS
 
 # By step.
-ABILITY, CHOICE, WHEN, COPIES, SILENT, ONE_BY_ONE = np.array(
+ABILITY, CHOICE, WHEN, COPIES, SILENT, ONE_BY_ONE, ASIDE = np.array(
     [
-        (step.source, step.topic, step.when, set_of(*step.copies), step.silent, step.one_by_one)
+        (
+            step.source,
+            step.topic,
+            step.when,
+            set_of(*step.copies),
+            step.silent,
+            step.one_by_one,
+            step.aside,
+        )
         for step in catalogue.STEPS
     ]
 ).T.copy()

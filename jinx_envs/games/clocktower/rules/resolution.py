@@ -34,12 +34,19 @@ from jinx_envs.games.clocktower.rules import hooks
 @rule
 def take_stock(s: State) -> None:
     """Set up new uses, and work out afresh what is in force."""
-    while s.arrived:
-        use = lowest_bit(s.arrived)
-        s.arrived &= s.arrived - 1
-        hooks.on_arrival(s, 1 << use)
-    hooks.on_change(s, EVERY_USE)
-    impairment.work_out(s)
+    while True:
+        while s.arrived | s.orphans:
+            if s.orphans:
+                uses.drop(s, lowest_bit(s.orphans))
+                continue
+            use = lowest_bit(s.arrived)
+            s.arrived &= s.arrived - 1
+            hooks.on_arrival(s, 1 << use)
+        hooks.on_change(s, EVERY_USE)
+        impairment.work_out(s)
+        hooks.on_settled(s, EVERY_USE)
+        if not s.arrived | s.orphans:
+            return
 
 
 @rule
@@ -72,7 +79,9 @@ def _die(s: State, seat: Seat, cause: int, killer: Use) -> None:
 
 @rule
 def _attack_reaches(s: State, seat: Seat) -> bool:
-    return has(s.alive | s.feigning, seat) and not effects.holds(s, SAFE, seat)
+    if s.truce == s.day or not has(s.alive | s.feigning, seat):
+        return False
+    return not effects.holds(s, SAFE, seat)
 
 
 @rule
@@ -137,13 +146,15 @@ def _death_is_due(s: State) -> bool:
 @rule
 def _judge(s: State) -> None:
     teams, s.verdict = s.verdict, 0
-    teams |= 0 if living_demons(s) else 1 << GOOD
+    teams |= 0 if living_demons(s) or hooks.on_vacancy(s, EVERY_USE) else 1 << GOOD
     teams |= 1 << EVIL if count_bits(s.alive | s.feigning) <= 2 else 0
     if teams:
-        teams = hooks.on_verdict(s, EVERY_USE, teams)
+        teams = s.decree or hooks.on_verdict(s, EVERY_USE, teams)
     if not teams:
         return
-    s.winner = GOOD if has(teams, GOOD) else EVIL  # good takes a tie
+    first = GOOD if has(teams, GOOD) else EVIL  # good takes a tie
+    s.winner = hooks.on_result(s, EVERY_USE, first)
+    s.overturned = s.winner ^ first
     deaths.announce_fates(s, 1)
     announce(s, events.ENDED, s.winner, 0, 0, 0)
     hooks.on_end(s, EVERY_USE)

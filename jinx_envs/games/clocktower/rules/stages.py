@@ -61,7 +61,9 @@ def apply(s: State, seat: Seat, action: int) -> None:
 @rule
 def run_stage(s: State) -> None:
     stage = s.stage
-    if stage == g.VOTE:
+    if s.called and stage != g.DECLARE:
+        turns.open_call(s)
+    elif stage == g.VOTE:
         voting.call_vote(s)
     elif stage == g.WAKE:
         night.wake(s)

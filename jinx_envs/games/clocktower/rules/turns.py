@@ -3,16 +3,24 @@
 All seats take their turn at once, in a fixed number of beats, and nothing is heard until the last.
 """
 
-from jinx_envs.engine import all_seats, has, rule
+from jinx_envs.engine import all_seats, has, lowest_bit, rule
 from jinx_envs.games.clocktower.mechanics import madness, uses
 from jinx_envs.games.clocktower.mechanics.grimoire import on_offer, uses_of
 from jinx_envs.games.clocktower.mechanics.messages import ask, say
+from jinx_envs.games.clocktower.mechanics.uses import EVERY_USE
 from jinx_envs.games.clocktower.model import events, parts, speech
 from jinx_envs.games.clocktower.model import state as g
-from jinx_envs.games.clocktower.model.catalogue import PER_DAY, QUESTION_BEATS, SOURCE, UPON_DEATH
+from jinx_envs.games.clocktower.model.catalogue import (
+    BY_DEAD,
+    PER_DAY,
+    PICKS,
+    QUESTION_BEATS,
+    SOURCE,
+    UPON_DEATH,
+)
 from jinx_envs.games.clocktower.model.plan import bit_of
 from jinx_envs.games.clocktower.model.state import State
-from jinx_envs.games.clocktower.model.terms import GAINED, LINGERING, NONE, Seat, TopicId
+from jinx_envs.games.clocktower.model.terms import GAINED, LINGERING, NONE, Seat, SeatSet, TopicId
 from jinx_envs.games.clocktower.rules import drafts, hooks
 
 SPEECH_BEATS = 3 + parts.MAX_PARTS  # the listener, the topic, its parts and its date
@@ -25,7 +33,7 @@ def _count_at(s: State, topic: TopicId) -> int:
     place = asks
     while SOURCE[s.plan.question[place]] != SOURCE[topic]:
         place += 1
-    return 4 * (place - asks)
+    return 3 * (place - asks)
 
 
 @rule
@@ -34,7 +42,7 @@ def _questions(s: State, seat: Seat) -> int:
     limit, plan = 0, s.plan
     for place in range(plan.first[events.DECLARE] - plan.first[events.ASK]):
         if uses.unspent_use(s, seat, SOURCE[plan.question[place]]) != NONE:
-            limit |= 2 << place
+            limit |= 1 << plan.question_bit[place]
     return limit
 
 
@@ -44,15 +52,28 @@ def _declarations(s: State, seat: Seat, last_words: bool) -> int:
     limit, plan, start = 0, s.plan, s.plan.first[events.ASK]
     for place in range(plan.first[events.DECLARE] - start, plan.first[events.DECLARE + 1] - start):
         topic = plan.question[place] + 0
-        ability = SOURCE[topic]
+        ability, bit = SOURCE[topic], 1 << plan.question_bit[place]
         if not on_offer(s, ability):
             continue
         if last_words and UPON_DEATH[topic]:
             pooled = uses_of(s, seat, ability) & uses.held_by(s, seat) & ~uses.OWN_USES
-            limit |= 2 << place | (events.MAY_NOT_PASS if s.shown[seat] == ability or pooled else 0)
-        elif not last_words and s.declarations[seat] >> _count_at(s, topic) & 15 < PER_DAY[topic]:
-            limit |= 2 << place if has(s.alive, seat) or s.lot == ability else 0
+            limit |= bit | (events.MAY_NOT_PASS if s.shown[seat] == ability or pooled else 0)
+        elif not last_words and s.declarations[seat] >> _count_at(s, topic) & 7 < PER_DAY[topic]:
+            limit |= bit if has(s.alive, seat) or s.lot == ability or BY_DEAD[topic] else 0
     return limit
+
+
+@rule
+def _nominees(s: State, seat: Seat) -> SeatSet:
+    """Whom a seat may nominate just now."""
+    seats, may = all_seats(s.players) & ~s.nominees, s.alive & ~s.nominators
+    if s.doubled:
+        may |= s.doubled & ~s.alive & ~s.renominated
+    if s.riot:
+        seats &= s.alive
+        if s.rioter:
+            return seats if has(s.rioter, seat) else 0
+    return seats if has(may, seat) and not hooks.on_candidacy(s, EVERY_USE, seat) else 0
 
 
 @rule
@@ -65,7 +86,8 @@ def _offer(s: State, seat: Seat) -> None:
         ask(s, seat, events.TO_TALK, NONE, 0, all_seats(s.players) & ~(1 << seat), limit)
         return
     limit |= _declarations(s, seat, False) if s.stage == g.DECLARE else 0
-    nominees = all_seats(s.players) & ~s.nominees if has(s.alive & ~s.nominators, seat) else 0
+    nominees = _nominees(s, seat)
+    limit |= events.MAY_NOT_PASS if s.riot and s.rioter and nominees else 0
     s.could_press[seat] |= nominees
     if nominees or limit:
         ask(s, seat, events.TO_FLOOR, NONE, 0, nominees, limit)
@@ -104,13 +126,25 @@ def open_last_words(s: State) -> None:
 
 
 @rule
+def open_call(s: State) -> None:
+    """Break off, to offer the seats that were called their one declaration."""
+    place = 0
+    while s.plan.question[place] != s.call_topic:
+        place += 1
+    while s.called:
+        ask(s, lowest_bit(s.called), events.TO_FLOOR, NONE, 0, 0, 1 << s.plan.question_bit[place])
+        s.called &= s.called - 1
+    s.resume, s.stage, s.beats_left = s.stage, g.DECLARE, 1 + PICKS[s.call_topic]
+
+
+@rule
 def _go_on(s: State, seat: Seat) -> None:
     if drafts.ask_for_more(s, seat):
         return
     purpose, topic = s.draft[seat, g.PURPOSE], s.draft[seat, g.TOPIC] + 0
     if purpose == g.DECLARING:
         s.declaring |= 1 << seat
-        s.declarations[seat] += 1 << _count_at(s, topic)
+        s.declarations[seat] += 1 << _count_at(s, topic) if PER_DAY[topic] else 0
     elif purpose == g.ASKING:
         use, picks = s.draft[seat, g.USE] + 0, drafts.parts_of(s, seat)
         s.spent, s.bent = s.spent | 1 << use, 0
@@ -158,6 +192,7 @@ def speak(s: State) -> None:
             listener, topic = s.draft[seat, g.LISTENER] + 0, s.draft[seat, g.TOPIC] + 0
             said = drafts.parts_of(s, seat)
             say(s, seat, listener, topic, s.draft[seat, g.DATE] + 0, said)
+            hooks.on_speech(s, EVERY_USE, seat, listener, topic, said[0], said[1])
             if listener == NONE:
                 role = bit_of(s.plan, said[0] if topic == speech.CLAIM else SOURCE[topic])
                 s.voiced[seat], s.voiced_on[seat] = madness.voiced_today(s, seat) | role, s.day

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from jinx_envs.engine.files import PathLike, read_json
 from jinx_envs.games.clocktower import cast
+from jinx_envs.games.clocktower.model import catalogue
 from jinx_envs.games.clocktower.model.terms import GOLD
 
 MAX_BYTES, MAX_ENTRIES, MAX_ID = 1 << 20, 201, 50
@@ -92,9 +93,12 @@ class _Sorting:
             self.lacking.append(f"{key} ({name:.{MAX_ID}})" if name else key)
 
     def faults(self) -> list[str]:
+        founded = self.characters & cast.set_of(*catalogue.FOUNDERS)  # which may need no more evil
         absent = [
             cast.TYPE_NAMES[kind]
-            for kind in (cast.TOWNSFOLK, cast.MINION, cast.DEMON)
+            for kind in (
+                (cast.TOWNSFOLK,) if founded else (cast.TOWNSFOLK, cast.MINION, cast.DEMON)
+            )
             if not self.characters & cast.OF_TYPE[kind]
         ]
         causes = {

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from jinx_envs.engine import Mask, all_seats, has, lowest_bit, nth_bit, rule, seat_after
 from jinx_envs.games.clocktower.model import catalogue, events, parts
-from jinx_envs.games.clocktower.model.catalogue import PARTS
-from jinx_envs.games.clocktower.model.plan import Plan, character_at, on_script, wide_member
+from jinx_envs.games.clocktower.model.catalogue import ALSO, MOST, PARTS
+from jinx_envs.games.clocktower.model.plan import Plan, bit_of, character_at, on_script, wide_member
 from jinx_envs.games.clocktower.model.setup import Setup
 from jinx_envs.games.clocktower.model.terms import GOLD, Seat, SeatSet, TopicId, members_of, set_of
 from jinx_envs.games.clocktower.model.views import Views
@@ -83,11 +83,24 @@ def _allow_seats(p: Plan, mask: Mask, verb: int, seat: Seat, seats: SeatSet) -> 
 
 
 @rule
-def _allow_characters(p: Plan, mask: Mask, part: int) -> None:
+def _allow_characters(p: Plan, mask: Mask, topic: TopicId, part: int) -> None:
     script, fitting = p.script, on_script(p, parts.TYPES_OF_PART[part])
+    fitting |= bit_of(p, ALSO[topic]) if fitting else 0
     for place in range(p.characters if fitting else 0):
         mask[p.first[events.NAME] + place] = fitting >> lowest_bit(script) & 1
         script &= script - 1
+
+
+@rule
+def _allow_first_pick(p: Plan, mask: Mask, topic: TopicId) -> None:
+    """At night, where that is no seat."""
+    part = PARTS[topic, 0]
+    if part == parts.ANSWER:
+        mask[p.first[events.NO]] = mask[p.first[events.YES]] = 1
+    elif part == parts.NUMBER:
+        _allow(mask, p.first[events.NUMBER] + 0, p.first[events.NUMBER] + MOST[topic, 0] + 1)
+    else:
+        _allow_characters(p, mask, topic, part)
 
 
 @rule
@@ -109,21 +122,20 @@ def fill_mask(p: Plan, v: Views, seat: Seat, mask: Mask) -> None:
         )
         if limit & events.MAY_SHOOT:
             _allow_seats(p, mask, events.SHOOT, seat, all_seats(p.players))
-        questions = (limit & ~events.MAY_NOT_PASS) >> 1
-        while questions:
-            mask[first[events.ASK] + lowest_bit(questions)] = 1
-            questions &= questions - 1
+        if limit & ~(events.MAY_NOT_PASS | events.MAY_SHOOT):
+            for place in range(first[events.DECLARE + 1] - first[events.ASK]):
+                mask[first[events.ASK] + place] = limit >> p.question_bit[place] & 1
     if prompt == events.TO_TALK or prompt == events.TO_WHISPER:
         _allow_speech(p, v, seat, mask)
     elif prompt == events.TO_VOTE or prompt == events.TO_ANSWER:
-        mask[first[events.NO]], mask[first[events.YES]] = 1, limit
+        mask[first[events.NO]], mask[first[events.YES]] = 1 - seats, limit  # the least, and most
     elif prompt == events.TO_WAKE or prompt == events.TO_SEAT:
         mask[first[events.PASS]] = limit
         _allow_seats(p, mask, events.CHOOSE, seat, seats)
-        if prompt == events.TO_WAKE:  # its first pick may be a character instead
-            _allow_characters(p, mask, PARTS[v.asking[seat, events.SUBJECT], 0])
+        if prompt == events.TO_WAKE and not seats:
+            _allow_first_pick(p, mask, v.asking[seat, events.SUBJECT] + 0)
     elif prompt == events.TO_CHARACTER:
-        _allow_characters(p, mask, limit)
+        _allow_characters(p, mask, v.asking[seat, events.SUBJECT] + 0, limit)
     elif prompt != events.TO_FLOOR:
         # A range, from `seats` to `limit`.
         verb = events.BID if prompt == events.TO_BID else events.NUMBER

@@ -4,7 +4,7 @@ Nothing here can reach the truth, so an observation is a function of the seat's 
 Views are stored as each seat sees them, counting seats from itself, so observing is quick.
 """
 
-from jinx_envs.engine import lowest_bit, rule, steps_to
+from jinx_envs.engine import has, lowest_bit, rule, steps_to
 from jinx_envs.engine.jit.intrinsics import move_up
 from jinx_envs.games.clocktower.model import events, parts, speech
 from jinx_envs.games.clocktower.model.catalogue import LEANS, PARTS, is_a
@@ -259,8 +259,26 @@ def hear_vote(p: Plan, v: Views, seat: Seat, nominee: Seat, yes: int) -> None:
         _mark(v, me * words, voted_yes + voter, yes)
         _mark(v, me * words, voted + voter * n + steps_to(me, nominee, n), yes)
         v.numbers[me * count + votes] += yes
-    for me in range(n if yes & _get(p, v, seat, o.DEAD, 0) else 0):
+    for me in range(n if yes & _get(p, v, seat, o.DEAD, 0) and not has(v.doubled, seat) else 0):
         _mark(v, me * words, at[o.VOTE_SPENT] + steps_to(me, seat, n), 1)
+
+
+@rule
+def hear_own_vote(p: Plan, v: Views, me: Seat, nominee: Seat, yes: int) -> None:
+    """`hear_vote`, for the voter alone."""
+    word = me * p.words
+    _mark(v, word, p.at[o.HAS_VOTED] + 0, 1)
+    _mark(v, word, p.at[o.VOTED_YES] + 0, yes)
+    _mark(v, word, p.at[o.VOTED] + steps_to(me, nominee, p.players), yes)
+    v.numbers[number_at(p, me, o.VOTES)] += yes
+    if yes & _get(p, v, me, o.DEAD, 0) and not has(v.doubled, me):
+        _mark(v, word, p.at[o.VOTE_SPENT] + 0, 1)
+
+
+@rule
+def hear_announcement(p: Plan, v: Views, topic: TopicId, date: int, clue: Parts) -> None:
+    for me in range(p.players):
+        hear_clue(p, v, events.LEARNT, me, topic, date, clue)
 
 
 @rule
@@ -291,7 +309,7 @@ def hear_public(
             _clear_fields(p, v, me, o.NOMINEE, o.BLOCK)
             if third != NONE:
                 _set(p, v, me, o.BLOCK, steps_to(me, third, n), 1)
-            v.numbers[number_at(p, me, o.TOP)] = fourth
+            v.numbers[number_at(p, me, o.TOP)] = min(fourth, n)
         elif kind == events.PHASE:
             _set_phase(p, v, me, first, second)
         elif kind == events.NIGHTFALL:
@@ -317,3 +335,7 @@ def hear_public(
             _set(p, v, me, o.EXECUTED, actor, 1)
         elif kind == events.LOT:
             _set(p, v, me, o.LOT_FIELD, wide_place(p.for_sale, first), 1)
+        elif kind == events.SEALED:
+            _clear_fields(p, v, me, o.NOMINEE, o.BLOCK)
+        elif kind == events.EMPOWERED:
+            v.doubled |= 1 << first

@@ -23,8 +23,8 @@ from jinx_envs.engine.universal import (
 from jinx_envs.games.clocktower.model import catalogue, events, parts
 from jinx_envs.games.clocktower.model.terms import (
     GOLD,
-    MAX_CHARACTERS,
     MAX_TOPICS,
+    OFFICIAL,
     SEATS,
     members_of,
 )
@@ -64,21 +64,27 @@ class ClocktowerUniversal(Universal):
     free = ("players", "script", "auction", "auction_timing", "lots", "talk_rounds", "max_days")
 
     def fields(self) -> list[Field]:
+        homebrew = [each for each in self.game.setup.abilities if each >= OFFICIAL]
+        if homebrew:
+            raise ValueError(
+                "the universal encoding has places only for the official characters, and not for "
+                f"the {catalogue.CHARACTERS[homebrew[0]].name}; use the game's own observation"
+            )
         return [*self._table_fields(), *self._seat_fields(), *self._statement_fields()]
 
     def _table_fields(self) -> list[Field]:
         return [
-            Field("script", (MAX_CHARACTERS,), "the characters that may be dealt"),
-            Field("for_sale", (MAX_CHARACTERS,), "the abilities that may be sold"),
+            Field("script", (OFFICIAL,), "the characters that may be dealt"),
+            Field("for_sale", (OFFICIAL,), "the abilities that may be sold"),
             Field("late", (1,), "whether the lot is named after talk"),
             category("talk_rounds", (1,), "rounds of talk in a day", 8),
             category("prompt", (1,), "what the seat is asked for", PROMPTS),
             category("subject", (1,), "the topic that it is choosing for", MAX_TOPICS),
-            category("character", (1,), "the character that it was shown", MAX_CHARACTERS),
+            category("character", (1,), "the character that it was shown", OFFICIAL),
             category("type", (1,), "that character's type", 4),
-            category("lot", (1,), "today's lot", MAX_CHARACTERS),
+            category("lot", (1,), "today's lot", OFFICIAL),
             category("alive", (1,), "how many are not known to be dead", SEATS),
-            Field("not_in_play", (MAX_CHARACTERS,), "the Demon's bluffs"),
+            Field("not_in_play", (OFFICIAL,), "the Demon's bluffs"),
             Field("feared", (1,), "whether the Fearmonger made a new pick last night"),
             *self.widened("by_lot", "phase", "evil", "holding"),
             *(category(f.name, (1,), f.meaning, _COUNTS[f.name]) for f in self.widened(*_COUNTS)),
@@ -89,10 +95,10 @@ class ClocktowerUniversal(Universal):
         return [
             *self.widened(*_SEAT_FLAGS, per=SEAT),
             Field("marks", (*each, MARKS), "the marks in the last Grimoire that it saw", per=SEAT),
-            category("grimoire", (*each, 2), "the true and shown ones there", MAX_CHARACTERS, SEAT),
+            category("grimoire", (*each, 2), "the true and shown ones there", OFFICIAL, SEAT),
             category("died_on", each, "the day or night on which each seat died", NUMBERS, SEAT),
             category("promised", each, "the bid that it promised today, plus 1", GOLD + 1, SEAT),
-            category("claim", each, "its latest claim", MAX_CHARACTERS, SEAT),
+            category("claim", each, "its latest claim", OFFICIAL, SEAT),
             category("claimed_type", each, "that character's type", 4, SEAT),
             Field("claims_mine", each, "whether that is the observer's character", per=SEAT),
             Field("claims_bluff", each, "whether it is one of the Demon's bluffs", per=SEAT),
@@ -117,7 +123,7 @@ class ClocktowerUniversal(Universal):
             ),
             category("named_numbers", by_part, "numbers and answers, plus 1", NUMBERS),
             category("named_words", by_part, "marks and advice", WORDS),
-            category("named_characters", by_part, "characters", MAX_CHARACTERS),
+            category("named_characters", by_part, "characters", OFFICIAL),
             Field("fits_claim", by_part, "whether that seat claims a character that it names"),
             Field("in_character", each, "whether it comes from the ability its speaker claims"),
         ]
@@ -131,7 +137,7 @@ class ClocktowerUniversal(Universal):
         objects: dict[int, Sequence[object]] = {
             **dict.fromkeys((events.PASS, events.NO, events.YES), ("",)),
             **dict.fromkeys(members_of(SEAT_VERBS), around),
-            **dict.fromkeys((events.NAME, events.CLAIM), _padded(named, MAX_CHARACTERS)),
+            **dict.fromkeys((events.NAME, events.CLAIM), _padded(named, OFFICIAL)),
             **dict.fromkeys((events.BID, events.PROMISE), range(GOLD + 1)),
             **dict.fromkeys((events.REPORT, events.ASK, events.DECLARE), topics),
             events.NUMBER: range(NUMBERS),

@@ -7,7 +7,7 @@ from jinx_envs.games.clocktower.audit.characters import sects_and_violets
 from jinx_envs.games.clocktower.audit.ledger import Audited, require
 from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.model import state as g
-from jinx_envs.games.clocktower.model.catalogue import SOURCE, TYPE_BIT, is_a
+from jinx_envs.games.clocktower.model.catalogue import SOURCE, TOLD, TYPE_BIT, is_a
 from jinx_envs.games.clocktower.model.effects import ASLEEP, CANNOT_DIE, DRUNK, MARKED, POISONED
 from jinx_envs.games.clocktower.model.plan import bit_of
 from jinx_envs.games.clocktower.model.terms import (
@@ -39,7 +39,11 @@ from jinx_envs.games.clocktower.model.terms import (
 def wakers(s: Audited, one: Seat, other: Seat, count: int) -> bool:
     woken = s.woken
     for use in range(USES):  # one that is still to wake counts too
-        if s.ability[use] in (cast.CHAMBERMAID, cast.MATHEMATICIAN) and facts.lasts(s, use):
+        if (
+            s.ability[use] in (cast.CHAMBERMAID, cast.MATHEMATICIAN)
+            and facts.lasts(s, use)
+            and not has(s.suspended, use)
+        ):
             woken |= 1 << s.owner[use]
     return count == count_bits((1 << one | 1 << other) & woken)
 
@@ -140,7 +144,7 @@ def check_guards(s: Audited, seat: Seat, cause: int) -> None:
     if cause == EXECUTION and facts.types_of(s, seat) & ANY_MINION:
         s.minion_hanged_on = s.day
         facts.credit(s, cast.MINSTREL, facts.working(s, cast.MINSTREL))
-    if cause == EXECUTION and types & ANY_DEMON:
+    if cause == EXECUTION and has(facts.of_types(s, ANY_DEMON), seat):
         s.extra_day = s.day + 1
     if cause == BY_ABILITY + cast.TINKER:
         facts.credit_seats(s, cast.TINKER, 1 << seat)
@@ -185,7 +189,7 @@ def begin_night(s: Audited) -> None:
 
 @entry.watch(events.DAWN)
 def begin_day(s: Audited) -> None:
-    settled = s.alive & ~s.changed
+    settled = s.alive & ~s.changed & ~s.sitting
     if facts.holders(s, cast.LUNATIC) & settled:
         require(s, not facts.of_types(s, ANY_DEMON) & settled & ~s.warned, ledger.WRONG_WAKING)
     s.gossiped = s.outsider_fell = 0
@@ -195,7 +199,7 @@ def begin_day(s: Audited) -> None:
 
 @entry.watch(events.ASKED)
 def check_offer(s: Audited, seat: Seat, prompt: int, topic: TopicId, seats: SeatSet) -> None:
-    if prompt != events.TO_WAKE:
+    if prompt != events.TO_WAKE or TOLD[topic]:
         return
     use = s.draft[seat, g.USE] + 0
     if topic == topics.GODFATHER:

@@ -31,7 +31,9 @@ entry.deals(cast.XAAN, -SEATS, SEATS)
 @entry.clue(topics.NOBLE)
 def trio(s: Audited, first: Seat, second: Seat, third: Seat) -> bool:
     bounds = facts.evil_count(s, 1 << first | 1 << second | 1 << third)
-    return 0 <= first < second < third and facts.within(1, bounds)
+    least, most = facts.evil_count(s, -1)
+    impossible = most == 0 or s.players - least < 2
+    return 0 <= first < second < third and (impossible or facts.within(1, bounds))
 
 
 @entry.clue(topics.PIXIE)

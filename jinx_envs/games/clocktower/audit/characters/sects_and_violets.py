@@ -1,8 +1,8 @@
 """Sects & Violets, restated."""
 
-from jinx_envs.engine import count_bits, has
+from jinx_envs.engine import count_bits, has, rule
 from jinx_envs.games.clocktower import cast, topics
-from jinx_envs.games.clocktower.audit import entry, facts, ledger
+from jinx_envs.games.clocktower.audit import casts, entry, facts, ledger
 from jinx_envs.games.clocktower.audit.ledger import Audited, require
 from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.model.catalogue import is_a
@@ -132,11 +132,25 @@ def rivals(s: Audited, use: Use) -> SeatSet:
     return facts.holders(s, s.picks[use, 0]) & ~(1 << s.owner[use])
 
 
+@rule
+def _can_be_made(s: Audited, character: CharacterId) -> bool:
+    """The jinxes keep some out that are not in play, and let in two more Village Idiots."""
+    rivals = False
+    for rival in casts.HERETICS_RIVALS:
+        rivals = rivals or (character == cast.HERETIC and facts.holders(s, rival) != 0)
+        rivals = rivals or (character == rival and facts.holders(s, cast.HERETIC) != 0)
+    late = character == cast.LEVIATHAN and s.day > 5
+    held = character == cast.LIL_MONSTA and s.users[character] & s.proxied != 0
+    room = 3 if character == cast.VILLAGE_IDIOT else 1
+    return count_bits(facts.holders(s, character)) < room and not (rivals or late or held)
+
+
 @entry.watch(events.LEARNT, events.LEARNT_BY_LOT)
 def note_brew(s: Audited, topic: TopicId, a: Seat, b: CharacterId) -> None:
-    if topic == topics.PIT_HAG and s.picked_sober[s.learner] and not facts.holders(s, b):
+    if topic == topics.PIT_HAG and s.picked_sober[s.learner] and _can_be_made(s, b):
         # A Goon may make it drunk first.
         s.promised[a] = 0 if has(facts.seats_holding(s, cast.GOON), a) else 1 + b
+        s.promised[a] = 0 if b == cast.DAMSEL else s.promised[a]  # the Storyteller picks its seat
         s.arbitrary_on = s.day if is_a(b, ANY_DEMON) else s.arbitrary_on
 
 

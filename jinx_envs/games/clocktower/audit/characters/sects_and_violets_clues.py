@@ -24,6 +24,7 @@ from jinx_envs.games.clocktower.model.terms import (
 @entry.clue(topics.CLOCKMAKER)
 def steps_apart(s: Audited, steps: int) -> bool:
     demons = facts.of_types(s, ANY_DEMON)
+    demons = demons if demons else facts.holders(s, cast.SUMMONER)
     demons = demons & s.alive if demons & s.alive else demons
     reached = nearer = truly = 0
     for demon in range(s.players):
@@ -32,7 +33,7 @@ def steps_apart(s: Audited, steps: int) -> bool:
             must, may = facts.among(s, 1 << seat if apart else 0, s.plan.of_type[MINION])
             reached |= may if apart == steps else 0
             nearer |= must if apart < steps else 0
-            truly |= 1 if is_a(s.character[seat] + 0, ANY_MINION) else 0
+            truly |= 1 if apart and is_a(s.character[seat] + 0, ANY_MINION) else 0
     return reached == 1 and not nearer if steps else not truly
 
 
@@ -84,7 +85,8 @@ def forget_the_day(s: Audited) -> None:
 
 @entry.clue(topics.ORACLE)
 def evil_dead(s: Audited, count: int) -> bool:
-    return facts.within(count, facts.evil_count(s, ~s.alive))
+    least, most = facts.evil_count(s, ~s.alive)
+    return min(least, parts.MAX_NUMBER) <= count <= most
 
 
 @rule
@@ -112,4 +114,4 @@ def both_false(s: Audited, topic: TopicId, first: int, second: int, third: int) 
 @entry.clue(topics.SAGE)
 def killer_among(s: Audited, seat: Seat, one: Seat, other: Seat) -> bool:
     shown = facts.among(s, 1 << one | 1 << other, s.plan.of_type[DEMON])[1] == 1
-    return has(s.slain, seat) and one < other and shown
+    return has(s.slain | s.visited, seat) and one < other and shown

@@ -5,7 +5,7 @@ from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.audit import entry, facts, ledger
 from jinx_envs.games.clocktower.audit.ledger import Audited, require
 from jinx_envs.games.clocktower.model import events, speech
-from jinx_envs.games.clocktower.model.catalogue import PICKS, SOURCE, is_a
+from jinx_envs.games.clocktower.model.catalogue import PICKS, SOURCE, TOLD, is_a
 from jinx_envs.games.clocktower.model.effects import MARKED, POISONED
 from jinx_envs.games.clocktower.model.plan import bit_of
 from jinx_envs.games.clocktower.model.terms import (
@@ -34,9 +34,9 @@ entry.overrides(cast.FANG_GU)
 
 @entry.watch(events.LEARNT, events.LEARNT_BY_LOT)
 def note_choice(s: Audited, seat: Seat, topic: TopicId, a: int, b: int) -> None:
-    if is_a(SOURCE[topic], ANY_DEMON) and PICKS[topic]:
+    if is_a(SOURCE[topic], ANY_DEMON) and PICKS[topic] and not TOLD[topic]:
         s.attacker, s.outsider_seats = 1 << s.learner, facts.of_types(s, ANY_OUTSIDER)
-    elif topic == topics.BARBER:
+    elif topic == topics.BARBER or SOURCE[topic] == cast.HATTER or SOURCE[topic] == cast.ATHEIST:
         s.attacker = 0
     elif topic == topics.CERENOVUS and s.picked_sober[s.learner]:
         s.roles[a] |= bit_of(s.plan, b)
@@ -87,7 +87,7 @@ def both_live(s: Audited, use: Use) -> bool:
 
 @entry.watch(events.ENDED)
 def check_twins(s: Audited, winner: int) -> None:
-    for use in range(USES if winner == GOOD else 0):
+    for use in range(USES if winner == GOOD and not s.dethroned else 0):
         require(s, not both_live(s, use), ledger.WRONG_END)
 
 
@@ -95,7 +95,7 @@ def check_twins(s: Audited, winner: int) -> None:
 def check_execution(s: Audited, seat: Seat) -> None:
     for use in range(USES):
         s.must_win |= 1 << EVIL if has(_pair(s, use) & ~s.evil, seat) else 0
-    if s.closed or s.on_trial:  # by the votes, or by a Virgin
+    if s.closed or s.on_trial or has(s.decreed, seat):  # by the votes, a Virgin or a Vizier
         return
     outed = s.spoke_as[seat] & s.plan.of_type[OUTSIDER] != 0
     lived = has(s.alive | s.fell_today, seat) or has(facts.seats_holding(s, cast.MUTANT), seat)

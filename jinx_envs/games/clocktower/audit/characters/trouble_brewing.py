@@ -18,6 +18,7 @@ from jinx_envs.games.clocktower.model.terms import (
     DEMON,
     EXECUTION,
     FEIGNED,
+    MINION,
     NONE,
     OUTSIDER,
     SHOT,
@@ -42,6 +43,11 @@ def nobody_is(s: Audited, topic: TopicId) -> bool:
     return not facts.of_types(s, ANY_TOWNSFOLK if topic == topics.WASHERWOMAN_ZERO else ANY_MINION)
 
 
+@entry.falsehood(topics.INVESTIGATOR_ZERO)
+def some_minion(s: Audited) -> bool:
+    return facts.of_types(s, ANY_MINION) != 0 or not s.plan.of_type[MINION]
+
+
 @entry.clue(topics.LIBRARIAN_ZERO)
 def no_outsiders(s: Audited) -> bool:
     return not facts.among(s, -1, s.plan.of_type[OUTSIDER])[0]
@@ -58,7 +64,7 @@ def evil_pairs(s: Audited, pairs: int) -> bool:
     for seat in range(s.players):
         must, may = facts.evil_count(s, 1 << seat | 1 << (seat + 1) % s.players)
         least, most = least + must // 2, most + may // 2
-    return least <= pairs <= most
+    return min(least, parts.MAX_NUMBER) <= pairs <= most
 
 
 @entry.clue(topics.EMPATH)
@@ -89,7 +95,7 @@ def corpse(s: Audited, about: Seat, shown: CharacterId) -> bool:
 
 @entry.clue(topics.RAVENKEEPER)
 def last_sight(s: Audited, seat: Seat, about: Seat, shown: CharacterId) -> bool:
-    return has(s.fell_tonight, seat) and facts.could_be(s, about, shown)
+    return has(s.fell_tonight | s.visited, seat) and facts.could_be(s, about, shown)
 
 
 @entry.impairs(cast.POISONER)
@@ -102,7 +108,9 @@ def check_page(s: Audited, seat: Seat, about: Seat, character: CharacterId, mark
     """A Spy's view of one seat must have its character, team and life right."""
     use, hiding = s.draft[seat, g.USE] + 0, facts.magicians(s)
     s.woken |= 1 << seat
-    require(s, s.ability[use] == cast.SPY, ledger.UNEARNED)
+    reader = s.ability[use] + 0
+    require(s, reader == cast.SPY or reader == cast.WIDOW or reader == cast.WIZARD, ledger.UNEARNED)
+    require(s, reader == cast.WIZARD or not facts.working(s, cast.POPPY_GROWER), ledger.UNEARNED)
     if not facts.is_sober_use(s, use):
         return
     if hiding and has(hiding | facts.of_types(s, ANY_DEMON), about):
@@ -111,12 +119,17 @@ def check_page(s: Audited, seat: Seat, about: Seat, character: CharacterId, mark
         true = character == s.character[about]
         true = true and has(marks, parts.IS_EVIL_MARK) == has(s.evil, about)
     require(s, true and has(marks, parts.IS_DEAD) != has(s.alive, about), ledger.BAD_CLUE)
-    facts.credit(s, cast.SPY, 0 if about else 1 << use)
+    facts.credit(s, reader, 0 if about else 1 << use)
 
 
 @entry.watch(events.LEARNT, events.LEARNT_BY_LOT)
 def note_attack(s: Audited, topic: TopicId, a: Seat) -> None:
-    if is_a(SOURCE[topic], ANY_DEMON) and PICKS[topic] and has(s.attacked & s.alive, a):
+    if (
+        is_a(SOURCE[topic], ANY_DEMON)
+        and PICKS[topic]
+        and parts.is_seat(PARTS[topic, 0])
+        and has(s.attacked & s.alive, a)
+    ):
         facts.credit_seats(s, cast.SOLDIER, 1 << a)
         facts.credit_seats(s, cast.MAYOR, 1 << a)
 
@@ -130,7 +143,7 @@ def note_death(s: Audited, seat: Seat, cause: int) -> None:
     five_lived = count_bits(s.alive | s.feigning) >= 4 and cause != FEIGNED
     demons, jinxed = facts.of_types(s, ANY_DEMON), bit_of(s.plan, cast.FANG_GU) != 0
     needless = demons & (s.alive | s.feigning) != 0 and (jinxed or cause >= BY_ABILITY)
-    if has(demons, seat) and five_lived and not needless:
+    if has(demons & ~s.sitting, seat) and five_lived and not needless:
         facts.credit_seats(s, cast.SCARLET_WOMAN, s.alive)
         s.in_line = facts.seats_holding(s, cast.SCARLET_WOMAN) & s.alive
 

@@ -1,6 +1,6 @@
 from jinx_envs.engine import count_bits, has, lowest_bit, rule
 from jinx_envs.games.clocktower.mechanics import effects
-from jinx_envs.games.clocktower.mechanics.briefing import brief_demon, choose_bluffs
+from jinx_envs.games.clocktower.mechanics.briefing import brief_demon, choose_bluffs, introduce
 from jinx_envs.games.clocktower.mechanics.grimoire import (
     in_play,
     living_demons,
@@ -8,12 +8,20 @@ from jinx_envs.games.clocktower.mechanics.grimoire import (
     owner,
     present,
     seats_of,
+    seats_with,
+    undeceived,
     uses_of,
 )
 from jinx_envs.games.clocktower.mechanics.messages import learn
-from jinx_envs.games.clocktower.model import declare, meaning, on
-from jinx_envs.games.clocktower.model.catalogue import is_a
-from jinx_envs.games.clocktower.model.effects import FOR_GOOD, FOREWARNED, INTRUDING, MARKED
+from jinx_envs.games.clocktower.model import declare, meaning, on, speech
+from jinx_envs.games.clocktower.model.catalogue import TOKENS, is_a
+from jinx_envs.games.clocktower.model.effects import (
+    ESTRANGED,
+    FOR_GOOD,
+    FOREWARNED,
+    INTRUDING,
+    MARKED,
+)
 from jinx_envs.games.clocktower.model.plan import bit_of, on_script
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import (
@@ -49,14 +57,19 @@ BLUFFS = kinds.kind("lunatic_bluffs", "character")
 @on.briefing(LUNATIC)
 def on_briefing(s: State, use: Use) -> None:
     """By default it is drawn just as a real briefing would look, with no Lunatic in play."""
-    if s.players < BRIEFED_FROM:
+    seat, minions = owner(s, use), 0
+    if s.players < BRIEFED_FROM or not is_a(s.ability[seat] + 0, ANY_DEMON):
         return
-    minions = 0
-    for _ in range(count_bits(seats_of(s, ANY_MINION) | effects.affected(s, INTRUDING))):
-        minions |= 1 << choices.choose_among(s, MINIONS, others(s, use) & ~minions, 0)
+    horde = seats_with(s, s.ability[seat] + 0) if TOKENS[s.ability[seat]] > 1 else 0
+    horde &= horde - 1  # less the one whose place it thinks it has
+    shown = choices.prefer(horde, undeceived(s, ANY_MINION)) | effects.affected(s, INTRUDING)
+    picked = effects.marked(s, seat, MARKED)  # as a Kazali
+    for _ in range(count_bits(shown & ~effects.affected(s, ESTRANGED))):
+        minions |= 1 << choices.choose_among(s, MINIONS, others(s, use) & ~minions, picked)
+    introduce(s, seat, speech.MY_DEMON, minions if horde else 0)
     taken = in_play(s) & ~bit_of(s.plan, LUNATIC)
     bluffs = choose_bluffs(s, BLUFFS, on_script(s.plan, ANY_GOOD), taken)
-    brief_demon(s, owner(s, use), minions, bluffs)
+    brief_demon(s, seat, 0 if horde else minions, bluffs)
 
 
 @declare.night(LUNATIC, first=21, other=34, silent=True)

@@ -1,20 +1,21 @@
 from jinx_envs.engine import has, lowest_bit, rule
 from jinx_envs.games.clocktower.characters.experimental import lleech
-from jinx_envs.games.clocktower.characters.sects_and_violets import eviltwin, vigormortis
-from jinx_envs.games.clocktower.mechanics import effects, uses
+from jinx_envs.games.clocktower.characters.sects_and_violets import eviltwin
+from jinx_envs.games.clocktower.mechanics import effects, jinxes, uses
 from jinx_envs.games.clocktower.mechanics.grimoire import (
     character_of,
     declare_winner,
     living,
     living_demons,
     owner,
+    seats_of,
     team_of,
     working_uses,
     works,
 )
 from jinx_envs.games.clocktower.model import declare, on
-from jinx_envs.games.clocktower.model.catalogue import is_a
 from jinx_envs.games.clocktower.model.effects import MARKED, POISONED, UNDEAD
+from jinx_envs.games.clocktower.model.marks import jinxed
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import (
     ANY_DEMON,
@@ -38,12 +39,12 @@ MASTERMIND = declare.character(
     reminder="one more day",
     outlives=True,  # so that it can keep its own ability alive
 )
-declare.jinx(
+LLEECH = declare.jinx(
     MASTERMIND,
     "lleech",
     "While a Mastermind lives, a Lleech outlives the execution of its host, but has no ability.",
 )
-declare.jinx(
+VIGORMORTIS = declare.jinx(
     MASTERMIND,
     "vigormortis",
     "A dead Mastermind that still has its ability keeps it when the Vigormortis dies.",
@@ -58,23 +59,24 @@ def on_death(s: State, use: Use, victim: Seat, cause: int) -> None:
     if not works(s, use):
         return
     kept = use < LOT and not has(s.alive | s.feigning, owner(s, use))
-    if kept and character_of(s, victim) == vigormortis.VIGORMORTIS:
+    if kept and not has(s.proxied, use) and jinxes.names(s, VIGORMORTIS, character_of(s, victim)):
         effects.sustain(s, use, UNDEAD, 1 << owner(s, use))
     if cause != EXECUTION:
         return
     leeches = working_uses(s, lleech.LLEECH)
     while leeches:
         if has(effects.marked(s, lowest_bit(leeches), POISONED), victim):
+            jinxed(s, LLEECH)
             uses.spoil(s, lowest_bit(leeches))
         leeches &= leeches - 1
-    last = is_a(character_of(s, victim), ANY_DEMON) and not living_demons(s)
+    last = has(seats_of(s, ANY_DEMON), victim) and not living_demons(s)
     if last and not eviltwin.any_bars_good(s):  # or the game would not have ended anyway
         s.memory[use], end = s.day + 1 << _DAY, effects.until_dusk(s, 1)
         effects.place(s, use, MARKED, 1 << victim, end)  # which keeps a lot until then
 
 
 @rule
-def _decide(s: State, use: Use, team: int) -> None:
+def decide(s: State, use: Use, team: int) -> None:
     if s.memory[use] == s.day << _DAY and works(s, use):
         s.memory[use] |= 1 << team
         declare_winner(s, team)
@@ -82,12 +84,12 @@ def _decide(s: State, use: Use, team: int) -> None:
 
 @on.execution(MASTERMIND)
 def on_execution(s: State, use: Use, seat: Seat) -> None:
-    _decide(s, use, GOOD if team_of(s, seat) == EVIL else EVIL)
+    decide(s, use, GOOD if team_of(s, seat) == EVIL else EVIL)
 
 
 @on.dusk(MASTERMIND, lingering=True)
 def on_dusk(s: State, use: Use) -> None:
-    _decide(s, use, GOOD)
+    decide(s, use, GOOD)
 
 
 @on.verdict(MASTERMIND, lingering=True)

@@ -1,5 +1,6 @@
 from jinx_envs.engine import rule
-from jinx_envs.games.clocktower.mechanics import effects
+from jinx_envs.games.clocktower.characters.experimental import vizier
+from jinx_envs.games.clocktower.mechanics import effects, uses
 from jinx_envs.games.clocktower.mechanics.grimoire import owner, seats_of
 from jinx_envs.games.clocktower.model import declare, on
 from jinx_envs.games.clocktower.model.effects import INTRUDING
@@ -21,13 +22,13 @@ MAGICIAN = declare.character(
     "On the first night the Minions are shown it as a second Demon, and the Demon is shown it as a "
     "Minion. A Spy cannot read its token or the Demon's.",
 )
-declare.jinx(MAGICIAN, "spy")
 
 
 @on.change(MAGICIAN)
 def on_change(s: State, use: Use) -> None:
     if use != LOT:  # as a lot it does nothing
-        effects.sustain(s, use, INTRUDING, 1 << owner(s, use))
+        outranked = s.users[vizier.VIZIER] & ~s.hollow & uses.OWN_USES != 0  # by their jinx
+        effects.sustain(s, use, INTRUDING, 0 if outranked else 1 << owner(s, use))
 
 
 @rule

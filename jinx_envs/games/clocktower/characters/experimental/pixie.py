@@ -70,7 +70,8 @@ def on_death(s: State, use: Use, victim: Seat) -> None:
     mad = s.claimed[owner(s, use)] == 1 + s.memory[use] or not s.plan.talk_rounds
     if mad and has(effects.marked(s, use, MARKED), victim) and works(s, use):
         # A Pixie's ability that was itself gained gives way to the one that it earns.
-        uses.gain(s, use if use < GAINED else s.granter[use] + 0, s.memory[use] + 0)
+        kept = use < GAINED or has(s.borrowed, use)
+        uses.gain(s, use if kept else s.granter[use] + 0, s.memory[use] + 0)
 
 
 meaning.true(SIGHTING)(meaning.in_play)

@@ -1,5 +1,5 @@
 from jinx_envs.engine import count_bits, has, lowest_bit, rule
-from jinx_envs.games.clocktower.mechanics import effects, uses
+from jinx_envs.games.clocktower.mechanics import ballots, effects, uses
 from jinx_envs.games.clocktower.mechanics.ballots import ELECTORS, NOMINATOR, VOTERS, after_vote
 from jinx_envs.games.clocktower.mechanics.grimoire import owner, sober, team_of
 from jinx_envs.games.clocktower.model import declare, on
@@ -22,7 +22,7 @@ def _outcome(s: State, spoilt: int) -> int:
     """The nomination that executes, or NONE, with one vote fewer on the `spoilt` one."""
     block, top = NONE, 0
     for place in range(count_bits(s.nominees)):
-        votes = count_bits(s.ballots[place, VOTERS] + 0) - (1 if place == spoilt else 0)
+        votes = ballots.hands(s, s.ballots[place, VOTERS] + 0) - (1 if place == spoilt else 0)
         block = after_vote(block, top, place, votes, s.ballots[place, ELECTORS] + 0)
         top = max(top, votes)
     return block
@@ -33,7 +33,7 @@ def _decisive(s: State) -> int:
     """The nomination that settled the day: it executed, or else was the last to tie the top."""
     block, top, tie = _outcome(s, NONE), 0, NONE
     for place in range(count_bits(s.nominees)):
-        votes = count_bits(s.ballots[place, VOTERS] + 0)
+        votes = ballots.hands(s, s.ballots[place, VOTERS] + 0)
         tie = place if votes == top else NONE if votes > top else tie
         top = max(top, votes)
     return tie if block == NONE else block

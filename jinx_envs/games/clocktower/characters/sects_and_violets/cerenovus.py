@@ -1,5 +1,5 @@
 from jinx_envs.engine import lowest_bit
-from jinx_envs.games.clocktower.mechanics import effects, madness
+from jinx_envs.games.clocktower.mechanics import effects, jinxes, madness
 from jinx_envs.games.clocktower.mechanics.grimoire import fails
 from jinx_envs.games.clocktower.mechanics.messages import learn
 from jinx_envs.games.clocktower.model import declare, on
@@ -26,7 +26,7 @@ CERENOVUS = declare.character(
     reminder="mad about being the {character}",
 )
 SPELL = declare.topic(
-    CERENOVUS, "seat good", "I chose to make {0} mad about being the {1}", picks=2
+    CERENOVUS, "seat good", "I chose to make {0} mad about being the {1}", picks=2, also="goblin"
 )
 SUMMONS = declare.topic(
     CERENOVUS,
@@ -35,15 +35,20 @@ SUMMONS = declare.topic(
     number=193,
     name="madness",
     told=True,
+    also="goblin",
     notice="Cerenovus: today, claim the {0} aloud. If you do not, or if you claim or report aloud "
     "as another character, or tell of this, you may be executed.",
 )
+
+
+GOBLIN = declare.jinx(CERENOVUS, "goblin", "The Cerenovus may also name the Goblin.")
 
 
 @declare.night(CERENOVUS, SPELL, first=42, other=27)
 def act(s: State, use: Use, mad: Seat, character: CharacterId) -> None:
     effects.aim(s, use, MAD, 1 << mad, effects.until_dusk(s, 0))
     s.memory[use] = character
+    jinxes.names(s, GOBLIN, character)
     if not fails(s, use):
         learn(s, mad, SUMMONS, character, NONE, NONE)
 

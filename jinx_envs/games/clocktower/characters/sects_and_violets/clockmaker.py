@@ -1,6 +1,6 @@
 from jinx_envs.engine import rule
-from jinx_envs.games.clocktower.mechanics import information
-from jinx_envs.games.clocktower.mechanics.grimoire import seats_of
+from jinx_envs.games.clocktower.mechanics import information, jinxes
+from jinx_envs.games.clocktower.mechanics.grimoire import seats_of, seats_with
 from jinx_envs.games.clocktower.mechanics.information import reliable
 from jinx_envs.games.clocktower.mechanics.messages import learn
 from jinx_envs.games.clocktower.mechanics.registration import counts_as, registered
@@ -33,6 +33,11 @@ CLOCKMAKER = declare.character(
 DISTANCE = declare.topic(CLOCKMAKER, "number", "steps from the Demon to the closest Minion: {0}")
 
 
+SUMMONER = declare.jinx(
+    CLOCKMAKER, "summoner", "Until there is a Demon, the Clockmaker measures from the Summoner."
+)
+
+
 @rule
 def distance(players: int, demons: SeatSet, minions: SeatSet) -> int:
     twice = minions | minions << players
@@ -45,6 +50,10 @@ def distance(players: int, demons: SeatSet, minions: SeatSet) -> int:
 @declare.night(CLOCKMAKER, first=59, other=74.2, when=ONCE)
 def act(s: State, use: Use) -> None:
     demons, minions = seats_of(s, ANY_DEMON), seats_of(s, ANY_MINION)
+    if not demons:  # with no evil at all, from one of the seats that the Storyteller frames
+        summoners = seats_with(s, jinxes.other(SUMMONER)) if jinxes.in_play(s, SUMMONER) else 0
+        demons = choices.prefer(summoners, s.framed & -s.framed)
+        minions |= s.framed
     demons, seeming = choices.prefer(demons & s.alive, demons), 0
     steps = distance(s.players, demons, minions)
     if reliable(s, use):
@@ -62,6 +71,9 @@ def act(s: State, use: Use) -> None:
 @meaning.answer(DISTANCE)
 def true_distance(truth: meaning.Truth) -> int:
     demons = [seat for seat in truth.seats if truth.type(seat) == DEMON]
+    demons = demons or [
+        seat for seat in truth.seats if truth.character(seat) == jinxes.other(SUMMONER)
+    ]
     demons = [seat for seat in demons if truth.alive(seat)] or demons
     minions = [seat for seat in truth.seats if truth.type(seat) == MINION]
     return distance(len(truth.seats), set_of(*demons), set_of(*minions))

@@ -71,4 +71,6 @@ def true_score(truth: meaning.Truth) -> int:
 
 @meaning.fits(SCORE)
 def follows_a_juggle(town: meaning.Town, score: int) -> bool:
-    return score <= GUESSES and town.declared(GUESS)
+    return score <= GUESSES and (
+        town.declared(GUESS) or not meaning.TAKES_OVER.isdisjoint({*town.script, town.lot})
+    )

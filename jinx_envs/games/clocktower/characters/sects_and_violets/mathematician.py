@@ -1,7 +1,7 @@
-from jinx_envs.engine import count_bits, rule
+from jinx_envs.engine import count_bits, has, rule
 from jinx_envs.games.clocktower.characters.bad_moon_rising import lunatic
-from jinx_envs.games.clocktower.mechanics import information
-from jinx_envs.games.clocktower.mechanics.grimoire import seats_with
+from jinx_envs.games.clocktower.mechanics import information, jinxes
+from jinx_envs.games.clocktower.mechanics.grimoire import character_of, seats_with
 from jinx_envs.games.clocktower.mechanics.information import reliable
 from jinx_envs.games.clocktower.mechanics.messages import learn
 from jinx_envs.games.clocktower.model import declare, meaning, parts
@@ -19,18 +19,20 @@ MATHEMATICIAN = declare.character(
     lot=True,
 )
 FAULTS = declare.topic(MATHEMATICIAN, "number", "seats whose ability went wrong: {0}")
-declare.jinx(
+LUNATIC = declare.jinx(
     MATHEMATICIAN,
     "lunatic",
     "The Mathematician counts a Lunatic only if it chose a seat that the real Demon did not.",
 )
-declare.jinx(
+CHAMBERMAID = declare.jinx(
     MATHEMATICIAN,
     "chambermaid",
     "A Chambermaid counts the Mathematician as waking, though it wakes later.",
 )
-declare.jinx(
-    MATHEMATICIAN, "drunk", "The Mathematician counts the Drunk when its supposed ability fails."
+DELUDED = declare.jinxes(
+    MATHEMATICIAN,
+    "Drunk, Marionette",
+    "The Mathematician counts the {} when its supposed ability fails.",
 )
 
 
@@ -44,6 +46,9 @@ def failures(s: State) -> int:
 def act(s: State, use: Use) -> None:
     count = failures(s)
     s.memory[use] = count
+    jinxes.applies(s, LUNATIC, lunatic.strays(s) != 0)
+    for seat in range(s.players):
+        jinxes.any_names(s, DELUDED, character_of(s, seat) if has(s.abnormal, seat) else NONE)
     most = min(s.players, parts.MAX_NUMBER)
     if not reliable(s, use):  # a wild number would give the lie away, so it is by default one out
         true, kind = 1 << count, kinds.IMPAIRED_NUMBER

@@ -31,7 +31,9 @@ def act(s: State, use: Use) -> None:
 
 @meaning.answer(TOLL)
 def true_count(truth: meaning.Truth) -> int:
-    return sum(truth.evil(seat) and not truth.alive(seat) for seat in truth.seats)
+    return min(
+        sum(truth.evil(seat) and not truth.alive(seat) for seat in truth.seats), parts.MAX_NUMBER
+    )
 
 
 @meaning.fits(TOLL)

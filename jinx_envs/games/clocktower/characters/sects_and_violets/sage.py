@@ -1,6 +1,12 @@
 from jinx_envs.engine import all_seats, has
-from jinx_envs.games.clocktower.mechanics import deaths, information
-from jinx_envs.games.clocktower.mechanics.grimoire import others, owner, seats_of, trigger
+from jinx_envs.games.clocktower.mechanics import deaths, information, jinxes
+from jinx_envs.games.clocktower.mechanics.grimoire import (
+    character_of,
+    others,
+    owner,
+    seats_of,
+    trigger,
+)
 from jinx_envs.games.clocktower.mechanics.information import reliable
 from jinx_envs.games.clocktower.mechanics.messages import learn
 from jinx_envs.games.clocktower.mechanics.registration import could_be
@@ -27,13 +33,12 @@ SAGE = declare.character(
     lot=True,
 )
 KILLER = declare.topic(SAGE, "seat seat", "{0} or {1} is the Demon", leans=parts.AGAINST)
-declare.jinx(SAGE, "recluse", "The Sage may be shown the Recluse in place of the Demon.")
+RECLUSE = declare.jinx(SAGE, "recluse", "The Sage may be shown the Recluse in place of the Demon.")
 
 
 @on.own_death(SAGE)
 def on_own_death(s: State, use: Use, cause: int, killer: Use) -> None:
-    attacked = s.night and deaths.is_attack(cause) and killer != NONE
-    if attacked and has(seats_of(s, ANY_DEMON), owner(s, killer)):  # and not just a lot's holder
+    if deaths.by_a_demon(s, cause, killer):
         s.memory[use] = owner(s, killer)
         trigger(s, use)
 
@@ -47,6 +52,7 @@ def act(s: State, use: Use) -> None:
         passing = could_be(s, s.plan.of_type[DEMON]) & ~demons
         one = choices.choose_leaning(s, kinds.CLUE_SEAT, killer | passing, killer, passing, 4)
         other = choices.choose_among(s, kinds.CLUE_DECOY, everyone & ~(1 << one), usual)
+        jinxes.names(s, RECLUSE, character_of(s, one))
         s.bent = 0 if demons & (1 << one | 1 << other) else 1
     else:
         kind = kinds.IMPAIRED_CLUE_SEAT
@@ -61,5 +67,7 @@ meaning.true(KILLER)(lambda truth, one, other: DEMON in (truth.type(one), truth.
 
 @meaning.fits(KILLER)
 def died_that_night(town: meaning.Town, one: Seat, other: Seat) -> bool:
-    died = town.alive_at_dusk(town.speaker) and not town.alive_at_dawn(town.speaker)
+    died = town.alive_at_dusk(town.speaker) and (
+        town.sparing or not town.alive_at_dawn(town.speaker)
+    )
     return died or (town.feigning and not town.alive_at_dawn(town.speaker))

@@ -3,7 +3,7 @@ from jinx_envs.games.clocktower.mechanics import information
 from jinx_envs.games.clocktower.mechanics.information import reliable
 from jinx_envs.games.clocktower.mechanics.messages import learn
 from jinx_envs.games.clocktower.mechanics.registration import counts_evil
-from jinx_envs.games.clocktower.model import declare, meaning
+from jinx_envs.games.clocktower.model import declare, meaning, parts
 from jinx_envs.games.clocktower.model.catalogue import ONCE, PASSES_FOR
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import ANY_EVIL, NONE, TOWNSFOLK, TROUBLE_BREWING, Use
@@ -25,12 +25,14 @@ def act(s: State, use: Use) -> None:
     for seat in range(s.players):
         neighbour = seat_after(seat, 1, s.players)
         pairs += counts_evil(s, seat, bend) & counts_evil(s, neighbour, bend)
-    learn(s, use, PAIRS, information.number(s, use, pairs, count_bits(s.evil)), NONE, NONE)
+    pairs, most = min(pairs, parts.MAX_NUMBER), min(count_bits(s.evil), parts.MAX_NUMBER)
+    learn(s, use, PAIRS, information.number(s, use, pairs, most), NONE, NONE)
 
 
 @meaning.answer(PAIRS)
 def true_pairs(truth: meaning.Truth) -> int:
-    return sum(truth.evil(seat) and truth.evil(truth.seats[seat - 1]) for seat in truth.seats)
+    pairs = sum(truth.evil(seat) and truth.evil(truth.seats[seat - 1]) for seat in truth.seats)
+    return min(pairs, parts.MAX_NUMBER)
 
 
 @meaning.fits(PAIRS)

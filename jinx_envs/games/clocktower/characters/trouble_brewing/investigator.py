@@ -26,7 +26,7 @@ ZERO = declare.topic(INVESTIGATOR, "", "no Minion is in play", number=57, name="
 
 @declare.night(INVESTIGATOR, first=53, other=74.4, when=ONCE)
 def act(s: State, use: Use) -> None:
-    may_be_zero = reliable(s, use) and not seats_of(s, ANY_MINION)
+    may_be_zero = (reliable(s, use) and not seats_of(s, ANY_MINION)) or not s.plan.of_type[MINION]
     information.show_one_of_two(s, use, PAIR, ANY_MINION, ZERO, may_be_zero)
 
 

@@ -35,4 +35,6 @@ meaning.true(SIGHT)(meaning.is_character)
 
 @meaning.fits(SIGHT)
 def died_that_night(town: meaning.Town, seat: Seat, character: int) -> bool:
-    return town.alive_at_dusk(town.speaker) and not town.alive_at_dawn(town.speaker)
+    return town.alive_at_dusk(town.speaker) and (
+        town.sparing or not town.alive_at_dawn(town.speaker)
+    )

@@ -1,6 +1,6 @@
 from jinx_envs.engine import has
 from jinx_envs.games.clocktower.characters.experimental import lleech
-from jinx_envs.games.clocktower.mechanics import deaths
+from jinx_envs.games.clocktower.mechanics import deaths, jinxes
 from jinx_envs.games.clocktower.mechanics.grimoire import fails, sober
 from jinx_envs.games.clocktower.mechanics.registration import counts_among
 from jinx_envs.games.clocktower.model import declare, on
@@ -23,14 +23,16 @@ SLAYER = declare.character(
     "It has one public shot by day, which kills a Demon. Anyone may pretend to shoot.",
     lot=True,
 )
-declare.jinx(SLAYER, "lleech", "A Slayer's shot also kills the Lleech's host, and so the Lleech.")
+LLEECH = declare.jinx(
+    SLAYER, "lleech", "A Slayer's shot also kills the Lleech's host, and so the Lleech."
+)
 
 
 @on.shot(SLAYER)
 def on_shot(s: State, use: Use, target: Seat) -> None:
     if not has(s.alive | s.feigning, target):
         return
-    hit = has(lleech.hosts(s), target)
+    hit = jinxes.applies(s, LLEECH, has(lleech.hosts(s), target))
     hit = hit or counts_among(s, target, ANY_DEMON, kinds.REGISTER_DEMON, sober(s, use)) == 1
     if hit and not fails(s, use):
         deaths.doom(s, target, SHOT, use, 0)

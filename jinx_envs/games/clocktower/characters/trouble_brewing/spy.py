@@ -1,7 +1,7 @@
 from jinx_envs.engine import all_seats, has, rule
 from jinx_envs.games.clocktower.characters.experimental import magician
 from jinx_envs.games.clocktower.characters.sects_and_violets import witch
-from jinx_envs.games.clocktower.mechanics import ballots, effects, information
+from jinx_envs.games.clocktower.mechanics import ballots, effects, information, jinxes
 from jinx_envs.games.clocktower.mechanics.grimoire import character_of, owner, owners, sober
 from jinx_envs.games.clocktower.mechanics.messages import confide
 from jinx_envs.games.clocktower.mechanics.uses import EVERY_USE
@@ -52,6 +52,15 @@ HIDDEN = declare.topic(
 )
 EXCHANGE = kinds.kind("impaired_grimoire", "number zero")
 
+MAGICIAN = declare.jinx(
+    SPY,
+    "magician",
+    "While the Magician is alive and healthy, the Spy finds its token and the Demon's hidden.",
+    told=False,
+)
+POPPY_GROWER = declare.jinx(
+    SPY, "poppygrower", "While the Poppy Grower has its ability, the Spy is not shown the Grimoire."
+)
 _IMPAIRED = 1 << parts.IS_DRUNK | 1 << parts.IS_POISONED
 _NEVER_HIDDEN = 1 << parts.IS_DEAD | 1 << parts.IS_HOLDER
 
@@ -84,8 +93,19 @@ def marks(s: State, seat: Seat) -> int:
     return found
 
 
-@declare.night(SPY, first=71, other=91)
+@rule
+def may_look(s: State) -> bool:
+    return not jinxes.working(s, POPPY_GROWER)
+
+
+@declare.night(SPY, first=71, other=91, wakes=may_look)
 def act(s: State, use: Use) -> None:
+    jinxes.working(s, MAGICIAN)
+    show_grimoire(s, use)
+
+
+@rule
+def show_grimoire(s: State, use: Use) -> None:
     spy, everyone, hidden = owner(s, use), all_seats(s.players), magician.hidden_from_spy(s)
     one = other = kinds.ZERO
     if not sober(s, use):
