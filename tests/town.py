@@ -13,6 +13,8 @@ import os
 from jinx_envs import Table
 from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.model import state as g
+from jinx_envs.games.clocktower.model.terms import GAINED, LOT
 
 # The stories run on the plain rules, which need no compiling; the parity test ties the two.
 COMPILED = os.environ.get("JINX_STORIES") == "compiled"
@@ -49,6 +51,16 @@ class Town:
         self.idle = next((seat for seat in range(players) if seat not in seats), 0)
         self.table.reset(seed, {"free_seating": seating, **(presets or {})})
 
+    @classmethod
+    def dealt(cls, script, players=7, seed=0, **presets):
+        """A town that is dealt by the rules of set-up, from a script given as one string of ids."""
+        town, names = cls.__new__(cls), [f"p{seat}" for seat in range(players)]
+        options = {"script": script.split(), "talk_rounds": 1, "auction": False}
+        town.table = Table("clocktower", players=players, compiled=COMPILED, names=names, **options)
+        town.table.reset(seed, presets)
+        town.idle = 0
+        return town
+
     @property
     def s(self):
         return self.table.true_state
@@ -68,6 +80,25 @@ class Town:
         return cast.CHARACTERS[self.s.character[seat]].id
 
     @property
+    def cast(self):
+        return [self.character(seat) for seat in range(self.s.players)]
+
+    def of_type(self, kind):
+        return [
+            seat for seat in range(self.s.players) if cast.TYPE_OF[self.s.character[seat]] == kind
+        ]
+
+    def gained(self, seat):
+        """The abilities that a seat holds beside its own, and that are not hollow."""
+        s = self.s
+        uses = (use for use in range(GAINED, LOT) if not (s.hollow | s.proxied) >> use & 1)
+        return {
+            cast.CHARACTERS[s.ability[u]].id
+            for u in uses
+            if s.ability[u] >= 0 and s.owner[u] == seat
+        }
+
+    @property
     def evil(self):
         return self.seats(self.s.evil)
 
@@ -81,6 +112,20 @@ class Town:
     def clues(self, seat):
         """All that a seat has learnt or chosen, such as ("washerwoman", 2, 5, "monk")."""
         return [clue(event) for event in self.events(seat, "learnt", "learnt_by_lot")]
+
+    def told(self, seat, topic):
+        """The parts of each clue of one topic that a seat has had, announcements included."""
+        heard = map(clue, self.events(seat, "learnt", "learnt_by_lot", "announced"))
+        return [tuple(parts) for name, *parts in heard if name == topic]
+
+    def woken(self, seat):
+        """The night and the topic of each time that a seat was woken to choose."""
+        night, found = 0, []
+        for event in self.events(seat, "night", "asked"):
+            night = event["night"] if event.kind == "night" else night
+            if event.kind == "asked" and event["prompt"] == events.TO_WAKE:
+                found.append((night, topics.TOPICS[event["topic"]].name))
+        return found
 
     def offered(self, kind):
         """The legal answers at each time that the Storyteller made this kind of choice."""
@@ -144,6 +189,13 @@ class Town:
         self.to_prompt(seat, "wake", ability)
         return self.play(seat, *(f"choose p{target}" for target in targets))
 
+    def pick(self, seat, topic, *actions):
+        """The same, by actions of any kind: `pick(6, "pit-hag", "choose p1", "name imp")`."""
+        return self.to_prompt(seat, "wake", topic).play(seat, *actions)
+
+    def to_end(self):
+        return self.until(lambda: self.table.over)
+
     def act(self, seat, prompt, *actions):
         self.to_prompt(seat, prompt)
         told = len(self.table.history(seat))
@@ -168,17 +220,19 @@ class Town:
         self.play(seat, f"declare {topic}", *parts)
         return self.until(lambda: len(self.events(seat, "declared")) > heard)
 
-    def nominate(self, seat, nominee, votes=None):
+    def nominate(self, seat, nominee, votes=None, plea="pass"):
         """With `votes`, the seats that vote yes, this also holds the vote."""
         self.act(seat, "floor", f"nominate p{nominee}")
+        if self.s.plan.plea >= 0 and self.s.stage == g.DECLARE and self.s.resume == g.VOTE:
+            self.play(nominee, plea)
         while votes is not None and self.table.owed and self.prompt(self.table.seat)[0] == "vote":
             self.play(self.table.seat, "yes" if self.table.seat in votes else "no")
         return self
 
-    def execute(self, nominee, by=None):
+    def execute(self, nominee, by=None, plea="pass"):
         """All the living who can vote for it, and the day ends."""
         day = self.to_prompt(self.idle if by is None else by, "floor").s.day
-        self.nominate(self.idle if by is None else by, nominee)
+        self.nominate(self.idle if by is None else by, nominee, plea=plea)
         while self.table.owed and self.prompt(seat := self.table.seat)[0] == "vote":
             self.play(seat, "yes" if seat not in self.dead and "yes" in self.legal(seat) else "no")
         return self.to_night(day + 1)

@@ -31,7 +31,7 @@ def character(number, name="Newcomer", **options):
 @pytest.mark.parametrize(
     ("mistake", "words"),
     [
-        (lambda: character(138), "a number from 0 to 137"),
+        (lambda: character(144), "a number from 0 to 143"),
         (lambda: character(3), "which Chef has"),
         (lambda: character(FREE, "Chef"), "two characters have the id 'chef'"),
         (lambda: character(FREE, outsiders=[4]), "by at most 3"),
@@ -83,7 +83,9 @@ def test_a_game_too_large_for_the_state_is_refused(monkeypatch, module, limit, w
 
 def test_the_largest_game_fits():
     ids = list(cast.NUMBERS)
-    table = Table("clocktower", players=15, script=ids[-60:], lots=ids, compiled=False)
+    needed = {each for topic in topics.TOPICS.values() for each in topic.needs.split()}
+    script = sorted(ids, key=lambda each: (each not in needed, -cast.NUMBERS[each]))[:60]
+    table = Table("clocktower", players=15, script=script, lots=ids, compiled=False)
     table.reset(0)
     assert table.observe(table.seat)[1].any()
 

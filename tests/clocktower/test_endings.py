@@ -20,6 +20,13 @@ def thinned(seats):
     return Town(seats, players=5).execute(3).execute(4)
 
 
+def all_declare(seats, count, *words):
+    town = Town(seats, players=5, also=["atheist"])
+    for seat in range(count):
+        town.declare(seat, *words)
+    return town
+
+
 def mastermind():
     return Town({4: "mastermind", 5: "imp"}).execute(5)
 
@@ -89,6 +96,56 @@ STORIES = {
         lambda: to_the_end(
             Town({0: "politician", 1: "saint", 5: "imp"}).nominate(0, 1, votes={0, 2, 3, 5})
         ),
+    ),
+    "Good wins: p0 (the Alsaahir) named every Minion and Demon.": (
+        "alsaahir",
+        lambda: Town({0: "alsaahir", 5: "imp"}).declare(0, "alsaahir", "choose p5", "number 1"),
+    ),
+    "Good wins: every good seat joined the cult of p0 (the Cult Leader).": (
+        "cultleader",
+        lambda: all_declare({0: "cultleader", 4: "imp"}, 4, "cult leader", "choose p0"),
+    ),
+    "Evil wins: the town executed the Storyteller, and no sober Atheist is in play.": (
+        "atheist",
+        lambda: all_declare({4: "imp"}, 3, "atheist"),
+    ),
+    "Evil wins: p6 (the Baron) guessed that p0 (the Damsel) had the Damsel's ability.": (
+        "damsel",
+        lambda: Town({0: "damsel", 5: "imp", 6: "baron"}).declare(6, "damsel", "choose p0"),
+    ),
+    "Evil wins: p6 (the Goblin) said what it was, and was executed.": (
+        "goblin",
+        lambda: Town({5: "imp", 6: "goblin"}).execute(6, plea="declare goblin"),
+    ),
+    "Evil wins: p3 (the Wizard) had wished to win, and the day is over.": (
+        "wizard",
+        lambda: Town({3: "wizard", 4: "imp"}, 5).pick(3, "wizard", "number 3").to_end(),
+    ),
+    "Evil wins: day 5 ended, which wins for p5 (the Leviathan).": (
+        "leviathan",
+        lambda: Town({5: "leviathan"}).to_end(),
+    ),
+    "Evil wins: p2 (the Soldier) was one good seat too many to execute, against p5 (the Leviathan).": (
+        "leviathan",
+        lambda: Town({5: "leviathan"}).execute(1).execute(2),
+    ),
+    "Good wins: p5 (the Riot) nominated a seat that was guarded against it, and had it executed.": (
+        "riot",
+        lambda: Town({5: "riot"}).execute(1, by=5),
+    ),
+    "Good wins: no Demon lives, and no Summoner is left to make one.": (
+        "no demon",
+        lambda: Town({6: "summoner"}).execute(6),
+    ),
+    "Evil wins: an Alchemist with the Summoner's ability died before it could summon.": (
+        "summoner",
+        lambda: Town(
+            {1: "alchemist"}, also=["summoner"], presets={"alchemist_ability": "summoner"}
+        ).execute(1),
+    ),
+    "Evil wins: p5 (the Imp) was executed, and no Demon lives. That would win for good, but a Heretic reverses it.": (
+        "heretic",
+        lambda: Town({0: "heretic", 5: "imp"}).execute(5),
     ),
     "Nobody wins: day 1 was the last, and neither team had won by its end.": (
         "time",

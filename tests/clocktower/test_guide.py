@@ -12,24 +12,27 @@ from jinx_envs.games.clocktower import cast
 
 GUIDE = (ROOT / "docs/games/clocktower-adding.md").read_text("utf-8")
 USES_IT = """
+import pytest
 import jinx_envs
 
 def test_it_can_be_dealt_claimed_reported_explained_and_labelled():
-    script = ["steward", "chef", "empath", "baron", "imp"]
+    script = ["almoner", "chef", "empath", "baron", "imp"]
     table = jinx_envs.Table("clocktower", script=script, players=5, compiled=False)
     table.reset(0, {"seating": script})
-    assert {"claim steward", "report steward"} <= set(table.game.named_actions(0))
-    assert "Steward: On its first night it is shown another seat" in table.game.how_to_play()
+    assert {"claim almoner", "report almoner"} <= set(table.game.named_actions(0))
+    with pytest.raises(ValueError, match="not for the Almoner"):
+        table.game.universal_type(table.game)
+    assert "Almoner: On its first night it is shown another seat" in table.game.how_to_play()
     table.play(0, table.game.parse_action(0, "share clue 1"))
     while not table.over:
         legal = table.observe(table.seat)[1].nonzero()[0]
         table.play(table.seat, legal[0] if legal[0] == 1 else legal[-1])
     said = jinx_envs.statements(table)[0]
-    assert (said.topic, said.sincere, said.true, said.possible) == ("steward", True, True, True)
+    assert (said.topic, said.sincere, said.true, said.possible) == ("almoner", True, True, True)
 """
 
 
-def test_the_steward_needs_only_its_file_its_audit_entry_and_its_test(tmp_path):
+def test_the_almoner_needs_only_its_file_its_audit_entry_and_its_test(tmp_path):
     unbuilt = shutil.ignore_patterns("__pycache__")
     shutil.copytree(ROOT / "jinx_envs", tmp_path / "jinx_envs", ignore=unbuilt)
     files = re.findall(r'^```python title="(.+?)"\n(.*?)^```', GUIDE, re.M | re.S)

@@ -17,10 +17,12 @@ from puzzles.reading import FIRST_NIGHT, Report, Time
 
 # These only spare work: a kind of choice that is in neither is searched in full.
 IRRELEVANT = {"bluffs", "first_to_act", "impaired_grimoire", "free_seating", "seating", "deal"}
-SHOWN = ("clue_", "impaired_", "dreamer_decoy", "noble_triple")
+IRRELEVANT |= {"lunatic_minions", "lunatic_bluffs", "false_token"}
+DECEIVED = ("drunk", "hermit")  # good, and shown what they claim
+SHOWN = ("clue_", "impaired_", "dreamer_decoy", "noble_triple", "steward_", "knight_", "shugenja_")
 FORGOTTEN = {"rng", "outbox", "presets", "views", "draft", "clue_seats", "beats"}
 
-LIARS = {"mutant"}  # good, but it claims to be something else
+LIARS = {"mutant", "lunatic", "politician"}  # good, but it claims to be something else
 TURNERS = {"snakecharmer", "fanggu", "goon"}  # with these a good seat may end evil, and then lie
 
 
@@ -80,6 +82,7 @@ class Search:
         self.reports = [self.or_mad(each) for each in puzzle.reports if each.seat in self.honest]
         self.blank, self.actions = new_table(tuple(puzzle.script), tuple(puzzle.names))
         self.game, self.seen = self.blank.game, set()
+        self.denied = {each[:3] for each in puzzle.denied if each.seat in self.honest}
 
     def or_mad(self, report):
         """A clue of a second character may be made up, if a Cerenovus made the seat mad."""
@@ -91,11 +94,13 @@ class Search:
     def run(self):
         claimed, data = self.puzzle.claimed, self.puzzle.data
         as_dealt = set() if "pithag" in self.roles else self.honest
-        if any(self.roles[seat] not in (claimed[seat], "drunk") for seat in as_dealt):
+        if any(self.roles[seat] not in (claimed[seat], *DECEIVED) for seat in as_dealt):
             return None
         free = data.get("setup") == "none" or not data.get("uniqueCharacters", True)
-        tokens = [claimed[seat] for seat, role in enumerate(self.roles) if role == "drunk"]
-        deal = {"free_seating" if free else "seating": self.roles, "drunk_token": tokens}
+        free = free or self.blank.true_state.plan.arranging  # `seating` comes before any set-up
+        deal = {"free_seating" if free else "seating": self.roles}
+        for kind, deceived in (("drunk_token", "drunk"), ("false_token", "hermit")):
+            deal[kind] = [claimed[seat] for seat, role in enumerate(self.roles) if role == deceived]
         try:
             self.blank.copy().reset(0, deal)
         except ValueError:
@@ -173,13 +178,14 @@ class Search:
     def picks(self, line, seat, topic, legal):
         ability = ability_of(topic)
         given = [r.values for r in self.due(line) if (r.seat, r.ability) == (seat, ability)]
-        if ability == "poisoner":
+        if ability in ("poisoner", "widow"):
             given = [self.solution.get("poisoned", {}).get(f"night_{line.time.number}")]
         if ability == "cerenovus":  # with no talk, only a claim that rests on madness can tell
             mad = [r for r in self.due(line) if r.ability == ability]
             if not mad:
                 return list(legal)[:1]
             given = [(self.puzzle.names[mad[0].seat], *mad[0].values)]
+
         if not given or not given[0]:
             return legal
         wanted = set(map(cast.plain_id, given[0]))
@@ -252,6 +258,8 @@ class Search:
         if kind == events.ASKED:
             prompt = (events.PROMPTS[values[1]], values[2])
             return replace(line, prompts={**line.prompts, values[0]: prompt})
+        if kind == events.LEARNT and (values[0], ability_of(values[1]), line.time) in self.denied:
+            return None
         if kind == events.LEARNT and (report := self.report_for(values, line)):
             fits = Counter(self.worded(values)) == Counter(report.values)
             return replace(line, told=line.told | {report}) if fits else None
@@ -342,6 +350,9 @@ class Search:
         evil, _, drunk, poisoned = fields["truth"].T[:4]
         types = {each.id: cast.TYPE_NAMES[each.type].lower() for each in script}
         grimoire = formulas.Grimoire(roles, {names[seat] for seat in evil.nonzero()[0]}, types)
+        grimoire.drunk = {names[seat] for seat in drunk.nonzero()[0]}
+        herring = self.game.chances.index("red_herring")
+        grimoire.herrings = {names[seat] for kind, _, seat in table.chances() if kind == herring}
         return grimoire, set((drunk + poisoned).nonzero()[0].tolist())
 
     def vortox_works(self, table, grimoire, impaired):

@@ -30,6 +30,9 @@ class Grimoire:
     types: Mapping  # of each character on the script
     at: Mapping = field(default_factory=dict)  # `roles` at other times, such as "night_4"
 
+    drunk: set = field(default_factory=set)
+    herrings: set = field(default_factory=set)
+
     def related(self, relation, thing):
         if relation == "type":
             return {self.types[self.roles.get(thing, thing)]}
@@ -85,7 +88,25 @@ def role_at(grimoire, player, role, time):
     return {grimoire.at[min(time)][min(player)]} == role
 
 
-FUNCTIONS = {each.__name__: each for each in (chef, townsfolk_chain_length, role_distance, role_at)}
+def globally_drunk(grimoire, players):
+    return players <= grimoire.drunk
+
+
+def fortune_teller_red_herring(grimoire, _, players):
+    return players <= grimoire.herrings
+
+
+FUNCTIONS = {
+    each.__name__: each
+    for each in (
+        chef,
+        townsfolk_chain_length,
+        role_distance,
+        role_at,
+        globally_drunk,
+        fortune_teller_red_herring,
+    )
+}
 
 
 def holds(formula, grimoire):

@@ -25,6 +25,7 @@ NOT_OF_THE_CLUE = {
         "chosen",
     ),  # public acts
     "knownEvilTwin",
+    *("heardWidowCall", "learned", "confirmedByChosen", "died"),  # told to others, or seen by all
     "demon",  # a Snake Charmer that stays good has missed, or is poisoned
 }
 DEATHS = {"execution", "nightDeath", "slayerShot", "witchCurse", "nominationDeath"}
@@ -83,6 +84,8 @@ class Puzzle:
         self.constraints = [each["expression"] for each in data.get("constraints", ())]
         self.claimed = {}  # the character that each seat claims first
         self.reports, self.formulas = [], []
+        self.denied = []  # reports of what a seat says that it was not told
+
         self.deaths = defaultdict(set)
         self.executed = {}
         self.pointed = {}  # by each seat that claims the Klutz: on which day, and at whom
@@ -133,6 +136,19 @@ class Puzzle:
             self._nominators[time.number - 1] += map(self.seat, entry["nominators"])
         if "voters" in entry:
             self._voters[time.number - 1] = tuple(map(self.seat, entry["voters"]))
+        if entry.get("heardWidowCall"):
+            self.reports.append(Report(seat, "widow", FIRST_NIGHT, ()))
+        if ability == "nightwatchman" and "chosen" in entry:
+            self.reports.append(Report(seat, ability, time, (entry["chosen"],)))
+            told = Report(self.seat(entry["chosen"]), ability, time, (self.names[seat],))
+            (self.reports if entry["learned"] else self.denied).append(told)
+        if "good" in entry:  # we ask whether a seat is evil
+            entry = {**entry, "good": not entry["good"]}
+        if "evilDirection" in entry:
+            entry = {**entry, "evilDirection": entry["evilDirection"] == "clockwise"}
+        if ability == "gossip":
+            self._read_gossip(seat, time, entry.get("expression"))
+            return
         if ability == "klutz" and "chosen" in entry:
             self.pointed[seat] = (time.number, entry["chosen"])
         if "knownEvilTwin" in entry:
@@ -142,7 +158,7 @@ class Puzzle:
         if "nominator" in entry:
             self.acts[time.number].append(self._nomination(self.seat(entry["nominator"]), seat))
         if ability == "juggler" and "guesses" in entry:  # dated to the guesses or to their count
-            time = Time(time.number + time.by_day, False)
+            time = Time(max(time.number + time.by_day, 2), False)
             for player, role in entry["guesses"].items():
                 words = ("declare juggler guess", f"choose {player}", f"name {role}")
                 self.acts[time.number - 1].append(Act(seat, words))
@@ -154,6 +170,16 @@ class Puzzle:
             values = tuple(self._values(told))
             asked = (f"ask {ability}", f"choose {values[0]}") if ability == "puzzlemaster" else ()
             self.reports.append(Report(seat, ability, time, values, asked))
+
+    def _read_gossip(self, seat, time, expression):
+        """That a seat is the Demon is put as that one sits in a run of just that seat."""
+        if expression is None:
+            return
+        player, *rest = QUESTION.fullmatch(expression).groups()
+        if rest != ["type", "==", "Demon"]:
+            raise NotImplementedError(f"the gossip {expression}")
+        words = ("declare gossip demon in", f"choose {player}", f"choose {player}", "yes")
+        self.acts[time.number].append(Act(seat, words))
 
     def _read_question(self, seat, ability, time, expression):
         simple = QUESTION.fullmatch(expression)
@@ -188,12 +214,20 @@ class Puzzle:
             self.executed[time.number] = seats[0]
         elif event["type"] == "witchCurse":
             self._nominators[time.number] += seats
+        elif event["type"] == "nominationDeath" and "caller" in event:
+            self.acts[time.number].append(self._nomination(self.seat(event["caller"]), seats[0]))
 
     def _add_nominations(self, day):
         """A puzzle seldom says who nominated whom. Where it does not, a seat nominates itself."""
         doomed, acts = self.executed.get(day), self.acts[day]
         done = {act.seat for act in acts if act.words[0].startswith("nominate")}
         nominators = [each for each in dict.fromkeys(self._nominators[day]) if each not in done]
+        virgins = [
+            act for act in acts if act.words[0].startswith("nominate") and act.seat == doomed
+        ]
+        if virgins and self.claimed.get(self.seat(virgins[0].words[0].split()[1])) == "virgin":
+            acts.sort(key=lambda act: act in virgins)  # which ends the day
+            return
         if doomed is not None:
             by = doomed if doomed in nominators or not self._named_all(day) else nominators[-1]
             nominators = [each for each in nominators if each != by]
@@ -219,7 +253,8 @@ def entries(claim):
             for night, player in enumerate([value[0][0], *(pair[1] for pair in value)], 1):
                 yield ability, {"timing": f"night_{night}", "player": player}
         elif isinstance(value, list) and value and isinstance(value[0], dict):
-            yield from ((ability, {**timing, **each}) for each in value)
+            for night, each in enumerate(value, 1):
+                yield ability, {"timing": f"night_{night}", **timing, **each}
         elif isinstance(value, dict) and "timing" in value:
             yield key, value
         else:

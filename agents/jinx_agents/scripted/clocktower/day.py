@@ -1,6 +1,6 @@
 """Deeds by day: bids, questions, shots, nominations and votes."""
 
-from jinx_agents.scripted.clocktower import declarations, mind
+from jinx_agents.scripted.clocktower import declarations, experimental, mind
 from jinx_agents.scripted.clocktower.mind import (
     Mind,
     claiming,
@@ -23,6 +23,8 @@ PRIZES = cast.table_of(
     *(cast.NOBLE, cast.CHAMBERMAID, cast.SEAMSTRESS, cast.FISHERMAN, cast.NO_DASHII, cast.LLEECH),
     *(cast.CLOCKMAKER, cast.FLOWERGIRL, cast.ORACLE, cast.SAVANT, cast.VIGORMORTIS),
     *(cast.PHILOSOPHER, cast.JUGGLER, cast.PO, cast.ZOMBUUL),
+    *(cast.STEWARD, cast.KNIGHT, cast.SHUGENJA, cast.BOUNTY_HUNTER, cast.VILLAGE_IDIOT),
+    *(cast.PREACHER, cast.PSYCHOPATH, cast.WIDOW, cast.OJO, cast.KAZALI, cast.LORD_OF_TYPHON),
 )
 BURDENS = cast.table_of(
     cast.BUTLER,
@@ -37,6 +39,8 @@ BURDENS = cast.table_of(
     cast.MUTANT,
     cast.KLUTZ,
     cast.EVIL_TWIN,
+    *(cast.DAMSEL, cast.ZEALOT, cast.HERETIC, cast.HERMIT, cast.SNITCH, cast.MARIONETTE, cast.OGRE),
+    *(cast.PLAGUE_DOCTOR, cast.HATTER, cast.BOOMDANDY, cast.ACROBAT),
 )
 BIDDERS = 2.5  # how many good seats should bid for a prize; more would mostly tie
 CLOSE_ENOUGH = 0.6  # a nominee's guilt, as a share of the prime suspect's, that earns a vote
@@ -170,7 +174,13 @@ def _shoots(m: Mind, seen: Floats, target: int) -> bool:
 @rule
 def open_question(m: Mind, seen: Floats, mask: Mask) -> int:
     """The place of the question to ask now, or NONE."""
-    for topic in (topics.IS_EVIL, cast.FISHERMAN, cast.PUZZLEMASTER, topics.SAVANT):
+    for topic in (
+        topics.IS_EVIL,
+        cast.FISHERMAN,
+        cast.PUZZLEMASTER,
+        topics.SAVANT,
+        topics.AMNESIAC_GUESS,
+    ):
         # A Puzzlemaster waits a day for reports that give its drunk away, but a lot cannot.
         early = topic == cast.PUZZLEMASTER and m.day == 1 and not seen[m.at[o.HOLDING]]
         if not early and may(m, mask, events.ASK, m.question[topic]):
@@ -182,6 +192,10 @@ def open_question(m: Mind, seen: Floats, mask: Mask) -> int:
 def take_floor(m: Mind, seen: Floats, mask: Mask, out: Floats) -> None:
     if declarations.declare(m, seen, mask, m.claim[0] if m.evil else m.character, out):
         return
+    if m.rank[topics.RIOT_UPROAR] != NONE and not mask[m.first[events.PASS]]:
+        weigh_worlds(m, seen)
+        if experimental.riot(m, mask, out):
+            return
     question, bound = NONE if m.evil else open_question(m, seen, mask), bound_to(m, seen)
     if question != NONE:
         favour(m, out, events.ASK, question, 1.0)

@@ -29,12 +29,18 @@ EVERY_NIGHT = cast.table_of(
     *(cast.EMPATH, cast.FORTUNE_TELLER, cast.BUTLER, cast.SNAKE_CHARMER, cast.DREAMER),
     *(cast.HIGH_PRIESTESS, cast.BALLOONIST, cast.CHAMBERMAID, cast.SAILOR, cast.MATHEMATICIAN),
 )
+EVERY_NIGHT |= cast.table_of(cast.AMNESIAC, cast.GENERAL, cast.PREACHER, cast.VILLAGE_IDIOT)
 FIRST_NIGHT = EVERY_NIGHT | ONCE | cast.table_of(cast.SEAMSTRESS, cast.PHILOSOPHER, cast.COURTIER)
 LATER_NIGHTS = EVERY_NIGHT | cast.table_of(cast.MONK, cast.UNDERTAKER, cast.TOWN_CRIER)
 LATER_NIGHTS |= cast.table_of(cast.INNKEEPER, cast.GAMBLER, cast.EXORCIST)
-LATER_NIGHTS |= cast.table_of(cast.FLOWERGIRL, cast.ORACLE)
+LATER_NIGHTS |= cast.table_of(cast.FLOWERGIRL, cast.ORACLE, cast.ACROBAT, cast.LYCANTHROPE)
+FIRST_NIGHT |= cast.table_of(
+    cast.BOUNTY_HUNTER, cast.ENGINEER, cast.NIGHTWATCHMAN, cast.HUNTSMAN, cast.ALCHEMIST
+)
+FIRST_NIGHT &= ~cast.table_of(cast.SNITCH, cast.DAMSEL)  # for which others are woken
 # The topics worth reporting: clues, and the choices whose outcome the town can see.
 TELLING = (topics.INFORMS == 1) | cast.table_of(topics.GAMBLER, topics.EXORCIST)
+TELLING &= ~cast.table_of(topics.MEZEPHELES, topics.YAGGABABBLE)
 
 
 @rule
@@ -236,6 +242,33 @@ def _gambler(m: Mind, who: int, date: int, seat: int, character: int) -> None:
 
 
 @rule
+def _shugenja(m: Mind, who: int, clockwise: int) -> None:
+    """Only the seats just behind it are much affected: evil there needs as near a match ahead."""
+    behind = seat_after(who, m.players - 1 if clockwise else 1, m.players)
+    add_fact(m, who, EVIL_AMONG, 1 << behind, 1.25, 0.25)
+
+
+@rule
+def _interpret_experimental(m: Mind, who: int, topic: int, a: int, b: int, c: int) -> None:
+    if topic in (topics.STEWARD, topics.NIGHTWATCHMAN_LANTERN, topics.BANSHEE):
+        _yes_or_no(m, who, EVIL_AMONG, 1 << a, 0)
+    elif topic in (topics.BOUNTY_HUNTER, topics.VIZIER_OFFICE, topics.WRAITH_CAUGHT, topics.LEGION):
+        _yes_or_no(m, who, EVIL_AMONG, 1 << a, 1)
+    elif topic == topics.VILLAGE_IDIOT:
+        _yes_or_no(m, who, EVIL_AMONG, 1 << a, b)
+    elif topic == topics.KNIGHT:
+        _yes_or_no(m, who, DEMON_AMONG, 1 << a | 1 << b, 0)
+    elif topic == topics.CHOIRBOY:
+        _yes_or_no(m, who, DEMON_AMONG, 1 << a, 1)
+    elif topic == topics.WIZARD_PRICE:
+        _yes_or_no(m, who, DEMON_AMONG, 1 << a | 1 << b | 1 << c, 1)
+    elif topic == topics.SHUGENJA:
+        _shugenja(m, who, a)
+    elif topic == topics.KING:
+        _pixie(m, who, a)
+
+
+@rule
 def interpret(
     m: Mind, seen: Floats, who: int, topic: int, date: int, a: int, b: int, c: int
 ) -> None:
@@ -311,6 +344,8 @@ def interpret(
         m.ratio[m.facts - 1, 1] = 2.0 * (1 - c)
     elif topic == topics.MY_MINION and who == 0:  # remembered by a Demon that turned good
         _yes_or_no(m, who, EVIL_AMONG, 1 << a, 1)
+    else:
+        _interpret_experimental(m, who, topic, a, b, c)
 
 
 @rule
@@ -332,7 +367,10 @@ def _chance_of_poison(m: Mind) -> float:
     """That a seat's own ability was spoilt by someone else's on a given night."""
     victims = 2 * chance_of_demon(m, cast.NO_DASHII) + chance_of_demon(m, cast.LLEECH)
     victims += 1.0 if claiming(m, cast.PUZZLEMASTER) else 0.0
-    victims += chance_of_demon(m, cast.PUKKA)
+    victims += chance_of_demon(m, cast.PUKKA) + chance_of_minion(m, cast.WIDOW)
+    victims += chance_of_minion(m, cast.MARIONETTE) + max(
+        count_bits(claiming(m, cast.VILLAGE_IDIOT)) - 1, 0
+    )
     victims += 0.5 * count_bits(claiming(m, cast.SAILOR) | claiming(m, cast.INNKEEPER))
     chance = victims / (0.8 * m.players) + 0.2 * chance_of_minion(m, cast.XAAN)
     chance += chance_of_demon(m, cast.VORTOX)
@@ -348,7 +386,7 @@ def hear(m: Mind, seen: Floats, speaker: int, row: int) -> None:
     interpret(m, seen, speaker, topic, date, a, b, c)
     if m.facts > fact:
         # Or else a lot's, which is sober.
-        own = m.claim[speaker] in (topics.SOURCE[topic], cast.PHILOSOPHER)
+        own = m.claim[speaker] in (topics.SOURCE[topic], cast.PHILOSOPHER, cast.CANNIBAL)
         poisoned = _chance_of_poison(m) * _upset(m, seen, date) if own else 0.0
         m.date[fact] = date
         _soften(m, fact, DOUBT + poisoned)
@@ -366,6 +404,13 @@ def count_outsiders(m: Mind) -> None:
     one_fewer += 0.4 if on_script(m, cast.MUTANT) else 0.0
     one_fewer += chance_of_demon(m, cast.VIGORMORTIS)
     one_more += chance_of_demon(m, cast.FANG_GU)
+    one_fewer += (
+        0.4
+        if on_script(m, cast.DAMSEL) or on_script(m, cast.HERETIC) or on_script(m, cast.HERMIT)
+        else 0.0
+    )
+    loose = chance_of_demon(m, cast.KAZALI) + chance_of_demon(m, cast.LORD_OF_TYPHON)
+    one_more, one_fewer = one_more + loose, one_fewer + loose
     everyone = claimants(m, cast.ANY_TYPE) == all_seats(m.players)
     add_fact(m, NONE, EVIL_AMONG, seats, 1.0, 1.0)
     for liars in range(MAX_EVIL + 1):
@@ -380,6 +425,9 @@ def count_outsiders(m: Mind) -> None:
 @rule
 def hear_deaths(m: Mind, seen: Floats) -> None:
     """What follows from who died, or did not, after an execution or a declaration."""
+    for seat in range(m.players):
+        if has(m.boasters, seat):
+            add_fact(m, NONE, EVIL_AMONG, 1 << seat, 0.05, 1.0)
     for seat in range(m.players if m.reprieves else 0):
         hardy = m.claim[seat] == cast.SAILOR or m.claim[seat] == cast.FOOL
         if has(m.executed & m.alive, seat):  # its own ability, a friend's, or a Minion's
@@ -409,7 +457,11 @@ def _judge_claims(m: Mind) -> None:
             add_fact(m, NONE, EVIL_AMONG, 1 << seat, 0.1, 1.0)
         else:
             rivals = claiming(m, claim)
-            if count_bits(rivals) > 1 and not rivals & ((1 << seat) - 1):
+            if (
+                count_bits(rivals) > 1
+                and not madness.may_share(claim)
+                and not rivals & ((1 << seat) - 1)
+            ):
                 add_fact(
                     m, NONE, EVIL_AMONG, rivals, 0.25 if madness.muddles_claims(m) else DOUBT, 1.0
                 )

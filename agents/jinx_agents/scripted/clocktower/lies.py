@@ -25,9 +25,10 @@ NIGHTLY = cast.table_of(
     cast.BALLOONIST,
     cast.CHAMBERMAID,
     cast.MATHEMATICIAN,
+    *(cast.VILLAGE_IDIOT, cast.GENERAL, cast.AMNESIAC),
 )
 FIRST_DAY = evidence.ONCE | cast.table_of(
-    cast.SEAMSTRESS, cast.FISHERMAN
+    cast.SEAMSTRESS, cast.FISHERMAN, cast.BOUNTY_HUNTER, cast.ALCHEMIST
 )  # as an honest one's dates
 FROM_DAY_TWO = cast.table_of(
     cast.TOWN_CRIER, cast.GAMBLER, cast.EXORCIST, cast.FLOWERGIRL, cast.ORACLE, cast.SAVANT
@@ -57,6 +58,8 @@ def choose_claim(m: Mind, seen: Floats, out: Floats) -> None:
         if is_a(character, cast.ANY_EVIL) or BELIEVES[character]:  # which none knows itself to be
             continue
         if character == cast.MAGICIAN:  # its teammates would take it for the real one
+            continue
+        if character == cast.DAMSEL or character == cast.HERETIC:  # a real one would hide
             continue
         if character == cast.MUTANT or (madness.hides(m) and is_a(character, cast.ANY_OUTSIDER)):
             continue
@@ -140,12 +143,18 @@ def _false_seat(m: Mind, topic: int, first: int, out: Floats) -> None:
         favour_seats(m, out, events.CHOOSE, liked & m.allies & others, 3.0)
     elif topic == cast.LIBRARIAN and first == NONE:
         liked = claimants(m, cast.ANY_OUTSIDER)
-    elif topic in (cast.INVESTIGATOR, cast.NOBLE, cast.PUZZLEMASTER, topics.SAGE):
+    elif topic in (
+        cast.INVESTIGATOR,
+        cast.NOBLE,
+        cast.PUZZLEMASTER,
+        topics.SAGE,
+        topics.BOUNTY_HUNTER,
+    ):
         liked = m.alive & ~m.allies
     elif topic == topics.GRANDMOTHER or topic == topics.GAMBLER:
         liked = claimants(m, cast.ANY_GOOD)
         favour_seats(m, out, events.CHOOSE, liked & m.allies & others, 3.0)
-    elif topic == cast.HIGH_PRIESTESS:
+    elif topic in (cast.HIGH_PRIESTESS, topics.STEWARD, topics.KNIGHT):
         favour_seats(m, out, events.CHOOSE, m.allies & others, 1.0)
     elif topic == cast.UNDERTAKER:
         liked = _executed_yesterday(m)
@@ -192,6 +201,8 @@ def go_on_lying(m: Mind, seen: Floats, prompt: int, topic: int, out: Floats) -> 
         _false_character(m, topic, max(first, 0), out)
     elif topic == cast.FORTUNE_TELLER:
         answer(m, out, 0.0 if named & m.allies else FRAMING)
+    elif topic == topics.VILLAGE_IDIOT:
+        answer(m, out, 0.0 if has(m.allies, max(first, 0)) else FRAMING)
     elif topic == cast.SEAMSTRESS:
         answer(m, out, 1.0 if named & m.allies else 1 - FRAMING)
     elif topic == cast.TOWN_CRIER:

@@ -26,13 +26,22 @@ def obey(m: Mind, seen: Floats, out: Floats) -> bool:
 @rule
 def hides(m: Mind) -> bool:
     """Whether it must pass for a Townsfolk."""
-    return m.character == cast.MUTANT and has(m.alive, 0)
+    return m.character == cast.HERETIC or (
+        m.character in (cast.MUTANT, cast.DAMSEL) and has(m.alive, 0)
+    )
 
 
 @rule
 def muddles_claims(m: Mind) -> bool:
     """Whether a good seat may have to claim what it is not."""
-    return on_script(m, cast.CERENOVUS) or on_script(m, cast.MUTANT)
+    hiders = on_script(m, cast.MUTANT) or on_script(m, cast.DAMSEL) or on_script(m, cast.HERETIC)
+    return hiders or on_script(m, cast.CERENOVUS)
+
+
+@rule
+def may_share(character: int) -> bool:
+    """Whether several honest seats may claim a character."""
+    return character == cast.VILLAGE_IDIOT or character == cast.FARMER
 
 
 @rule

@@ -9,13 +9,22 @@ from jinx_envs.engine import Floats, Ints, all_seats, count_bits, has, nth_bit, 
 from jinx_envs.games.clocktower import Clocktower, cast, topics
 from jinx_envs.games.clocktower.cast import NONE, is_a
 from jinx_envs.games.clocktower.model.terms import SEATS
+from jinx_envs.games.clocktower.model.views import DECLARATIONS
 from jinx_envs.games.clocktower.view import observation as o
 
 MAX_EVIL = int(cast.USUAL_MINIONS.max()) + 1
-MAX_FACTS = SEATS * (3 * o.REPORTS + 7) + 3 * o.CLUES  # a clue gives at most three
+MAX_FACTS = SEATS * (3 * o.REPORTS + 8) + 3 * o.CLUES  # a clue gives at most three
 TOPIC, DATE, A, B, C, ASIDE = range(o.ROW)  # a clue's columns; the last is "by lot" or "whispered"
 # Abilities, besides the Lleech's, by which a seat may live through its execution.
-REPRIEVES = (cast.SAILOR, cast.TEA_LADY, cast.FOOL, cast.PACIFIST, cast.DEVILS_ADVOCATE)
+REPRIEVES = (
+    cast.SAILOR,
+    cast.TEA_LADY,
+    cast.FOOL,
+    cast.PACIFIST,
+    cast.DEVILS_ADVOCATE,
+    cast.PSYCHOPATH,
+    cast.VIZIER,
+)
 
 
 class Mind:
@@ -46,6 +55,7 @@ class Mind:
     unsure: int  # allies of whom one is really the Magician
     host: int  # the seats that it knows to be a Lleech's host
     pose: int  # a claim that it has yet to make as the Pixie, or NONE
+    boasters: int  # the seats whose latest declaration is that they are the Goblin, today
     night_dead: int
     executed: int
     lot: int
@@ -287,7 +297,10 @@ def _read_team(m: Mind, seen: Floats) -> None:
                 m.demon |= 1 << seat
     if on_script(m, cast.MAGICIAN):
         _find_magician(m, seen)
-    if is_a(m.character, cast.ANY_DEMON):
+    sitter = recall(seen, clue_at(m, 0), o.CLUES, topics.LIL_MONSTA_SITTER, 0)
+    if sitter != NONE:
+        m.allies, m.demon = m.allies | 1 << sitter, 1 << sitter
+    elif is_a(m.character, cast.ANY_DEMON):
         m.demon = 1
     elif not m.demon & m.alive:  # any teammate may be the heir
         m.demon = m.allies & ~1
@@ -307,7 +320,11 @@ def read(m: Mind, seen: Floats) -> None:
     for seat in range(m.players):
         m.claim[seat] = _member(seen, m.at[o.CLAIMS] + seat * m.characters, m.script, m.characters)
         m.died_on[seat] = whole(seen, m.at[o.DIED_ON] + seat)
-    m.pose = NONE
+    m.pose, m.boasters = NONE, 0
+    for seat in range(0 if m.declaration[topics.GOBLIN] == NONE else m.players):
+        row = m.at[o.DECLARED] + seat * DECLARATIONS * o.DECLARED_ROW
+        if part(seen, row, TOPIC) == topics.GOBLIN and whole(seen, row + DATE) == m.day:
+            m.boasters |= 1 << seat
     if on_script(m, cast.PIXIE):
         _read_pixies(m, seen)
     _read_team(m, seen)

@@ -1,5 +1,6 @@
 """Whom to choose at night, for its own ability or for a lot."""
 
+from jinx_agents.scripted.clocktower import experimental
 from jinx_agents.scripted.clocktower.mind import (
     Mind,
     claiming,
@@ -36,9 +37,20 @@ THREATS = cast.table_of(
     cast.EXORCIST,
     cast.INNKEEPER,
     cast.PROFESSOR,
+    *(cast.VILLAGE_IDIOT, cast.PREACHER, cast.BOUNTY_HUNTER, cast.CANNIBAL, cast.LYCANTHROPE),
+    cast.POPPY_GROWER,
 )
 BAD_PREY = cast.table_of(
-    cast.SOLDIER, cast.RAVENKEEPER, cast.MAYOR, cast.SAILOR, cast.FOOL, cast.GOON, cast.SAGE
+    cast.SOLDIER,
+    cast.RAVENKEEPER,
+    cast.MAYOR,
+    cast.SAILOR,
+    cast.FOOL,
+    cast.GOON,
+    cast.SAGE,
+    cast.BANSHEE,
+    cast.FARMER,
+    cast.KING,
 )
 SHARPNESS = 4  # the power that turns appeal into weight
 
@@ -47,7 +59,11 @@ SHARPNESS = 4  # the power that turns appeal into weight
 def is_attack(topic: int) -> bool:
     if topic == topics.ASSASSIN or topic == topics.GODFATHER:
         return True
-    return is_a(topics.SOURCE[topic], cast.ANY_DEMON) and topic != topics.LLEECH_HOST
+    return is_a(topics.SOURCE[topic], cast.ANY_DEMON) and topic not in (
+        topics.LLEECH_HOST,
+        topics.LIL_MONSTA,
+        topics.KAZALI_MINION,
+    )
 
 
 @rule
@@ -142,6 +158,8 @@ def _raise(m: Mind, out: Floats) -> None:
 def pick(m: Mind, seen: Floats, topic: int, out: Floats) -> None:
     """By default good aims at its suspects, and evil at its threats."""
     first = part(seen, m.at[o.DRAFT], 0)
+    if experimental.pick(m, seen, topic, out):
+        return
     if topic == topics.GAMBLER and first != NONE:
         favour_character(m, out, events.NAME, m.claim[first] if first else m.character, 1.0)
         return

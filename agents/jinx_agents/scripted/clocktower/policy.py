@@ -13,7 +13,7 @@ from jinx_agents.scripted.clocktower.mind import MIND, Mind, blank_mind, hot, re
 from jinx_agents.scripted.clocktower.worlds import weigh_worlds
 from jinx_envs.engine import Floats, Mask, rule
 from jinx_envs.engine.jit.program import Program, announcing
-from jinx_envs.games.clocktower import Clocktower, topics
+from jinx_envs.games.clocktower import Clocktower
 from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.view import observation as o
@@ -39,7 +39,7 @@ def _decide(m: Mind, seen: Floats, mask: Mask, out: Floats) -> None:
     elif subject == NONE:
         return
     elif m.declaration[m.report[subject]] != NONE:
-        if m.report[subject] == topics.KLUTZ:
+        if declarations.NEEDS_BELIEFS[m.report[subject]]:
             weigh_worlds(m, seen)
         declarations.go_on(m, seen, prompt, m.report[subject], out)
     elif m.evil and not seen[m.at[o.PHASE] + events.NIGHT]:

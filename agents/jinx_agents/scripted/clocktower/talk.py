@@ -1,6 +1,6 @@
 """What to say in a round of talk: a claim first, then clues, then a suspect."""
 
-from jinx_agents.scripted.clocktower import evidence, lies, madness, mind
+from jinx_agents.scripted.clocktower import evidence, experimental, lies, madness, mind
 from jinx_agents.scripted.clocktower.mind import Mind, part, whole
 from jinx_agents.scripted.clocktower.weights import favour, favour_character, favour_seats
 from jinx_agents.scripted.clocktower.worlds import prime_suspect, weigh_worlds
@@ -11,6 +11,12 @@ from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.view import observation as o
 
 COVER = 0.5  # how often a good seat with no clue opens with a whisper, so that whispers tell less
+# What everyone has heard already, and words that must not be repeated.
+KEPT_BACK = cast.table_of(
+    topics.MEZEPHELES,
+    topics.YAGGABABBLE,
+    *(number for number, topic in topics.TOPICS.items() if topic.heralded),
+)
 
 
 @rule
@@ -32,6 +38,8 @@ def _news(m: Mind, seen: Floats) -> int:
         row = mind.clue_at(m, place)
         topic = part(seen, row, mind.TOPIC)
         if topic == NONE or topic == topics.BLUFF or topic == topics.HARPY_MADNESS:
+            continue
+        if KEPT_BACK[topic]:
             continue
         if topics.PICKS[topic] and not evidence.TELLING[topic]:
             continue
@@ -72,7 +80,7 @@ def whisper(m: Mind, seen: Floats, out: Floats) -> None:
 
 @rule
 def speak(m: Mind, seen: Floats, out: Floats) -> None:
-    if madness.obey(m, seen, out):
+    if madness.obey(m, seen, out) or experimental.babble(m, seen, out):
         return
     if whole(seen, m.at[o.ROUND]) == m.talk_rounds:
         accused = mind.last_night(m, seen, topics.HARPY_MADNESS)

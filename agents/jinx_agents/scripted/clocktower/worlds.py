@@ -150,6 +150,10 @@ def assign_guilt(m: Mind) -> None:
             guilt *= m.p_evil[seat] if m.claim[seat] == cast.SAINT else 1.0
         if m.night_dead and cast.is_a(m.claim[seat], cast.ANY_OUTSIDER) and seat:
             guilt += JUMPED * evidence.chance_of_demon(m, cast.FANG_GU)
+        if has(m.boasters, seat):  # to execute a Goblin is to lose
+            guilt = m.p_demon[seat] ** 2 / max(m.p_evil[seat], 1e-9) * 0.5
+        if m.character == cast.HERETIC and not m.evil:  # its team wins if the Demon survives
+            guilt = 0.5 * (1.0 - m.p_evil[seat]) / m.players
         if lleech:  # only its host's death will do: a good seat, whose poisoned clues fit badly
             guilt = (0.1 + m.p_evil[seat]) * (1 - m.p_evil[seat])
         m.guilt[seat] = guilt if has(m.alive & ~lleech, seat) else 0.0

@@ -98,7 +98,11 @@ def _weigh_claims(m: Mind, me: Memory, seen: Floats) -> None:
             odds *= 1.0 + me.wariness * max(turn - 1, 0) ** 2
         else:
             rivals = claiming(m, claim)
-            if count_bits(rivals) > 1 and lowest_bit(rivals) == seat:
+            if (
+                count_bits(rivals) > 1
+                and lowest_bit(rivals) == seat
+                and not madness.may_share(claim)
+            ):
                 early = m.day == 1 or madness.muddles_claims(m)
                 add_fact(m, NONE, EVIL_AMONG, rivals, EARLY_RIVALS if early else LATE_RIVALS, 1.0)
         m.prior[seat, seat] *= odds

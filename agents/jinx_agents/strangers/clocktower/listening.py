@@ -3,7 +3,7 @@
 from jinx_agents.scripted.clocktower import evidence, madness, mind
 from jinx_agents.scripted.clocktower.mind import Mind, part, whole
 from jinx_agents.strangers.clocktower.memory import DAYS, Memory, lot_of
-from jinx_envs.engine import Floats, count_bits, has, rule
+from jinx_envs.engine import Floats, all_seats, count_bits, has, rule
 from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.cast import NONE, is_a
 from jinx_envs.games.clocktower.model import events
@@ -55,6 +55,10 @@ def executed_on(m: Mind, day: int) -> int:
 @rule
 def could_learn(m: Mind, seat: int, character: int, date: int) -> bool:
     """Whether the public facts let this seat's own ability have given it a clue on that date."""
+    if character in (cast.KING, cast.CHOIRBOY) or (character == cast.BOUNTY_HUNTER and date > 1):
+        gone = all_seats(m.players) & ~mind.alive_after_night(m, date)  # each waits for deaths
+        needed = (m.players + 1) // 2 if character == cast.KING else 1
+        return bool(not has(gone, seat) and count_bits(gone) >= needed)
     if character == cast.RAVENKEEPER or character == cast.SAGE:
         return bool(has(m.night_dead, seat) and m.died_on[seat] == date)
     if not has(mind.alive_after_night(m, date), seat):
@@ -108,7 +112,7 @@ def origin(m: Mind, me: Memory, seen: Floats, speaker: int, place: int) -> int:
     topic, date = part(seen, row, mind.TOPIC), whole(seen, row + mind.DATE)
     if topic == topics.BLUFF or topic == topics.MY_DEMON or topic == topics.MY_MINION:
         me.slips[speaker] |= 0 if m.claim[speaker] == cast.SNAKE_CHARMER else CONFESSION
-    if topic == topics.EVIL_TWIN_SIBLING:
+    if topic == topics.EVIL_TWIN_SIBLING or topic == topics.NIGHTWATCHMAN_LANTERN:
         return OWN
     if topic == NONE or not evidence.TELLING[topic]:
         return IGNORED
@@ -116,7 +120,7 @@ def origin(m: Mind, me: Memory, seen: Floats, speaker: int, place: int) -> int:
     bought = was_for_sale(m, me, ability, date)
     if m.claim[speaker] == NONE and not bought:
         m.claim[speaker] = ability  # the report stands for the claim
-    gainer = m.claim[speaker] == cast.PIXIE or m.claim[speaker] == cast.PHILOSOPHER
+    gainer = m.claim[speaker] in (cast.PIXIE, cast.PHILOSOPHER, cast.CANNIBAL, cast.ALCHEMIST)
     own = m.claim[speaker] == ability or gainer
     timely = own and (gainer or could_learn(m, speaker, ability, date))
     if ability == cast.UNDERTAKER and part(seen, row, mind.A) != executed_on(m, date - 1):

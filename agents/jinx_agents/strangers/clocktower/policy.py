@@ -19,7 +19,7 @@ from jinx_agents.strangers.styles import Styles, draw_traits, ranges
 from jinx_envs.engine import Floats, Ints, Mask, rule
 from jinx_envs.engine.jit.program import Program, announcing
 from jinx_envs.engine.policy import Decisions
-from jinx_envs.games.clocktower import Clocktower, cast, topics
+from jinx_envs.games.clocktower import Clocktower, cast
 from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.view import observation as o
@@ -83,7 +83,7 @@ def _decide(m: Mind, me: Memory, seen: Floats, mask: Mask, last: int, out: Float
         believe(m, me, seen)
         bidding.bid(m, me, seen, out)
     elif subject != NONE and m.declaration[m.report[subject]] != NONE:
-        if m.report[subject] == topics.KLUTZ:
+        if declarations.NEEDS_BELIEFS[m.report[subject]]:
             believe(m, me, seen)
         declarations.go_on(m, seen, prompt, m.report[subject], out)
     elif me.reporting and not by_night:

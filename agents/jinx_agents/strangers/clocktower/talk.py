@@ -1,6 +1,6 @@
 """A turn of talk. The same rule serves both teams, so only the content can tell them apart."""
 
-from jinx_agents.scripted.clocktower import lies, madness, mind
+from jinx_agents.scripted.clocktower import experimental, lies, madness, mind
 from jinx_agents.scripted.clocktower.mind import Mind, claiming, part, whole
 from jinx_agents.scripted.clocktower.night import accusers
 from jinx_agents.scripted.clocktower.weights import answer, favour, favour_character
@@ -97,7 +97,7 @@ def _forced(m: Mind, seen: Floats, out: Floats) -> bool:
 
 @rule
 def speak(m: Mind, me: Memory, seen: Floats, mask: Mask, out: Floats) -> None:
-    if madness.obey(m, seen, out) or _forced(m, seen, out):
+    if madness.obey(m, seen, out) or _forced(m, seen, out) or experimental.babble(m, seen, out):
         return
     claim = _due_claim(m, me, seen, out)
     believe(m, me, seen)

@@ -1,13 +1,13 @@
 """Questions, shots, nominations and votes."""
 
-from jinx_agents.scripted.clocktower import day, declarations, mind
+from jinx_agents.scripted.clocktower import day, declarations, experimental, mind
 from jinx_agents.scripted.clocktower.mind import Mind, hot, seats_in
 from jinx_agents.scripted.clocktower.weights import answer, favour
 from jinx_agents.scripted.clocktower.worlds import prime_suspect
 from jinx_agents.strangers.clocktower.beliefs import believe, protected
 from jinx_agents.strangers.clocktower.memory import Memory
 from jinx_envs.engine import Floats, Mask, count_bits, has, rule
-from jinx_envs.games.clocktower import cast
+from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.view import observation as o
@@ -65,6 +65,10 @@ def has_shot_left(m: Mind, me: Memory, seen: Floats) -> bool:
 def take_floor(m: Mind, me: Memory, seen: Floats, mask: Mask, out: Floats) -> None:
     if declarations.declare(m, seen, mask, me.persona, out):
         return
+    if m.rank[topics.RIOT_UPROAR] != NONE and not mask[m.first[events.PASS]]:
+        believe(m, me, seen)
+        if experimental.riot(m, mask, out):
+            return
     question, bound = day.open_question(m, seen, mask), day.bound_to(m, seen)
     if question != NONE or day.may(m, mask, events.NOMINATE, bound):
         asking = question != NONE

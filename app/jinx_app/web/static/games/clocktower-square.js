@@ -82,7 +82,7 @@ function centre(about, { scene, over }) {
     vote && h("span", {}, `Execute ${about.names[vote.nominee]}?`),
     vote && h("span", { class: "pips" },
       Array.from({ length: Math.max(vote.needed, vote.yes) }, (_, k) => h("i", { class: k < vote.yes && "cast" }))),
-    vote && h("span", {}, `${vote.yes} yes, ${vote.needed} needed`),
+    vote && h("span", {}, vote.secret ? "Eyes closed: the votes are secret" : `${vote.yes} yes, ${vote.needed} needed`),
     block !== null && !over && h("span", { class: "doomed" }, `On the block: ${about.names[block]} (${scene.top})`),
     !vote && phase !== "night" && h("small", { class: "faint" }, "Tap a seat for what it has said"));
 }

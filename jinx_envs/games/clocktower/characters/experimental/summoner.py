@@ -45,6 +45,7 @@ SUMMONER = declare.character(
     "If it is dealt, no Demon is, and it gets the three bluffs. On night 3 it names a seat and a "
     "Demon, and the seat becomes that Demon and evil. Good wins if it dies first.",
     briefs=True,
+    grants=ANY_MINION,  # its own ability, to the Storyteller
 )
 RITE = declare.topic(SUMMONER, "seat demon", "I summoned the {1} into {0}", picks=2)
 BLIND_RITE = declare.topic(

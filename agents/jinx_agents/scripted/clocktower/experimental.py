@@ -1,0 +1,157 @@
+"""Choices and words for the experimental characters that the general habits would misplay."""
+
+from jinx_agents.scripted.clocktower import mind
+from jinx_agents.scripted.clocktower.mind import Mind, claiming, clue_at, part, whole
+from jinx_agents.scripted.clocktower.weights import answer, favour, favour_character, favour_seats
+from jinx_envs.engine import Floats, Mask, count_bits, has, rule
+from jinx_envs.games.clocktower import cast, topics
+from jinx_envs.games.clocktower.cast import NONE, is_a
+from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.view import observation as o
+
+HARMLESS_MINIONS = cast.table_of(
+    cast.BARON, cast.MARIONETTE, cast.SUMMONER, cast.XAAN
+)  # once dealt
+_DRINK, _WIN = 1, 3  # of the Wizard's wishes
+
+
+@rule
+def _name_any(m: Mind, types: int, harmless: float, out: Floats) -> None:
+    for place in range(m.characters):
+        if is_a(m.script[place], types):
+            favour(
+                m, out, events.NAME, place, harmless if HARMLESS_MINIONS[m.script[place]] else 1.0
+            )
+
+
+@rule
+def _trusted(m: Mind, out: Floats) -> None:
+    for seat in range(1, m.players):
+        doubt = (0.0 if has(m.allies, seat) else 1.0) if m.evil else m.p_evil[seat]
+        favour(m, out, events.CHOOSE, seat, (1.05 - doubt) ** 8 if has(m.alive, seat) else 0.0)
+
+
+@rule
+def _least_accused(m: Mind, seen: Floats, out: Floats) -> None:
+    """Of its own team, so that all of it lean the same way."""
+    for seat in range(m.players):
+        accusers = 0
+        for speaker in range(m.players):
+            accusers += 1 if seen[m.at[o.ACCUSES] + speaker * m.players + seat] else 0
+        favour(
+            m, out, events.CHOOSE, seat, 0.01**accusers if has(m.allies & m.alive, seat) else 0.0
+        )
+
+
+@rule
+def _guess_ability(m: Mind, seen: Floats, first: int, out: Floats) -> None:
+    """An Amnesiac keeps each half of a guess that was right, and drops each that was wrong."""
+    column, bit = (mind.A, 2) if first == NONE else (mind.B, 1)
+    for value in range(4):
+        weight = 1.0
+        for place in range(o.CLUES):
+            row = clue_at(m, place)
+            if (
+                part(seen, row, mind.TOPIC) == topics.AMNESIAC_GUESS
+                and part(seen, row, column) == value
+            ):
+                weight *= 100.0 if part(seen, row, mind.C) & bit else 0.01
+        favour(m, out, events.NUMBER, value, weight)
+
+
+@rule
+def _gaze(m: Mind, out: Floats) -> None:
+    """An Ojo names a trusted foe's claim. One that nobody claims would leave the choice to fate."""
+    for seat in range(1, m.players):
+        if has(m.alive & ~m.allies, seat) and not claiming(m, m.claim[seat]) & m.allies & ~1:
+            good = is_a(m.claim[seat], cast.ANY_GOOD)
+            favour_character(
+                m, out, events.NAME, m.claim[seat], (1.1 - m.p_evil[seat]) ** 4 if good else 0.0
+            )
+    for place in range(m.characters):
+        favour(m, out, events.NAME, place, 1e-6 if is_a(m.script[place], cast.ANY_GOOD) else 0.0)
+
+
+@rule
+def pick(m: Mind, seen: Floats, topic: int, out: Floats) -> bool:
+    """False if the general habits will do."""
+    first, source = part(seen, m.at[o.DRAFT], 0), topics.SOURCE[topic]
+    if topic == topics.ORGAN_GRINDER:
+        answer(m, out, 0.1 if m.evil else 1.0)
+    elif topic == topics.AL_HADIKHIA_FATE:
+        answer(m, out, 1.0 if has(m.demon, 0) or not has(m.alive, 0) else 0.6)
+    elif topic == topics.AMNESIAC_GUESS:
+        _guess_ability(m, seen, first, out)
+    elif topic == topics.OJO and m.evil:
+        _gaze(m, out)
+    elif topic == topics.LIL_MONSTA or (topic == topics.SUMMONER and first == NONE):
+        _least_accused(m, seen, out)
+    elif topic == topics.SUMMONER_PUKKA:
+        favour(m, out, events.PASS, 0, 1.0)
+    elif source == cast.SUMMONER:
+        _name_any(m, cast.ANY_DEMON, 1.0, out)
+    elif topic == topics.KAZALI_MINION and first != NONE:
+        _name_any(m, cast.ANY_MINION, 0.001, out)
+    elif source == cast.HATTER:  # only a Minion with nothing left to do has much to gain
+        favour(
+            m,
+            out,
+            events.PASS,
+            0,
+            0.0 if HARMLESS_MINIONS[m.character] and m.character != cast.SUMMONER else 100.0,
+        )
+        _name_any(m, cast.ANY_MINION, 0.001, out)
+    elif source == cast.ENGINEER:  # to know the Minions is worth most, and harmless ones more
+        _name_any(m, cast.ANY_MINION, 0.001 if m.evil else 10.0, out)
+    elif topic == topics.WIZARD:
+        late = count_bits(m.alive) <= 5
+        favour(
+            m,
+            out,
+            events.NUMBER if late or m.day > 1 else events.PASS,
+            _WIN if late else _DRINK if m.day > 1 else 0,
+            1.0,
+        )
+    elif topic == topics.HUNTSMAN:  # a Damsel hides, so it waits for the town to thin
+        favour_seats(m, out, events.CHOOSE, claiming(m, cast.DAMSEL) & m.alive & ~1, 100.0)
+        favour(m, out, events.PASS, 0, 10.0 if m.day < 3 and not seen[m.at[o.BY_LOT]] else 0.0)
+        _trusted(m, out)
+    elif topic == topics.NIGHTWATCHMAN or topic == topics.OGRE:
+        _trusted(m, out)
+    elif topic == topics.LYCANTHROPE and m.evil:
+        favour_seats(
+            m, out, events.CHOOSE, m.alive & m.allies, 1.0
+        )  # which spares the Demon's kill
+    else:
+        return False
+    return True
+
+
+@rule
+def babble(m: Mind, seen: Floats, out: Floats) -> bool:
+    """A Yaggababble says its phrase once a day, in the last round."""
+    due = (
+        m.character == cast.YAGGABABBLE
+        and has(m.alive, 0)
+        and whole(seen, m.at[o.ROUND]) == m.talk_rounds
+    )
+    for place in range(o.CLUES if due else 0):
+        row = clue_at(m, place)
+        if part(seen, row, mind.TOPIC) == topics.YAGGABABBLE:
+            favour(m, out, events.SUSPECT + part(seen, row, mind.A), part(seen, row, mind.B), 1.0)
+            return True
+    return False
+
+
+@rule
+def riot(m: Mind, mask: Mask, out: Floats) -> bool:
+    """A seat that may not pass, and may nominate, must name the next to die. It needs beliefs."""
+    best = NONE
+    for seat in range(m.players):
+        guilt = -1.0 if has(m.allies, seat) else m.guilt[seat]
+        if mask[m.first[events.NOMINATE] + seat] and (
+            best == NONE or guilt > (-1.0 if has(m.allies, best) else m.guilt[best])
+        ):
+            best = seat
+    favour(m, out, events.NOMINATE, best, 1.0)
+    return best != NONE
