@@ -125,7 +125,8 @@ STORIES = {
         "leviathan",
         lambda: Town({5: "leviathan"}).to_end(),
     ),
-    "Evil wins: p2 (the Soldier) was one good seat too many to execute, against p5 (the Leviathan).": (
+    "Evil wins: p2 (the Soldier) was one good seat too many to execute, against p5 "
+    "(the Leviathan).": (
         "leviathan",
         lambda: Town({5: "leviathan"}).execute(1).execute(2),
     ),
@@ -143,7 +144,8 @@ STORIES = {
             {1: "alchemist"}, also=["summoner"], presets={"alchemist_ability": "summoner"}
         ).execute(1),
     ),
-    "Evil wins: p5 (the Imp) was executed, and no Demon lives. That would win for good, but a Heretic reverses it.": (
+    "Evil wins: p5 (the Imp) was executed, and no Demon lives. That would win for good, "
+    "but a Heretic reverses it.": (
         "heretic",
         lambda: Town({0: "heretic", 5: "imp"}).execute(5),
     ),

@@ -394,6 +394,8 @@ def hear(blank, seat, event):
         encoder.hear_prompt(plan, views, *values[:6])
     elif kind == events.CHOSE:
         encoder.hear_choice(plan, views, *values[:3])
+    elif kind == events.ANNOUNCED:
+        encoder.hear_announcement(plan, views, *values[:2], values[2:5])
     elif kind == events.VOTED:
         encoder.hear_vote(plan, views, *values[:3])
     elif kind in (events.TOKEN, events.SALE, events.GRIMOIRE):

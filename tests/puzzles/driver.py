@@ -22,7 +22,7 @@ DECEIVED = ("drunk", "hermit")  # good, and shown what they claim
 SHOWN = ("clue_", "impaired_", "dreamer_decoy", "noble_triple", "steward_", "knight_", "shugenja_")
 FORGOTTEN = {"rng", "outbox", "presets", "views", "draft", "clue_seats", "beats"}
 
-LIARS = {"mutant", "lunatic", "politician"}  # good, but it claims to be something else
+LIARS = {"mutant", "lunatic"}  # good, but it claims to be something else
 TURNERS = {"snakecharmer", "fanggu", "goon"}  # with these a good seat may end evil, and then lie
 
 
