@@ -1,7 +1,6 @@
 """PPO with an entropy bonus, a pull towards a magnet or an anchor, and averaged weights."""
 
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from threading import Lock
@@ -13,16 +12,15 @@ from threadpoolctl import threadpool_limits
 
 from jinx_agents.tensor_files import Tensors
 from jinx_agents.weights import Weights
-from jinx_envs.engine import Floats, Mask
-from jinx_envs.engine.runtime.policy import Policy
-from jinx_training.exact import probabilities
-from jinx_training.imitation import SMOOTHING, imitate
+from jinx_training.imitation import imitate
 from jinx_training.native.autograd import MEASURES, Autograd, Loss
 from jinx_training.native.compiled import Compiled
 from jinx_training.native.hybrid import Hybrid
 from jinx_training.native.network import Model, first_vector
 from jinx_training.native.operations import CompiledOperations, TorchOperations
+from jinx_training.native.parallel import CAN_FORK, Parallel, shared
 from jinx_training.native.plan import Plan
+from jinx_training.native.share import Share, divide
 from jinx_training.native.worker import Worker
 
 MAX_GRADIENT = 0.5
@@ -37,19 +35,23 @@ class Report(NamedTuple):
 
 
 class Learner:
-    """It takes a plan for each table that it is to play at."""
+    """It takes a plan for each table that it is to play at.
 
-    def __init__(self, *plans: Plan) -> None:
+    With `threads` above 1 it forks, unless told that some agent might not bear that. Threads then
+    do the same work, to the same result.
+    """
+
+    def __init__(self, *plans: Plan, fork: bool = True) -> None:
         config, device = plans[0].config, find_device(plans[0].config.device)
-        self._plans, self._config, self._asking = plans, config, Lock()
+        self._plans, self._config = plans, config
         self._models: list[Model] = []
         for plan in plans:
             self._models.append(
                 Model(plan.game, config, self._models[-1].size if self._models else 0)
             )
         first = first_vector(self._models, np.random.default_rng(config.seed), plans[0].start)
-        self.vector = torch.from_numpy(first).to(device).requires_grad_()
-        self._magnet, self._mean = self.vector.detach().clone(), self.vector.detach().clone()
+        self.vector = shared(torch.from_numpy(first).to(device)).requires_grad_()
+        self._magnet, self._mean = shared(self.vector.detach()), self.vector.detach().clone()
         betas, fused = (config.momentum, 0.999), device.type == "cpu" or None
         self._adam = torch.optim.Adam([self.vector], betas=betas, eps=1e-5, fused=fused)
         self._snapshots: list[torch.Tensor] = []
@@ -59,12 +61,26 @@ class Learner:
         passes: Any = (
             partial(Autograd, device=device) if plain else Hybrid if config.design else Compiled
         )
-        shares = -(-config.threads // len(plans))
-        self._workers = [
-            Worker(plan, len(games), passes(model), self._asking)
+        parts, asking = -(-config.threads // len(plans)), Lock()
+        workers = [
+            Worker(plan, len(games), passes(model), asking)
             for plan, model in zip(plans, self._models, strict=True)
-            for games in np.array_split(np.arange(plan.games), min(shares, plan.games))
+            for games in np.array_split(np.arange(plan.games), min(parts, plan.games))
         ]
+        shares = [
+            Share(number, group, self.vector.detach(), self._magnet)
+            for number, group in enumerate(divide(workers, config.threads))
+        ]
+        self._gradients = [share.gradient for share in shares]
+        # Autograd starts a thread for each GPU that it finds, and then refuses to run in a fork.
+        if passes is not Compiled and torch.accelerator.current_accelerator():
+            fork = False
+        with single_threaded_libraries():
+            self._shares = Parallel(shares, fork and CAN_FORK and device.type == "cpu")
+
+    def close(self) -> None:
+        """End the other processes now, and not when this is collected."""
+        self._shares.close()
 
     def imitate(self, progress: bool) -> None:
         """A memory takes no part in it, since `scripted` has none."""
@@ -85,73 +101,46 @@ class Learner:
         A leg deals fresh games from its own seed. A checkpoint then needs no game in progress and
         no generator, and a resumed run is the same as an unbroken one.
         """
-        config, workers = self._config, self._workers
-        rng = np.random.default_rng([config.seed, self.steps, 1])
-        for worker, own in zip(workers, rng.spawn(len(workers)), strict=True):
-            worker.deal(own, self._snapshots)
-        with ThreadPoolExecutor(config.threads) as pool:
-            each: Callable[..., Any] = pool.map if config.threads > 1 else map
-            for _ in range(config.leg):
-                tallies = list(each(lambda worker: worker.play(self.vector), workers))
-                games, seats, earned, steps = np.sum(tallies, axis=0)
-                measures = self._update(each, rng)
-                self.steps += int(steps)
-                self._follow()
-                yield Report(int(games), float(earned / seats) if seats else None, measures)
-                if self.steps >= config.steps:
-                    break
+        config = self._config
+        self._shares.call("deal", self.steps, self._snapshots)
+        for _ in range(config.leg):
+            games, seats, earned, steps, *moments = sum(self._shares.call("play")).tolist()
+            measures = self._update(*moments)
+            self.steps += int(steps)
+            self._follow()
+            yield Report(int(games), earned / seats if seats else None, measures)
+            if self.steps >= config.steps:
+                break
         if config.past_share:
             self._snapshots = [*self._snapshots, self.vector.detach().clone()][-config.pool :]
 
-    def _update(self, each: Callable[..., Any], rng: np.random.Generator) -> dict[str, float]:
-        config, workers, done = self._config, self._workers, self.steps / self._config.steps
-        ready = [worker.seen.estimate(config.gamma, config.gae_lambda) for worker in workers]
-        known = np.concatenate([w.seen.advantages[r] for w, r in zip(workers, ready, strict=True)])
-        if not len(known):  # no seat has acted twice yet
+    def _update(self, rows: float, total: float, squares: float) -> dict[str, float]:
+        """Learn from a rollout, given the count, sum and squares of its advantages."""
+        if not rows:  # no seat has acted twice yet
             return {}
-        mean, spread = known.mean(), known.std() + 1e-8
-        for seen, rows in zip((worker.seen for worker in workers), ready, strict=True):
-            seen.advantages[rows] = (seen.advantages[rows] - mean) / spread
+        config, done, mean = self._config, self.steps / self._config.steps, total / rows
+        self._shares.call("standardise", mean, max(squares / rows - mean**2, 0) ** 0.5 + 1e-8)
         self._adam.param_groups[0]["lr"] = rate = config.learning_rate * (1 - done)
         entropy = config.entropy * config.entropy_decay**done
-        magnet, sums = self._magnet if config.kl else None, np.zeros(1)
-        loss = Loss(config.clip, entropy, config.kl, config.value_weight, magnet)
+        loss, sums = Loss(config.clip, entropy, config.kl, config.value_weight), np.zeros(1)
         for _ in range(config.epochs):
-            # Drawing each row's minibatch, unlike shuffling, leaves the rows in memory's order.
-            draws = [
-                w.seen.draw_parts(r, config.minibatches, rng)
-                for w, r in zip(workers, ready, strict=True)
-            ]
             for number in range(config.minibatches):
-                parts = [rows[draw == number] for rows, draw in zip(ready, draws, strict=True)]
-                if count := sum(map(len, parts)):
-                    sums = sums + self._descend(each, parts, count, loss)
-        means = sums / (config.epochs * len(known))
+                counts, each = zip(*self._shares.call("differentiate", number, loss), strict=True)
+                if count := sum(counts):
+                    self._descend(count)
+                    sums = sums + sum(each)
+        means = sums / (config.epochs * rows)
         return {**dict(zip(MEASURES, means.tolist(), strict=True)), "learning_rate": rate}
 
-    def _descend(self, each: Callable[..., Any], parts: list[Any], count: int, loss: Loss) -> Any:
-        def work(worker: Worker, rows: Any) -> Any:
-            anchor = worker.plan.anchor and partial(self._anchor, worker.plan.anchor)
-            return worker.passes.gradient(
-                self.vector, worker.seen, rows, loss._replace(anchor=anchor)
-            )
-
-        busy = [pair for pair in zip(self._workers, parts, strict=True) if len(pair[1])]
-        gradients, sums = zip(*each(work, *zip(*busy, strict=True)), strict=True)
-        gradient = sum(gradients[1:], gradients[0])
+    def _descend(self, count: int) -> None:
+        gradient, *others = self._gradients
+        for other in others:
+            gradient += other
         norm = float(gradient.norm()) / count
         if not np.isfinite(norm):
             raise ValueError("training has diverged; lower the learning rate")
         self.vector.grad = gradient.mul_(MAX_GRADIENT / max(norm, MAX_GRADIENT) / count)
         self._adam.step()
-        return sum(sums)
-
-    def _anchor(self, anchor: Policy, observations: Floats, masks: Mask) -> Floats:
-        """Smoothed, since the pull away from an action that the anchor never plays is endless."""
-        with self._asking:
-            chances = probabilities(anchor, observations, masks)
-        spread = SMOOTHING / masks.sum(axis=1, keepdims=True)
-        return np.log((1 - SMOOTHING) * chances + spread, dtype=np.float32)
 
     def _follow(self) -> None:
         config, latest = self._config, self.vector.detach()
@@ -182,7 +171,8 @@ class Learner:
     def restore(self, about: dict[str, Any], arrays: Tensors) -> None:
         tensors = {name: torch.tensor(a, device=self.vector.device) for name, a in arrays.items()}
         self.vector.detach().copy_(tensors["vector"])
-        self._magnet, self._mean = tensors["magnet"], tensors["mean"]
+        self._magnet.copy_(tensors["magnet"])
+        self._mean = tensors["mean"]
         moments = {name[5:]: each for name, each in tensors.items() if name.startswith("adam.")}
         self._adam.load_state_dict({**self._adam.state_dict(), "state": {0: moments}})
         self._snapshots = [tensors[f"past.{age}"] for age in range(about["past"])]
@@ -201,7 +191,7 @@ def find_device(name: str) -> torch.device:
 
 @contextmanager
 def single_threaded_libraries() -> Iterator[None]:
-    """The workers are the only threads, so sums round alike however many cores there are."""
+    """Each share keeps to one core, so sums round alike however many cores there are."""
     before = torch.get_num_threads()
     torch.set_num_threads(1)
     try:

@@ -1,8 +1,10 @@
 """A whole run of the native learner: its folder, checkpoints, logs and progress bar."""
 
+import os
 import time
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from jinx_envs import Game, make_game
@@ -35,11 +37,14 @@ def train(
     """
     game = make_game(game, **options)
     plans = make_plans(game, config or NativeConfig(), opponents)
-    learner, config, commit = Learner(*plans), plans[0].config, current_commit()
+    config, commit = plans[0].config, current_commit()
+    agents = opponents, config.anchor or SELF, *config.sparring
+    # It forks before the folder is claimed, so that no worker keeps the lock after a kill.
+    learner = Learner(*plans, fork=all(map(_bears_a_fork, agents)))
     settings = {"algorithm": "native PPO", "opponents": name_of(opponents), **config.as_dict()}
     trained_on = (game.name, game.version, game.options.as_dict())
     checkpoint = Checkpoint(folder, [*trained_on, settings])
-    with nullcontext() if folder is None else claim_folder(folder, overwrite):
+    with closing(learner), nullcontext() if folder is None else claim_folder(folder, overwrite):
         resumed = checkpoint.read(overwrite)
         with single_threaded_libraries(), run_log(folder, resumed) as log:
             curve, started = [], time.perf_counter()
@@ -61,6 +66,13 @@ def train(
             run.save(folder)
             checkpoint.remove()
     return run
+
+
+def _bears_a_fork(agent: Any) -> bool:
+    """Jinx's own agents do. A user's may hold threads, a GPU or a connection."""
+    if isinstance(agent, str | os.PathLike):
+        return ":" not in str(agent) or Path(agent).exists()
+    return str(getattr(agent, "__module__", "")).startswith(("jinx_agents.", "jinx_envs."))
 
 
 def _run_leg(

@@ -1,4 +1,4 @@
-"""One thread's share of a run: it plays its own games, and keeps their decisions."""
+"""Some games at one table: a worker plays them, and keeps their decisions."""
 
 from collections.abc import Sequence
 from threading import Lock
@@ -11,8 +11,10 @@ from jinx_agents.networks.network import Past
 from jinx_envs import Batch
 from jinx_envs.engine import Floats, Mask
 from jinx_envs.engine.options import MAX_SEED
-from jinx_envs.engine.runtime.policy import Actor
+from jinx_envs.engine.runtime.policy import Actor, Policy
 from jinx_envs.engine.runtime.sampling import Indices
+from jinx_training.exact import probabilities
+from jinx_training.imitation import SMOOTHING
 from jinx_training.native.autograd import Autograd, Choices
 from jinx_training.native.compiled import Compiled
 from jinx_training.native.experience import Experience
@@ -61,6 +63,13 @@ class Worker:
                 self._holders[step.ended] = draw_seats(self.plan, *dealt)
         tally[-1] = seen.count - first
         return tally
+
+    def ask_anchor(self, anchor: Policy, observations: Floats, masks: Mask) -> Floats:
+        """Smoothed, since the pull away from an action that the anchor never plays is endless."""
+        with self._asking:
+            chances = probabilities(anchor, observations, masks)
+        spread = SMOOTHING / masks.sum(axis=1, keepdims=True)
+        return np.log((1 - SMOOTHING) * chances + spread, dtype=np.float32)
 
     def _mixed(self, vector: torch.Tensor) -> Indices:
         step, actions = self._step, np.empty_like(self._games)
