@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from jinx_agents.networks.design import ADVISED
 from jinx_agents.networks.policies import (
+    AdvisedPolicy,
     NetworkPolicy,
     RecurrentPolicy,
     checked_rows,
@@ -37,9 +39,11 @@ def forward(layers: Sequence[Layer], values: Floats, legal: Any) -> Floats:
 
 
 def policy_of(game: Game[Any], weights: Weights) -> Any:
-    """The policy that plays these weights. It is a stateful one if they have a memory."""
+    """The policy that plays these weights. It is a stateful one with a memory or an adviser."""
     if weights.design is None:
         return NeuralPolicy(weights)
+    if weights.design.kind == ADVISED:
+        return AdvisedPolicy(game, weights)
     return (RecurrentPolicy if weights.design.memory else NetworkPolicy)(game, weights)
 
 

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 
 from jinx_agents.compatibility import command, mismatch
-from jinx_agents.networks.design import SEATS, Design
+from jinx_agents.networks.design import Design
 from jinx_agents.networks.network import Network
 from jinx_agents.tensor_files import Tensors, decode, encode
 from jinx_envs import Game
@@ -112,8 +112,7 @@ class Weights:
 
     def misfit(self, game: Game[Any]) -> str:
         """Why these weights cannot play `game`, or "" if they can."""
-        shared = self.design and self.design.kind == SEATS and game.universal_type
-        free = game.universal.free if shared else ()
+        free = self.design.free(game) if self.design else ()
         cause, by_options = mismatch(game, self.game, self.rules_version, self.options, free)
         if cause:
             return f"they were trained {'with' if by_options else 'on'} {cause}"

@@ -1,6 +1,6 @@
-"""Universal observations as a graph, whose nodes are the table, the seats and the statements."""
+"""Rows of fields as a graph, whose nodes are the table, the seats and the statements."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from math import prod
 from typing import Any, NamedTuple
@@ -10,9 +10,10 @@ from numba import types
 
 from jinx_agents.networks.sparse import Links
 from jinx_envs.engine import Floats, lowest_bit, rule
+from jinx_envs.engine.game import Field
 from jinx_envs.engine.jit.intrinsics import mask_bits
 from jinx_envs.engine.jit.program import Program
-from jinx_envs.engine.universal import PAIR, SEAT, STATEMENT, TABLE, Universal
+from jinx_envs.engine.universal import PAIR, SEAT, STATEMENT, TABLE
 
 GROUPS = (TABLE, SEAT, STATEMENT, PAIR, "mention")
 _TABLE, _SEAT, _STATEMENT, _PAIR, _MENTION = range(len(GROUPS))
@@ -87,13 +88,13 @@ def _compiled() -> Callable[..., int]:
 class GraphReader:
     """`words` is the size of each group's vocabulary, which is the same at every table."""
 
-    def __init__(self, universal: Universal) -> None:
-        self._universal, self.words = universal, [0] * len(GROUPS)
+    def __init__(self, fields: Sequence[Field], seats: int) -> None:
+        self._seats, self.words = seats, [0] * len(GROUPS)
         plan = []
-        for field in universal.layout.fields:
+        for field in fields:
             group = _MENTION if field.points else GROUPS.index(field.per)
             axes = {TABLE: 0, PAIR: 2}.get(field.per, 1)
-            labels = universal.seats if field.points else max(field.categories - 1, 0)
+            labels = seats if field.points else max(field.categories - 1, 0)
             span = 1 if field.points else max(labels, 1)
             columns = prod(field.shape[axes:])
             for *place, column in np.ndindex(*field.shape[:axes], columns):
@@ -103,14 +104,14 @@ class GraphReader:
         self._plan = np.array(plan, np.int64)
         self._members = np.equal.outer(range(len(GROUPS)), self._plan[:, _GROUP])
 
-    def __call__(self, observations: Floats) -> Graph:
-        """From the game's ordinary observations."""
-        rows, plan = self._universal.observe(observations), self._plan
+    def __call__(self, rows: Floats) -> Graph:
+        """Any columns after the fields are passed over."""
+        rows, plan = np.ascontiguousarray(rows[:, : len(self._plan)]), self._plan
         counts = self._members @ (rows != 0).sum(axis=0, dtype=np.int32)
         ends = np.cumsum(counts) - counts
         links, strengths = np.empty((3, counts.sum()), np.int64), np.empty(counts.sum(), np.float32)
         room = np.zeros(len(plan) + 32, np.int8), np.full(len(plan), -1, np.int64)
-        statements = _compiled()(rows, plan, self._universal.seats, *room, ends, links, strengths)
+        statements = _compiled()(rows, plan, self._seats, *room, ends, links, strengths)
         if statements < 0:
             raise ValueError("these are not this game's observations: a category is out of range")
         spans = map(slice, ends - counts, ends)

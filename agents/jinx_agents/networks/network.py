@@ -4,6 +4,9 @@ The `seats` network reads the universal encoding. Each node starts as the sum of
 round the seats hear from the statements that name them, from the seats that they are paired with,
 and from the table; then the table hears from them. An action aimed at a seat takes its logit from
 that seat's row. No parameter belongs to one seat, or depends on how many there are.
+
+The `advised` network reads an adviser's notes in the same way. It corrects the adviser's hunch into
+a belief, takes that belief back in, and then corrects the adviser's choice.
 """
 
 from collections.abc import Mapping, Sequence
@@ -13,11 +16,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from jinx_agents.networks.design import SEATS, Design
+from jinx_agents.advisers import adviser_of
+from jinx_agents.networks.design import ADVISED, DENSE, SEATS, Design
 from jinx_agents.networks.graph import GraphReader
 from jinx_agents.networks.sparse import gated_sum, linked_sum
 from jinx_envs import Game
-from jinx_envs.engine import Floats
+from jinx_envs.engine import Field, Floats
 from jinx_envs.engine.runtime.sampling import Indices
 
 Parameters = Mapping[str, Any]
@@ -77,13 +81,11 @@ class _Dense:
 
 
 class _Seats:
-    def __init__(self, design: Design, game: Game[Any]) -> None:
+    def __init__(self, design: Design, game: Game[Any], fields: Sequence[Field] = ()) -> None:
         universal = type(game.universal)(game, game.players)  # absent seats need no rows
-        self._read, self._rounds, self._seats = (
-            GraphReader(universal),
-            len(design.hidden) - 1,
-            game.players,
-        )
+        self._encode = np.asarray if fields else universal.observe
+        self._read = GraphReader(fields or universal.layout.fields, game.players)
+        self._rounds, self._seats = len(design.hidden) - 1, game.players
         verbs, width = len(universal.seat_actions), design.seat_width
         self._sort_actions(universal.actions, universal.seat_actions, universal.places)
         table_words, seat_words, statement_words, pairs, mentions = self._read.words
@@ -127,7 +129,7 @@ class _Seats:
         self._order = np.append(order, len(self._plain) - 1)
 
     def read(self, xp: Any, p: Parameters, observations: Floats) -> tuple[Any, Any]:
-        graph, count = self._read(observations), len(observations)
+        graph, count = self._read(self._encode(observations)), len(observations)
         nodes, shape = count * self._seats, (count, self._seats, p["seat.words"].shape[1])
         table = xp.tanh(xp.linked_sum(graph.table, p["table.words"], count))
         seats = xp.tanh(xp.linked_sum(graph.seats, p["seat.words"], nodes))
@@ -162,11 +164,51 @@ class _Seats:
         return xp.take(xp.concatenate([outputs, aimed], 1), xp.array(self._order), 1)
 
 
+class _Advised(_Seats):
+    """After the logits come, for each seat and suspicion, its log-odds, and then what the value
+    would gain were it true. So the value may use the truth, while nothing else can."""
+
+    def __init__(self, design: Design, game: Game[Any]) -> None:
+        adviser, width, last = adviser_of(game), design.seat_width, design.hidden[-1]
+        self._layout, self._focus, asked = adviser.layout, adviser.focus, len(game.suspicions)
+        super().__init__(design, game, adviser.layout.fields[:-2])
+        self.shapes |= {
+            **_layer("out.belief", width, 3 * asked),
+            "belief.weight": (2 * asked, width),
+            **_layer("focus", last + (1 + len(adviser.focus)) * width, last),
+            **_layer("out.trust", last, 1),
+        }
+
+    def read(self, xp: Any, p: Parameters, observations: Floats) -> tuple[Any, Any]:
+        table, seats = super().read(xp, p, observations)
+        notes, shape = self._layout.split(observations), (len(table), self._seats, -1)
+        hunch, rows = xp.array(notes["hunch"]), seats.reshape(shape)
+        heads, asked = _apply(p, "out.belief", seats).reshape(shape), hunch.shape[2]
+        odds = hunch * (1 + heads[..., :asked]) + heads[..., asked : 2 * asked]
+        chances = 1 + xp.tanh(0.5 * odds)
+        beliefs = xp.concatenate([chances, 2 * chances - 2 * chances.mean(1)[:, None]], 2)
+        rows = rows + beliefs @ p["belief.weight"]
+        marks = xp.array(np.stack([notes[name] for name in self._focus], 1))
+        heard = [table, rows.mean(1), (marks @ rows).reshape(len(table), -1)]
+        table = table + xp.tanh(_apply(p, "focus", xp.concatenate(heard, 1)))
+        extras = [each.reshape(len(table), -1) for each in (odds, heads[..., 2 * asked :])]
+        return table, (rows.reshape(seats.shape), xp.array(notes["prior"]), extras)
+
+    def answer(self, xp: Any, p: Parameters, table: Any, seats: Any) -> Any:
+        seats, prior, extras = seats
+        outputs = super().answer(xp, p, table, seats)
+        logits = outputs[:, :-1] + prior * (1 + _apply(p, "out.trust", table))
+        return xp.concatenate([logits, *extras, outputs[:, -1:]], 1)
+
+
+_BODIES = {DENSE: _Dense, SEATS: _Seats, ADVISED: _Advised}
+
+
 class Network:
     """A design fitted to one game. It holds no parameters: `shapes` says which it needs."""
 
     def __init__(self, design: Design, game: Game[Any]) -> None:
-        self._body: Any = (_Seats if design.kind == SEATS else _Dense)(design, game)
+        self._body: Any = _BODIES[design.kind](design, game)
         self.shapes: Shapes = dict(self._body.shapes)
         self._last_words = np.append(self._body.action_words + 1, 0)  # an action of -1 reads the 0
         if memory := design.memory:

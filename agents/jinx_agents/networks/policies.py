@@ -3,7 +3,9 @@
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from jinx_agents.advisers import adviser_of
 from jinx_agents.networks.network import NUMPY, Network, Past
 from jinx_agents.weights import Weights
 from jinx_envs import Game
@@ -62,3 +64,34 @@ class RecurrentPolicy(StoredNetwork):
     def step(self, state: Floats, decisions: Decisions) -> tuple[Floats, Floats]:
         past = Past(state, decisions.last_action)
         return self._answer(decisions.observation, decisions.action_mask, past)
+
+
+class AdvisedPolicy(StoredNetwork):
+    """Its state is its adviser's."""
+
+    def __init__(self, game: Game[Any], weights: Weights) -> None:
+        super().__init__(game, weights)
+        self.game, self.adviser = game, adviser_of(game)
+
+    def initial_state(self, seeds: Indices) -> NDArray[Any]:
+        return self.adviser.initial_state(seeds)
+
+    def _outputs(self, notes: Floats) -> Floats:
+        outputs: Floats = self._network(NUMPY, self.weights.tensors, notes)[0]
+        return outputs
+
+    def step(self, state: NDArray[Any], decisions: Decisions) -> tuple[Floats, NDArray[Any]]:
+        advice, state = self.adviser.step(state, decisions)
+        chances = advice.open.astype(np.float32)
+        if len(rows := np.flatnonzero(chances.sum(axis=1) > 1)):
+            logits = self._outputs(advice.notes[rows])[:, : self.game.actions]
+            chances[rows] = masked_softmax(logits, advice.open[rows] > 0)
+        return chances, state
+
+    def suspect(self, state: NDArray[Any], decisions: Decisions) -> dict[str, Floats]:
+        """The belief head's chances."""
+        game, advice = self.game, self.adviser.step(state, decisions, always=True)[0]
+        odds = self._outputs(advice.notes)[:, game.actions :]
+        shape = len(odds), game.players, len(game.suspicions)
+        chances = 0.5 + 0.5 * np.tanh(0.5 * odds[:, : shape[1] * shape[2]].reshape(shape))
+        return dict(zip(game.suspicions, np.moveaxis(chances, 2, 0), strict=True))

@@ -13,6 +13,7 @@ from jinx_training.native.compiled import CHUNK, Compiled
 from jinx_training.native.config import NativeConfig
 from jinx_training.native.hybrid import Hybrid
 from jinx_training.native.network import Designed, Model
+from jinx_training.native.operations import TorchOperations
 from jinx_training.native.plan import make_plan
 from jinx_training.native.worker import Worker
 
@@ -69,7 +70,7 @@ def test_the_hand_tuned_gradient_equals_autograds(game, settings, pull):
     model, seen, rows, old, new = played(game, **settings)
     towards = {None: {}, "magnet": {"magnet": old}, "anchor": {"anchor": tilted}}[pull]
     loss = Loss(clip=0.2, entropy=0.07, kl=0.3 if pull else 0, value=0.5, **towards)
-    plain = Autograd(model, torch.device("cpu"))
+    plain = Autograd(model, TorchOperations(torch.device("cpu")))
     ours, our_sums = quick(model, settings).gradient(new, seen, rows, loss)
     theirs, their_sums = plain.gradient(new, seen, rows, loss)
 
@@ -98,7 +99,7 @@ def test_both_draw_the_same_legal_actions_from_the_same_luck(game, settings):
     luck = np.random.default_rng(1).random(len(rows), np.float32)
     luck[::7], luck[1::7] = 0, np.nextafter(np.float32(1), 0)
     view = seen.observations[rows], seen.masks[rows], luck
-    compiled, plain = quick(model, settings), Autograd(model, torch.device("cpu"))
+    compiled, plain = quick(model, settings), Autograd(model, TorchOperations(torch.device("cpu")))
     ours, theirs = compiled.act(old, *view), plain.act(old, *view)
     for actions, *_ in (ours, theirs):
         assert seen.masks[rows, actions].all()

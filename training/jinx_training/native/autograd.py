@@ -24,6 +24,7 @@ class Loss(NamedTuple):
     entropy: float
     kl: float
     value: float
+    belief: float = 0.0
     magnet: torch.Tensor | None = None
     anchor: Any = None
     """Maps observations and masks to the logarithms of an agent's probabilities."""
@@ -41,12 +42,13 @@ class Choices(NamedTuple):
 
 
 class Autograd:
-    def __init__(self, model: Model, device: torch.device) -> None:
-        self._model, self._xp = model, TorchOperations(device)
+    def __init__(self, model: Model, operations: TorchOperations) -> None:
+        self._model, self._xp = model, operations
         self._tensor = self._xp.array
 
     def _log_chances(self, outputs: torch.Tensor, masks: Mask) -> torch.Tensor:
-        return outputs[:, :-1].masked_fill(self._tensor(masks) == 0, ILLEGAL).log_softmax(dim=1)
+        logits = outputs[:, : masks.shape[1]]
+        return logits.masked_fill(self._tensor(masks) == 0, ILLEGAL).log_softmax(dim=1)
 
     def act(
         self,
@@ -72,6 +74,25 @@ class Autograd:
         values: torch.Tensor = self._model.critic(self._xp, vector.detach(), truths)[0][:, 0]
         return values.numpy(force=True)
 
+    def _judge(
+        self,
+        vector: torch.Tensor,
+        outputs: torch.Tensor,
+        seen: Experience,
+        rows: Indices,
+        loss: Loss,
+    ) -> tuple[torch.Tensor, Any]:
+        """The values, and any further term of the loss."""
+        if self._model.critic:
+            outputs = self._model.critic(self._xp, vector, seen.truths[rows])[0]
+        return outputs[:, -1], 0
+
+    def _reference(self, observations: Floats, masks: Mask, past: Any, loss: Loss) -> torch.Tensor:
+        if loss.anchor:
+            return self._tensor(loss.anchor(observations, masks))
+        magnet = self._model.policy(self._xp, loss.magnet, observations, past)[0]
+        return self._log_chances(magnet, masks)
+
     def gradient(
         self, vector: torch.Tensor, seen: Experience, rows: Indices, loss: Loss
     ) -> tuple[torch.Tensor, NDArray[np.float64]]:
@@ -85,17 +106,13 @@ class Autograd:
         log_ratio = drawn - self._tensor(seen.log_chances[rows])
         ratio, advantage = log_ratio.clamp(max=30).exp(), self._tensor(seen.advantages[rows])
         free, held = ratio * advantage, ratio.clamp(1 - loss.clip, 1 + loss.clip) * advantage
-        entropy = -(logs.exp() * logs).sum()
-        if model.critic:
-            outputs = model.critic(self._xp, vector, seen.truths[rows])[0]
-        error = (outputs[:, -1] - self._tensor(seen.returns[rows])).square().sum()
-        total = -torch.minimum(free, held).sum() - loss.entropy * entropy + loss.value * error
-        if loss.anchor:
-            reference = self._tensor(loss.anchor(observations, masks))
-        elif loss.magnet is not None:
-            magnet = model.policy(self._xp, loss.magnet, observations, past)[0]
-            reference = self._log_chances(magnet, masks)
+        chances = logs.softmax(dim=1)  # `exp` is far slower where it underflows
+        entropy = -(chances * logs).sum()
+        values, total = self._judge(vector, outputs, seen, rows, loss)
+        error = (values - self._tensor(seen.returns[rows])).square().sum()
+        total += -torch.minimum(free, held).sum() - loss.entropy * entropy + loss.value * error
         if loss.kl:
-            total = total + loss.kl * (logs.exp() * (logs - reference)).sum()
+            reference = self._reference(observations, masks, past, loss)
+            total = total + loss.kl * (chances * (logs - reference)).sum()
         measures = [entropy, (ratio - 1 - log_ratio).sum(), (held < free).sum(), error]
         return torch.autograd.grad(total, vector)[0], np.array([each.item() for each in measures])

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Annotated, Any, Literal
 
-from jinx_agents.networks.design import MAX_WIDTH, SEATS, Design
+from jinx_agents.networks.design import ADVISED, DENSE, MAX_WIDTH, Design
 from jinx_envs.engine.options import MAX_SEED
 from jinx_training.config import MAX_ROLLOUT, Widths
 from jinx_training.validation import AS_TUPLE, Number, Whole, check_fields, within
@@ -27,6 +27,7 @@ class NativeConfig:
     average: Annotated[Number, within(0, 1, "the last share of the run to average over")] = 0.1
     clip: Annotated[Number, within(1e-3, 1, "PPO's clip range")] = 0.2
     value_weight: Annotated[Number, within(0, 100, "the weight of the value's error")] = 0.5
+    belief_weight: Annotated[Number, within(0, 100, "the weight of the belief's error")] = 0.2
     gamma: Annotated[Number, within(0, 1, "the discount")] = 1.0
     gae_lambda: Annotated[Number, within(0, 1, "the decay of the advantage estimate")] = 0.9
     threads: Annotated[Whole, within(1, 256, "threads that share the games")] = 1
@@ -38,8 +39,9 @@ class NativeConfig:
     memory: Annotated[Whole, within(0, MAX_WIDTH, "the width of a GRU, or 0 for none")] = 0
     seat_width: Annotated[Whole, within(1, MAX_WIDTH, "a seat's width in the seats network")] = 32
     hidden: Widths = (64, 64)
-    network: Literal["dense", "seats"] = "dense"
-    """`seats` shares its weights across seats, and plays any table of its game."""
+    network: Literal["dense", "seats", "advised"] = "dense"
+    """`seats` shares its weights across seats, and plays any table of its game. `advised` does so
+    from the notes of the game's adviser, which is also its anchor, and has a belief head."""
     vary: dict[str, list[Any]] = field(default_factory=dict)
     """Values of some options. The games are shared among all their combinations."""
     sparring: Annotated[tuple[str, ...], AS_TUPLE] = ()
@@ -73,8 +75,11 @@ class NativeConfig:
             )
         if self.minibatches > self.rollout:
             raise ValueError(f"minibatches must be at most games times horizon, {self.rollout:,}")
-        if self.network == SEATS and len(self.hidden) < 2:
-            raise ValueError("the seats network needs at least two hidden widths")
+        if self.network != DENSE and len(self.hidden) < 2:
+            raise ValueError(f"the {self.network} network needs at least two hidden widths")
+        for name in ("memory", "critic", "anchor", "imitation_steps", "past_share"):
+            if self.network == ADVISED and getattr(self, name):
+                raise ValueError(f"the advised network takes no {name}")
         if not all(self.vary.values()):
             raise ValueError("vary needs at least one value for each option")
         if self.threads > self.games:
@@ -87,8 +92,8 @@ class NativeConfig:
     @property
     def design(self) -> Design | None:
         """None for plain dense layers."""
-        if self.network == SEATS:
-            return Design(SEATS, self.hidden, self.seat_width, self.memory)
+        if self.network != DENSE:
+            return Design(self.network, self.hidden, self.seat_width, self.memory)
         return Design(self.network, self.hidden, memory=self.memory) if self.memory else None
 
     def as_dict(self) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from jinx_envs.engine.runtime.batch import Step
 from jinx_envs.engine.runtime.sampling import Indices
 from jinx_training.native.config import NativeConfig
 from jinx_training.native.kernels import kernel
-from jinx_training.native.plan import critic_inputs
+from jinx_training.native.plan import row_widths
 
 OPEN, ENDED = -1, -2  # in place of a next row: the seat has yet to act again, or never will
 
@@ -21,9 +21,9 @@ class Experience:
     """A row for each decision. Its reward is all that the seat was paid until it next acted."""
 
     def __init__(self, game: Game[Any], config: NativeConfig, games: int) -> None:
-        room = games * (config.horizon + 1 + game.players)
-        self.observations: Floats = np.zeros((room, game.layout.size), np.float32)
-        self.truths: Floats = np.zeros((room, critic_inputs(game) * config.critic), np.float32)
+        room, (size, truths) = games * (config.horizon + 1 + game.players), row_widths(game, config)
+        self.observations: Floats = np.zeros((room, size), np.float32)
+        self.truths: Floats = np.zeros((room, truths), np.float32)
         self.masks: Mask = np.zeros((room, game.actions), np.int8)
         self.states: Floats = np.zeros((room, config.memory), np.float32)
         """A recurrent network's, before each decision."""
@@ -39,12 +39,17 @@ class Experience:
 
     def add(self, step: Step, games: Indices) -> slice:
         """New rows, for the seats that are to act in these games."""
-        rows = slice(self.count, self.count + len(games))
+        rows = self.link(games, step.seat)
         step.observation.take(games, 0, self.observations[rows], "clip")  # which spares a copy
         step.action_mask.take(games, 0, self.masks[rows], "clip")
-        _link(self._latest, games, step.seat, self.count, self.following, self.rewards)
+        return rows
+
+    def link(self, games: Indices, seats: Indices) -> slice:
+        """`add`, where the caller writes what was seen. `seats` has an entry for every game."""
+        rows = slice(self.count, self.count + len(games))
+        _link(self._latest, games, seats, self.count, self.following, self.rewards)
         if self.states.size:
-            self.owners[rows] = games * self._latest.shape[1] + step.seat[games]
+            self.owners[rows] = games * self._latest.shape[1] + seats[games]
         self.count = rows.stop
         return rows
 

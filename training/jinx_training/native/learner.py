@@ -10,9 +10,11 @@ import numpy as np
 import torch
 from threadpoolctl import threadpool_limits
 
+from jinx_agents.networks.design import ADVISED
 from jinx_agents.tensor_files import Tensors
 from jinx_agents.weights import Weights
 from jinx_training.imitation import imitate
+from jinx_training.native.advised import AdvisedPasses, AdvisedWorker
 from jinx_training.native.autograd import MEASURES, Autograd, Loss
 from jinx_training.native.compiled import Compiled
 from jinx_training.native.hybrid import Hybrid
@@ -58,12 +60,14 @@ class Learner:
         self.steps = self._averaged = 0
         plain = config.autograd or device.type != "cpu"
         self._operations = (TorchOperations if plain else CompiledOperations)(device)
-        passes: Any = (
-            partial(Autograd, device=device) if plain else Hybrid if config.design else Compiled
-        )
+        passes: Any = Hybrid if config.design else Compiled
+        worker = AdvisedWorker if config.network == ADVISED else Worker
+        if plain or worker is AdvisedWorker:
+            kind = AdvisedPasses if worker is AdvisedWorker else Autograd
+            passes = partial(kind, operations=self._operations)
         parts, asking = -(-config.threads // len(plans)), Lock()
         workers = [
-            Worker(plan, len(games), passes(model), asking)
+            worker(plan, len(games), passes(model), asking)
             for plan, model in zip(plans, self._models, strict=True)
             for games in np.array_split(np.arange(plan.games), min(parts, plan.games))
         ]
@@ -122,7 +126,8 @@ class Learner:
         self._shares.call("standardise", mean, max(squares / rows - mean**2, 0) ** 0.5 + 1e-8)
         self._adam.param_groups[0]["lr"] = rate = config.learning_rate * (1 - done)
         entropy = config.entropy * config.entropy_decay**done
-        loss, sums = Loss(config.clip, entropy, config.kl, config.value_weight), np.zeros(1)
+        loss = Loss(config.clip, entropy, config.kl, config.value_weight, config.belief_weight)
+        sums = np.zeros(1)
         for _ in range(config.epochs):
             for number in range(config.minibatches):
                 counts, each = zip(*self._shares.call("differentiate", number, loss), strict=True)

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any, cast
 
 import jinx_agents
+from jinx_agents.advisers import adviser_of
 from jinx_agents.compatibility import needed_options
-from jinx_agents.networks.design import SEATS
+from jinx_agents.networks.design import ADVISED, DENSE, SEATS
 from jinx_agents.networks.network import Network
 from jinx_agents.weights import Weights
 from jinx_envs import Game
@@ -78,11 +79,20 @@ def make_plan(game: Game[Any], config: NativeConfig, opponents: Any = SELF) -> P
     if config.init is not None:
         start = _first_weights(game, config.init)
         config = _shaped_as(start, config)
-    if config.vary and config.network != SEATS:
+    if config.vary and config.network == DENSE:
         raise ValueError(f"only the {SEATS} network plays several tables; set network to {SEATS}")
+    if config.network == ADVISED and set(config.vary) - {"players"}:
+        raise ValueError("for the advised network, only players can vary")
     what = f"training on {config.games:,} games with a horizon of {config.horizon:,}"
     check_memory(run_bytes(game, config), what)
     return Plan(game, config, self_play, others, cast(Policy | None, anchor), start, config.games)
+
+
+def row_widths(game: Game[Any], config: NativeConfig) -> tuple[int, int]:
+    """How many numbers the network reads for a decision, and how many of the truth are kept."""
+    if config.network == ADVISED:
+        return adviser_of(game).layout.size, game.players * len(game.suspicions)
+    return game.layout.size, critic_inputs(game) * config.critic
 
 
 def critic_inputs(game: Game[Any]) -> int:
@@ -92,8 +102,8 @@ def critic_inputs(game: Game[Any]) -> int:
 
 def run_bytes(game: Game[Any], config: NativeConfig) -> int:
     """The games, the rollout, and each copy of the parameters."""
-    size, width = game.layout.size, max(config.hidden)
-    row = 4 * size + game.actions + 96 + 4 * (critic_inputs(game) * config.critic + config.memory)
+    (size, truths), width = row_widths(game, config), max(config.hidden)
+    row = 4 * size + game.actions + 96 + 4 * (truths + config.memory)
     rows = config.games * (config.horizon + 1 + game.players)
     weights = width * (size + game.actions + sum(config.hidden)) * (1 + config.critic)
     if design := config.design:

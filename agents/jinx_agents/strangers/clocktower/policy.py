@@ -141,9 +141,8 @@ class Strangers:
             fields[name] = NONE
         return state
 
-    def step(
-        self, state: NDArray[np.int64], decisions: Decisions
-    ) -> tuple[Floats, NDArray[np.int64]]:
+    def checked(self, state: NDArray[np.int64], decisions: Decisions) -> tuple[Any, ...]:
+        """The state, observations, masks and last actions, fit for compiled code."""
         given = (state, decisions.observation, decisions.action_mask, decisions.last_action)
         kinds = (np.int64, np.float32, np.int8, np.int64)
         state, observation, mask, last = map(np.ascontiguousarray, given, kinds)
@@ -156,6 +155,12 @@ class Strangers:
                 "load them with the env's options"
             )
         check_range(self.game, observation)
+        return state, observation, mask, last
+
+    def step(
+        self, state: NDArray[np.int64], decisions: Decisions
+    ) -> tuple[Floats, NDArray[np.int64]]:
+        state, observation, mask, last = self.checked(state, decisions)
         out = np.zeros(mask.shape, np.float32)
         _compiled()(self._blank.copy(), memories(state), observation, mask, last, out)
         return out, state
