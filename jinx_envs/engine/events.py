@@ -1,6 +1,6 @@
 """Events: how rules tell seats what happens."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from jinx_envs.engine.jit.program import rule
@@ -58,3 +58,12 @@ class Event:
 
     def __getitem__(self, name: str) -> int:
         return self.values[name]
+
+
+def numbered(kinds: Mapping[int, str], events: Iterable[Event]) -> list[list[int]]:
+    """Events as the rules told them: a kind, and six values. `kinds` is the game's `events`."""
+    numbers = {description.split()[0]: kind for kind, description in kinds.items()}
+    try:
+        return [[numbers[e.kind], *e.values.values(), 0, 0, 0, 0, 0, 0][:7] for e in events]
+    except KeyError as unknown:
+        raise ValueError(f"this is a view of another game, with the event {unknown}") from None

@@ -138,13 +138,10 @@ class Audit:
         table, length = driver.table, len(game.script)
         if table is not None:
             stops = {0, length, *self.rng.sample(range(length), min(count, length))}
-            watchers = self.seats
-            if table.game.guide.redeals:  # a search for a world is slow
-                stops, watchers = {length // 3, 2 * length // 3}, 1
             for step in range(length + 1):
                 if step in stops:
                     seats = self._some(list(range(table.game.players)))
-                    for rank, seat in enumerate(seats[:watchers]):
+                    for rank, seat in enumerate(seats):
                         self._redeal(table, seat, rank < self.pictures, game.seed, step)
                 if step < length:
                     driver.step(game.script[step])

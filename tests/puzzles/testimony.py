@@ -1,13 +1,23 @@
-"""A puzzle as one seat's view: its solution is played again, with all the claims made aloud."""
+"""A puzzle as one seat's view: its solution is played again, with all the claims made aloud.
 
-from collections import defaultdict, deque
+`PYTHONPATH=tests python -m puzzles.testimony [NAME...]` prints what `worlds` makes of each.
+"""
 
-from jinx_envs import Table
+import copy
+import sys
+import time
+import warnings
+from collections import Counter, defaultdict, deque
+
+from jinx_envs import FewWorldsWarning, Table, worlds
 from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.model import events, parts
+from jinx_envs.games.clocktower.storyteller.presets import numbered
+from puzzles import reading
 from puzzles.driver import replay
 
-ROUNDS = 8
+SAMPLES = 10_000
+DEALING = ("deal", "seating", "free_seating")
 
 
 def _word(part, value, names):
@@ -25,7 +35,7 @@ def _word(part, value, names):
 
 def _report(game, report, names, today):
     for topic in map(topics.TOPICS.get, game.reports):
-        asked = not report.question or report.question[0] == f"ask {topic.name}"
+        asked = not report.question or report.question[0].lower() == f"ask {topic.name}"
         if topic.source != cast.NUMBERS[report.ability] or not asked:
             continue
         values, words = list(report.values), [f"report {topic.name}"]
@@ -37,31 +47,56 @@ def _report(game, report, names, today):
     raise NotImplementedError(f"a report of {report.ability}: {report.values}")
 
 
+def _claim(character):
+    return [f"claim {cast.CHARACTERS[cast.NUMBERS[character]].name}"]
+
+
+def _speeches(game, puzzle):
+    """By day and seat, the steps of each statement.
+
+    Seats speak on the last day, when any that has turned evil is free to lie. One that has been
+    two characters speaks day by day, and so as what it then is.
+    """
+    speeches, last = defaultdict(deque), puzzle.last_day
+    for seat, claimed in puzzle.claimed.items():
+        reports = sorted((r for r in puzzle.reports if r.seat == seat), key=lambda r: r.time)
+        others = {r.ability for r in reports} - {claimed, "eviltwin"}
+        daily = bool(others) and claimed != "philosopher"
+        speeches[1 if daily else last, seat].append(_claim(claimed))
+        for report in reports:
+            day = report.time.number if daily else last
+            if daily and report.ability not in (claimed, "eviltwin"):
+                speeches[day, seat].append(_claim(claimed := report.ability))
+            speeches[day, seat].append(_report(game, report, puzzle.names, day))
+    return speeches
+
+
 def view_of(puzzle, solution):
     """The game, and what "You" has seen when the puzzle's story ends."""
     silent = replay(puzzle, solution)
-    game, names, today = silent.game, puzzle.names, puzzle.last_day
-    table = Table(game.name, names=names, **game.options.as_dict() | {"talk_rounds": ROUNDS})
-    moves, speeches = defaultdict(deque), defaultdict(deque)
+    game, names = silent.game, puzzle.names
+    speeches, moves = _speeches(game, puzzle), defaultdict(deque)
+    rounds = max(map(len, speeches.values()))
+    table = Table(game.name, names=names, **game.options.as_dict() | {"talk_rounds": rounds})
     for seat, action in silent.decisions:
         moves[seat].append(action)
-    for seat, character in puzzle.claimed.items():
-        speeches[seat].append(f"claim {cast.CHARACTERS[cast.NUMBERS[character]].name}")
-    for report in puzzle.reports:
-        speeches[report.seat] += _report(game, report, names, today)
-    dealt = [(kind, answer) for at, kind, answer in silent.presets if at < 0]
-    fixed = {kind for kind, _ in dealt} | set(
-        map(game.chances.index, ("deal", *game.guide.implied))
-    )
-    table.deal(0, dealt + [(k, answer) for k, _, answer in silent.chances() if k not in fixed])
+    dealing = set(map(game.chances.index, (*DEALING, *game.guide.implied)))
+    presets = [(k, answer) for at, k, answer in silent.presets if at < 0 and k in dealing]
+    presets += [(k, answer) for k, _, answer in silent.chances() if k not in dealing]
+    # Nobody in a puzzle is executed for what it says.
+    table.deal(0, presets + [(game.chances.index("madness_execution"), 0)] * puzzle.last_day)
+    asks, steps = range(*game.first_actions[events.ASK :][:2]), defaultdict(deque)
     while any(moves.values()) or any(speeches.values()) or _talking(table):
         seat = table.seat
-        if not _talking(table):
+        due = speeches[int(table.true_state.day), seat]
+        if steps[seat]:
+            table.play(seat, game.parse_action(seat, steps[seat].popleft(), names))
+        elif not _talking(table) or game.continues(table.view(seat)):
             table.play(seat, moves[seat].popleft())
-        elif speeches[seat] and table.true_state.day == today:
-            table.play(seat, game.parse_action(seat, speeches[seat].popleft(), names))
+        elif moves[seat] and moves[seat][0] in asks:  # in time to tell of the answer today
+            table.play(seat, moves[seat].popleft())
         else:
-            table.play(seat, game.parse_action(seat, "pass"))
+            steps[seat] += due.popleft() if due else ["pass"]
     return table.game, table.view(puzzle.seat("You"))
 
 
@@ -71,11 +106,57 @@ def _talking(table):
 
 
 def deals(found, puzzle):
-    """Each distinct seating among some worlds, as the puzzle's solutions give them."""
-    seatings = {}
-    for row, deal in enumerate(found.particles.deals):
-        seatings.setdefault(deal.tobytes(), row)
-    for row in seatings.values():
-        first = [e for e in found.table(row).history(None) if e.kind == "became"]
-        roles = (cast.CHARACTERS[event["character"]].id for event in first)
-        yield dict(zip(puzzle.names, roles, strict=False))
+    """Each distinct seating among some worlds, heaviest first, as a puzzle's solutions give them."""
+    numbers, weights = numbered(found.game.setup.script), Counter()
+    for deal, weight in zip(found.particles.deals.tolist(), found.weights, strict=True):
+        weights[tuple(deal)] += weight
+    return [
+        {name: cast.CHARACTERS[numbers[each]].id for name, each in zip(puzzle.names, deal, strict=True)}
+        for deal, _ in weights.most_common()
+    ]
+
+
+def published(solutions):
+    return [{name: cast.plain_id(role) for name, role in s["roles"].items()} for s in solutions]
+
+
+def why_unlisted(puzzle, roles):
+    """Why a puzzle's file lacks a seating that fits all that was said at the table."""
+    if not set(roles.values()) <= set(puzzle.script):
+        return "has a character that only fills up the script"
+    sayable = copy.copy(puzzle)
+    sayable.formulas, sayable.constraints = [], []
+    if not replay(sayable, {"roles": roles}):
+        return "breaks a convention of the driver"
+    if (puzzle.formulas or puzzle.constraints) and not replay(puzzle, {"roles": roles}):
+        return "breaks a formula"
+    return "fits the puzzle too"
+
+
+def solve(puzzle, solutions, count=SAMPLES):
+    """The seatings that are found, from the view of the last solution, which always replays."""
+    game, view = view_of(puzzle, solutions[-1])
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", FewWorldsWarning)
+        return deals(worlds(game, view, count, model="truthful"), puzzle)
+
+
+def main(names):
+    for path in reading.published():
+        name, puzzle = path.name.split("-")[1], reading.Puzzle.load(path)
+        if puzzle.missing or (names and name not in names):
+            continue
+        solutions, start = reading.solutions(path), time.process_time()
+        found, listed = solve(puzzle, solutions), published(solutions)
+        others = [each for each in found if each not in listed]
+        print(
+            f"{name}: {len(found) - len(others)} of {len(listed)} published, and {len(others)} "
+            f"others, in {time.process_time() - start:.1f} s",
+            flush=True,
+        )
+        for why, count in Counter(why_unlisted(puzzle, each) for each in others).items():
+            print(f"    {count}: {why}", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -56,6 +56,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=True,
         help="ask AGENT on each day of Clocktower whom it suspects (default: if it can say)",
     )
+    add(
+        "--worlds",
+        action="store_true",
+        help="score the sampler's beliefs beside AGENT's, which takes a few minutes more",
+    )
     add_workers(parser)
     add(
         "--out",
@@ -72,9 +77,8 @@ def run(args: Namespace) -> None:
     protocol = Protocol(read_game(args), args.practice, args.seed)
     models = Models(args, [args.agent, *args.compare])
     agent, *others = models.agents
-    job = Run(
-        protocol, agent, args.games, others, args.reference_games, args.analysis, args.beliefs
-    )
+    settings = (args.reference_games, args.analysis, args.beliefs, args.worlds)
+    job = Run(protocol, agent, args.games, others, *settings)
     folder = args.out or unfinished_folder(Path("runs", "benchmarks", job.name), PAGE)
     with models.accounted():
         result = job.play(folder, args.workers, args.ray, progress=True)

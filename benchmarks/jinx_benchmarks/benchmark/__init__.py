@@ -27,6 +27,7 @@ def benchmark(
     reference_games: int | None = None,
     analysis: bool | None = None,
     beliefs: bool = True,
+    worlds: bool = False,
     workers: int | None = None,
     ray: bool | str = False,
     out: PathLike | None = None,
@@ -39,6 +40,7 @@ def benchmark(
     default as many as the agent, up to 3,000. `analysis` says whether to play the further games
     of Clocktower's analysis; by default, unless the agent is a language model or is `costly`.
     With `beliefs`, an agent that can say whom it suspects is asked on each day of Clocktower.
+    With `worlds`, so is the sampler, from the same seat's view.
 
     The folder `out` gets the progress, from which a second call resumes, and then the report.
     `ray` is True for a Ray on this machine, or a cluster's address.
@@ -48,5 +50,5 @@ def benchmark(
     from jinx_benchmarks.benchmark.run import Run
 
     protocol = Protocol(make_game(game, **options), practice, seed)
-    run = Run(protocol, agent, games, compare, reference_games, analysis, beliefs)
+    run = Run(protocol, agent, games, compare, reference_games, analysis, beliefs, worlds)
     return run.play(out, workers, ray, progress)

@@ -143,6 +143,7 @@ def write_report(result: Result, folder: PathLike) -> Path:
     ]
     page.spans(spans)
     charts = result.analysis.charts() if result.analysis else {}
+    frames = result.analysis.frames() if result.analysis else {}
     for title, grid, note in sections(result):
         page.heading(title)
         page.table(*grid)
@@ -150,6 +151,8 @@ def write_report(result: Result, folder: PathLike) -> Path:
         if chart := charts.get(title):
             page.paragraph("How often the top suspect was right:")
             page.spans(chart)
+        if drawn := frames.get(title):
+            page.stepper("How the beliefs moved in one game", drawn, unfolded=True)
     page.heading("Settings")
     options = ", ".join(f"{name}={json.dumps(value)}" for name, value in result.options.items())
     page.table(("what", "value"), [("protocol", result.protocol), ("options", options)])

@@ -7,7 +7,8 @@ import numpy as np
 from jinx_benchmarks.benchmark.driver import Games
 from jinx_envs import Table
 from jinx_envs.engine import Event
-from jinx_envs.engine.runtime.heard import WIDTH, Heard
+from jinx_envs.engine.events import numbered
+from jinx_envs.engine.runtime.heard import Heard
 from jinx_envs.engine.runtime.sampling import Indices
 
 
@@ -18,7 +19,6 @@ class Retelling:
         self, games: Games, tell: Callable[[Sequence[Event], int, int], Sequence[Event]]
     ) -> None:
         self._games, self._tell = games, tell
-        self._kinds = {words.split()[0]: kind for kind, words in games.game.events.items()}
         self._tables: dict[int, Table] = {}
         self._known, self._offered = np.zeros((2, *games.teams.shape), np.int64)
 
@@ -29,10 +29,7 @@ class Retelling:
         table = self._tables[row] = self._games.table(row, self._tables.get(row))
         told = self._tell(table.history(seat), row, seat)
         self._offered[row, seat] = len(told)
-        return [
-            [self._kinds[event.kind], *event.values.values(), *[0] * WIDTH][:WIDTH]
-            for event in told[self._known[row, seat] :]
-        ]
+        return numbered(self._games.game.events, told[self._known[row, seat] :])
 
     def played(self, rows: Indices, seats: Indices) -> None:
         self._known[rows, seats] = self._offered[rows, seats]

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -64,6 +64,7 @@ class Run:
         reference_games: int | None = None,
         analysis: bool | None = None,
         beliefs: bool = True,
+        worlds: bool = False,
     ) -> None:
         game, games = protocol.game, check_whole("games", games, 1, MAX_GAMES)
         if reference_games is None:
@@ -84,7 +85,7 @@ class Run:
         self._extra: dict[str, Trial] = {}  # those of the analysis
         self._left_out: dict[str, str] = {}
         self._add_entrants(analysis)
-        self._add_probes(beliefs)
+        self._add_probes(beliefs, worlds)
         self._references = self._add_references(agent, protocol.deals_for(reference_games))
 
     def _add_entrants(self, analysis: bool | None) -> None:
@@ -101,7 +102,7 @@ class Run:
             why = "they take further games of the agent; --analysis plays them"
             self._left_out["blanked clues and mimics"] = why
 
-    def _add_probes(self, wanted: bool) -> None:
+    def _add_probes(self, wanted: bool, worlds: bool) -> None:
         if not self._trials[OWN].observer:
             return
         if not can_suspect(self._agents[AGENT]):
@@ -109,7 +110,8 @@ class Run:
         elif not wanted:
             self._left_out["beliefs"] = "they were not asked for"
         else:
-            self._trials[OWN] = replace(self._trials[OWN], probe=Probes, probed_deals=PROBED_DEALS)
+            asker = partial(Probes, sampled=worlds)
+            self._trials[OWN] = replace(self._trials[OWN], probe=asker, probed_deals=PROBED_DEALS)
 
     def _add_references(self, given: Any, deals: int) -> dict[str, str]:
         """Returns the trial of each reference row. One that is the agent is not played twice."""

@@ -1,6 +1,6 @@
 """What a game tells the sampler. A hint changes how soon worlds are found, and never which."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, make_dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, Protocol
@@ -28,13 +28,13 @@ class Deals(Protocol):
     """
 
     def draw(self, count: int, rng: np.random.Generator) -> Wholes:
-        """A row for each deal, with a chance in proportion to its last segment's `bias`."""
+        """A row for each deal, with a chance in proportion to what is `ahead` at the start."""
 
     def move(self, deals: Wholes, rng: np.random.Generator) -> Wholes:
-        """A nearby deal for each, by a chain that is reversible under that same bias."""
+        """A nearby deal for each, by a chain that is reversible under those same chances."""
 
-    def bias(self, deals: Wholes, segment: int) -> Reals:
-        """The log of how much the history up to that segment's end seems to favour each."""
+    def ahead(self, deals: Wholes, segment: int) -> Reals:
+        """The log of how much the history from that segment on seems to favour each."""
 
 
 @dataclass
@@ -46,6 +46,11 @@ class Briefing:
     settings: dict[str, Any] = field(default_factory=dict)
     """Values for the replay's state, beside the history."""
     deals: Deals | None = None
+    marks: Sequence[Hashable] = ()
+    """One for each whole segment, which changes if its keys would give other choices.
+
+    A later view's search carries on from the last cut before the first mark that differs.
+    """
 
 
 @cache
@@ -99,9 +104,9 @@ class Guide:
         stride = max(-(-length // _SEGMENTS), 2)
         return Briefing([*range(stride, length, stride), length], {"brief": hint_settings(streams)})
 
-    def agrees(self, earlier: Briefing, view: View, later: Briefing) -> bool:
-        """Whether the keys of a world that fits the earlier `view` still give that same world."""
-        return False
+    def unread(self, record: np.dtype[np.void]) -> list[tuple[int, int]]:
+        """Stretches of a state's bytes, in order, that a hasty replay never reads."""
+        return []
 
     def questions(self) -> list[str]:
         """What `belief` can be asked."""

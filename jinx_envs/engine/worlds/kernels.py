@@ -15,8 +15,9 @@ from jinx_envs.engine.jit.program import Program, announcing, rule
 from jinx_envs.engine.runtime import kernels
 from jinx_envs.engine.runtime.kernels import HOOKS, START, fill_mask, run
 from jinx_envs.engine.seats import has
-from jinx_envs.engine.state import PLAYING, Floats, Mask, record_type, slots
+from jinx_envs.engine.state import EVENT_WIDTH, PLAYING, Floats, Mask, record_type, slots
 from jinx_envs.engine.worlds.trail import (
+    POSTING,
     SLOTS,
     SPECTATOR,
     STAND_INS,
@@ -30,21 +31,32 @@ from jinx_envs.engine.worlds.trail import (
 
 LOST, ARRIVED = -1, -2  # in place of the seat that is to act
 BEGIN = -1  # in place of an action: enter the segment
-_FLOOR = -1e300  # the log of a weight of 0
+NO_ROW = -1  # of the bank
+# What `replay` keeps of each world's tries. KEPT is the log of the kept try's weight, and TOP of
+# the greatest, in whose units TOTAL and SQUARES are. REACHED is the most events that came true.
+KEPT, TOP, TOTAL, SQUARES, TRIED, COPIES, SETTLED, REACHED = SUMS = range(8)
+
+
+@rule
+def _copy(source: Any, target: Any) -> None:
+    for i in range(len(source)):
+        target[i] = source[i]
 
 
 @rule
 def _save(s: Replay, raw: Any, bank: Any, row: int) -> None:
-    kept = bank[row]
-    for i in range(len(kept)):
-        kept[i] = raw[i]
+    kept, spans, at = bank[row], s.brief.spans, 0
+    for span in range(s.brief.span_count):
+        _copy(raw[spans[span, 0] : spans[span, 1]], kept[at:])
+        at += spans[span, 1] - spans[span, 0]
 
 
 @rule
 def _load(s: Replay, raw: Any, bank: Any, row: int) -> None:
-    kept = bank[row]
-    for i in range(len(kept)):
-        raw[i] = kept[i]
+    kept, spans, at = bank[row], s.brief.spans, 0
+    for span in range(s.brief.span_count):
+        _copy(kept[at : at + spans[span, 1] - spans[span, 0]], raw[spans[span, 0] :])
+        at += spans[span, 1] - spans[span, 0]
 
 
 @rule
@@ -98,7 +110,7 @@ def _begin(s: Replay, segment: int) -> None:
     if segment == 0:
         run(s, START, seed, False)
         return
-    s.trail.segment, s.seed, s.rng = segment, seed, 0
+    s.trail.segment, s.trail.lucky, s.seed, s.rng = segment, 0, seed, 0
     for slot in range(SLOTS):
         s.trail.draws[slot] = 0
 
@@ -126,49 +138,70 @@ def _play(s: Replay, first: int, stop: int, sight: Floats, seen: Floats, mask: M
 
 
 @rule
+def _count_in(sums: Any, log_weight: float, luck: int) -> bool:
+    """Add a try that fits. Whether it is the one to keep, which each is by its weight."""
+    if log_weight > sums[TOP] or not sums[TOTAL]:
+        scale = math.exp(sums[TOP] - log_weight) if sums[TOTAL] else 0.0
+        sums[TOP], sums[TOTAL], sums[SQUARES] = (
+            log_weight,
+            sums[TOTAL] * scale,
+            sums[SQUARES] * scale * scale,
+        )
+    weight = math.exp(log_weight - sums[TOP])
+    sums[TOTAL] += weight
+    sums[SQUARES] += weight * weight
+    return bool((luck >> 10) / 2.0**53 * sums[TOTAL] <= weight)
+
+
+@rule
 def replay(
     states: Any, raw: Any, bank: Any, sight: Floats, seen: Floats, mask: Mask,
-    deals: Any, keys: Any, first: int, stop: int, tries: int, seed: int, logs: Any, facts: Any,
-) -> None:  # fmt: skip
-    """Replay each world up to the segment `stop`, and give the log of its weight twice over.
+    deals: Any, keys: Any, rows: Any, first: int, stop: int, tries: int, seed: int,
+    sums: Any, facts: Any,
+) -> int:  # fmt: skip
+    """Replay each world from the segment `first` up to `stop`. Returns the segments played.
 
-    With `tries`, the keys from `first` on are drawn that many times, and one draw is kept, by its
-    weight. The second log is then that of the mean weight.
+    `rows` has each world's two in the bank: where it starts, and where to keep it. With `tries`,
+    one segment's keys are drawn that many times, and one draw is kept. A world that needs no luck
+    is SETTLED by one try, and stands for the next ones that start where it does.
     """
-    s = states[0]
+    s, twin, work = states[0], NO_ROW, 0
     brief = s.brief
     for world in range(len(deals)):
-        logs[world, 0] = logs[world, 1] = top = _FLOOR
+        source, own = rows[world, 0], sums[world]
+        if own[SETTLED]:
+            continue
+        if twin != NO_ROW and source == rows[twin, 0]:
+            sums[twin, COPIES] += 1
+            own[SETTLED] = 1
+            continue
         for seat in range(deals.shape[1]):
             brief.deal[seat] = deals[world, seat]
-        for segment in range(stop):
-            for slot in range(SLOTS):
-                brief.keys[segment, slot] = keys[world, segment, slot]
-        if not _play(s, 0, first, sight, seen, mask):
-            continue
-        if tries > 1 and first:
-            _save(s, raw, bank, 0)
-        total, own = 0.0, random_bits(seed, world)
         for attempt in range(max(tries, 1)):
-            key = random_bits(own, attempt)
-            if attempt and first:
-                _load(s, raw, bank, 0)
-            for segment in range(first, stop if tries else first):
+            key = random_bits(random_bits(seed, world), attempt)
+            for segment in range(first, stop):
                 for slot in range(SLOTS):
-                    brief.keys[segment, slot] = random_bits(key, segment * SLOTS + slot)
-            if not _play(s, first, stop, sight, seen, mask):
-                continue
-            log_weight = s.trail.log_weight[0] + foresee(s)
-            total, top = total * math.exp(min(top - log_weight, 0.0)), max(top, log_weight)
-            total += math.exp(log_weight - top)
-            if (random_bits(key, -1) >> 10) / 2.0**53 * total <= math.exp(log_weight - top):
-                logs[world, 0] = log_weight
-                sum_up(s, facts[world])
-                for segment in range(first, stop):
-                    for slot in range(SLOTS):
-                        keys[world, segment, slot] = brief.keys[segment, slot]
-        if total:
-            logs[world, 1] = top + math.log(total / max(tries, 1))
+                    drawn = random_bits(key, slot) >> 32 if tries else keys[world, segment, slot]
+                    brief.keys[segment, slot] = drawn
+            if first:
+                _load(s, raw, bank, source)
+            fits = _play(s, first, stop, sight, seen, mask)
+            work += s.trail.segment + 1 - first
+            own[TRIED] += 1
+            own[REACHED] = max(own[REACHED], s.trail.cursor)
+            log_weight = s.trail.log_weight[0] + foresee(s) if fits else 0.0
+            if fits and _count_in(own, log_weight, random_bits(key, -1)):
+                own[KEPT] = log_weight
+                if stop == brief.segments:
+                    sum_up(s, facts[world])
+                if rows[world, 1] != NO_ROW:
+                    _save(s, raw, bank, rows[world, 1])
+                for slot in range(SLOTS if tries else 0):
+                    keys[world, first, slot] = brief.keys[first, slot]
+            if tries and first and not (s.trail.lucky or s.rng):
+                own[SETTLED], twin = 1, world
+                break
+    return work
 
 
 @rule
@@ -176,8 +209,12 @@ def step(
     states: Any, raw: Any, bank: Any, sight: Floats, seen: Floats, mask: Mask,
     segment: int, keys: Any, worlds: Any, actions: Any,
     actors: Any, hints: Any, observations: Floats, masks: Mask, logs: Any,
+    mail: Any, mailed: Any,
 ) -> None:  # fmt: skip
-    """Take one decision in each of some banked worlds, for a caller that plays the seats."""
+    """Take one decision in each of some banked worlds, for a caller that plays the seats.
+
+    If `mail` has room, every event is added to its world's row there.
+    """
     s = states[0]
     for row in range(len(worlds)):
         for slot in range(SLOTS):
@@ -191,6 +228,11 @@ def step(
             run(s, actors[row], actions[row], False)
         actor = actors[row] = _next_actor(s, sight, seen, mask)
         logs[row] = s.trail.log_weight[0]
+        for event in range(s.told if mail.shape[1] else 0):
+            for column in range(EVENT_WIDTH):
+                mail[worlds[row], mailed[worlds[row]], column] = s.outbox[event, column]
+            mailed[worlds[row]] += 1
+        s.told = 0
         if actor >= 0:
             hints[row] = next_hint(s, actor)
             fill_mask(s, actor, masks[row])
@@ -203,25 +245,29 @@ def _signature(entry: str, record: np.dtype[np.void]) -> tuple[Any, ...]:
     i64, i8, f32, f64 = types.int64, types.int8, types.float32, types.float64
     state = (from_dtype(record)[::1], types.uint8[::1], types.uint8[:, ::1])
     shared, ints = (*state, f32[::1], f32[::1], i8[::1]), i64[::1]
+    i32, table = types.int32, i64[:, ::1]
     if entry == "step":
-        outputs = (ints, ints, f32[:, ::1], i8[:, ::1], f64[::1])
-        return (*shared, i64, i64[:, ::1], ints, ints, *outputs)
+        outputs = (ints, ints, f32[:, ::1], i8[:, ::1], f64[::1], i32[:, :, ::1], ints)
+        return (*shared, i64, i32[:, ::1], ints, ints, *outputs)
     found = (f64[:, ::1], types.int16[:, ::1])
-    return (*shared, i64[:, ::1], i64[:, :, ::1], i64, i64, i64, i64, *found)
+    return (*shared, table, i32[:, :, ::1], table, i64, i64, i64, i64, *found)
 
 
-_LOADED: dict[tuple[Any, ...], Callable[..., None]] = {}
+_LOADED: dict[tuple[Any, ...], Callable[..., Any]] = {}
 _LOADING = Lock()
 
 
-def kernel_for(game: Game[Any], entry: str, compiled: bool) -> Callable[..., None]:
+def kernel_for(game: Game[Any], entry: str, compiled: bool) -> Callable[..., Any]:
     """`replay` or `step`, over the game's rules and its guide's stand-ins."""
     guide = game.guide
-    key = (game.rules, guide.state_type, entry, compiled)
+    key = (game.rules, guide.state_type, game.burst, entry, compiled)
+    if key in _LOADED:
+        return _LOADED[key]
     with _LOADING, announcing(f"the worlds of {game.name}"):
         if key not in _LOADED:
-            record = record_type(guide.state_type, 0)
+            record = record_type(guide.state_type, game.burst)
             hooks = {**dict(zip(HOOKS, game.rules, strict=True)), **STAND_INS, **guide.stand_ins}
+            hooks |= POSTING if entry == "step" else {}
             if not compiled:
                 hooks |= {_save: _save_plain, _load: _load_plain}
             entries = {entry: globals()[entry]}

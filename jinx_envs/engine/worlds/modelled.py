@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from jinx_envs.engine.chance import UNSET
+from jinx_envs.engine.runtime.heard import Heard
 from jinx_envs.engine.runtime.policy import BatchedPolicy
 from jinx_envs.engine.runtime.sampling import PolicyError
-from jinx_envs.engine.runtime.stateful import Decisions, is_stateful
-from jinx_envs.engine.state import Floats, Mask
+from jinx_envs.engine.runtime.stateful import Decisions, hears_events, is_stateful
+from jinx_envs.engine.state import EVENT_WIDTH, OUTBOX_SLACK, Floats, Mask
 from jinx_envs.engine.worlds.guide import Wholes
 from jinx_envs.engine.worlds.kernels import ARRIVED, BEGIN, kernel_for
 from jinx_envs.engine.worlds.particles import (
@@ -19,7 +20,7 @@ from jinx_envs.engine.worlds.particles import (
     systematic,
     thinned,
 )
-from jinx_envs.engine.worlds.replayer import Replayer, no_deals
+from jinx_envs.engine.worlds.replayer import Keys, Replayer, no_deals
 from jinx_envs.engine.worlds.trail import FACTS, SLOTS, Reals
 
 TREMBLE = 1e-3
@@ -31,22 +32,40 @@ class _Runs(NamedTuple):
     """A row for each replay under way."""
 
     bank: Any
-    keys: Wholes
+    keys: Keys
     log_weight: Reals
     family: Wholes
     script: Wholes
     steps: Wholes
     memories: Any  # a stateful policy's, by seat
     last: Wholes  # each seat's latest action
+    mail: Any  # every event so far, if the policy hears them
+    mailed: Wholes
+    read: Wholes  # how many had been told at each seat's latest decision
 
     def take(self, rows: Any) -> "_Runs":
         return _Runs(*(column[rows] for column in self))
 
+    def heard(self, rows: Wholes, seats: Wholes) -> Heard:
+        """What these seats have been told since they last decided, which they do now."""
+        mail, places = self.mail[rows], np.arange(self.mail.shape[1])
+        new = (self.read[rows, seats, None] <= places) & (places < self.mailed[rows, None])
+        new &= mail[:, :, 0] >> seats[:, None] & 1 == 1
+        self.read[rows, seats] = self.mailed[rows]
+        return Heard(mail[new][:, 1:].copy(), np.append(0, np.cumsum(new.sum(1))), seats)
+
 
 class ModelledSampler:
     def __init__(
-        self, replayer: Replayer, policy: BatchedPolicy, count: int, rng: np.random.Generator
+        self,
+        replayer: Replayer,
+        policy: BatchedPolicy,
+        count: int,
+        replays: int | None,
+        rng: np.random.Generator,
     ) -> None:
+        count = min(count, replays or count)
+        self._passes = min(_PASSES, replays // count) if replays else _PASSES
         self._replayer, self._policy, self._count, self._rng = replayer, policy, count, rng
         self._game, self._seat = replayer.game, int(replayer.states[0].brief.seat)
         self._step, self._families = kernel_for(self._game, "step", replayer.compiled), 0
@@ -74,26 +93,28 @@ class ModelledSampler:
         count, players = self._count, self._game.players
         memories: Any = np.zeros((count, players))
         if is_stateful(self._policy):
-            first = np.asarray(
-                self._policy.initial_state(new_keys((count * players,), self._rng) >> 31)
-            )
+            seeds = self._rng.integers(1 << 31, size=count * players)
+            first = np.asarray(self._policy.initial_state(seeds))
             memories = first.reshape(count, players, *first.shape[1:])
         self._families += count
         return _Runs(
             self._replayer.new_bank(count),
-            np.zeros((count, self._replayer.segments, SLOTS), np.int64),
+            np.zeros((count, self._replayer.segments, SLOTS), np.int32),
             np.zeros(count),
             self._families - np.arange(count),
             np.zeros((count, 0), np.int64),
             np.zeros(count, np.int64),
             memories,
             np.full((count, players), -1),
+            np.zeros((count, 0, EVENT_WIDTH), np.int32),
+            np.zeros(count, np.int64),
+            np.zeros((count, players), np.int64),
         )
 
     def _cross(self, parents: _Runs | None, segment: int) -> _Runs:
         """Pass after pass through one segment, until enough have come through."""
         found: list[_Runs] = []
-        while len(found) < _PASSES:
+        while len(found) < self._passes:
             if parents is None:
                 runs = self._fresh()
             else:
@@ -105,8 +126,12 @@ class ModelledSampler:
             weights = normalised(np.concatenate([each.log_weight for each in found]))
             if effective_size(weights) >= 0.99 * self._count:
                 break
-        width = max(each.script.shape[1] for each in found)
-        found = [each._replace(script=_widened(each.script, width)) for each in found]
+        steps = max(each.script.shape[1] for each in found)
+        events = max(each.mail.shape[1] for each in found)
+        found = [
+            each._replace(script=_widened(each.script, steps), mail=_widened(each.mail, events))
+            for each in found
+        ]
         return _Runs(*map(np.concatenate, zip(*found, strict=True)))
 
     def _pass(self, runs: _Runs, segment: int) -> _Runs:
@@ -114,12 +139,16 @@ class ModelledSampler:
         keys = runs.keys[:, segment] = new_keys((count, SLOTS), self._rng)
         rows, arrived = np.arange(count), np.zeros(count, bool)
         actors, actions = np.zeros(count, np.int64), np.full(count, BEGIN)
+        replayer.spent += count / replayer.segments
         while len(rows):
+            if hears_events(self._policy):
+                room = runs.mailed.max() + game.burst + OUTBOX_SLACK
+                runs = runs._replace(mail=_widened(runs.mail, -(-room // 64) * 64))
             hints, logs = np.zeros(len(rows), np.int64), np.zeros(len(rows))
             seen = np.zeros((len(rows), game.layout.size), np.float32)
             masks = np.zeros((len(rows), game.actions), np.int8)
             given = (replayer.states, replayer.raw, runs.bank, *replayer.sight, segment, keys)
-            self._step(*given, rows, actions, actors, hints, seen, masks, logs)
+            self._step(*given, rows, actions, actors, hints, seen, masks, logs, runs.mail, runs.mailed)
             runs.log_weight[rows] += logs
             arrived[rows[actors == ARRIVED]] = True
             hinted = np.where(hints < game.actions, hints, 0)
@@ -140,7 +169,8 @@ class ModelledSampler:
         if others.any():
             at, policy = (rows[others], actors[others]), self._policy
             if is_stateful(policy):
-                asked = Decisions(seen[others], masks[others], runs.last[at])
+                heard = runs.heard(*at) if hears_events(policy) else None
+                asked = Decisions(seen[others], masks[others], runs.last[at], heard)
                 given, runs.memories[at] = policy.step(runs.memories[at], asked)
             else:
                 given = policy(seen[others], masks[others])  # type: ignore[operator]
@@ -163,7 +193,7 @@ def _chances(given: Any, masks: Mask) -> Reals:
     return np.asarray(weights / totals)
 
 
-def _widened(script: Wholes, width: int) -> Wholes:
-    if script.shape[1] >= width:
-        return script
-    return np.pad(script, ((0, 0), (0, width - script.shape[1])))
+def _widened(table: Any, width: int) -> Any:
+    if table.shape[1] >= width:
+        return table
+    return np.pad(table, [(0, 0), (0, width - table.shape[1]), (0, 0)][: table.ndim])

@@ -25,16 +25,16 @@ from jinx_envs.engine.runtime.table import Table
 from jinx_envs.engine.seats import WAIT
 from jinx_envs.engine.state import MAX_SEATS, record_type
 from jinx_envs.engine.view import View
-from jinx_envs.engine.worlds.guide import Briefing, Wholes
-from jinx_envs.engine.worlds.particles import Particles, effective_size, systematic
-from jinx_envs.engine.worlds.replayer import Replayer
+from jinx_envs.engine.worlds.guide import Wholes
+from jinx_envs.engine.worlds.particles import systematic, worth
+from jinx_envs.engine.worlds.replayer import Keys, Replayer
+from jinx_envs.engine.worlds.search import Found
 from jinx_envs.engine.worlds.trail import Reals
 
 MAX_ROLLOUTS = 10_000_000
 _TOGETHER = 4096  # rollouts in one batch
 FEW = 10
 """An effective size below this is too few, or below a tenth of a smaller count."""
-_FAMILIES = 4  # the fewest, in effect, from which a variance can be told
 
 
 class Rollouts(NamedTuple):
@@ -58,8 +58,10 @@ class Question:
     policy: BatchedPolicy | None = None  # or else the model itself
     max_cycles: int | None = None
     compiled: bool = True
+    replays: int | None = None
 
-    def replayer(self, briefing: Briefing) -> Replayer:
+    def replayer(self, leniency: int) -> Replayer:
+        briefing = self.game.guide.brief(self.view, self.summary, leniency)
         return Replayer(self.game, self.view, briefing, self.compiled, self.max_cycles)
 
     def leads_to(self, game: Game[Any], view: View, model: Any) -> bool:
@@ -72,13 +74,14 @@ class Question:
 class Worlds:
     """Weighted games that all fit one seat's view. `len` tells how many."""
 
-    def __init__(
-        self, question: Question, replayer: Replayer, particles: Particles, leniency: int
-    ) -> None:
-        self.question, self.replayer, self.particles = question, replayer, particles
-        self.game, self.seat, self.leniency = question.game, question.view.seat or 0, leniency
-        self.weights: Reals = particles.weights
+    def __init__(self, question: Question, found: Found, replays: float) -> None:
+        self.question, self.found = question, found
+        self.replayer, self.particles = found.replayer, found.particles
+        self.game, self.seat = question.game, question.view.seat or 0
+        self.weights: Reals = found.particles.weights
         """They sum to 1."""
+        self.replays = round(replays)
+        """What the search cost."""
 
     def __len__(self) -> int:
         return self.particles.size
@@ -88,28 +91,8 @@ class Worlds:
 
     @cached_property
     def effective_size(self) -> float:
-        """How many independent, equally likely worlds would give beliefs as steady as these.
-
-        Worlds that were resampled from one first draw are alike, so the estimate goes by how far
-        such families differ in the seats' teams and roles (Chan and Lai, 2013).
-        """
-        weights, facts = self.weights, self.particles.facts
-        family = np.unique(self.particles.family, return_inverse=True)[1]
-        by_family = np.bincount(family, weights).astype(np.float64)
-        most, least = effective_size(weights), effective_size(by_family)
-        if least < _FAMILIES or len(family) == family.max() + 1:
-            return least
-        spread = variance = 0.0
-        for column in facts.T:
-            value = np.unique(column, return_inverse=True)[1]
-            shares = np.zeros((family.max() + 1, value.max() + 1))
-            np.add.at(shares, (family, value), weights)
-            belief = shares.sum(0)
-            spread += (belief * (1 - belief)).sum()
-            variance += ((shares - shares.sum(1, keepdims=True) * belief) ** 2).sum()
-        if spread < 1e-6:
-            return least
-        return float(np.clip(spread * (1 - 1 / least) / max(variance, 1e-12), least, most))
+        """How many independent, equally likely worlds would give beliefs as steady as these."""
+        return worth(self.particles)
 
     @property
     def too_few(self) -> bool:
@@ -132,13 +115,13 @@ class Worlds:
         self._check_any()
         return np.minimum(self.weights @ holds, 1.0)
 
-    def _world(self, row: int) -> tuple[Wholes, Wholes, Wholes]:
+    def _world(self, row: int) -> tuple[Wholes, Keys, Wholes]:
         script = self.particles.script[row]
         return self.particles.deals[row], self.particles.keys[row], script[script > 0]
 
     def enter(self, row: int) -> bool:
         """Replay one world in full into the replayer's state. Whether it fits the view."""
-        return bool(np.isfinite(self.replayer.enter(*self._world(row)).log_weight[0]))
+        return bool(self.replayer.enter(*self._world(row)).fitted[0])
 
     def table(self, i: int) -> Table:
         """World `i`, as a real game with presets, to play on with luck of its own.

@@ -13,14 +13,12 @@ from jinx_envs.engine.runtime.policy import find_policy
 from jinx_envs.engine.runtime.table import Table
 from jinx_envs.engine.view import View
 from jinx_envs.engine.worlds.modelled import ModelledSampler
-from jinx_envs.engine.worlds.particles import Particles, Sampler, effective_size, thinned
-from jinx_envs.engine.worlds.replayer import Replayer
+from jinx_envs.engine.worlds.particles import thinned
 from jinx_envs.engine.worlds.result import Question, Worlds
+from jinx_envs.engine.worlds.search import FEWEST, USUAL_REPLAYS, Found, Search
 
-MAX_WORLDS = 100_000
-_FEWEST = 64  # particles, however few worlds are asked for
-_LAST_RESORT = 1024  # and once a search has found none
-_STILL_GOOD = 0.5  # of their effective size: earlier worlds that keep so much are carried on
+MAX_WORLDS, MAX_REPLAYS = 100_000, 1_000_000_000
+_LAST_RESORT = 30_000  # replays beyond the usual, by default, for as long as no world is found
 
 
 class FewWorldsWarning(UserWarning):
@@ -38,39 +36,18 @@ def _check_view(game: Game[Any], view: Any) -> None:
         )
 
 
-def _carried_on(previous: Worlds, question: Question, rng: np.random.Generator) -> Worlds | None:
-    """The earlier worlds that still fit, if their keys still mean the same and enough are left."""
-    guide, earlier = question.game.guide, previous.replayer.briefing
-    briefing = guide.brief(question.view, question.summary, previous.leniency)
-    if not (len(previous) and guide.agrees(earlier, previous.question.view, briefing)):
-        return None
-    replayer = question.replayer(briefing)
-    particles = Sampler(replayer, question.count, rng).carry_on(previous.particles, earlier)
-    if effective_size(particles.weights) < _STILL_GOOD * question.count:
-        return None
-    return Worlds(question, replayer, particles, previous.leniency)
-
-
-def _search(question: Question, replayer: Replayer, count: int, rng: Any) -> Particles:
-    if question.policy is None:
-        return Sampler(replayer, count, rng).sample()
-    return ModelledSampler(replayer, question.policy, count, rng).sample()
-
-
 def find_worlds(question: Question, previous: Worlds | None = None) -> Worlds:
     """`worlds`, without its checks and its warning."""
-    guide, rng = question.game.guide, np.random.default_rng(question.seed)
-    if previous is not None and (carried := _carried_on(previous, question, rng)):
-        return carried
-    count = max(question.count, _FEWEST)
-    for attempt in range(guide.leniencies + 1):
-        leniency = min(attempt, guide.leniencies - 1)
-        replayer = question.replayer(guide.brief(question.view, question.summary, leniency))
-        particles = _search(question, replayer, count, rng)
-        if particles.size:
-            break
-        count = max(count, min(4 * count, _LAST_RESORT))
-    return Worlds(question, replayer, thinned(particles, question.count, rng), leniency)
+    count, rng = question.count, np.random.default_rng(question.seed)
+    if question.policy is not None:
+        replayer = question.replayer(0)
+        size = max(count, FEWEST)
+        sampler = ModelledSampler(replayer, question.policy, size, question.replays, rng)
+        found = Found(replayer, thinned(sampler.sample(), count, rng))
+        return Worlds(question, found, replayer.spent)
+    replays = question.replays or USUAL_REPLAYS * max(count, FEWEST) + _LAST_RESORT
+    search = Search(question.replayer, question.game.guide.leniencies, count, replays, rng)
+    return Worlds(question, search.run(previous.found if previous else None), search.spent)
 
 
 def worlds_at(table: Table, seat: int, count: int, seed: int) -> Worlds | None:
@@ -92,6 +69,7 @@ def worlds(
     *,
     model: Any = None,
     previous: Worlds | None = None,
+    replays: int | None = None,
     max_cycles: int | None = None,
     compiled: bool = True,
 ) -> Worlds:
@@ -99,11 +77,13 @@ def worlds(
 
     With `model`, an agent or its name, what the other seats did and said counts as evidence.
     `previous` is the result for an earlier view of the same seat, game and model, to carry on from.
+    `replays` caps the effort, in replays of the whole history.
     `max_cycles` is the table's. If there are too few worlds to go by, this warns.
     """
     rules = make_game(game)
     _check_view(rules, view)
     count, seed = check_whole("count", count, 1, MAX_WORLDS), check_seed(seed)
+    replays = None if replays is None else check_whole("replays", replays, 1, MAX_REPLAYS)
     if previous is not None and not isinstance(previous, Worlds):
         raise ValueError(f"previous must be an earlier result of worlds, not {previous!r:.80}")
     if previous is not None and not previous.question.leads_to(rules, view, model):
@@ -114,11 +94,12 @@ def worlds(
         summary = None if model is None else rules.guide.summarise(model)
         policy = None if model is None or summary is not None else find_policy(rules, model)
     question = Question(
-        rules, view, count, seed, model, summary, policy, max_cycles, compiled and JIT
+        rules, view, count, seed, model, summary, policy, max_cycles, compiled and JIT, replays
     )
     found = find_worlds(question, previous)
     if len(found) and not found.enter(0):  # a hasty replay leaves the observation unchecked
-        found = Worlds(question, found.replayer, found.particles.take(slice(0)), found.leniency)
+        nothing = Found(found.replayer, found.particles.take(slice(0)))
+        found = Worlds(question, nothing, found.replays)
     if found.too_few:
         # Without the figures, so that Python shows it once and not at each call.
         warnings.warn(

@@ -21,7 +21,7 @@ from jinx_envs.engine.state import MAX_SEATS, TABLE_ONLY, Core, Ints, Mask
 F = TypeVar("F")
 MAX_EVENTS = 1 << 16
 """In one seat's history. It also bounds a world's decisions and calls of chance."""
-MAX_SEGMENTS, MAX_KINDS = 64, 240
+MAX_SEGMENTS, MAX_KINDS, MAX_SPANS = 128, 240, 8
 SLOTS = 2 * MAX_SEATS
 """Each segment has this many keys: one for each seat's choices, and the rest for chance."""
 SPECTATOR = MAX_SEATS  # in no audience
@@ -38,6 +38,7 @@ class Trail:
     lost: int  # whether it has told the seat anything else
     steps: int
     taped: int
+    lucky: int  # whether this segment could have gone another way
     log_weight: Annotated[Reals, 1, np.float64]
     draws: Annotated[Ints, SLOTS, np.int32]  # from each key, in this segment
     taken: Annotated[Ints, MAX_SEATS + MAX_KINDS, np.int32]  # of each stream of hints
@@ -55,6 +56,8 @@ class Brief:
     recording: int
     hasty: int  # whether stand-ins may leave observations out, which then go unchecked
     overheard: int  # the kinds of event for `overhear`, as a set
+    span_count: int
+    spans: Annotated[Ints, MAX_SPANS, 2]  # the bytes of a state that are kept between segments
     cuts: Annotated[Ints, MAX_SEGMENTS]  # the length of the history at each segment's end
     deal: Annotated[Ints, MAX_SEATS]
     keys: Annotated[Ints, MAX_SEGMENTS, SLOTS]
@@ -95,6 +98,7 @@ def luck(s: Replay, slot: int) -> int:
     """63 random bits. A choice keeps its luck while other slots' keys, or the deal, change."""
     trail = s.trail
     trail.draws[slot] += 1
+    trail.lucky = 1
     return random_bits(s.brief.keys[trail.segment, slot], trail.draws[slot] + 0)
 
 
@@ -125,6 +129,9 @@ def draw_answer(s: Replay, slot: int, legal: int, favoured: int, trust: float) -
     With the chance `trust` it is drawn among the `favoured`, and the weight makes up for that.
     """
     odds, rest, total, liked = s.brief.odds, legal, 0.0, 0.0
+    if legal and not legal & (legal - 1):
+        s.trail.draws[slot] += 1  # so that later choices keep their luck
+        return lowest_bit(legal)
     while rest:
         total += odds[lowest_bit(rest)]
         liked += odds[lowest_bit(rest)] if favoured & rest & -rest else 0.0
@@ -147,7 +154,7 @@ def any_action(s: Replay, seat: int, mask: Mask) -> int:
     count = 0
     for action in range(len(mask)):
         count += int(mask[action])
-    place = below(luck(s, seat), count)
+    place = below(luck(s, seat), count) if count > 1 else 0
     for action in range(len(mask)):
         place -= int(mask[action])
         if place < 0:
@@ -228,4 +235,18 @@ def _choose(s: Replay, kind: int, legal: int, usual: int) -> int:
     return record(s, MAX_SEATS + kind, usual + 0)
 
 
+_post = original(tell)
+
+
+@rule
+def _tell_and_post(
+    s: Replay, audience: int, kind: int,
+    a: int = 0, b: int = 0, c: int = 0, d: int = 0, e: int = 0, f: int = 0,
+) -> None:  # fmt: skip
+    _tell(s, audience, kind, a, b, c, d, e, f)
+    _post(s, audience, kind, a, b, c, d, e, f)
+
+
 STAND_INS: dict[Any, Any] = {tell: _tell, chance: _chance, choose: _choose}
+POSTING: dict[Any, Any] = {tell: _tell_and_post}
+"""For a caller that plays the other seats, and so needs their events."""

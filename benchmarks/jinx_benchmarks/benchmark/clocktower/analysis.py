@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from jinx_benchmarks.benchmark.clocktower.beliefs import (
     Beliefs,
     belief_charts,
+    belief_frames,
     belief_sections,
     score_beliefs,
 )
@@ -21,7 +22,7 @@ from jinx_benchmarks.benchmark.estimates import Lead, Share, lead, proportion, w
 from jinx_benchmarks.benchmark.report import Section
 from jinx_benchmarks.benchmark.result import with_replaced
 from jinx_benchmarks.benchmark.trials import AGENT, Columns, Trial, entered
-from jinx_benchmarks.page import Span
+from jinx_benchmarks.page import Frame, Span
 from jinx_benchmarks.tournament.standings import Grid
 
 BLANKED, OWN_TEAM, MIMICKED = "clues blanked", "own good team", "mimicked"
@@ -95,6 +96,9 @@ class Analysis:
 
     def charts(self) -> dict[str, list[Span]]:
         return belief_charts(self.beliefs)
+
+    def frames(self) -> dict[str, list[Frame]]:
+        return belief_frames(self.beliefs)
 
     def sections(self) -> list[Section]:
         statements = [

@@ -1,6 +1,6 @@
 """How near an agent's suspicions came to the truth, day by day."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -11,23 +11,29 @@ from jinx_benchmarks.benchmark.clocktower.probes import (
     ASKED,
     PRIOR,
     PROBED_DEALS,
+    SAMPLED,
     SOURCES,
+    TRUTH,
+    WORLDS,
     column,
 )
 from jinx_benchmarks.benchmark.estimates import Share, lead, win_rate
 from jinx_benchmarks.benchmark.report import Section
 from jinx_benchmarks.benchmark.trials import Columns
-from jinx_benchmarks.page import Span
+from jinx_benchmarks.page import Frame, Span
 from jinx_benchmarks.tournament.standings import Grid
+from jinx_envs.engine.worlds.charts import Course, draw_course
 
 TITLES = {"evil": "Does it know who is evil?", "demon": "Does it know who is the Demon?"}
 ALL_DAYS = "all"
+_DRAWN = {"evil": "The chance that each seat is evil", "demon": "The chance that each is the Demon"}
+_DRAWN_NOTE = "Seats count clockwise from the agent's. “Yes” marks the truth on the last day shown."
 _FEWEST_DRAWN = 0.1  # of the games; a rarer day's interval would swamp the chart
 _NOTE = (
     "A seat that takes itself for good is asked once a day, after the talk, for a chance for each "
     "other seat. The Brier score is their mean squared error, so lower is better. The prior "
     "spreads the usual number evenly, and “scripted” is that agent's belief in the same seat at "
-    "the same moment. A blank answer counts as the prior. "
+    "the same moment. So is “worlds” the sampler's, if it was asked for. A blank answer counts as the prior. "
     f"At most the first {PROBED_DEALS:,} deals are asked."
 )
 
@@ -43,6 +49,8 @@ class Belief:
     """How much lower the agent's Brier score is than another's, in the same games."""
     blanks: int
     """The times that the agent gave no usable answer."""
+    example: dict[str, list[float]] = field(default_factory=dict)
+    """In one game, the same on each day: the chances and the truth, clockwise from the seat."""
 
     @classmethod
     def of(cls, columns: Columns, question: str, days: slice) -> "Belief":
@@ -53,13 +61,17 @@ class Belief:
             means: NDArray[Any] = sums[asked > 0] / asked[asked > 0]
             return means
 
-        errors = {source: by_deal("error", source) for source in SOURCES}
+        # A run that was resumed may have asked the sampler in only some games.
+        sampled = SAMPLED in columns and np.array_equal(columns[SAMPLED], columns[ASKED])
+        sources = [source for source in SOURCES if sampled or source != WORLDS]
+        errors = {source: by_deal("error", source) for source in sources}
         return cls(
             np.count_nonzero(asked).item(),
             {source: win_rate(error) for source, error in errors.items()},
-            {source: win_rate(by_deal("hits", source)) for source in SOURCES},
-            {source: lead(errors[source], errors[AGENT]) for source in SOURCES[1:]},
+            {source: win_rate(by_deal("hits", source)) for source in sources},
+            {source: lead(errors[source], errors[AGENT]) for source in sources[1:]},
             int(columns[column(question, "blanks")][..., days].sum()),
+            _example(columns, question, days, [*sources, TRUTH]),
         )
 
     def cells(self) -> list[str]:
@@ -67,10 +79,21 @@ class Belief:
         return [
             f"{self.games:,}",
             f"{own.value:.3f}" + f" with {self.blanks:,} blank" * bool(self.blanks),
-            *(f"{self.brier[source].value:.3f}" for source in SOURCES[1:]),
+            *(f"{score.value:.3f}" for source, score in self.brier.items() if source != AGENT),
             f"{gain.value:+z.3f} ({gain.low:+z.3f} to {gain.high:+z.3f})",
             str(self.top_suspect_right[AGENT]),
         ]
+
+
+def _example(columns: Columns, question: str, days: slice, sources: list[str]) -> dict[str, Any]:
+    """From the longest of the games whose chances were kept."""
+    if (truth := columns.get(column("evil", "chances", TRUTH))) is None or days.start is None:
+        return {}
+    kept = truth.any(axis=-1)
+    game = np.unravel_index(kept.sum(axis=-1).argmax(), kept.shape[:-1])
+    names = {source: column(question, "chances", source) for source in sources if source != PRIOR}
+    day = (*game, days.start)
+    return {source: columns[name][day].tolist() for source, name in names.items() if kept[day]}
 
 
 Beliefs = dict[str, dict[str, Belief]]
@@ -89,7 +112,8 @@ def score_beliefs(columns: Columns) -> Beliefs:
 
 
 def belief_sections(beliefs: Beliefs) -> list[Section]:
-    header = ("day", "games", "Brier", *SOURCES[1:], "gain on the prior", "top suspect is right")
+    others = list(beliefs["evil"][ALL_DAYS].agent_gains) if beliefs else []
+    header = ("day", "games", "Brier", *others, "gain on the prior", "top suspect is right")
     return [
         Section(
             TITLES[question],
@@ -111,3 +135,20 @@ def belief_charts(beliefs: Beliefs) -> dict[str, list[Span]]:
         ]
         for question, days in beliefs.items()
     }
+
+
+def belief_frames(beliefs: Beliefs) -> dict[str, list[Frame]]:
+    """By the title of its section: a picture of each source's belief through one game."""
+    frames: dict[str, list[Frame]] = {}
+    for question, days in beliefs.items():
+        if not (shown := {day: each.example for day, each in days.items() if each.example}):
+            continue
+        *_, last = shown.values()
+        names = [f"seat +{steps}" for steps in range(len(last[TRUTH]))]
+        guilty = np.flatnonzero(last[TRUTH]).tolist()
+        frames[TITLES[question]], labels = [], [f"day {day}" for day in shown]
+        for source in (source for source in last if source != TRUTH):
+            course = Course(labels, np.array([example[source] for example in shown.values()]))
+            picture = draw_course(_DRAWN[question], names, course, 0, guilty)
+            frames[TITLES[question]].append(Frame(source, picture, _DRAWN_NOTE))
+    return frames

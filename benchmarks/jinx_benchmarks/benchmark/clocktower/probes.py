@@ -1,5 +1,6 @@
 """Asks the measured seat once a day whom it suspects, and holds its answer against the truth."""
 
+import warnings
 from collections import defaultdict
 from typing import Any
 
@@ -10,14 +11,17 @@ from jinx_agents import load
 from jinx_benchmarks.benchmark.clocktower.moves import TALK, whole
 from jinx_benchmarks.benchmark.driver import Games, Turn
 from jinx_benchmarks.benchmark.players import Seats
+from jinx_envs import FewWorldsWarning, Table, worlds
 from jinx_envs.engine.runtime.sampling import Indices
 from jinx_envs.engine.runtime.suspicion import Suspicions
 from jinx_envs.games.clocktower import cast
 
 PROBED_DEALS = 1000
-AGENT, PRIOR, SCRIPTED = SOURCES = ("agent", "prior", "scripted")
+AGENT, PRIOR, SCRIPTED, WORLDS = SOURCES = ("agent", "prior", "scripted", "worlds")
 """Whose beliefs are scored, all at the same moments and from the same seat's knowledge."""
-ASKED = "beliefs asked"
+ASKED, SAMPLED = "beliefs asked", "beliefs sampled"
+TRUTH = "truth"
+_MODEL, _COUNT = "stranger", 200  # the practice styles, since the sampler too must meet strangers
 _EVIL, _ALIVE = 0, 1  # columns of the true state's field `truth`
 
 
@@ -32,12 +36,14 @@ class Probes:
     rests on what it knows, so being asked tells it nothing.
     """
 
-    def __init__(self, games: Games, player: Seats) -> None:
+    def __init__(self, games: Games, player: Seats, sampled: bool = False) -> None:
         self._games, self._player, self._game = games, player, games.game
         self._scripted = load(games.game, SCRIPTED)
         script = games.game.setup.script  # type: ignore[attr-defined]
         self._demons = np.array([cast.is_a(each, cast.ANY_DEMON) for each in script])
         shape = len(games.seeds), self._game.players  # few games have more days than seats
+        self._tables: dict[int, Table] | None = {} if sampled else None
+        self._drawn: dict[str, NDArray[Any]] = defaultdict(lambda: np.zeros((*shape, shape[1])))
         self._sums: defaultdict[str, NDArray[Any]] = defaultdict(lambda: np.zeros(shape))
 
     def choose(self, turn: Turn) -> Indices:
@@ -54,8 +60,9 @@ class Probes:
         self._player.played(games, seats, actions)
 
     def measure(self) -> dict[str, NDArray[Any]]:
-        """Each column is (games, days), and is left out if no seat was asked."""
-        return {name: values.round(6) for name, values in self._sums.items()}
+        """Each column is (games, days), or by seat too. It is left out if no seat was asked."""
+        sums = {name: values.round(6) for name, values in self._sums.items()}
+        return sums | {name: values.round(2) for name, values in self._drawn.items()}
 
     def _probe(self, whole_turn: Turn, due: NDArray[np.bool_], days: Indices) -> None:
         turn = whole_turn.rows(due)
@@ -65,8 +72,12 @@ class Probes:
             PRIOR: prior,
             SCRIPTED: self._scripted.suspect(turn.observation, turn.mask),
         }
-        self._sums[ASKED][at] = 1
+        if self._tables is not None:
+            answers[WORLDS] = self._sample(turn, self._tables)
+            self._sums[SAMPLED][at] = 1
+        self._sums[ASKED][at], first = 1, turn.games == 0
         for question, right in truth.items():
+            self._drawn[column(question, "chances", TRUTH)][0, days[first]] = right[first]
             blank = np.isnan(answers[AGENT][question][:, :1])
             self._sums[column(question, "blanks")][at] = blank[:, 0]
             for source, answer in answers.items():
@@ -75,6 +86,20 @@ class Probes:
                 error, hit = scores(chances[:, 1:], right[:, 1:])
                 self._sums[column(question, "error", source)][at] = error
                 self._sums[column(question, "hits", source)][at] = hit
+                if source != PRIOR:  # a chunk's first game may be drawn
+                    self._drawn[column(question, "chances", source)][0, days[first]] = chances[first]
+
+    def _sample(self, turn: Turn, tables: dict[int, Table]) -> Suspicions:
+        """The sampler's beliefs, from the seat's view alone. Where it finds no world, blanks."""
+        answers = {name: np.full(turn.seats.shape + (self._game.players,), np.nan) for name in self._game.suspicions}
+        for place, (row, seat) in enumerate(zip(turn.games.tolist(), turn.seats.tolist(), strict=True)):
+            tables[row] = self._games.table(row, tables.get(row))
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore", FewWorldsWarning)
+                found = worlds(self._game, tables[row].view(seat), _COUNT, model=_MODEL)
+            for name, chances in answers.items() if len(found) else ():
+                chances[place] = np.roll(found.belief(name), -seat)
+        return answers
 
     def _truth(self, turn: Turn) -> Suspicions:
         state, players = self._games.truth(turn.games), self._game.players

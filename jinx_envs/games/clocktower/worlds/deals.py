@@ -1,9 +1,10 @@
-"""A chain of deals that favours each seat's likely characters, by swaps and replacements.
+"""A chain of deals that favours each seat's likely characters, and likely pairs of sides.
 
 It may pass through deals with the wrong numbers of each type, which is how a Baron comes or goes,
 but it stops only at those that could be right. The replay's own deal is the judge of that.
 """
 
+import math
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -31,12 +32,13 @@ from jinx_envs.games.clocktower.model.terms import (
     members_of,
 )
 from jinx_envs.games.clocktower.storyteller.presets import numbered
+from jinx_envs.games.clocktower.worlds import state as w
 
 _FEWEST, _MOST = 4, 5  # after a column for each type: how far it can move the number of Outsiders
 _PENALTY = 0.08  # for each seat of the wrong type
 _DETOUR, _FIRST_DETOUR = 300, 100_000  # the most steps between two stops
-_SETTLING = 400  # stops, for each seat, before the first deal is drawn
-_APART, _NEARBY = 12, 2  # and between two deals that are drawn, or in a move
+_SETTLING = 200  # stops, for each seat, before the first deal is drawn
+_APART = 8  # and between two deals that are drawn
 
 
 @rule
@@ -56,37 +58,62 @@ def _replace(tally: Any, kinds: Any, old: int, new: int) -> None:
 
 
 @rule
+def _bond(deal: Any, pairs: Any, sides: Any, seat: int, new: int) -> float:
+    """What a seat's new character adds to the log of the liking for pairs."""
+    old, gain = deal[seat], 0.0
+    for other in range(len(deal) if sides[old] != sides[new] else 0):
+        side = sides[deal[other]]
+        gain += pairs[seat, other, sides[new], side] - pairs[seat, other, sides[old], side]
+    return gain
+
+
+@rule
 def _step(
-    deal: Any, tally: Any, liking: Any, summed: Any, kinds: Any, fillable: int, wrong: int, key: int
-) -> int:
-    """One step of Metropolis. Takes and returns the number of misfits."""
-    players, new, holder = len(liking), 0, NONE
+    deal: Any, tally: Any, liking: Any, summed: Any, pairs: Any, kinds: Any, sides: Any,
+    fillable: int, wrong: int, key: int,
+) -> int:  # fmt: skip
+    """One step of Metropolis. Takes and returns the number of misfits.
+
+    A seat draws a new character. Its old one goes to whoever held that, or else to an heir or to
+    nobody. By an heir, evil moves to another seat in one step.
+    """
+    players, new, heir = len(liking), 0, NONE
     seat, luck = below(key, players), random_bits(key, 0)
     spot, chance = (luck >> 32) / 2.0**31, (luck & 0xFFFFFFFF) / 2.0**32
     for each in range(summed.shape[1] - 1):
         new += 1 if summed[seat, each] <= spot else 0
     old = deal[seat]
+    if new == old:
+        return wrong
     for other in range(players):
-        holder = other if deal[other] == new else holder
-    if holder != NONE:
-        if chance * liking[holder, new] < liking[holder, old]:
-            deal[holder], deal[seat] = old, new
-        return wrong
-    _replace(tally, kinds, old, new)
-    after = _misfits(tally, players, fillable)
+        heir = other if deal[other] == new else heir
+    leaving = new if heir != NONE else old  # what is no longer dealt, in place of `new`
+    odds = 1.0 if heir == NONE else liking[heir, old] / liking[heir, new]
+    if heir == NONE and key & 1:
+        heir = (seat + 1 + below(random_bits(key, 1), players - 1)) % players
+        leaving, odds = deal[heir], liking[heir, old] / liking[seat, old]
+    _replace(tally, kinds, leaving, new)
+    after = wrong if leaving == new else _misfits(tally, players, fillable)
     for _ in range(after - wrong):
-        chance /= _PENALTY
-    if chance >= 1:
-        _replace(tally, kinds, new, old)
-        return wrong
+        odds *= _PENALTY
+    for _ in range(wrong - after):
+        odds /= _PENALTY
+    gain = _bond(deal, pairs, sides, seat, new)
     deal[seat] = new
+    gain += 0.0 if heir == NONE else _bond(deal, pairs, sides, heir, old)
+    if chance >= (odds * math.exp(gain) if gain else odds):
+        deal[seat] = old
+        _replace(tally, kinds, new, leaving)
+        return wrong
+    if heir != NONE:
+        deal[heir] = old
     return after
 
 
 @rule
 def _wander(
-    deals: Any, liking: Any, summed: Any, kinds: Any, tally: Any, deal: Any,
-    fillable: int, stops: int, detour: int, chained: bool, seed: int,
+    deals: Any, liking: Any, summed: Any, pairs: Any, kinds: Any, sides: Any, tally: Any,
+    deal: Any, fillable: int, stops: int, detour: int, chained: bool, seed: int,
 ) -> None:  # fmt: skip
     """Move each deal on by some stops. If `chained`, each starts where the one before ended."""
     players, draws = len(liking), 0
@@ -106,21 +133,41 @@ def _wander(
             for _ in range(detour):
                 draws += 1
                 key = random_bits(seed, draws)
-                wrong = _step(deal, tally, liking, summed, kinds, fillable, wrong, key)
+                wrong = _step(deal, tally, liking, summed, pairs, kinds, sides, fillable, wrong, key)
                 if not wrong:
                     for seat in range(players):
                         deals[row, seat] = deal[seat]
                     break
 
 
+@rule
+def _score(deals: Any, places: Any, logs: Any, pairs: Any, sides: Any, out: Any) -> None:
+    for row in range(len(deals)):
+        for seat in range(len(logs)):
+            place = places[deals[row, seat]]
+            out[row] += logs[seat, place]
+            for other in range(seat):
+                out[row] += pairs[seat, other, sides[place], sides[places[deals[row, other]]]]
+
+
 @cache
-def _kernel() -> Callable[..., None]:
-    whole, reals = types.int64, types.float64[:, ::1]
-    arrays = (whole[:, ::1], reals, reals, whole[:, ::1], whole[::1], whole[::1])
-    signature = (*arrays, whole, whole, whole, types.boolean, whole)
-    return Program("clocktower deals", {"wander": _wander}).compile({"wander": signature})["wander"]
+def _kernels() -> dict[str, Callable[..., None]]:
+    whole, reals, pairs = types.int64, types.float64[:, ::1], types.float64[:, :, :, ::1]
+    table, row = whole[:, ::1], whole[::1]
+    arrays = (table, reals, reals, pairs, table, row, row, row)
+    signatures = {
+        "wander": (*arrays, whole, whole, whole, types.boolean, whole),
+        "score": (table, row, reals, pairs, row, types.float64[::1]),
+    }
+    return Program("clocktower deals", {"wander": _wander, "score": _score}).compile(signatures)
 
 
+def sides_of(script: Any) -> Wholes:
+    """The side that each character is dealt to."""
+    return np.array([w.GOOD_SIDE, w.GOOD_SIDE, w.MINION_SIDE, w.DEMON_SIDE])[TYPE_OF[script]]
+
+
+@cache
 def _kinds(setup: Setup) -> Wholes:
     kinds = np.zeros((len(setup.script), _MOST + 1), np.int64)
     for row, character in zip(kinds, setup.script, strict=True):
@@ -133,19 +180,25 @@ def _kinds(setup: Setup) -> Wholes:
 
 
 class Deals:
-    """`logs` holds the log of a liking for each segment, seat and place on the script."""
+    """Both tables hold logs of likings, for what each segment tells.
 
-    def __init__(self, setup: Setup, logs: Reals) -> None:
-        self._logs, self._kinds, self._players = logs, _kinds(setup), setup.players
-        self._liking = np.exp(np.maximum(logs[-1] - logs[-1].max(1, keepdims=True), -600))
-        self._summed = np.cumsum(self._liking / self._liking.sum(1, keepdims=True), 1)
-        self._numbers = np.array([list(numbered(setup.script)).index(c) for c in setup.script])
+    `logs` is by seat and place on the script. `pairs` is by two seats, and then by their sides.
+    """
+
+    def __init__(self, setup: Setup, logs: Reals, pairs: Reals) -> None:
+        self._kinds, self._players = _kinds(setup), setup.players
+        self._sides = sides_of(np.array(setup.script))
+        pairs = pairs + pairs.transpose(0, 2, 1, 4, 3)
+        self._logs, self._pairs = (np.cumsum(x[::-1], 0)[::-1].copy() for x in (logs, pairs))
+        liking = np.exp(np.maximum(self._logs[0] - self._logs[0].max(1, keepdims=True), -200))
+        self._liking = liking / liking.sum(1, keepdims=True)
+        self._summed = np.cumsum(self._liking, 1)
+        self._numbers = np.searchsorted(numbered(setup.script), setup.script)
         self._places = np.zeros(self._numbers.max() + 1, np.int64)
         self._places[self._numbers] = np.arange(len(self._numbers))
         good, (townsfolk, outsiders) = self._good(), self._kinds.sum(0)[: OUTSIDER + 1]
         # Only counts that leave a Townsfolk to spare are sure to be dealt as they are called for.
         self._fillable = sum(1 << n for n in range(outsiders + 1) if 0 <= good - n < townsfolk)
-        self._last: Wholes | None = None
 
     def _good(self) -> int:
         return self._players - 1 - int(USUAL_MINIONS[self._players])
@@ -154,23 +207,26 @@ class Deals:
         self, places: Wholes, stops: int, detour: int, chained: bool, rng: np.random.Generator
     ) -> Wholes:
         scratch = np.zeros(_MOST + 1, np.int64), np.zeros(self._players, np.int64)
-        tables = (self._liking, self._summed, self._kinds, *scratch, self._fillable)
-        _kernel()(
-            places, *tables, stops * self._players, detour, chained, int(rng.integers(1 << 62))
-        )
+        tables = (self._liking, self._summed, self._pairs[0], self._kinds, self._sides, *scratch)
+        seed = int(rng.integers(1 << 62))
+        _kernels()["wander"](places, *tables, self._fillable, stops, detour, chained, seed)
         return places
 
     def draw(self, count: int, rng: np.random.Generator) -> Wholes:
-        if self._last is None:
-            start = rng.permutation(len(self._numbers))[None, : self._players].copy()
-            self._last = self._wander(start, _SETTLING, _FIRST_DETOUR, False, rng)
-        places = self._wander(np.repeat(self._last, count, 0), _APART, _DETOUR, True, rng)
-        self._last = places[-1:].copy()
-        return self._numbers[places]
+        start = rng.permutation(len(self._numbers))[None, : self._players].copy()
+        start = self._wander(start, _SETTLING * self._players, _FIRST_DETOUR, False, rng)
+        places = np.repeat(start, count, 0)
+        return self._numbers[self._wander(places, _APART * self._players, _DETOUR, True, rng)]
 
     def move(self, deals: Wholes, rng: np.random.Generator) -> Wholes:
-        return self._numbers[self._wander(self._places[deals], _NEARBY, _DETOUR, False, rng)]
+        places = self._places[deals]
+        # Where seats are free, a few steps change much. Where they have claimed, most do nothing.
+        stops = 4 << int(rng.integers(4))
+        return self._numbers[self._wander(places, stops, _DETOUR, False, rng)]
 
-    def bias(self, deals: Wholes, segment: int) -> Reals:
-        total: Reals = self._logs[segment, np.arange(self._players), self._places[deals]].sum(1)
+    def ahead(self, deals: Wholes, segment: int) -> Reals:
+        total = np.zeros(len(deals))
+        if segment < len(self._logs):
+            tables = (self._logs[segment], self._pairs[segment], self._sides)
+            _kernels()["score"](deals, self._places, *tables, total)
         return total

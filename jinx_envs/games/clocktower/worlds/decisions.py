@@ -11,12 +11,12 @@ from jinx_envs.games.clocktower.model.terms import NONE, Seat
 from jinx_envs.games.clocktower.view import observation as o
 from jinx_envs.games.clocktower.view.actions import SEAT_VERBS, read_action
 from jinx_envs.games.clocktower.worlds import state as w
-from jinx_envs.games.clocktower.worlds.evidence import age_in_log, packed, side_of, target_of
+from jinx_envs.games.clocktower.worlds.evidence import age_of_clue, packed, side_of, target_of
 from jinx_envs.games.clocktower.worlds.state import World
 from jinx_envs.games.clocktower.worlds.storyteller import draw_as_wished
 
 _SILENT, _UNHEARD = -1, -2  # in place of a deed: it did nothing, or its turn is not over yet
-_PASS = 61  # among seats or characters
+_PASS = w.NO_PICK
 _KIND, _SEAT, _TOPIC, _DATE, _PART = range(5)  # the columns of a statement in the history
 _TARGET = _TOPIC
 _PUBLIC = sum(1 << kind for kind in range(events.TOKEN) if kind != events.DIED)
@@ -67,8 +67,8 @@ def _open_statement(s: World, seat: Seat, row: int) -> int:
     if speech.CLAIM <= topic <= speech.PROMISE:
         return _action(s.plan, seat, events.CLAIM + topic - speech.CLAIM, first)
     said = (first, history[row, _PART + 1] + 0, history[row, _PART + 2] + 0)
-    age = age_in_log(s, seat, packed(topic, history[row, _DATE] + 0, said))
-    if 0 <= age < o.CLUES and s.town.logged[seat] < w.MAX_CLUES:
+    age = age_of_clue(s, seat, packed(topic, history[row, _DATE] + 0, said))
+    if 0 <= age < o.CLUES:
         return _action(s.plan, seat, events.SHARE, age)
     return _action(s.plan, seat, events.REPORT, topic)
 

@@ -6,14 +6,13 @@ from jinx_envs.engine import Ints, all_seats, count_bits, has, rule
 from jinx_envs.engine.worlds.trail import SPECTATOR
 from jinx_envs.games.clocktower.mechanics.grimoire import believed_team, in_play, living_demons
 from jinx_envs.games.clocktower.model import events, parts, speech
-from jinx_envs.games.clocktower.model.catalogue import PARTS, SOURCE, is_a
+from jinx_envs.games.clocktower.model.catalogue import PARTS, SOURCE, TOLD, is_a
 from jinx_envs.games.clocktower.model.plan import bit_of, on_script
 from jinx_envs.games.clocktower.model.terms import (
     ANY_DEMON,
     ANY_EVIL,
     ANY_GOOD,
     NONE,
-    SEATS,
     CharacterId,
     Parts,
     Seat,
@@ -26,13 +25,13 @@ from jinx_envs.games.clocktower.worlds import state as w
 from jinx_envs.games.clocktower.worlds.state import World
 
 DEMON_FACT = 2  # beside 1 for evil, in a seat's first fact; its second is its character
-NOTED = set_of(events.LEARNT, events.LEARNT_BY_LOT, events.BECAME)
+NOTED = set_of(events.LEARNT, events.LEARNT_BY_LOT, events.BECAME, events.SALE)
 """The kinds of event that every replay overhears. One that weighs talk adds `WEIGHED`."""
 WEIGHED = set_of(
     *(events.SAID, events.WHISPERED, events.VOTED, events.NOMINATED, events.SHOT),
-    *(events.PHASE, events.DAWN, events.LOT, events.EXECUTED),
+    *(events.PHASE, events.DAWN, events.LOT, events.EXECUTED, events.NIGHTFALL),
 )
-_TOPICS_TO_INVENT = 10  # roughly, for a report that neither a claim nor a lot explains
+TOPICS_TO_INVENT = 10  # roughly, for a report that neither a claim nor a lot explains
 
 
 @rule
@@ -40,6 +39,15 @@ def side_of(s: World, seat: Seat) -> int:
     if not believed_team(s, seat):
         return w.GOOD_SIDE
     return w.DEMON_SIDE if is_a(s.shown[seat] + 0, ANY_DEMON) else w.MINION_SIDE
+
+
+@rule
+def _voice_of(s: World, seat: Seat, character: CharacterId) -> int:
+    """Its side, unless it is good and has cause to pass for this character."""
+    side = side_of(s, seat)
+    hiding = s.notes.secretive & bit_of(s.plan, s.shown[seat] + 0) != 0
+    pressed = hiding or (character != NONE and s.town.pressed[seat] == character + 1)
+    return w.PRESSED if pressed and side == w.GOOD_SIDE else side
 
 
 @rule
@@ -61,9 +69,9 @@ def _habit(s: World, row: int, column: int, ways: float) -> None:
         notes.counts[row, column] += 1
     elif notes.rates[row, column] <= 0:
         s.trail.lost = 1
-    elif notes.power[row]:
-        rate = notes.rates[row, column] / max(ways, 1.0)
-        s.trail.log_weight[0] += notes.power[row] * math.log(rate)
+    else:
+        spread = notes.power[row] * math.log(ways) if ways > 1 else 0.0
+        s.trail.log_weight[0] += notes.logs[row, column] - spread
 
 
 @rule
@@ -72,26 +80,45 @@ def packed(topic: TopicId, date: int, values: Parts) -> int:
 
 
 @rule
-def age_in_log(s: World, log: int, entry: int) -> int:
-    """How many entries came after this one, or NONE if the log lacks it."""
-    for age in range(s.town.logged[log]):
-        if s.notes.logs[log, s.town.logged[log] - 1 - age] == entry:
+def age_of_clue(s: World, seat: Seat, entry: int) -> int:
+    """How many clues a seat has learnt since this one, or NONE if it never did."""
+    count = s.town.learnt[seat]
+    for age in range(min(count, w.MAX_CLUES)):
+        if s.town.clues[seat, (count - 1 - age) % w.MAX_CLUES] == entry:
             return age
     return NONE
 
 
 @rule
-def _log(s: World, log: int, entry: int) -> None:
-    if s.town.logged[log] < w.MAX_CLUES:
-        s.notes.logs[log, s.town.logged[log]] = entry
-        s.town.logged[log] += 1
+def _truth_of(s: World, seat: Seat, entry: int) -> int:
+    """Whether a report is of a seat's clue, in place of one, or of none."""
+    truth = w.BASELESS
+    for place in range(min(s.town.learnt[seat], w.MAX_CLUES)):
+        clue = s.town.clues[seat, place]
+        if clue == entry:
+            return w.TRUE
+        if not (clue ^ entry) >> 8 & 255 and SOURCE[clue & 255] == SOURCE[entry & 255]:
+            truth = w.ALTERED
+    return truth
 
 
 @rule
-def _claim_row(s: World, seat: Seat) -> int:
+def _is_news(s: World, seat: Seat, entry: int) -> bool:
+    count = s.town.reported[seat]
+    for place in range(count):
+        if s.notes.heard[seat, place] == entry:
+            return False
+    if count == w.MAX_REPORTS:
+        return False
+    s.notes.heard[seat, count], s.town.reported[seat] = entry, count + 1
+    return True
+
+
+@rule
+def _claim_row(s: World, seat: Seat, character: CharacterId) -> int:
     standing = s.town.claim[seat] - 1
     kind = 0 if standing == NONE else 1 if standing == s.shown[seat] else 2
-    return w.CLAIMS + 3 * side_of(s, seat) + kind
+    return w.CLAIMS + 3 * _voice_of(s, seat, character) + kind
 
 
 @rule
@@ -109,9 +136,8 @@ def _hear_claim(s: World, seat: Seat, character: CharacterId, aloud: bool) -> No
         column, alike = (w.TAKEN, good & taken) if bit & taken else (w.ABSENT, good & ~taken)
     repeated = town.claimed[seat] & bit
     if seat != s.brief.seat and (town.claim[seat] or not repeated):
-        _habit(
-            s, _claim_row(s, seat), column, 1.0 if repeated else count_bits(alike & others) * 1.0
-        )
+        ways = 1.0 if repeated else count_bits(alike & others) * 1.0
+        _habit(s, _claim_row(s, seat, character), column, ways)
     town.claimed[seat] |= bit
     town.claiming |= 1 << seat
     town.claim[seat] = character + 1 if aloud else town.claim[seat] + 0
@@ -121,7 +147,7 @@ def _hear_claim(s: World, seat: Seat, character: CharacterId, aloud: bool) -> No
 def _end_round(s: World) -> None:
     for seat in range(s.players):
         if s.town.claim[seat] and not has(s.town.claiming, seat) and seat != s.brief.seat:
-            _habit(s, _claim_row(s, seat), w.KEPT, 1.0)
+            _habit(s, _claim_row(s, seat, s.town.claim[seat] - 1), w.KEPT, 1.0)
 
 
 @rule
@@ -177,19 +203,16 @@ def _hear_report(s: World, seat: Seat, topic: TopicId, date: int, said: Parts) -
     town, source, entry = s.town, SOURCE[topic], packed(topic, date, said)
     if seat == s.brief.seat or source == NONE or PARTS[topic, 2] == parts.MARK:
         return
-    if age_in_log(s, SEATS + seat, entry) != NONE:
+    if not _is_news(s, seat, entry):
         return
-    _log(s, SEATS + seat, entry)
     bought = source + 1 == town.lots[max(date - 1, 0)] or source + 1 == town.lots[date]
     basis = 0 if town.claim[seat] == source + 1 else 1 if bought else 2
-    row, column = w.REPORTS + 3 * side_of(s, seat) + basis, w.BASELESS
-    if age_in_log(s, seat, entry) != NONE:
-        _habit(s, row, w.TRUE, 1.0)
+    voice = _voice_of(s, seat, source if date == s.day else NONE)
+    row, column = w.REPORTS + 3 * voice + basis, _truth_of(s, seat, entry)
+    if column == w.TRUE:
+        _habit(s, row, column, 1.0)
         return
-    for place in range(town.logged[seat]):
-        clue = s.notes.logs[seat, place]
-        column = w.ALTERED if SOURCE[clue & 255] == source and clue >> 8 & 255 == date else column
-    _habit(s, row, column, _TOPICS_TO_INVENT * 1.0 if basis == 2 else 1.0)
+    _habit(s, row, column, TOPICS_TO_INVENT * 1.0 if basis == 2 else 1.0)
     _weigh_invention(s, seat, topic, date, said)
 
 
@@ -197,7 +220,12 @@ def _hear_report(s: World, seat: Seat, topic: TopicId, date: int, said: Parts) -
 def overhear(s: World, kind: int, a: int, b: int, c: int, d: int, e: int, f: int) -> None:
     town, history = s.town, s.brief.history
     if kind == events.LEARNT or kind == events.LEARNT_BY_LOT:
-        _log(s, a, packed(b, c, (d, e, f)))
+        town.clues[a, town.learnt[a] % w.MAX_CLUES] = packed(b, c, (d, e, f))
+        town.learnt[a] += 1
+        if TOLD[b] and PARTS[b, 0] >= parts.FIRST_CHARACTER_PART:
+            town.pressed[a] = d + 1
+    elif kind == events.SALE:
+        town.buyers[s.day] = a + 1 if d else town.buyers[s.day] + 0
     elif kind == events.BECAME:
         town.tokens += 1
     elif kind == events.SAID and b == speech.PROMISE:
@@ -225,6 +253,9 @@ def overhear(s: World, kind: int, a: int, b: int, c: int, d: int, e: int, f: int
     elif kind == events.DAWN:
         for seat in range(s.players):
             town.promised[seat] = 0
+    elif kind == events.NIGHTFALL:
+        for seat in range(s.players):
+            town.pressed[seat] = 0
     elif kind == events.LOT:
         town.lots[s.day] = a + 1
     elif kind == events.EXECUTED:
@@ -232,14 +263,28 @@ def overhear(s: World, kind: int, a: int, b: int, c: int, d: int, e: int, f: int
 
 
 @rule
+def _is_outbid(s: World, row: int) -> bool:
+    """Whether a report needs a lot that its speaker has missed, or has no gold left for."""
+    reports = s.notes.reports
+    seat, day = reports[row, w.SPEAKER], reports[row, w.LOT_DAY]
+    if not day or s.shown[seat] == SOURCE[reports[row, w.ENTRY] & 255]:
+        return False
+    if s.trail.cursor > reports[row, w.SOLD_AT]:
+        return bool(s.town.buyers[day] != seat + 1)
+    return bool(s.gold[seat] == 0)
+
+
+@rule
 def foresee(s: World) -> float:
     """A clue may be reported days later. Unless that counts now, worlds that have it die out."""
-    notes, total = s.notes, 0.0
-    for row in range(notes.report_count):
-        seat, entry = notes.reports[row, 2], notes.reports[row, 3]
-        awaited = notes.reports[row, 0] >= s.trail.cursor and notes.reports[row, 1] <= s.day
-        if awaited and age_in_log(s, seat, entry) == NONE:
-            total += notes.if_false[row, believed_team(s, seat)]
+    reports, cursor, total = s.notes.reports, s.trail.cursor, 0.0
+    for row in range(s.notes.report_count):
+        if reports[row, w.HEARD_AT] < cursor:
+            continue
+        if reports[row, w.DUE_AT] < cursor or _is_outbid(s, row):
+            seat, entry = reports[row, w.SPEAKER], reports[row, w.ENTRY]
+            voice = _voice_of(s, seat, SOURCE[entry & 255])
+            total += s.notes.if_heard[row, voice, _truth_of(s, seat, entry)]
     return total
 
 

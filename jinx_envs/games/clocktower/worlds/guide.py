@@ -9,15 +9,17 @@ from numpy.typing import NDArray
 from jinx_envs.engine import Event, View
 from jinx_envs.engine.worlds import trail
 from jinx_envs.engine.worlds.guide import Briefing, Guide
+from jinx_envs.games.clocktower import cast
 from jinx_envs.games.clocktower.model import catalogue, events, speech
 from jinx_envs.games.clocktower.model.terms import NONE, TYPE_NAMES
 from jinx_envs.games.clocktower.worlds import decisions, evidence, messages, storyteller
 from jinx_envs.games.clocktower.worlds.deals import Deals
 from jinx_envs.games.clocktower.worlds.habits import BLIND, Habits, habits_of
-from jinx_envs.games.clocktower.worlds.likings import awaited_reports, likings
+from jinx_envs.games.clocktower.worlds.likings import SECRETIVE, likings, pair_likings
 from jinx_envs.games.clocktower.worlds.reading import Reading
+from jinx_envs.games.clocktower.worlds.reports import awaited, report_notes
 from jinx_envs.games.clocktower.worlds.state import World
-from jinx_envs.games.clocktower.worlds.wishes import forms, tokens, wishes
+from jinx_envs.games.clocktower.worlds.wishes import forms, marks, tokens, wish_notes, wishes
 
 if TYPE_CHECKING:
     from jinx_envs.engine import Game
@@ -45,6 +47,8 @@ class TownGuide(Guide):
 
     def told(self, view: View) -> Sequence[Event]:
         """Words alone were carried aloud by a pass, and in a whisper by trust in the speaker."""
+        if not self.game.free_talk:
+            return view.events
         told, day = [], 0
         for event in view.events:
             day = event["day"] if event.kind == "dawn" else day
@@ -62,26 +66,30 @@ class TownGuide(Guide):
     def brief(self, view: View, summary: Habits | None, leniency: int) -> Briefing:
         habits, setup = summary or BLIND, self.game.options.setup
         reading = Reading(setup, view.seat or 0, self.told(view))
+        reports = awaited(reading, habits)
+        wished, shown = wishes(reading, reports, leniency > 0), tokens(reading, habits.listening)
         notes = {
             **habits.notes(),
-            **wishes(reading, habits.listening, wide=leniency > 0),
-            **awaited_reports(reading, habits),
+            **wish_notes(wished),
+            **report_notes(reading, reports),
             "deciding": view.deciding,
+            "secretive": reading.set_of(cast.NUMBERS[each] for each in SECRETIVE),
             "leeway": [max(habits.leeway, _LEEWAY if leniency > 1 else 0.0)],
             "forms": forms(),
-            "tokens": tokens(reading, habits.listening),
+            "tokens": shown,
         }
         overheard = evidence.NOTED | (evidence.WEIGHED if habits.listening else 0)
+        deals = Deals(setup, likings(reading, habits, reports), pair_likings(reading, habits))
         settings = {"notes": notes, "brief": {"overheard": overheard}}
-        return Briefing(reading.cuts, settings, Deals(setup, likings(reading, habits)))
+        return Briefing(reading.cuts, settings, deals, marks(reading, wished, tuple(shown)))
 
-    def agrees(self, earlier: Briefing, view: View, later: Briefing) -> bool:
-        """So it is while nothing new has been heard of the past, as through a day's votes."""
-        before, after = earlier.settings["notes"], later.settings["notes"]
-        same = all(
-            np.array_equal(before[key], after[key]) for key in ("wishes", "tokens", "leeway")
-        )
-        return view.deciding and same and len(earlier.cuts) == len(later.cuts)
+    def unread(self, record: np.dtype[np.void]) -> list[tuple[int, int]]:
+        """No rule reads a view's bits, and a small game fills few of its numbers."""
+        fields: Any = record.fields
+        views, start = fields["views"][:2]
+        bits, numbers, end = (start + views.fields[x][1] for x in ("bits", "numbers", "declared"))
+        used = self.game.players * self.game.settings()["plan"]["number_count"]
+        return [(bits, numbers), (numbers + used, end)]
 
     def questions(self) -> list[str]:
         script = [catalogue.CHARACTERS[each].id for each in self.game.options.setup.script]

@@ -4,105 +4,112 @@ An agent's own probabilities will not serve. They hang on its style and memory, 
 so almost every world would get a weight of 0. Its habits are counted from its games instead.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from os import PathLike
 from typing import Any
 
 import numpy as np
 
-from jinx_envs.engine import MAX_SEATS, Game
+from jinx_envs.engine import Game
 from jinx_envs.engine.jit.program import JIT
 from jinx_envs.engine.runtime.batch import Batch
 from jinx_envs.engine.runtime.policy import Actor
-from jinx_envs.engine.runtime.table import Table
-from jinx_envs.engine.worlds.guide import Briefing, hint_settings
-from jinx_envs.engine.worlds.replayer import Replayer
+from jinx_envs.engine.worlds.guide import Briefing, Wholes
+from jinx_envs.engine.worlds.replayer import Replayer, no_deals
 from jinx_envs.engine.worlds.trail import SLOTS, Reals
-from jinx_envs.games.clocktower.storyteller import kinds
 from jinx_envs.games.clocktower.worlds import state as w
 from jinx_envs.games.clocktower.worlds.evidence import NOTED, WEIGHED
 
 _SEAT_GAMES = 30_000  # over the square of the seats: how many games are counted
 _SLIP = 0.004  # the least rate of anything, since real players are not the model
-# By the first row of each family: how many columns it uses, and how far it counts. Opinions mostly
-# echo the claims and reports that are already counted, and each other.
+# By the first row of each family: how many columns it uses.
 _FAMILIES = {
-    w.CLAIMS: (5, 1.0),
-    w.REPORTS: (3, 1.0),
-    w.STANCES: (4, 0.5),
-    w.VOTES: (2, 0.4),
-    w.FRAMED: (3, 1.0),
-    w.EXECUTEE: (2, 1.0),
-    w.COUNTED: (4, 1.0),
-    w.NAMED: (3, 1.0),
+    **{w.CLAIMS: 5, w.REPORTS: 3, w.STANCES: 4, w.VOTES: 2},
+    **{w.FRAMED: 3, w.EXECUTEE: 2, w.COUNTED: 4, w.NAMED: 3},
 }
+# Opinions repeat each other, so each counts by a power below 1. And when good seats turn on someone,
+# they mostly echo claims and reports that are already counted, so a share of that is taken out.
+_OPINIONS = {w.STANCES: (0.5, 0.0), w.VOTES: (0.4, 0.0)}
 
 
 @dataclass(frozen=True, eq=False)
 class Habits:
     rates: Reals
-    """By the rows and columns that `worlds.state` lists."""
-    power: Reals
-    """How far each row counts: at 0, only a rate of 0 does."""
+    """By the rows and columns that `worlds.state` lists. A rate of 0 rules a world out."""
     listening: bool = True
     leeway: float = 0.0
     """How often the Storyteller gives any legal answer, in place of its default."""
+    opinionated: bool = True
+    """Whether stances and votes are evidence."""
+
+    @cached_property
+    def _tempered(self) -> tuple[Reals, Reals]:
+        logs, power = np.log(np.maximum(self.rates, 1e-300)), np.ones(w.ROWS)
+        for first, (weight, echo) in _OPINIONS.items():
+            rows = slice(first, first + 4 * len(w.SIDES))
+            echoed = np.tile(logs[rows][:4], (len(w.SIDES), 1))
+            logs[rows] = self.opinionated * weight * (logs[rows] - echo * echoed)
+            power[rows] = self.opinionated * weight * (1 - echo)
+        return logs, power
+
+    @property
+    def logs(self) -> Reals:
+        """What each deed adds to the log of a world's weight."""
+        return self._tempered[0]
+
+    @property
+    def power(self) -> Reals:
+        """By row: how far it counts that the deed could have been done in several ways."""
+        return self._tempered[1]
 
     def notes(self) -> dict[str, Any]:
-        return {"rates": self.rates, "power": self.power}
+        return {"rates": self.rates, "logs": self.logs, "power": self.power}
 
 
 def _truthful() -> Habits:
+    """A liar's words are all equally likely, which keeps it on a par with an honest seat."""
     rates = np.ones((w.ROWS, w.COLUMNS))
     rates[w.CLAIMS : w.CLAIMS + 3, [w.ABSENT, w.TAKEN, w.WICKED]] = 0
     rates[w.REPORTS : w.REPORTS + 3, [w.ALTERED, w.BASELESS]] = 0
-    return Habits(rates, np.zeros(w.ROWS), leeway=0.3)
+    rates[w.COUNTED : w.NAMED] = 0.4
+    rates[w.QUESTIONS, 1] = 0.02  # or a seat would always ask at its first chance
+    return Habits(rates, leeway=0.5, opinionated=False)
 
 
-BLIND = Habits(np.ones((w.ROWS, w.COLUMNS)), np.zeros(w.ROWS), listening=False)
+BLIND = Habits(np.ones((w.ROWS, w.COLUMNS)), listening=False, opinionated=False)
 TRUTHFUL = _truthful()
 _COUNTED: dict[tuple[str, str], Habits] = {}
 
 
-def _games(game: Game[Any], agent: Any, count: int) -> Iterator[Table]:
-    """Finished games with the agent in every seat."""
-    batch = Batch(game, count, seed=0)
-    step, actor, seeds = batch.reset(), Actor(batch, agent), batch.seeds()
-    playing, played = np.ones(count, bool), []
-    while playing.any():
-        played.append(np.zeros(count, np.int64))
-        played[-1][playing] = actor.act(step, playing)
-        step = batch.step(played[-1], playing)
-        playing &= ~step.ended
-    table = Table(game)
-    for seed, actions in zip(seeds.tolist(), np.transpose(played).tolist(), strict=True):
-        table.reset(seed)
-        for action in filter(None, actions):
-            table.play(table.seat, action)
-        yield table
+def played_out(game: Game[Any], agent: Any, seeds: Wholes) -> list[Wholes]:
+    """The actions of a game for each seed, with the agent in every seat."""
+    batch, games, played = Batch(game, len(seeds)), np.arange(len(seeds)), []
+    step, actor = batch.reset(seeds=seeds), Actor(batch, agent)
+    seen = step.seat, step.observation, step.action_mask
+    while len(games):
+        played.append(np.zeros(len(seeds), np.int64))
+        played[-1][games] = actions = actor.choose(games, *seen)
+        step = batch.step_games(games, actions)
+        going: Any = ~step.ended if step.ended.any() else slice(None)
+        games, seen = games[going], (step.seat[going], step.observation[going], step.action_mask[going])
+    return [actions[actions > 0] for actions in np.transpose(played)]
 
 
 def _count(game: Game[Any], agent: Any) -> Habits:
     settings = {"notes": BLIND.notes(), "brief": {"overheard": NOTED | WEIGHED}}
     watcher = Replayer(game, None, Briefing([0], settings), JIT)
-    for table in _games(game, agent, _SEAT_GAMES // game.players**2):
-        answers = defaultdict(list)
-        for kind, _, answer in table.chances():
-            answers[MAX_SEATS + kind].append(answer)
-        watcher.configure({"brief": hint_settings(answers)})
-        deal, keys = np.array(answers[MAX_SEATS + kinds.SEATING]), np.zeros((1, SLOTS), np.int64)
-        watcher.enter(deal, keys, [action for _, action in table.decisions])
+    seeds = np.arange(_SEAT_GAMES // game.players**2)
+    for seed, actions in zip(seeds, played_out(game, agent, seeds), strict=True):
+        watcher.enter(no_deals(1)[0], np.full((1, SLOTS), seed, np.int32), actions)
+        if watcher.states[0].trail.steps != len(actions):
+            raise RuntimeError(f"the sampler's stand-ins changed the game of seed {seed}")
     counts, blind = watcher.states[0].notes.counts, watcher.states[0].notes.blind
-    rates, power = (counts + 1) / (blind + 1), np.zeros(w.ROWS)
-    for (first, (columns, weight)), stop in zip(
-        _FAMILIES.items(), [*_FAMILIES, w.BIDS][1:], strict=True
-    ):
+    rates = (counts + 1) / (blind + 1)
+    for (first, columns), stop in zip(_FAMILIES.items(), [*_FAMILIES, w.BIDS][1:], strict=True):
         rows = counts[first:stop]
         rates[first:stop] = _SLIP + (rows + 0.5) / (rows.sum(1, keepdims=True) + 0.5 * columns)
-        power[first:stop] = weight
-    return Habits(rates, power)
+    return Habits(rates)
 
 
 def habits_of(game: Game[Any], model: Any) -> Habits:

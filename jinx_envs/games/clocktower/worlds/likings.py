@@ -1,24 +1,34 @@
 """Rough guesses at what a whole history will favour, for use halfway. The weights undo them."""
 
 from collections.abc import Iterator
-from math import comb
 from typing import Any
 
 import numpy as np
 
 from jinx_envs.engine.worlds.trail import Reals
 from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower.model import parts, speech
-from jinx_envs.games.clocktower.model.catalogue import ALWAYS_DRUNK, BELIEVES, TYPE_BIT, TYPE_OF
-from jinx_envs.games.clocktower.model.terms import DEMON, MINION, NONE, USUAL_MINIONS, Seat
+from jinx_envs.games.clocktower.model import meaning, on, speech
+from jinx_envs.games.clocktower.model.catalogue import (
+    ALWAYS_DRUNK,
+    BELIEVES,
+    GRANTS,
+    TYPE_BIT,
+    TYPE_OF,
+)
+from jinx_envs.games.clocktower.model.terms import DEMON, MINION, NONE, USUAL_MINIONS
 from jinx_envs.games.clocktower.worlds import state as w
-from jinx_envs.games.clocktower.worlds.evidence import packed
+from jinx_envs.games.clocktower.worlds.deals import sides_of
 from jinx_envs.games.clocktower.worlds.habits import Habits
 from jinx_envs.games.clocktower.worlds.reading import CHARACTER_PARTS, SEAT_PARTS, Reading
+from jinx_envs.games.clocktower.worlds.reports import Report
 
 _NEVER, _HARDLY = 1e-9, 1e-4
 _UNMASKING = ("lunatic", "exorcist warning", "evil twin sibling")  # each names its ability's owner
+SECRETIVE = ("mutant",)
+"""The good characters that are punished for saying what they are."""
 _SPARE_TOKENS = 8  # roughly how many a Drunk might be shown
+_LAST_WORDS = 4  # events, at the most, between a fatal death and the end
+_SOMEWHAT = 0.8  # how well a real clue fits a report, beside a made-up one
 Factor = tuple[int, Any, Any]  # from which event on, for which seats, and for each character
 
 
@@ -53,49 +63,99 @@ def _of_own_knowledge(r: Reading, script: Any) -> Iterator[Factor]:
             if event["character"] != NONE:
                 changed = _HARDLY if night == 1 else 0.01
                 yield 0, event["about"], np.where(script == event["character"], 1.0, changed)
-    for at, seat in r.deaths:
-        yield at, seat, np.where(types == DEMON, 0.4, 1.0)
 
 
-def _of_claims(r: Reading, script: Any, habits: Habits) -> Iterator[Factor]:
-    """Each seat's latest claim counts, in place of any before it."""
-    rates, good = habits.rates, TYPE_OF[script] < MINION
-    absent = max(good.sum() - r.setup.players + USUAL_MINIONS[r.setup.players] + 1, 1)
-    honest, lying = rates[w.CLAIMS, w.OWN], rates[w.CLAIMS, w.ABSENT] / absent
-    lying *= rates[w.CLAIMS + 2, w.KEPT]
-    faking = 0.7 * rates[w.CLAIMS + 3 * w.MINION_SIDE, w.ABSENT] / absent
-    earlier: dict[Seat, Any] = {}
-    for at, seat, character in r.claims:
-        now = np.where(good, honest * _believers(script, character) + lying, faking) + _NEVER
-        yield at, seat, now / earlier.get(seat, 1.0)
-        earlier[seat] = now
+def _of_fates(r: Reading, script: Any) -> Iterator[Factor]:
+    """A game seldom outlives its Demon, and few abilities kill on the spot."""
+    demons, ended = TYPE_OF[script] == DEMON, r.length if r.over else np.inf
+    for at, seat, at_night in r.deaths:
+        if at < ended - _LAST_WORDS:
+            yield at, seat, np.where(demons, 0.4 if at_night else 0.15, 1.0)
+    for at, event in r.struck:
+        seat, target = event.values.values()
+        shot, day = event.kind == "shot", int(np.searchsorted([*r.dawns.values()], at))
+        hooks = list((on.shot if shot else on.nomination).hooks)
+        if r.lots.get(day) not in hooks:
+            yield at, seat if shot else target, np.where(np.isin(script, hooks), 1.0, 0.01)
 
 
-def likings(r: Reading, habits: Habits) -> Reals:
-    """Their logs, by segment, seat and place on the script."""
+def _voices(script: Any) -> Any:
+    secretive = np.isin(script, [cast.NUMBERS[each] for each in SECRETIVE])
+    return np.where(secretive, w.PRESSED, sides_of(script))
+
+
+def _shown(r: Reading, script: Any) -> Any:
+    """The token that each seat would have with each character. A Drunk's is its last claim."""
+    shown = np.tile(script, (r.setup.players, 1))
+    for _, seat, character in r.claims:
+        shown[seat] = np.where(BELIEVES[script] & TYPE_BIT[character], character, script)
+    return shown
+
+
+def _of_talk(r: Reading, script: Any, habits: Habits, reports: list[Report]) -> Iterator[Factor]:
+    """As `evidence` weighs claims, and the reports that only a seat's own character explains."""
+    voices, shown = _voices(script), _shown(r, script)
+    good, players = TYPE_OF[script] < MINION, r.setup.players
+    absent = max(good.sum() - players + USUAL_MINIONS[players] + 1, 1)
+    # A seat may since have become another character, or be made to say that it has.
+    changing = any(each in meaning.RENEWS and not meaning.RENEWS[each].needs_death for each in script)
+    floor = 0.01 / absent if changing else _NEVER
+    yield 0, slice(None), np.where(shown == script, 1.0, 1 / _SPARE_TOKENS)
+    rows, kept = np.tile(w.CLAIMS + 3 * voices, (players, 1)), np.ones(shown.shape)
+    claims, standing, named = r.claims[::-1], {}, set()
+    for end in [*r.rounds, r.length]:
+        claiming = []
+        while claims and claims[-1][0] < end:
+            at, seat, character = claims.pop()
+            if standing.get(seat) == character:
+                continue
+            rates, own = habits.rates[rows[seat]], shown[seat] == character
+            lie = rates[:, w.ABSENT if TYPE_OF[character] < MINION else w.WICKED]
+            lie = lie if (seat, character) in named else lie / absent
+            if seat in standing or (seat, character) not in named:
+                yield at, seat, np.where(own, rates[:, w.OWN], lie) + floor
+            named.add((seat, character))
+            claiming.append(seat)
+            if r.aloud(at):
+                standing[seat], rows[seat] = character, w.CLAIMS + 3 * voices + 2 - own
+                kept[seat] = habits.rates[rows[seat], w.KEPT]
+        if end < r.length:
+            factor = kept.copy()
+            factor[claiming] = 1
+            yield end, slice(None), factor
+    for report in reports:
+        if not report.lot_day and not report.clue.form.told:
+            logs, own = report.if_heard, shown[report.clue.seat] == report.clue.form.source
+            own = own | (GRANTS[script] != 0)
+            factor = np.where(own, _SOMEWHAT, np.exp(logs[voices, w.BASELESS]) + floor)
+            yield report.due_at, report.clue.seat, factor
+
+
+def likings(r: Reading, habits: Habits, reports: list[Report]) -> Reals:
+    """Their logs, by the segment that tells of them, the seat and the place on the script."""
     script = np.array(r.setup.script)
+    factors = [*_of_own_knowledge(r, script), *_of_fates(r, script)] if r.tokens else []
+    factors += _of_talk(r, script, habits, reports) if habits.listening else ()
     logs = np.zeros((len(r.cuts), r.setup.players, len(script)))
-    factors = [*_of_own_knowledge(r, script)] if r.tokens else []
-    factors += _of_claims(r, script, habits) if habits.listening else ()
     for at, seats, factor in factors:
-        logs[np.searchsorted(r.cuts, at, "right") :, seats] += np.log(factor)
+        logs[r.segment_of(at), seats] += np.log(factor)
     return logs
 
 
-def awaited_reports(r: Reading, habits: Habits) -> dict[str, Any]:
-    """The fields of `Notes` by which `evidence.foresee` guesses what each report will weigh."""
-    rows, logs, heard = [], [], set()
-    for clue in r.reports[: w.MAX_WISHES] if habits.listening else ():
-        key = (clue.seat, packed(clue.topic, clue.date, clue.values))
-        if key not in heard and parts.MARK not in clue.form.parts:
-            heard.add(key)
-            rows.append((clue.at, clue.date + clue.form.by_day, *key))
-            seats = len(clue.of(SEAT_PARTS))
-            ways = comb(r.setup.players - 1, seats) * 2.5 ** (len(clue.form.parts) - seats)
-            false = max(habits.rates[w.REPORTS, w.BASELESS], _NEVER)
-            logs.append(np.log([false, 1.0]) - habits.power[w.REPORTS] * np.log(ways))
-    return {
-        "report_count": len(rows),
-        "reports": np.array(rows, np.int64).reshape(-1, 4),
-        "if_false": np.array(logs).reshape(-1, 2),
-    }
+def pair_likings(r: Reading, habits: Habits) -> Reals:
+    """The same for stances and votes: by segment, seat, target, and the sides of those two."""
+    players, sides = r.setup.players, np.array(w.SIDES)
+    logs = np.zeros((len(r.cuts), players, players, len(sides), len(sides)))
+    for opinions in (r.stances, r.votes) if habits.opinionated else ():
+        table = np.array([each for each in opinions if each.seat != each.target], np.int64)
+        at, seat, target, deed, living = table.reshape(-1, 5).T[..., None, None]
+        if opinions is r.votes:
+            added = habits.logs[w.VOTES + 4 * sides[:, None] + sides, deed]
+        else:
+            rows, minions = w.STANCES + 4 * sides[:, None] + deed, USUAL_MINIONS[players]
+            good = living - 1 - minions - (sides[:, None] == w.GOOD_SIDE)
+            ways = np.where(sides == w.GOOD_SIDE, good, np.where(sides == w.MINION_SIDE, minions, 1))
+            added = habits.logs[rows, sides] - habits.power[rows] * np.log(np.maximum(ways, 1))
+        segments = np.searchsorted(r.cuts, at.ravel(), "right")
+        np.add.at(logs, (segments, seat.ravel(), target.ravel()), added)
+    return logs

@@ -24,7 +24,8 @@ def _hasty_announce(s: World, kind: int, first: int, second: int, third: int, fo
 def _hasty_say(
     s: World, seat: Seat, listener: Seat, topic: TopicId, date: int, said: Parts
 ) -> None:
-    if s.brief.hasty and listener == NONE and said[1] == NONE:  # so no parts need sorting
+    in_order = seat != s.brief.seat or said[1] == NONE  # another's parts come from the history
+    if s.brief.hasty and listener == NONE and in_order:
         tell(s, all_seats(s.players), events.SAID, seat, topic, date, said[0], said[1], said[2])
     else:
         _say(s, seat, listener, topic, date, said)

@@ -12,12 +12,14 @@ from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import MAX_TOPICS, SEATS, CharacterSet, Seat
 
 DAYS = 52  # the longest game, and room at both ends
-MAX_WISHES, MAX_CLUES = 8192, 128
+MAX_WISHES, MAX_REPORTS = 8192, 128  # in all, and from each seat
+MAX_CLUES = 24  # a seat's latest, against which its reports are checked
 
 # A wish favours some answers to the choices that it matches. These are its columns.
 CHOOSER, ABILITY, CHOICE, FAVOURED, TRUST, IF_GOOD = range(6)
 ANY = -2  # chooser or ability
 PER_MILLE = 1000
+NO_PICK = 61  # a pass, among the answers that a seat may give
 # A wish's choice is a kind of the Storyteller's, or one of these forms.
 (
     NO_FORM, TOLD_SEAT, TOLD_CHARACTER, TOLD_NUMBER, TOLD_ANSWER,
@@ -27,14 +29,19 @@ PER_MILLE = 1000
 # How a seat counts, to itself, and what its target is to it.
 SIDES = GOOD_SIDE, MINION_SIDE, DEMON_SIDE = range(3)
 SELF, DEAD, PASSED = 3, 4, 5
+# How a seat speaks: as one of those sides, or as a good one whom the rules press to lie.
+PRESSED, VOICES = 3, 4
+
+# A report that is still to be heard has these columns. The first three are places in the history.
+HEARD_AT, DUE_AT, SOLD_AT, SPEAKER, ENTRY, LOT_DAY = range(6)
 
 # The table of habits has a row for each situation, and a column for each thing then done.
 COLUMNS, _TOPICS = 10, MAX_TOPICS + 1
-CLAIMS = 0  # by side, and by whether its standing claim is none, its own character or another
+CLAIMS = 0  # by voice, and by whether its standing claim is none, its own character or another
 OWN, ABSENT, TAKEN, WICKED, KEPT = range(5)
-REPORTS = CLAIMS + 9  # by side, and by whether its claim, a lot or nothing explains the topic
+REPORTS = CLAIMS + 3 * VOICES  # by voice, and by what explains the topic: claim, lot or nothing
 TRUE, ALTERED, BASELESS = range(3)
-STANCES = REPORTS + 9  # by side, and by deed; a column for each kind of target
+STANCES = REPORTS + 3 * VOICES  # by side, and by deed; a column for each kind of target
 SUSPECTS, TRUSTS, NOMINATES, SHOOTS = range(4)
 VOTES = STANCES + 12  # by side, and by kind of target
 FRAMED = VOTES + 12  # whom a false report names, by which way it leans
@@ -66,7 +73,11 @@ class Town:
     claimed: Annotated[Ints, SEATS]  # all so far, aloud or not
     promised: Annotated[Ints, SEATS, np.int8]  # today's bid, plus 1
     stances: Annotated[Ints, SEATS, 4, np.int16]
-    logged: Annotated[Ints, 2 * SEATS, np.int16]  # the lengths of `Notes.logs`
+    pressed: Annotated[Ints, SEATS, np.int16]  # what an ability has told it to be today, plus 1
+    learnt: Annotated[Ints, SEATS, np.int16]  # how many clues
+    clues: Annotated[Ints, SEATS, MAX_CLUES]  # a ring
+    reported: Annotated[Ints, SEATS, np.int16]  # the lengths of `Notes.heard`
+    buyers: Annotated[Ints, DAYS, np.int8]  # plus 1
     lots: Annotated[Ints, DAYS, np.int16]  # plus 1
     executed: Annotated[Ints, DAYS, np.int8]  # plus 1
 
@@ -76,22 +87,24 @@ class Notes:
     """What the guide has prepared."""
 
     deciding: int  # whether the seat owes a decision at the end of its history
+    secretive: CharacterSet  # good, but punished for saying what they are
     leeway: Annotated[Reals, 1, np.float64]  # how often the Storyteller picks any legal answer
     forms: Annotated[Ints, MAX_KINDS, np.int8]
     tokens: Annotated[Ints, SEATS]  # favoured for a seat that is shown a false one
     first_wish: Annotated[Ints, 2 * DAYS + 1, np.int32]  # of the deal, night 1, day 1 and so on
     wishes: Annotated[Ints, MAX_WISHES, 6]
     report_count: int
-    reports: Annotated[Ints, MAX_WISHES, 4]  # place in the history, day due, seat and content
-    if_false: Annotated[Reals, MAX_WISHES, 2, np.float64]  # a log for each, by the seat's team
+    reports: Annotated[Ints, MAX_WISHES, 6]
+    if_heard: Annotated[Reals, MAX_WISHES, VOICES, 3, np.float64]  # logs, by how true it is
     rates: Annotated[Reals, ROWS, COLUMNS, np.float64]
-    power: Annotated[Reals, ROWS, np.float64]
+    logs: Annotated[Reals, ROWS, COLUMNS, np.float64]  # what each public deed adds to the weight's
+    power: Annotated[Reals, ROWS, np.float64]  # how far the number of ways to do it counts
     # A spectator's replay of a real game counts its habits, and what blind play would give.
     counts: Annotated[Reals, ROWS, COLUMNS, np.float64]
     blind: Annotated[Reals, ROWS, COLUMNS, np.float64]
     # Working space.
     columns: Annotated[Ints, 64, np.int8]
-    logs: Annotated[Ints, 2 * SEATS, MAX_CLUES]  # each seat's clues, and then its reports
+    heard: Annotated[Ints, SEATS, MAX_REPORTS]  # each seat's reports: the same in every world
 
 
 @dataclass

@@ -6,7 +6,6 @@ from jinx_envs.engine import MAX_SEATS, count_bits, has, lowest_bit, rule
 from jinx_envs.engine.worlds.trail import (
     SPECTATOR,
     draw_answer,
-    next_hint,
     original,
     record,
     slot_of,
@@ -21,7 +20,11 @@ from jinx_envs.games.clocktower.worlds import state as w
 from jinx_envs.games.clocktower.worlds.state import World
 
 _SURE = 0.98
+# A spectator replays a real game from its seed, so it leaves the Storyteller alone.
 _pick = original(choices.pick)
+_real_leaning = original(choices.choose_leaning)
+_real_public = original(choices.choose_in_public)
+_real_lot = original(choices.choose_lot)
 _at_night = original(hooks.at_night)
 _by_day = original(hooks.by_day)
 _on_arrival = original(hooks.on_arrival)
@@ -36,6 +39,7 @@ def draw_as_wished(
     wishes = notes.wishes
     for row in range(notes.first_wish[moment], notes.first_wish[moment + 1]):
         fits = wishes[row, w.CHOICE] == kind or wishes[row, w.CHOICE] == form
+        fits = fits and wishes[row, w.FAVOURED] & legal != 0
         fits = fits and (wishes[row, w.CHOOSER] == w.ANY or wishes[row, w.CHOOSER] == chooser)
         fits = fits and (wishes[row, w.ABILITY] == w.ANY or wishes[row, w.ABILITY] == ability)
         if fits and not (wishes[row, w.IF_GOOD] and has(s.evil, chooser)):
@@ -70,7 +74,7 @@ def _seat(s: World, legal: int) -> int:
 
 @rule
 def _pick_spare(s: World, members: int) -> int:
-    if s.town.seated:
+    if s.town.seated or s.brief.seat == SPECTATOR:
         return _pick(s, members)
     weigh(s, 1 / count_bits(members))
     return lowest_bit(choices.prefer(members & ~s.town.wanted, members))
@@ -89,8 +93,6 @@ def _answer(s: World, kind: int, legal: int) -> int:
         return draw_answer(s, slot, legal, 2 if outsiders & ~town.dealt else 1, 1.0)
     if not town.seated:
         return draw_answer(s, slot, legal, 1 << count_bits(outsiders), _SURE)
-    if s.brief.seat == SPECTATOR:
-        return next_hint(s, MAX_SEATS + kind)
     if town.tokens < s.players and (kind == kinds.DRUNK_TOKEN or kind == kinds.FALSE_TOKEN):
         return draw_answer(s, slot, legal, s.notes.tokens[town.tokens], _SURE)
     slot = slot_of(town.ability - 1) if town.ability else slot
@@ -116,16 +118,22 @@ def _lean(s: World, kind: int, legal: int, usual: int, rare: int, one_in: int) -
 
 @rule
 def _choose_leaning(s: World, kind: int, legal: int, usual: int, rare: int, one_in: int) -> int:
+    if s.brief.seat == SPECTATOR:
+        return _real_leaning(s, kind + 0, legal + 0, usual + 0, rare + 0, one_in + 0)
     return _lean(s, kind + 0, legal + 0, usual + 0, rare + 0, one_in + 0)
 
 
 @rule
 def _choose_fixed(s: World, kind: int, legal: int, usual: int) -> int:
+    if s.brief.seat == SPECTATOR:
+        return usual + 0
     return _lean(s, kind + 0, legal | 1 << usual, 1 << usual, 0, 0)
 
 
 @rule
 def _choose_drawn(s: World, kind: int, legal: int, drawn: int) -> int:
+    if s.brief.seat == SPECTATOR:
+        return drawn + 0
     rest, total = legal, 0.0
     while rest:
         total += s.weights[lowest_bit(rest) % 16]
@@ -146,7 +154,9 @@ def _next_heard(s: World) -> int:
 
 @rule
 def _choose_in_public(s: World, kind: int, legal: int, occasion: int) -> int:
-    heard = next_hint(s, MAX_SEATS + kind) if s.brief.seat == SPECTATOR else _next_heard(s)
+    if s.brief.seat == SPECTATOR:
+        return _real_public(s, kind + 0, legal + 0, occasion + 0)
+    heard = _next_heard(s)
     fits = 0 <= heard < s.players and has(legal, heard)
     return record(s, MAX_SEATS + kind, heard if fits else lowest_bit(legal))
 
@@ -155,8 +165,7 @@ def _choose_in_public(s: World, kind: int, legal: int, occasion: int) -> int:
 def _choose_lot(s: World) -> int:
     plan, stream = s.plan, MAX_SEATS + kinds.LOT
     if s.brief.seat == SPECTATOR:
-        answer = next_hint(s, stream)
-        return answer if plan.lots else wide_member(plan.for_sale, answer)
+        return _real_lot(s)
     if s.brief.history[s.trail.cursor, 0] != events.LOT:
         s.trail.lost = 1
         return wide_member(plan.for_sale, 0)

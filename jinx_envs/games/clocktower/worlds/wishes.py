@@ -4,20 +4,22 @@ A wish only makes some answers likelier to be tried, and the weights undo that. 
 missing one costs time, and never a world. That is why a few may name characters.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from jinx_envs.games.clocktower import cast
-from jinx_envs.games.clocktower.model import catalogue, parts, speech
+from jinx_envs.games.clocktower.model import catalogue, meaning, parts, speech
 from jinx_envs.games.clocktower.model.terms import DEMON, GOLD, NONE, Seat, set_of
 from jinx_envs.games.clocktower.storyteller import kinds
 from jinx_envs.games.clocktower.worlds import state as w
 from jinx_envs.games.clocktower.worlds.reading import CHARACTER_PARTS, SEAT_PARTS, Clue, Reading
+from jinx_envs.games.clocktower.worlds.reports import Report
 
-SURE, LIKELY, MAYBE = 0.97, 0.85, 0.5
+SURE, LIKELY, MAYBE, PERHAPS = 0.97, 0.85, 0.5, 0.25
+_PASS = 1 << w.NO_PICK
 _KINDS = {name: kind for kind, name in enumerate(kinds.KINDS)}
 _MARKED_BY = {
     parts.IS_POISONED: "poisoner pukka lleech",
@@ -26,8 +28,6 @@ _MARKED_BY = {
     parts.IS_MASTER: "butler",
     parts.IS_DRUNK: "sailor sweetheart puzzlemaster",
 }
-_KILLERS = "assassin godfather gossip gambler"  # by night, beside the Demons
-_CHANGERS = "pithag barber snakecharmer fanggu"
 
 
 class Wish(NamedTuple):
@@ -80,9 +80,20 @@ def _of_clue(r: Reading, clue: Clue, trust: float) -> Iterator[Wish]:
         favoured[w.TOLD_SEAT] = 1 << clue.seat
     if clue.topic in r.setup.questions:
         question = 1 << r.setup.questions.index(clue.topic)
-        yield Wish(moment, chooser, w.ANY, w.QUESTION_ASKED, question, MAYBE, hearsay)
+        yield Wish(moment, chooser, w.ANY, w.QUESTION_ASKED, question, LIKELY, hearsay)
     for choice, answers in favoured.items():
         yield Wish(moment, chooser, form.source, choice, answers, trust, hearsay)
+
+
+def _of_waiting(clue: Clue) -> Iterator[Wish]:
+    """An ability that is used once was not used before."""
+    form = clue.form
+    for moment in range(1 + form.by_day, _night(clue.date), 2):
+        if form.by_day:
+            yield Wish(moment, clue.seat, w.ANY, w.QUESTION_ASKED, _PASS, SURE, True)
+        elif form.targets & parts.OPTIONAL:
+            for choice in (w.PICKED_SEAT, w.PICKED_CHARACTER):
+                yield Wish(moment, clue.seat, form.source, choice, _PASS, SURE, True)
 
 
 def _of_briefing(r: Reading) -> Iterator[Wish]:
@@ -111,6 +122,8 @@ def _marked(r: Reading, night: int, mark: int) -> int:
 
 
 def _of_grimoire(r: Reading, night: int) -> Iterator[Wish]:
+    if night not in r.grimoires:
+        return
     moment, herrings = _night(night), _marked(r, night, parts.IS_RED_HERRING)
     for mark, ids in _MARKED_BY.items():
         for ability in _abilities(ids):
@@ -123,23 +136,33 @@ def _of_grimoire(r: Reading, night: int) -> Iterator[Wish]:
 
 def _of_fates(r: Reading, night: int, wide: bool) -> Iterator[Wish]:
     moment, slain = _night(night), set_of(*r.slain.get(night, ()))
-    pukka, witch, professor, shabaloth = _abilities("pukka witch professor shabaloth")
+    pukka, po, witch, advocate = _abilities("pukka po witch devilsadvocate")
     tomorrow, revived = set_of(*r.slain.get(night + 1, ())), set_of(*r.revived.get(night, ()))
+    fallen, spared = set_of(*r.fallen.get(night, ())), set_of(*r.spared(night))
+    harmless = r.dead.get(night, 0) | _PASS if night in r.dawns else 0
     yield Wish(moment, w.ANY, pukka, w.PICKED_SEAT, tomorrow, LIKELY)
-    yield Wish(moment, w.ANY, witch, w.PICKED_SEAT, set_of(*r.fallen.get(night, ())), MAYBE)
-    yield Wish(moment, w.ANY, professor, w.PICKED_SEAT, revived, LIKELY)
-    yield Wish(moment, w.ANY, shabaloth, w.TOLD_SEAT, revived or 1 << kinds.ZERO, LIKELY)
+    yield Wish(moment, w.ANY, po, w.PICKED_SEAT, _PASS * (tomorrow.bit_count() > 1), MAYBE)
+    yield Wish(moment, w.ANY, witch, w.PICKED_SEAT, fallen, LIKELY)
+    yield Wish(moment, w.ANY, advocate, w.PICKED_SEAT, spared, LIKELY)
     for ability in r.setup.abilities:
-        if catalogue.TYPE_OF[ability] == DEMON and ability != pukka:
-            yield Wish(moment, w.ANY, ability, w.PICKED_SEAT, slain, LIKELY)
-    for ability in _abilities(_KILLERS):
-        for choice in (w.PICKED_SEAT, w.TOLD_SEAT):
-            yield Wish(moment, w.ANY, ability, choice, slain, LIKELY if wide else MAYBE)
+        if ability in meaning.RAISES and catalogue.TYPE_OF[ability] != DEMON:
+            yield Wish(moment, w.ANY, ability, w.PICKED_SEAT, revived, LIKELY)
+        if ability in meaning.RAISES:
+            yield Wish(moment, w.ANY, ability, w.TOLD_SEAT, revived or 1 << kinds.ZERO, LIKELY)
+        if catalogue.TYPE_OF[ability] == DEMON and ability != pukka and night > 1:
+            yield Wish(moment, w.ANY, ability, w.PICKED_SEAT, slain, LIKELY if wide else 0.92)
+            yield Wish(moment, w.ANY, ability, w.PICKED_SEAT, harmless, PERHAPS)
+        elif ability in meaning.KILLS_BY_NIGHT:
+            trust = MAYBE if slain.bit_count() > 1 else PERHAPS
+            yield Wish(moment, w.ANY, ability, w.TOLD_SEAT, slain, LIKELY)
+            yield Wish(moment, w.ANY, ability, w.PICKED_SEAT, slain | harmless, LIKELY if wide else trust)
+    if wide:  # whatever the ability, it may be what marked out these seats
+        yield Wish(moment, w.ANY, w.ANY, w.PICKED_SEAT, slain | revived | fallen | spared, PERHAPS)
 
 
 def _of_changes(r: Reading) -> Iterator[Wish]:
     for night, character in r.tokens[1:]:
-        for ability in _abilities(_CHANGERS):
+        for ability in meaning.RENEWS:
             yield Wish(_night(night), w.ANY, ability, w.PICKED_SEAT, 1 << r.seat, MAYBE)
             new = r.set_of([character])
             yield Wish(_night(night), w.ANY, ability, w.PICKED_CHARACTER, new, LIKELY)
@@ -149,44 +172,59 @@ def _amounts(least: int, most: int) -> int:
     return set_of(*range(least, most + 1))
 
 
-def _of_sale(r: Reading, day: int, reports: Iterable[Clue]) -> Iterator[Wish]:
+def _of_sale(r: Reading, day: int, reports: Iterable[Report]) -> Iterator[Wish]:
     moment, bid, lot = 2 * day, r.sales[day]["bid"], r.lots.get(day, NONE)
+    # Each seat is drawn apart, so the more there are, the surer each must be.
+    most = 1 - 0.7 / r.setup.players
     if r.sales[day]["won"]:
-        yield Wish(moment, w.ANY, w.ANY, w.BID_MADE, _amounts(0, bid - 1), 0.7)
+        yield Wish(moment, w.ANY, w.ANY, w.BID_MADE, _amounts(0, bid - 1), most)
         return
     claimants = {seat for _, seat, character in r.claims if character == lot}
-    buyers = {
-        clue.seat
-        for clue in reports
-        if clue.form.source == lot and clue.date == day + 1 - clue.form.by_day
-    }
+    buyers = {each.clue.seat for each in reports if each.lot_day == day} - claimants
     holder = _marked(r, day + 1, parts.IS_HOLDER)
-    for seat in [holder.bit_length() - 1] if holder else sorted(buyers - claimants):
+    for seat in [holder.bit_length() - 1] if holder else sorted(buyers):
+        yield Wish(moment, seat, w.ANY, w.BID_MADE, _amounts(bid + 1, GOLD), LIKELY)
         yield Wish(moment, seat, w.ANY, w.BID_MADE, _amounts(1, GOLD) & ~(1 << bid), SURE)
-    if holder or buyers - claimants:
-        yield Wish(moment, w.ANY, w.ANY, w.BID_MADE, 1, 0.3)
-    elif day in r.refunded:
+    if day in r.refunded and not (holder or buyers):
         yield Wish(moment, w.ANY, w.ANY, w.BID_MADE, 1 << bid, 1 / r.setup.players)
+    elif holder:
+        yield Wish(moment, w.ANY, w.ANY, w.BID_MADE, 1 | 1 << bid, 0.3)
 
 
-def wishes(r: Reading, listening: bool, wide: bool) -> dict[str, Any]:
-    """The fields of `Notes` that hold them. Among those that match a choice, the first counts."""
-    reports = [clue for clue in r.reports if listening and parts.MARK not in clue.form.parts]
+def wishes(r: Reading, reports: list[Report], wide: bool) -> list[Wish]:
+    """In order of time. Among those that match a choice and favour a legal answer, the first counts."""
     found = [*_of_briefing(r), *_of_changes(r)]
     for clue in r.clues:
         found += _of_clue(r, clue, SURE) if clue.form.source != NONE else ()
-    for clue in reports[::-1]:
-        found += _of_clue(r, clue, LIKELY)
+    for report in reports[::-1]:
+        found += _of_clue(r, report.clue, LIKELY if wide else 0.95)
+    for report in reports:
+        found += () if report.lot_day else _of_waiting(report.clue)
     for night in range(1, r.day + 1):
-        found += [*_of_fates(r, night, wide), *_of_grimoire(r, night)]
+        found += [*_of_grimoire(r, night), *_of_fates(r, night, wide)]
     for day in r.sales:
         found += _of_sale(r, day, reports)
-    usable = (w.ANY, *r.setup.abilities)
+    usable = {w.ANY, *r.setup.abilities}
     kept = [each for each in dict.fromkeys(found) if each.favoured and each.ability in usable]
-    kept = sorted(kept[: w.MAX_WISHES], key=lambda wish: wish.moment)
-    rows = [(*each[1:5], round(each.trust * w.PER_MILLE), each.if_good) for each in kept]
-    starts = np.searchsorted([each.moment for each in kept], range(2 * w.DAYS + 1))
+    return sorted(kept[: w.MAX_WISHES], key=lambda wish: wish.moment)
+
+
+def wish_notes(found: list[Wish]) -> dict[str, Any]:
+    """The fields of `Notes` that hold them."""
+    rows = [(*each[1:5], round(each.trust * w.PER_MILLE), each.if_good) for each in found]
+    starts = np.searchsorted([each.moment for each in found], np.arange(2 * w.DAYS + 1))
     return {"wishes": np.array(rows, np.int64).reshape(-1, 6), "first_wish": starts}
+
+
+def marks(r: Reading, found: list[Wish], of_deal: Hashable) -> list[Hashable]:
+    """For each whole segment: where it ends, and the wishes that start to count in it."""
+    held: list[list[Hashable]] = [[cut] for cut in r.cuts]
+    held[0].append(of_deal)
+    for wish in found:
+        day = (wish.moment + 1) // 2
+        start = r.dusks.get(day, 0) if wish.moment % 2 else r.dawns.get(day, -1) + 1
+        held[r.segment_of(r.sold[day] if wish.choice == w.BID_MADE else start)].append(wish)
+    return [tuple(each) for each in held[:-1]]
 
 
 def tokens(r: Reading, listening: bool) -> list[int]:
