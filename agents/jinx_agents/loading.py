@@ -13,14 +13,16 @@ from typing import Any
 
 from jinx_agents.language import LanguageAgent, OpenAIChat
 from jinx_agents.neural import load_policy
+from jinx_agents.search import Budget
 from jinx_agents.solver.solutions import Solution, is_solution
 from jinx_envs import Game, make_game
 from jinx_envs.engine.runtime.policy import Agent, Policy, find_agent, is_agent
 
 _IMPORT_PATH = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_][\w.]*")
+_BUDGETED = re.compile(r"search:(?![A-Za-z_])")  # "search:act" is a module's policy
 _LANGUAGE = ("llm:", "openai:")
 # By agent, the package that has a module for each game that it can play.
-_FAMILIES = {"scripted": "scripted", "solver": "solver", "stranger": "strangers"}
+_FAMILIES = {"scripted": "scripted", "solver": "solver", "stranger": "strangers", "search": "search"}
 # By shipped network, which has a folder of its name, the config that makes it.
 _NETWORKS = {"ppo": "baseline", "selfplay": "selfplay"}
 FILE_READERS = "jinx_agents.files"
@@ -63,6 +65,8 @@ def load(game: str | Game[Any], agent: Any, /, **options: Any) -> Any:
         return with_transcripts(agent, None)
     if _is_among(agent, _FAMILIES) and (module := _module(str(agent), rules.name)):
         return import_module(module).make(rules)
+    if _BUDGETED.match(str(agent)) and (module := _module("search", rules.name)):
+        return import_module(module).make(rules, Budget.read(str(agent).partition(":")[2]))
     if isinstance(agent, str) and _IMPORT_PATH.fullmatch(agent) and not Path(agent).exists():
         return _imported(agent)
     if _is_among(agent, _NETWORKS) and (shipped := _shipped(str(agent), rules.name)).is_file():

@@ -14,7 +14,7 @@ MAX_LAYERS, MAX_WIDTH = 8, 2048
 class Design:
     kind: str
     hidden: tuple[int, ...]
-    """For `seats` and `advised`, the table's width as it is read, and after each round of messages."""
+    """Where seats share weights, the table's width as it is read, and after each round."""
     seat_width: int = 0
     memory: int = 0
     """The width of a GRU, or 0 for none."""

@@ -201,6 +201,15 @@ class _Advised(_Seats):
         return xp.concatenate([logits, *extras, outputs[:, -1:]], 1)
 
 
+def belief_odds(outputs: Any, truths: int) -> Any:
+    """Of the advised network's outputs, given how many truths a row has."""
+    return outputs[:, -1 - 2 * truths : -1 - truths]
+
+
+def values_given(outputs: Any, truths: Any) -> Any:
+    return outputs[:, -1] + (outputs[:, -1 - truths.shape[1] : -1] * truths).sum(1)
+
+
 _BODIES = {DENSE: _Dense, SEATS: _Seats, ADVISED: _Advised}
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jinx_agents.advisers import adviser_of
-from jinx_agents.networks.network import NUMPY, Network, Past
+from jinx_agents.networks.network import NUMPY, Network, Past, belief_odds, values_given
 from jinx_agents.weights import Weights
 from jinx_envs import Game
 from jinx_envs.engine import Floats, Mask
@@ -80,18 +80,33 @@ class AdvisedPolicy(StoredNetwork):
         outputs: Floats = self._network(NUMPY, self.weights.tensors, notes)[0]
         return outputs
 
+    def logits(self, notes: Floats) -> Floats:
+        return self._outputs(notes)[:, : self.game.actions]
+
+    def odds(self, notes: Floats) -> Floats:
+        """The belief head's log-odds: (rows, seats, suspicions)."""
+        shape = len(notes), self.game.players, len(self.game.suspicions)
+        odds: Floats = belief_odds(self._outputs(notes), shape[1] * shape[2])
+        return odds.reshape(shape)
+
+    def values(self, state: NDArray[Any], decisions: Decisions, truths: Floats) -> Floats:
+        """What each seat may expect, were these the `truths`."""
+        notes = self.adviser.step(state, decisions, always=True)[0].notes
+        values: Floats = values_given(self._outputs(notes), truths)
+        return values
+
     def step(self, state: NDArray[Any], decisions: Decisions) -> tuple[Floats, NDArray[Any]]:
         advice, state = self.adviser.step(state, decisions)
         chances = advice.open.astype(np.float32)
         if len(rows := np.flatnonzero(chances.sum(axis=1) > 1)):
-            logits = self._outputs(advice.notes[rows])[:, : self.game.actions]
-            chances[rows] = masked_softmax(logits, advice.open[rows] > 0)
+            chances[rows] = masked_softmax(self.logits(advice.notes[rows]), advice.open[rows] > 0)
         return chances, state
 
     def suspect(self, state: NDArray[Any], decisions: Decisions) -> dict[str, Floats]:
-        """The belief head's chances."""
-        game, advice = self.game, self.adviser.step(state, decisions, always=True)[0]
-        odds = self._outputs(advice.notes)[:, game.actions :]
-        shape = len(odds), game.players, len(game.suspicions)
-        chances = 0.5 + 0.5 * np.tanh(0.5 * odds[:, : shape[1] * shape[2]].reshape(shape))
-        return dict(zip(game.suspicions, np.moveaxis(chances, 2, 0), strict=True))
+        notes = self.adviser.step(state, decisions, always=True)[0].notes
+        return suspicions_from(self.game, self.odds(notes))
+
+
+def suspicions_from(game: Game[Any], odds: Floats) -> dict[str, Floats]:
+    chances = 0.5 + 0.5 * np.tanh(0.5 * odds)  # the logistic
+    return dict(zip(game.suspicions, np.moveaxis(chances, 2, 0), strict=True))

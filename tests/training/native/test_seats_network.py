@@ -86,8 +86,9 @@ def test_a_row_is_answered_alike_alone_and_among_others():
 
 def test_a_number_that_is_no_category_is_refused_and_not_looked_up():
     game = make_game("auction")
+    layout = game.universal.layout
     with pytest.raises(ValueError, match="a category is out of range"):
-        GraphReader(game.universal)(np.full((1, game.layout.size), 1e6, np.float32))
+        GraphReader(layout.fields, game.universal.seats)(np.full((1, layout.size), 1e6, np.float32))
 
 
 @pytest.mark.parametrize(

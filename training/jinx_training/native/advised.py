@@ -8,7 +8,7 @@ import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from jinx_agents.advisers import adviser_of
-from jinx_agents.networks.network import NUMPY
+from jinx_agents.networks.network import NUMPY, belief_odds, values_given
 from jinx_envs.engine import Floats, Mask
 from jinx_envs.engine.runtime.sampling import Indices
 from jinx_envs.engine.runtime.stateful import SeatStates
@@ -18,10 +18,6 @@ from jinx_training.native.experience import Experience
 from jinx_training.native.operations import CompiledOperations
 from jinx_training.native.plan import Plan
 from jinx_training.native.worker import Worker
-
-
-def _values(outputs: Any, truths: Any) -> Any:
-    return outputs[:, -1] + (outputs[:, -1 - truths.shape[1] : -1] * truths).sum(1)
 
 
 class AdvisedPasses(Autograd):
@@ -38,7 +34,7 @@ class AdvisedPasses(Autograd):
         kernels.sample(
             outputs[:, first : stop + 1].copy(), first, masks, luck, actions, log_chances
         )
-        return Choices(actions, log_chances, _values(outputs, truths))
+        return Choices(actions, log_chances, values_given(outputs, truths))
 
     def _judge(
         self,
@@ -49,9 +45,9 @@ class AdvisedPasses(Autograd):
         loss: Loss,
     ) -> tuple[torch.Tensor, Any]:
         truths = self._tensor(seen.truths[rows])
-        odds = outputs[:, -1 - 2 * truths.shape[1] : -1 - truths.shape[1]]
+        odds = belief_odds(outputs, truths.shape[1])
         surprise = binary_cross_entropy_with_logits(odds, truths, reduction="sum")
-        return _values(outputs, truths), loss.belief * surprise
+        return values_given(outputs, truths), loss.belief * surprise
 
     def _reference(self, observations: Floats, masks: Mask, past: Any, loss: Loss) -> torch.Tensor:
         return self._tensor(observations[:, -masks.shape[1] :])  # the adviser's prior

@@ -99,11 +99,19 @@ class TownAdviser:
     def step(
         self, state: NDArray[np.int64], decisions: Decisions, always: bool = False
     ) -> tuple[Advice, NDArray[np.int64]]:
+        return self.informed(state, decisions, None, 0.0, always)
+
+    def informed(
+        self, state: NDArray[np.int64], decisions: Decisions, belief: Any, faith: float, always: bool
+    ) -> tuple[Advice, NDArray[np.int64]]:
+        """`step`, where `faith` is the share of another `belief`: (suspicions, seats clockwise)."""
         state, *given = self.stranger.checked(state, decisions)
         rows = np.zeros((len(state), self.layout.size), np.float32)
         advice = Advice(rows, np.zeros((len(state), self.game.actions), np.int8))
-        mind = self._blank.copy(), memories(state)
-        _compiled()(*mind, *given, self._copied, always, *advice)
+        mind = self._blank.copy()
+        if faith:
+            mind["faith"], mind["given"][0, :, : self.game.players] = faith, belief
+        _compiled()(mind, memories(state), *given, self._copied, always, *advice)
         return advice, state
 
     def truths(self, hidden: Floats, seats: Indices) -> Floats:

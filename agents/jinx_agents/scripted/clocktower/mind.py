@@ -62,6 +62,9 @@ class Mind:
     opinionated: int  # whether `prior` counts
     prior: Annotated[Floats, SEATS, SEATS]  # odds on a pair being evil; on the diagonal, one seat
 
+    faith: float  # the share in its belief of one that it was given, as `search` gives one
+    given: Annotated[Floats, 2, SEATS]  # each seat's chance of being evil, and the Demon
+
     # What it makes of that.
     fit: Annotated[Floats, SEATS]
     p_evil: Annotated[Floats, SEATS]

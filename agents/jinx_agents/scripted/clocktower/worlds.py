@@ -137,6 +137,8 @@ def weigh_facts(m: Mind, innocent: int) -> None:
     for seat in range(m.players):
         m.p_evil[seat] /= total
         m.p_demon[seat] /= total
+        m.p_evil[seat] += m.faith * (m.given[0, seat] - m.p_evil[seat])
+        m.p_demon[seat] += m.faith * (m.given[1, seat] - m.p_demon[seat])
     assign_guilt(m)
 
 
