@@ -1,9 +1,8 @@
 """`Autograd`'s work for dense layers on the CPU, with the backward pass written out.
 
-A wide observation is mostly zeros, so the first layer multiplies only its crowded columns, and
-skips the zeros of the rest. Narrow ones often repeat, and then go through once. Most actions are
-illegal, so the last layer works out only the span that a chunk of rows needs. A chunk stays in the
-cache, and the masked softmax and the loss's slope share one loop.
+The first layer skips an observation's zeros, and narrow ones that repeat go through once. Most
+actions are illegal, so the last layer works out only the span that a chunk of rows needs. The
+masked softmax and the loss's slope share one loop.
 """
 
 import numpy as np
@@ -16,66 +15,12 @@ from jinx_envs.engine.runtime.sampling import Indices
 from jinx_training.native import kernels
 from jinx_training.native.autograd import MEASURES, Choices, Loss
 from jinx_training.native.experience import Experience
+from jinx_training.native.inputs import CHUNK, SAMPLE, TINY, DenseInputs, SparseInputs
 from jinx_training.native.network import Dense, Model
 
-CHUNK = 512
-NARROW = 160  # inputs, up to which listing the zeros costs more than multiplying them
-CROWDED = 0.25  # a sparse product is about four times as slow for each number
-SAMPLE = 32  # rows that are looked at, to choose a chunk's way
+NARROW = 160  # inputs, up to which rows may well repeat
 _FIRST = np.arange(CHUNK)
 Layers = list[tuple[Floats, Floats]]
-
-
-def _packed(rows: int, columns: int) -> tuple[Indices, kernels.Places, Floats]:
-    shape = rows, columns + kernels.GROUP
-    return np.zeros(rows, np.int64), np.zeros(shape, np.uint32), np.zeros(shape, np.float32)
-
-
-class _NarrowInputs:
-    """A chunk's rows, as the first layer reads them."""
-
-    def __init__(self, width: int) -> None:
-        self._room = np.zeros((CHUNK, width), np.float32)
-
-    def read(self, inputs: Floats, rows: Indices) -> tuple[int, Indices | None]:
-        """Take up these rows. Returns how many are kept and, if any repeat, each one's place."""
-        places = None
-        if len(kernels.distinct(inputs, rows[:SAMPLE])[0]) <= SAMPLE // 2:
-            rows, places = kernels.distinct(inputs, rows)
-        self._rows = inputs.take(rows, 0, self._room[: len(rows)], "clip")
-        return len(rows), places
-
-    def times(self, weight: Floats, out: Floats) -> None:
-        np.matmul(self._rows, weight, out=out)
-
-    def add_gradient(self, slopes: Floats, by_weight: Floats) -> None:
-        by_weight += self._rows.T @ slopes
-
-
-class _WideInputs:
-    """It has the methods of `_NarrowInputs`."""
-
-    def __init__(self, width: int) -> None:
-        self._room = np.zeros(CHUNK * width, np.float32)
-        self._by_row, self._by_column = _packed(CHUNK, width), _packed(width, CHUNK)
-
-    def read(self, inputs: Floats, rows: Indices) -> tuple[int, Indices | None]:
-        counts, places, values = self._by_row
-        sample = np.ascontiguousarray(rows[:: max(len(rows) // SAMPLE, 1)])
-        self._crowded = crowded = kernels.crowded_columns(inputs, sample, CROWDED)
-        self._block = self._room[: len(rows) * len(crowded)].reshape(len(rows), len(crowded))
-        self._rest = counts[: len(rows)], places, values
-        kernels.pack(inputs, rows, crowded, self._block, *self._rest)
-        return len(rows), None
-
-    def times(self, weight: Floats, out: Floats) -> None:
-        np.matmul(self._block, weight[self._crowded], out=out)
-        kernels.add_product(*self._rest, weight, out)
-
-    def add_gradient(self, slopes: Floats, by_weight: Floats) -> None:
-        kernels.add_at(self._block.T @ slopes, self._crowded, 0, slopes.shape[1], by_weight)
-        kernels.transpose(*self._rest, *self._by_column)
-        kernels.add_product(*self._by_column, slopes, by_weight)
 
 
 class _Passes:
@@ -83,12 +28,16 @@ class _Passes:
 
     def __init__(self, network: Dense) -> None:
         inputs, *hidden, self._width = network.sizes
-        self._inputs = _NarrowInputs(inputs) if inputs <= NARROW else _WideInputs(inputs)
+        self._inputs = DenseInputs(inputs) if inputs <= TINY else SparseInputs(inputs)
         self._rooms = [np.zeros((2, CHUNK, width), np.float32) for width in hidden]
 
     def read(self, inputs: Floats, rows: Indices, span: tuple[int, int] = (0, 0)) -> None:
         """Take up these rows. Their outputs will be the logits in `span`, and then the value."""
-        self._count, self._places = self._inputs.read(inputs, rows)
+        self._places = None  # if rows repeat, the place of each among those that are kept
+        if inputs.shape[1] <= NARROW and kernels.often_repeat(inputs, rows[:SAMPLE]):
+            rows, self._places = kernels.distinct(inputs, rows)
+        self._inputs.read(inputs, rows)
+        self._count = len(rows)
         self._hidden = [room[0, : self._count] for room in self._rooms]
         first, stop = span
         whole = stop == self._width - 1  # then a slice will do, which copies nothing
@@ -161,6 +110,7 @@ class Compiled:
         assert isinstance(model.policy, Dense)
         self._layers, self._policy = model.policy.layers, _Passes(model.policy)
         self._critic = Critic(model.critic) if model.critic else None
+        self._acting: tuple[torch.Tensor | None, Layers] = None, []  # a vector, and its views
         self._references = np.zeros((CHUNK, model.policy.sizes[-1]), np.float32)
 
     def act(
@@ -171,8 +121,11 @@ class Compiled:
         luck: Floats,
         past: Past | None = None,
     ) -> Choices:
-        layers, count = self._layers(vector.numpy(force=True)), len(masks)
-        actions, (log_chances, values) = np.empty(count, np.int64), np.empty((2, count), np.float32)
+        if vector is not self._acting[0]:
+            self._acting = vector, self._layers(vector.numpy(force=True))
+        layers, count = self._acting[1], len(masks)
+        actions = np.empty(count, np.int64)
+        log_chances, values = np.empty(count, np.float32), np.empty(count, np.float32)
         for start in range(0, count, CHUNK):
             part = slice(start, start + CHUNK)
             span = kernels.legal_span(masks[part], _FIRST[: count - start])

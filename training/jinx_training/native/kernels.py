@@ -8,7 +8,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from jinx_envs.engine import Floats, Mask
-from jinx_envs.engine.jit.intrinsics import lowest_bit, mask_bits
+from jinx_envs.engine.jit.intrinsics import lowest_bit, mask_bits, prefetch_at
 from jinx_envs.engine.runtime.sampling import Indices
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -28,13 +28,14 @@ def kernel(function: F) -> F:
 
 
 @kernel
-def crowded_columns(dense: Floats, rows: Indices, share: float) -> Indices:
-    """The columns in which more than `share` of these rows are not zero."""
-    counts = np.zeros(dense.shape[1], np.int32)
-    for row in rows:
+def crowded_columns(dense: Floats, rows: Indices, looks: int, share: float, few: int) -> Indices:
+    """The columns in which over `share` of a sample of these rows are not zero, if over `few`."""
+    counts, some = np.zeros(dense.shape[1], np.int32), rows[:: max(len(rows) // looks, 1)]
+    for row in some:
         for j in range(len(counts)):
             counts[j] += dense[row, j] != 0
-    return np.flatnonzero(counts > share * len(rows))
+    crowded = np.flatnonzero(counts > share * len(some))
+    return crowded if len(crowded) > few else crowded[:0]
 
 
 @kernel
@@ -48,6 +49,8 @@ def pack(
     rare[crowded] = 0
     for i in range(len(rows)):
         row, count = np.uint64(rows[i]), np.uint64(0)
+        for j in range(0, width, 16):  # a minibatch's rows are scattered, and long out of the cache
+            prefetch_at(dense, rows[min(i + 2, len(rows) - 1)] * width + j)
         for j in range(width):
             flags[j] = rare[j] & np.int8(dense[row, j] != 0)
         for j in range(len(crowded)):
@@ -85,6 +88,11 @@ def distinct(dense: Floats, rows: Indices) -> tuple[Indices, Indices]:
             slots[slot], firsts[count], count = count, row, count + 1
         places[i] = slots[slot]
     return firsts[:count], places
+
+
+@kernel
+def often_repeat(dense: Floats, rows: Indices) -> bool:
+    return 2 * len(distinct(dense, rows)[0]) <= len(rows)
 
 
 @kernel

@@ -13,6 +13,7 @@ from threadpoolctl import threadpool_limits
 from jinx_agents.tensor_files import Tensors
 from jinx_agents.weights import Weights
 from jinx_training.imitation import imitate
+from jinx_training.native.adam import Adam
 from jinx_training.native.autograd import MEASURES, Autograd, Loss
 from jinx_training.native.compiled import Compiled
 from jinx_training.native.hybrid import Hybrid
@@ -52,8 +53,7 @@ class Learner:
         first = first_vector(self._models, np.random.default_rng(config.seed), plans[0].start)
         self.vector = shared(torch.from_numpy(first).to(device)).requires_grad_()
         self._magnet, self._mean = shared(self.vector.detach()), self.vector.detach().clone()
-        betas, fused = (config.momentum, 0.999), device.type == "cpu" or None
-        self._adam = torch.optim.Adam([self.vector], betas=betas, eps=1e-5, fused=fused)
+        self._adam = Adam(self.vector.detach(), config.momentum)
         self._snapshots: list[torch.Tensor] = []
         self.steps = self._averaged = 0
         plain = config.autograd or device.type != "cpu"
@@ -120,27 +120,26 @@ class Learner:
             return {}
         config, done, mean = self._config, self.steps / self._config.steps, total / rows
         self._shares.call("standardise", mean, max(squares / rows - mean**2, 0) ** 0.5 + 1e-8)
-        self._adam.param_groups[0]["lr"] = rate = config.learning_rate * (1 - done)
+        rate = config.learning_rate * (1 - done)
         entropy = config.entropy * config.entropy_decay**done
         loss, sums = Loss(config.clip, entropy, config.kl, config.value_weight), np.zeros(1)
         for _ in range(config.epochs):
             for number in range(config.minibatches):
                 counts, each = zip(*self._shares.call("differentiate", number, loss), strict=True)
                 if count := sum(counts):
-                    self._descend(count)
+                    self._descend(count, rate)
                     sums = sums + sum(each)
         means = sums / (config.epochs * rows)
         return {**dict(zip(MEASURES, means.tolist(), strict=True)), "learning_rate": rate}
 
-    def _descend(self, count: int) -> None:
+    def _descend(self, count: int, rate: float) -> None:
         gradient, *others = self._gradients
         for other in others:
             gradient += other
         norm = float(gradient.norm()) / count
         if not np.isfinite(norm):
             raise ValueError("training has diverged; lower the learning rate")
-        self.vector.grad = gradient.mul_(MAX_GRADIENT / max(norm, MAX_GRADIENT) / count)
-        self._adam.step()
+        self._adam.step(gradient.mul_(MAX_GRADIENT / max(norm, MAX_GRADIENT) / count), rate)
 
     def _follow(self) -> None:
         config, latest = self._config, self.vector.detach()
@@ -163,7 +162,7 @@ class Learner:
     def state(self) -> tuple[dict[str, Any], Tensors]:
         """All that `restore` needs to go on from the end of a leg."""
         tensors = {"vector": self.vector, "magnet": self._magnet, "mean": self._mean}
-        tensors |= {f"adam.{key}": value for key, value in self._adam.state[self.vector].items()}
+        tensors |= self._adam.state()
         tensors |= {f"past.{age}": each for age, each in enumerate(self._snapshots)}
         about = {"steps": self.steps, "averaged": self._averaged, "past": len(self._snapshots)}
         return about, {name: tensor.numpy(force=True) for name, tensor in tensors.items()}
@@ -173,8 +172,7 @@ class Learner:
         self.vector.detach().copy_(tensors["vector"])
         self._magnet.copy_(tensors["magnet"])
         self._mean = tensors["mean"]
-        moments = {name[5:]: each for name, each in tensors.items() if name.startswith("adam.")}
-        self._adam.load_state_dict({**self._adam.state_dict(), "state": {0: moments}})
+        self._adam.restore(tensors)
         self._snapshots = [tensors[f"past.{age}"] for age in range(about["past"])]
         self.steps, self._averaged = about["steps"], about["averaged"]
 
