@@ -17,7 +17,7 @@ from jinx_envs.engine.runtime.threads import ThreadPool
 @pytest.fixture(autouse=True)
 def three_cores_and_small_shares(monkeypatch):
     monkeypatch.setattr("jinx_envs.engine.runtime.threads._cores", lambda: 3)
-    monkeypatch.setattr("jinx_envs.engine.runtime.batch._SHARE", 0)
+    monkeypatch.setattr("jinx_envs.engine.runtime.stepper._SHARE", 0)
 
 
 def trace(batch, steps=40):
@@ -40,7 +40,7 @@ def test_any_number_of_threads_gives_the_same_games(game, threads):
 @pytest.mark.parametrize("threads", [1, 2])
 def test_observations_streamed_past_the_cache_are_the_same(game, threads, monkeypatch):
     expected = trace(Batch(game, 530), 12)
-    monkeypatch.setattr("jinx_envs.engine.runtime.batch._CACHED", 0)
+    monkeypatch.setattr("jinx_envs.engine.runtime.stepper._CACHED", 0)
     assert trace(Batch(game, 530, threads=threads), 12) == expected
 
 
@@ -153,15 +153,15 @@ def test_steps_from_two_threads_take_turns():
 def test_no_call_enters_a_step_of_another_thread(call):
     batch = Batch("guess", 2, 0)
     batch.reset()
-    kernels, inside, go_on = batch._kernels, threading.Event(), threading.Event()
+    loop, inside, go_on = batch._stepper._loop, threading.Event(), threading.Event()
 
     def slow_step(*arguments):
-        batch._kernels = kernels
+        batch._stepper._loop = loop
         inside.set()
         go_on.wait()
-        return kernels.step_many(*arguments)
+        return loop(*arguments)
 
-    batch._kernels = kernels._replace(step_many=slow_step)
+    batch._stepper._loop = slow_step
     with ThreadPoolExecutor(2) as pool:
         first = pool.submit(batch.step, [1, 1])
         inside.wait()

@@ -3,33 +3,25 @@
 import secrets
 from collections.abc import Sequence
 from copy import deepcopy
-from dataclasses import dataclass, field
-from functools import cached_property, partial
 from threading import RLock
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.jit.intrinsics import random_bits
 from jinx_envs.engine.jit.program import JIT
 from jinx_envs.engine.options import MAX_SEED, check_seed, check_whole
 from jinx_envs.engine.registry import make_game
-from jinx_envs.engine.runtime.buffers import ArrayPool, Lent, check_lent, into, writable
-from jinx_envs.engine.runtime.encodings import COMPACT, ORDINARY, UNIVERSAL, Encoding, make_encoding
+from jinx_envs.engine.runtime.arguments import ascending, booleans, bounded, integers
+from jinx_envs.engine.runtime.buffers import Lent, writable
+from jinx_envs.engine.runtime.encodings import COMPACT, ORDINARY, UNIVERSAL, make_encoding
 from jinx_envs.engine.runtime.heard import Heard, Inboxes
 from jinx_envs.engine.runtime.hidden_state import hidden_reader
 from jinx_envs.engine.runtime.interrupts import INTERRUPTED, UNDEALT
-from jinx_envs.engine.runtime.kernels import ILLEGAL, LOOK, START, STRETCH, kernels_for
+from jinx_envs.engine.runtime.kernels import LOOK, START, kernels_for
 from jinx_envs.engine.runtime.memory import batch_bytes, check_memory, reserved_bytes
-from jinx_envs.engine.runtime.packing import (
-    packed_memory,
-    packed_size,
-    packed_states,
-    plain_states,
-    unstash,
-)
+from jinx_envs.engine.runtime.packing import packed_memory, packed_states, plain_states
 from jinx_envs.engine.runtime.sampling import (
     Indices,
     Sampler,
@@ -38,16 +30,17 @@ from jinx_envs.engine.runtime.sampling import (
     packed_masks,
 )
 from jinx_envs.engine.runtime.settings import checked_settings
+from jinx_envs.engine.runtime.step import Step, look
+from jinx_envs.engine.runtime.stepper import Stepper
 from jinx_envs.engine.runtime.threads import ThreadPool
 from jinx_envs.engine.state import Floats, Mask, configure, new_states, record_type
 from jinx_envs.engine.streams import SIBLINGS
 
+__all__ = ["MAX_GAMES", "Batch", "Step", "game_seeds"]
+
 MAX_GAMES = 1 << 20
-_CACHED = 12 << 20  # more bytes of observations than this would only push the games out of cache
-_SHARE = 1 << 15  # numbers of observation; a thread that gets fewer would wake too late to help
-_ATTACHED = ("_kernels", "_states", "_views", "_flags", "_stashes", "_stash", "_stagings", "lock")
-_OUTPUTS = ("seat", "observation", "action_mask", "rewards", "terminated", "truncated")
-_NOBODY, _NO_BYTES = np.zeros(0, np.int64), np.zeros((0, 0), np.uint8)
+_ATTACHED = ("_states", "_stepper", "lock")
+_NOBODY = np.zeros(0, np.int64)
 
 
 def game_seeds(seed: int, count: int, first: int = 0) -> Indices:
@@ -56,68 +49,6 @@ def game_seeds(seed: int, count: int, first: int = 0) -> Indices:
     if count and not first:
         seeds[0] = seed
     return seeds
-
-
-@dataclass
-class Step:
-    """A row for each game. The arrays are fresh or the caller's own, to keep or to change."""
-
-    seat: Indices
-    """The seat that now acts."""
-    observation: Floats
-    action_mask: Mask
-    rewards: Floats
-    """What this step paid, of shape (games, players)."""
-    terminated: NDArray[np.bool_]
-    truncated: NDArray[np.bool_]
-    _game: Game[Any] = field(repr=False)
-    _finals: Any = field(repr=False)  # the ended games, observed only if someone asks
-    _encoding: Encoding | None = field(default=None, repr=False)
-
-    @cached_property
-    def ended(self) -> NDArray[np.bool_]:
-        return self.terminated | self.truncated
-
-    @cached_property
-    def final_observation(self) -> Floats:
-        """Each seat's last view of a game that just ended, else zeros: (games, players, size)."""
-        encoding, players = self._encoding or Encoding(self._game), self._game.players
-        final: Floats = np.zeros((len(self.seat), players, encoding.layout.size), encoding.dtype)
-        for seat in range(players if self.ended.any() else 0):
-            final[self.ended, seat] = self.observe_ended(seat)
-        return final
-
-    def observe_ended(self, seats: Any) -> Floats:
-        """One seat's last view of each game that just ended: `final_observation` in part."""
-        game = self._game
-        states = unstash(self._finals, record_type(game.state_type, game.burst))
-        return _look(self._encoding or Encoding(game), states, seats)[0]
-
-
-def _integers(name: str, values: Any, count: int) -> Indices:
-    array = np.asarray(values)
-    if array.shape != (count,) or (count and array.dtype.kind not in "iu"):
-        raise ValueError(
-            f"{name} must be {count} integers, not {array.dtype} of shape {array.shape}"
-        )
-    return np.ascontiguousarray(array, np.int64)
-
-
-def _bounded(name: str, values: Any, count: int, limit: int) -> Indices:
-    array = _integers(name, values, count)
-    if count and (array.min() < 0 or int(array.max()) >= limit):
-        raise ValueError(f"{name} must be from 0 to {limit - 1}")
-    return array
-
-
-def _look(encoding: Encoding, states: Any, seats: Any) -> tuple[Floats, Mask]:
-    game, count = encoding.game, len(states)
-    seats = np.full(count, seats) if np.ndim(seats) == 0 else seats
-    seats = _bounded("seats", seats, count, game.players)
-    observations = np.empty((count, game.layout.size), np.float32)
-    masks = np.empty((count, game.actions), np.int8)
-    kernels_for(game, isinstance(states, np.ndarray)).look_many(states, seats, observations, masks)
-    return encoding.observe(observations), encoding.mask(masks)
 
 
 class Batch:
@@ -175,23 +106,10 @@ class Batch:
         return f"a batch of {self.games:,} games of {self.game.name}"
 
     def _attach(self) -> None:
-        # Once glibc has freed a block this large, it recycles a step's fresh arrays. Until then it
-        # may return them to the system, and faulting their pages back in halves the speed.
-        np.empty(31 << 20, np.uint8)
-        self._kernels = kernels_for(self.game, self._compiled)
         record = record_type(self.game.state_type, self.game.burst)
         packed = self._compiled and not self._inboxes
         self._states = packed_states(record, self._memory) if packed else self._memory
-        size = max(self.game.layout.size, 1)
-        self._views = ArrayPool(self.encoding.dtype, self.game.layout.size)
-        self._flags = ArrayPool(np.int8, self.game.actions)
-        self._stashes = ArrayPool(np.uint8, packed_size(record))
-        self._stash = self._new_stash()
-        self._least_share = max(_SHARE // max(size, 32), STRETCH)
-        self._cached_rows = MAX_GAMES if self.encoding.name == COMPACT else _CACHED // (4 * size)
-        # Each thread's row is longer than it needs, so that no prefetch reaches another's.
-        room = np.empty((self._pool.threads, 4 * size), np.float32)
-        self._stagings = [list(room[:, :width]) for width in (0, self.game.layout.size)]
+        self._stepper = Stepper(self.encoding, self.games, self._compiled, self._pool)
         self.lock = RLock()
         """Hold it to make several calls with no other thread's in between."""
 
@@ -233,7 +151,7 @@ class Batch:
         lent = self._lent(out)
         with self.lock:
             if seeds is not None:
-                seeds = _bounded("seeds", seeds, self.games, MAX_SEED + 1)
+                seeds = bounded("seeds", seeds, self.games, MAX_SEED + 1)
                 root: int | None = int(seeds[0])
             else:
                 root = self._seed if seed is None else check_seed(seed)
@@ -278,7 +196,7 @@ class Batch:
 
     def events(self, games: Any = None) -> Heard:
         """What the acting seat was told since its last decision, in each game or in `games`."""
-        rows = self._all if games is None else _bounded("games", games, np.size(games), self.games)
+        rows = self._all if games is None else bounded("games", games, np.size(games), self.games)
         with self.lock:
             if self._inboxes is None:
                 raise ValueError("this batch keeps no events; make it with events=True")
@@ -287,7 +205,7 @@ class Batch:
 
     def resume(self, states: Sequence[Any], seeds: Any) -> Step:
         """Put each game in the middle of play, with new luck. For `Worlds.batch`."""
-        seeds = _bounded("seeds", seeds, self.games, MAX_SEED + 1)
+        seeds = bounded("seeds", seeds, self.games, MAX_SEED + 1)
         with self.lock:
             self._halt = INTERRUPTED
             if self._compiled:
@@ -308,17 +226,13 @@ class Batch:
         If any action is illegal this raises `ValueError`, and no game changes. `out` maps any of a
         step's six array names to an array of your own, which is then filled in place of a new one.
         """
-        actions, lent = _integers("actions", actions, self.games), self._lent(out)
+        actions, lent = integers("actions", actions, self.games), self._lent(out)
         if lent:  # they may lie in an array that is about to be overwritten
             actions = actions.copy()
         if where is None:
             with self.lock:
                 return self._order(self._all, self._checked(self._all, actions), lent=lent)
-        where = np.asarray(where)
-        if where.dtype != bool or where.shape != (self.games,):
-            raise ValueError(
-                f"where must be {self.games} booleans, not {where.dtype} of shape {where.shape}"
-            )
+        where = booleans("where", where, self.games)
         with self.lock:
             orders = np.full(self.games, LOOK, np.int64)
             orders[where] = self._checked(self._all[where], actions[where])
@@ -330,13 +244,9 @@ class Batch:
         `until` is a bit set of seats for every game of the batch. Each game then goes on, as with
         `random_actions`, until one of those seats is to act or it ends; rewards add up.
         """
-        games = _integers("games", games, np.size(games))
-        if len(games) and (
-            games[0] < 0 or games[-1] >= self.games or (games[1:] <= games[:-1]).any()
-        ):
-            raise ValueError(f"games must be ascending numbers from 0 to {self.games - 1}")
-        actions = _integers("actions", actions, len(games))
-        awaited = _NOBODY if until is None else _integers("until", until, self.games)
+        games = ascending("games", games, self.games)
+        actions = integers("actions", actions, len(games))
+        awaited = _NOBODY if until is None else integers("until", until, self.games)
         if until is not None and self._inboxes:
             raise ValueError("a batch that keeps events takes one decision a step, so no `until`")
         with self.lock:
@@ -353,20 +263,20 @@ class Batch:
         """What one seat of each game sees, acting or not. A single number serves all games."""
         with self.lock:
             self.started()
-            return _look(self.encoding, self._states, seats)[0]
+            return look(self.encoding, self._states, seats)[0]
 
     def action_masks(self, seats: Any) -> Mask:
         with self.lock:
             self.started()
-            return _look(self.encoding, self._states, seats)[1]
+            return look(self.encoding, self._states, seats)[1]
 
     def state(self, games: Any = None) -> Floats:
         """The true state of each game, or of those with the given numbers, for critics.
 
         It is laid out as `game.state_layout`.
         """
-        size, expose = self.game.layout.size, self._kernels.expose_many
-        rows = self._all if games is None else _bounded("games", games, np.size(games), self.games)
+        size, expose = self.game.layout.size, kernels_for(self.game, self._compiled).expose_many
+        rows = self._all if games is None else bounded("games", games, np.size(games), self.games)
         out = np.zeros((len(rows), self.game.state_layout.size), np.float32)
         with self.lock:
             self.started()
@@ -417,83 +327,24 @@ class Batch:
 
     def _lent(self, out: Lent | None) -> Lent | None:
         if out is not None:
-            rows, encoding = self.games, self.encoding
-            wanted = {
-                "seat": (np.int64, (rows,)),
-                "observation": (encoding.dtype, (rows, encoding.layout.size)),
-                "action_mask": (np.int8, (rows, encoding.actions)),
-                "rewards": (np.float32, (rows, self.players)),
-                "terminated": (np.bool_, (rows,)),
-                "truncated": (np.bool_, (rows,)),
-            }
-            check_lent(out, wanted)
+            self._stepper.check(out)
         return out
 
     def _order(
         self, games: Indices, orders: Indices, awaited: Indices = _NOBODY, lent: Lent | None = None
     ) -> Step:
-        rows, encoding = len(games), self.encoding.name
-        outputs: list[Any] = [
-            np.empty(rows, np.int64),
-            self._views.empty(rows),
-            self._flags.empty(rows),
-            np.zeros((rows, self.players), np.float32),
-            np.zeros(rows, bool),
-            np.zeros(rows, bool),
-        ]
-        if lent:
-            own, outputs = outputs[1:3], list(map(lent.get, _OUTPUTS, outputs))
-            if encoding == UNIVERSAL:  # these two are translated afterwards
-                outputs[1:3] = own
-            for marked in outputs[3:]:  # the loop writes these only where something happens
-                marked.fill(0)
+        outputs = self._stepper.outputs(len(games), lent)
         given = (self._states, games, orders, self._masks, awaited, self._sampler.streams)
-        seats, seen, masks, rewards, terminated, truncated = outputs
-        floats, compact = (
-            (np.empty((rows, 0), np.float32), seen) if encoding == COMPACT else (seen, _NO_BYTES)
-        )
-        loop, arguments = (
-            self._kernels.step_many,
-            (*given, seats, floats, *outputs[2:], self._stash, compact),
-        )
-        stagings = self._stagings[rows > self._cached_rows]
         # It stands if Ctrl-C or an error ends the step, whose result the caller then never sees.
         self._halt = INTERRUPTED
         self._steps += 1
-        if len(stagings) == 1 or rows < 2 * self._least_share:
-            counts = [loop(*arguments, stagings[0], 0, rows)]
-        else:
-            threads = min(len(stagings), rows // self._least_share)
-            share = -(-rows // (threads * STRETCH)) * STRETCH
-            jobs = [
-                partial(loop, *arguments, staging, start, min(start + share, rows))
-                for staging, start in zip(stagings, range(0, rows, share), strict=False)
-            ]
-            counts = self._pool.run(jobs)
-        if ILLEGAL in counts:
+        step = self._stepper.run(given, outputs, lent)
+        if step is None:
             self._halt = UNDEALT
             raise ValueError("these games end before anyone decides anything; raise max_cycles")
-        if sum(counts) == self.games:  # as when all games have one length; a copy would be slow
-            finals, self._stash = self._stash, self._new_stash()
-        elif len(counts) == 1:
-            finals = self._stash[: counts[0]].copy()
-        else:
-            finals = np.concatenate([self._stash[i * share :][:n] for i, n in enumerate(counts)])
-        if encoding == UNIVERSAL:
-            seen = into(lent, "observation", self.encoding.observe(seen))
-            masks = into(lent, "action_mask", self.encoding.mask(masks))
-        step = Step(
-            seats, seen, masks, rewards, terminated, truncated, self.game, finals, self.encoding
-        )
         if self._inboxes:
             self._inboxes.follow(
-                self._states, games, orders >= 0, step.ended | (orders == START), seats
+                self._states, games, orders >= 0, step.ended | (orders == START), step.seat
             )
         self._halt = ""
         return step
-
-    def _new_stash(self) -> Any:
-        """Room for the final state of every game."""
-        if self._compiled:
-            return self._stashes.empty(self.games)
-        return np.empty((self.games, 1), object)
