@@ -93,6 +93,26 @@ def test_a_resumed_run_ends_as_an_unbroken_one(how, tmp_path, monkeypatch):
     assert (flat(other.weights) != flat(whole.weights)).any()
 
 
+@pytest.mark.parametrize("how", [{}, {"network": "seats", "vary": {"players": [3, 4, 5]}}])
+def test_processes_and_threads_give_the_same_weights(how, monkeypatch):
+    league = {"past_share": 0.3, "sparring": ["stranger"], "sparring_share": 0.2}
+    config = replace(TINY, threads=2, kl=0.1, hidden=(8, 8), **league, **how)
+    forked = train("auction", config)
+    monkeypatch.setattr(f"{Learner.__module__}.CAN_FORK", False)
+    assert (flat(train("auction", config).weights) == flat(forked.weights)).all()
+
+
+def test_a_users_own_agent_is_never_forked():
+    rows = []
+
+    def counting(observation, action_mask):
+        rows.append(len(action_mask))
+        return action_mask
+
+    run = train("guess", replace(TINY, threads=2), opponents=counting)
+    assert sum(rows) > 2 * run.steps  # three rivals, in both halves of the games
+
+
 def test_an_anchor_and_imitation_each_bring_the_policy_to_scripted():
     def gap(config):
         return distance("auction", train("auction", config).weights, "scripted")

@@ -5,6 +5,8 @@ actions are illegal, so the last layer works out only the span that a chunk of r
 masked softmax and the loss's slope share one loop.
 """
 
+from math import prod
+
 import numpy as np
 import torch
 from numpy.typing import NDArray
@@ -19,8 +21,15 @@ from jinx_training.native.inputs import CHUNK, SAMPLE, TINY, DenseInputs, Sparse
 from jinx_training.native.network import Dense, Model
 
 NARROW = 160  # inputs, up to which rows may well repeat
+FEW_ACTIONS = 16  # a narrower span of which would save less than sorting the rows costs
 _FIRST = np.arange(CHUNK)
 Layers = list[tuple[Floats, Floats]]
+
+
+def _aligned(*shape: int) -> Floats:
+    """Zeros that start a cache line, so that no vector of them straddles two."""
+    room = np.zeros(prod(shape) + 16, np.float32)
+    return room[-room.ctypes.data % 64 // 4 :][: prod(shape)].reshape(shape)
 
 
 class _Passes:
@@ -29,7 +38,7 @@ class _Passes:
     def __init__(self, network: Dense) -> None:
         inputs, *hidden, self._width = network.sizes
         self._inputs = DenseInputs(inputs) if inputs <= TINY else SparseInputs(inputs)
-        self._rooms = [np.zeros((2, CHUNK, width), np.float32) for width in hidden]
+        self._rooms = [_aligned(2, CHUNK, width) for width in hidden]
 
     def read(self, inputs: Floats, rows: Indices, span: tuple[int, int] = (0, 0)) -> None:
         """Take up these rows. Their outputs will be the logits in `span`, and then the value."""
@@ -92,15 +101,9 @@ class Critic:
             part = rows[start : start + CHUNK]
             self._passes.read(seen.truths, part)
             values = self._passes.forward(layers)
-            squares += _value_slopes(values, seen.returns[part], loss)
+            squares += kernels.value_slopes(values, part, seen.returns, float(loss.value))
             self._passes.backward(layers, values, gradients)
         return squares
-
-
-def _value_slopes(outputs: Floats, returns: Floats, loss: Loss) -> float:
-    error = outputs[:, -1] - returns
-    outputs[:, -1] = 2 * loss.value * error
-    return float(error @ error)
 
 
 class Compiled:
@@ -148,7 +151,8 @@ class Compiled:
         layers, gradients = self._layers(weights), self._layers(total)
         played = seen.masks, seen.actions, seen.log_chances, seen.advantages
         terms = float(loss.clip), float(loss.entropy), float(loss.kl)
-        rows = rows[seen.by_action(rows)]
+        if seen.masks.shape[1] > FEW_ACTIONS:
+            rows = rows[seen.by_action(rows)]
         for start in range(0, len(rows), CHUNK):
             part = rows[start : start + CHUNK]
             first, stop = kernels.legal_span(seen.masks, part)
@@ -165,7 +169,7 @@ class Compiled:
             if self._critic:
                 outputs[:, -1] = 0
             else:
-                sums[-1] += _value_slopes(outputs, seen.returns[part], loss)
+                sums[-1] += kernels.value_slopes(outputs, part, seen.returns, float(loss.value))
             policy.backward(layers, outputs, gradients)
         if self._critic:
             sums[-1] = self._critic.add_gradient(weights, seen, rows, loss, total)

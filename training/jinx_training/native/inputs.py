@@ -6,8 +6,11 @@ from jinx_envs.engine import Floats
 from jinx_envs.engine.runtime.sampling import Indices
 from jinx_training.native import kernels
 
-CHUNK = 512
-"""Rows that go through a network together, and stay in the cache meanwhile."""
+CHUNK = 576
+"""Rows that go through a network together, and stay in the cache meanwhile.
+
+It is a little over a power of two, as half of all minibatches are, which then leave no scrap.
+"""
 SAMPLE = 32  # rows that are looked at, to choose a chunk's way
 TINY = 40  # inputs, up to which listing the zeros costs more than multiplying them
 CROWDED = 0.25  # a sparse product is about four times as slow for each number

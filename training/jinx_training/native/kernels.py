@@ -49,8 +49,10 @@ def pack(
     rare[crowded] = 0
     for i in range(len(rows)):
         row, count = np.uint64(rows[i]), np.uint64(0)
-        for j in range(0, width, 16):  # a minibatch's rows are scattered, and long out of the cache
-            prefetch_at(dense, rows[min(i + 2, len(rows) - 1)] * width + j)
+        ahead = rows[min(i + 2, len(rows) - 1)] * width
+        if ahead != (rows[i] + 2) * width:  # a minibatch's rows are scattered, and out of the cache
+            for j in range(0, width, 16):
+                prefetch_at(dense, ahead + j)
         for j in range(width):
             flags[j] = rare[j] & np.int8(dense[row, j] != 0)
         for j in range(len(crowded)):
@@ -137,7 +139,9 @@ def add_product(
     for i in range(len(counts)):
         for k in range(counts[i], counts[i] + GROUP - 1):
             places[i, k], values[i, k] = 0, 0
-        for k in range(0, counts[i], GROUP):
+    for i in range(len(counts)):
+        for group in range((counts[i] + GROUP - 1) // GROUP):
+            k = GROUP * group  # which is known not to be negative, so indexing checks nothing
             a, b, c, d = places[i, k], places[i, k + 1], places[i, k + 2], places[i, k + 3]
             p, q, r, s = values[i, k], values[i, k + 1], values[i, k + 2], values[i, k + 3]
             for j in range(out.shape[1]):
@@ -154,13 +158,14 @@ def add_bias(values: Floats, bias: Floats) -> None:
 @kernel
 def tanh(values: Floats, bias: Floats) -> None:
     """Of `values + bias`, in place. Lambert's continued fraction, cut where it is good to 1e-5."""
-    for i in range(len(values)):
-        for j in range(len(bias)):
-            x = min(max(values[i, j] + bias[j], f32(-6.29)), f32(6.29))
-            s = x * x
-            above = f32(34459425) + s * (f32(4729725) + s * (f32(135135) + s * (f32(990) + s)))
-            below = f32(945945) + s * (f32(13860) + s * f32(45))
-            values[i, j] = x * above / (f32(34459425) + s * (f32(16216200) + s * below))
+    add_bias(values, bias)
+    flat = values.reshape(values.size)  # one long loop keeps the constants in registers
+    for i in range(len(flat)):
+        x = min(max(flat[i], f32(-6.29)), f32(6.29))
+        s = x * x
+        above = f32(34459425) + s * (f32(4729725) + s * (f32(135135) + s * (f32(990) + s)))
+        below = f32(945945) + s * (f32(13860) + s * f32(45))
+        flat[i] = x * above / (f32(34459425) + s * (f32(16216200) + s * below))
 
 
 @kernel
@@ -231,6 +236,17 @@ def sample(
         while action and odds[action] == 0:  # rounding took it past the last legal one
             action -= 1
         actions[i], log_chances[i] = first + action, outputs[i, action] - top - np.log(total)
+
+
+@kernel
+def value_slopes(outputs: Floats, rows: Indices, returns: Floats, weight: float) -> float:
+    """Replace each row's last output by the slope of its squared error. Returns their sum."""
+    squares = 0.0
+    for i in range(len(rows)):
+        error = outputs[i, -1] - returns[rows[i]]
+        outputs[i, -1] = 2 * weight * error
+        squares += error * error
+    return squares
 
 
 @kernel

@@ -82,15 +82,19 @@ class _Process:
 
     def __init__(self, served: Any) -> None:
         self._pipe, theirs = Pipe()
-        with warnings.catch_warnings(action="ignore"):  # of threads, which the child never needs
-            self._pid = os.fork()
-        if not self._pid:
-            try:
-                signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-                self._pipe.close()
-                _serve(served, theirs)
-            finally:
-                os._exit(0)
+        # Ctrl-C is the parent's to handle, so the child keeps it blocked from its first moment.
+        blocked = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            with warnings.catch_warnings(action="ignore"):  # of threads, which it never needs
+                self._pid = os.fork()
+            if not self._pid:
+                try:
+                    self._pipe.close()
+                    _serve(served, theirs)
+                finally:
+                    os._exit(0)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
         theirs.close()
 
     def begin(self, method: str, arguments: tuple[Any, ...]) -> None:
