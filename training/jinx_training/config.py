@@ -35,10 +35,12 @@ class PPOConfig:
     clip: Annotated[Number, within(1e-3, 1, "PPO's clip range")] = 0.2
     gamma: Annotated[Number, within(0, 1, "the discount")] = 1.0
     gae_lambda: Annotated[Number, within(0, 1, "the decay of the advantage estimate")] = 0.95
-    threads: Annotated[Whole, within(1, 256, "torch's CPU threads")] = 1
+    threads: Annotated[Whole, within(1, 256, "CPU cores to use")] = 1
     leg: Annotated[Whole, within(1, 10**6, "rollouts between checkpoints and snapshots")] = 128
     pool: Annotated[Whole, within(1, 64, "in self-play, how many past snapshots are kept")] = 8
-    past_share: Annotated[Number, within(0, 1, "the share of games against them")] = 0.2
+    past_share: Annotated[Number, within(0, 1, "their share of games, or for native of seats")] = (
+        0.2
+    )
     sparring_share: Annotated[Number, within(0, 1, "the share against `sparring`")] = 0.0
     imitation_steps: Annotated[Whole, within(0, 10**10, "decisions of `scripted` to imitate")] = 0
     hidden: Widths = (64, 64)

@@ -6,7 +6,7 @@ COMMANDS = {
     "replay": "show a saved game",
     "statements": "label what was said in saved games: sincere, true and possible",
     "demo": "train briefly, compare with the baselines and write a report",
-    "train": "train an agent with MaskablePPO",
+    "train": "train an agent with MaskablePPO or the native learner",
     "evaluate": "measure one agent's win rate among others",
     "benchmark": "score an agent in one seat among held-out strangers",
     "tournament": "play every agent against every other, and rate them",

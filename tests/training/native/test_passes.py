@@ -8,6 +8,7 @@ import torch
 
 from jinx_envs import make_game
 from jinx_training.native import kernels
+from jinx_training.native.adam import Adam
 from jinx_training.native.autograd import Autograd, Loss
 from jinx_training.native.compiled import CHUNK, Compiled
 from jinx_training.native.config import NativeConfig
@@ -108,6 +109,23 @@ def test_both_draw_the_same_legal_actions_from_the_same_luck(game, settings):
     assert ours[2] == pytest.approx(theirs[2], abs=1e-3)
     truths = seen.truths[rows]
     assert compiled.judge(old, truths) == pytest.approx(plain.judge(old, truths), abs=1e-3)
+
+
+@pytest.mark.parametrize("compiled", [False, True])
+def test_adam_steps_as_torchs_does(compiled):
+    rng, ours, parts = np.random.default_rng(0), torch.zeros(50), torch.zeros(2, 50)
+    adam, theirs = Adam(ours, list(parts), 0.8, compiled), torch.zeros(50, requires_grad=True)
+    reference = torch.optim.Adam([theirs], lr=0.01, betas=(0.8, 0.999), eps=1e-5)
+    for size in (1e-4, 10, 0.01, 1):  # two of them are cut, and one is as small as epsilon
+        parts[:] = torch.from_numpy(rng.normal(0, size, parts.shape))
+        theirs.grad = parts.sum(dim=0) / 4
+        torch.nn.utils.clip_grad_norm_([theirs], 0.5)
+        reference.step()
+        adam.step(rows=4, rate=0.01)
+    assert ours.numpy() == pytest.approx(theirs.numpy(force=True), abs=1e-6)
+    parts[0, 0] = torch.inf
+    with pytest.raises(ValueError, match="diverged"):
+        adam.step(rows=4, rate=0.01)
 
 
 def test_tanh_is_good_to_five_places_everywhere():

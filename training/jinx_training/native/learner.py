@@ -24,8 +24,6 @@ from jinx_training.native.plan import Plan
 from jinx_training.native.share import Share, divide
 from jinx_training.native.worker import Worker
 
-MAX_GRADIENT = 0.5
-
 
 class Report(NamedTuple):
     """What one rollout and its update came to. `mean_return` is None if no game ended."""
@@ -53,7 +51,6 @@ class Learner:
         first = first_vector(self._models, np.random.default_rng(config.seed), plans[0].start)
         self.vector = shared(torch.from_numpy(first).to(device)).requires_grad_()
         self._magnet, self._mean = shared(self.vector.detach()), self.vector.detach().clone()
-        self._adam = Adam(self.vector.detach(), config.momentum)
         self._snapshots: list[torch.Tensor] = []
         self.steps = self._averaged = 0
         plain = config.autograd or device.type != "cpu"
@@ -71,9 +68,10 @@ class Learner:
             Share(number, group, self.vector.detach(), self._magnet)
             for number, group in enumerate(divide(workers, config.threads))
         ]
-        self._gradients = [share.gradient for share in shares]
+        gradients = [share.gradient for share in shares]
+        self._adam = Adam(self.vector.detach(), gradients, config.momentum, compiled=not plain)
         # Autograd starts a thread for each GPU that it finds, and then refuses to run in a fork.
-        if passes is not Compiled and torch.accelerator.current_accelerator():
+        if passes is not Compiled and torch.accelerator.is_available():
             fork = False
         with single_threaded_libraries():
             self._shares = Parallel(shares, fork and CAN_FORK and device.type == "cpu")
@@ -127,19 +125,10 @@ class Learner:
             for number in range(config.minibatches):
                 counts, each = zip(*self._shares.call("differentiate", number, loss), strict=True)
                 if count := sum(counts):
-                    self._descend(count, rate)
+                    self._adam.step(count, rate)
                     sums = sums + sum(each)
         means = sums / (config.epochs * rows)
         return {**dict(zip(MEASURES, means.tolist(), strict=True)), "learning_rate": rate}
-
-    def _descend(self, count: int, rate: float) -> None:
-        gradient, *others = self._gradients
-        for other in others:
-            gradient += other
-        norm = float(gradient.norm()) / count
-        if not np.isfinite(norm):
-            raise ValueError("training has diverged; lower the learning rate")
-        self._adam.step(gradient.mul_(MAX_GRADIENT / max(norm, MAX_GRADIENT) / count), rate)
 
     def _follow(self) -> None:
         config, latest = self._config, self.vector.detach()

@@ -23,7 +23,7 @@ from typing import Any
 import torch
 
 CAN_FORK = sys.platform == "linux"  # macOS has fork, but its BLAS does not survive one
-_EAGER = 0.003  # seconds of polling before a sleep; waking a core costs as much as a small update
+_EAGER = 0.001  # seconds of polling before a sleep; most waits are over before a core could wake
 
 
 def shared(values: torch.Tensor) -> torch.Tensor:
@@ -135,5 +135,5 @@ def _receive(pipe: Any) -> Any:
     waiting, until = select.poll(), time.perf_counter() + _EAGER
     waiting.register(pipe, select.POLLIN)
     while not waiting.poll(0) and time.perf_counter() < until:
-        os.sched_yield()
+        pass
     return pickle.loads(pipe.recv_bytes())

@@ -54,7 +54,8 @@ def train(
                 started -= checkpoint.about["seconds"]
             elif config.imitation_steps:
                 learner.imitate(progress)
-            with progress_bar(f"training {game.name}", config.steps, progress) as bar:
+            what = f"training {game.name}"
+            with progress_bar(what, config.steps, progress, done=learner.steps) as bar:
                 while learner.steps < config.steps:
                     _run_leg(learner, curve, started, log, bar)
                     about, tensors = learner.state()

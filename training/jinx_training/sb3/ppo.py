@@ -85,9 +85,9 @@ def _train(
             imitate(
                 [(game, pupil)], pupil.parameters(), config.imitation_steps, config.seed, progress
             )
-        tracker.bar = progress_bar(f"training {game.name}", config.total_steps, progress)
+        what = f"training {game.name}"
+        tracker.bar = progress_bar(what, config.total_steps, progress, done=model.num_timesteps)
         with tracker.bar:
-            tracker.bar.update(model.num_timesteps)
             while model.num_timesteps < config.total_steps:
                 run_leg(model, config, league, tracker)
                 checkpoint.write(model, league.past, tracker.curve, time.perf_counter() - started)
