@@ -93,7 +93,10 @@ def test_a_recurrent_network_is_replayed_as_it_played():
     assert sums[1:3] == pytest.approx(0, abs=1e-3)  # no decision's chance has moved
 
 
-@pytest.mark.parametrize(("game", "settings"), [("guess", {}), ("auction", {}), ("guess", SEATS)])
+@pytest.mark.parametrize(
+    ("game", "settings"),
+    [("guess", {}), ("auction", {}), ("clocktower", {"hidden": (9, 8)}), ("guess", SEATS)],
+)
 def test_both_draw_the_same_legal_actions_from_the_same_luck(game, settings):
     model, seen, rows, old, _ = played(game, critic=True, **settings)
     luck = np.random.default_rng(1).random(len(rows), np.float32)

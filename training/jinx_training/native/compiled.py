@@ -1,8 +1,8 @@
 """`Autograd`'s work for dense layers on the CPU, with the backward pass written out.
 
 The first layer skips an observation's zeros, and narrow ones that repeat go through once. Most
-actions are illegal, so the last layer works out only the span that a chunk of rows needs. The
-masked softmax and the loss's slope share one loop.
+actions are illegal, so the last layer works out only the span that a chunk of rows needs, or in
+play only the legal ones. The masked softmax and the loss's slope share one loop.
 """
 
 from math import prod
@@ -17,7 +17,7 @@ from jinx_envs.engine.runtime.sampling import Indices
 from jinx_training.native import kernels
 from jinx_training.native.autograd import MEASURES, Choices, Loss
 from jinx_training.native.experience import Experience
-from jinx_training.native.inputs import CHUNK, SAMPLE, TINY, DenseInputs, SparseInputs
+from jinx_training.native.inputs import CHUNK, CROWDED, SAMPLE, TINY, DenseInputs, SparseInputs
 from jinx_training.native.network import Dense, Model
 
 NARROW = 160  # inputs, up to which rows may well repeat
@@ -52,15 +52,19 @@ class _Passes:
         whole = stop == self._width - 1  # then a slice will do, which copies nothing
         self._wanted = slice(first, None) if whole else np.append(np.arange(first, stop), -1)
 
-    def forward(self, layers: Layers) -> Floats:
+    def features(self, layers: Layers) -> Floats:
+        """What the last layer reads, for the rows that are kept."""
         hidden = self._hidden
         self._inputs.times(layers[0][0], hidden[0])
         for number, (weight, bias) in enumerate(layers[:-1]):
             if number:
                 np.matmul(hidden[number - 1], weight, out=hidden[number])
             kernels.tanh(hidden[number], bias)
+        return hidden[-1]
+
+    def forward(self, layers: Layers) -> Floats:
         self._last = layers[-1][0][:, self._wanted]
-        outputs: Floats = hidden[-1] @ self._last
+        outputs: Floats = self.features(layers) @ self._last
         kernels.add_bias(outputs, layers[-1][1][self._wanted])
         return outputs if self._places is None else outputs.take(self._places, 0)
 
@@ -129,12 +133,20 @@ class Compiled:
         layers, count = self._acting[1], len(masks)
         actions = np.empty(count, np.int64)
         log_chances, values = np.empty(count, np.float32), np.empty(count, np.float32)
+        # Rows that cannot repeat, and have few legal actions each, do without a dense last layer.
+        sparse = observations.shape[1] > NARROW and masks[:SAMPLE].mean() < CROWDED
+        by_output = layers[-1][0].T.copy() if sparse else None
         for start in range(0, count, CHUNK):
             part = slice(start, start + CHUNK)
-            span = kernels.legal_span(masks[part], _FIRST[: count - start])
-            self._policy.read(observations[part], _FIRST[: count - start], span)
+            drawn, rows = (actions[part], log_chances[part]), _FIRST[: count - start]
+            if by_output is not None:
+                self._policy.read(observations[part], rows)
+                last = self._policy.features(layers), by_output, layers[-1][1]
+                kernels.sample_legal(*last, masks[part], luck[part], *drawn, values[part])
+                continue
+            span = kernels.legal_span(masks[part], rows)
+            self._policy.read(observations[part], rows, span)
             outputs = self._policy.forward(layers)
-            drawn = actions[part], log_chances[part]
             kernels.sample(outputs, span[0], masks[part], luck[part], *drawn)
             values[part] = outputs[:, -1]
         return Choices(actions, log_chances, values)

@@ -239,6 +239,40 @@ def sample(
 
 
 @kernel
+def sample_legal(
+    hidden: Floats, by_output: Floats, bias: Floats, masks: Mask, luck: Floats,
+    actions: Indices, log_chances: Floats, values: Floats,
+) -> None:  # fmt: skip
+    """The last layer and `sample`, for legal actions alone. `by_output` is its weight, turned."""
+    width = masks.shape[1]
+    flags, wanted = np.zeros(width + 33, np.int8), np.empty(width + 1, np.uint64)
+    outputs, odds = np.empty((2, width + 1), np.float32)
+    flags[width] = 1  # the value
+    for i in range(len(hidden)):
+        for j in range(width):
+            flags[j] = masks[i, j]
+        last, top, total = -1, _ILLEGAL, f32(0)
+        for start in range(0, width + 1, 32):
+            bits = mask_bits(flags, start)
+            while bits:
+                output, last = np.uint64(start + lowest_bit(bits)), last + 1
+                product, bits = bias[output], bits & (bits - 1)
+                for j in range(hidden.shape[1]):
+                    product += hidden[i, j] * by_output[output, j]
+                wanted[last], outputs[last] = output, product
+        for j in range(last):
+            top = outputs[j] if outputs[j] > top else top
+        for j in range(last):
+            odds[j] = _exp(max(outputs[j] - top, _FAINTEST))
+            total += odds[j]
+        left, drawn = luck[i] * total, 0
+        while drawn < last - 1 and left >= odds[drawn]:
+            left, drawn = left - odds[drawn], drawn + 1
+        actions[i], values[i] = wanted[drawn], outputs[last]
+        log_chances[i] = outputs[drawn] - top - np.log(total)
+
+
+@kernel
 def value_slopes(outputs: Floats, rows: Indices, returns: Floats, weight: float) -> float:
     """Replace each row's last output by the slope of its squared error. Returns their sum."""
     squares = 0.0
