@@ -94,13 +94,13 @@ def _value(text: str) -> Any:
         return [_value(part) for part in text.strip("[]").split(",") if part.strip()]
 
 
-def read_options(pairs: Sequence[str]) -> dict[str, Any]:
+def read_options(pairs: Sequence[str], flag: str = "--set") -> dict[str, Any]:
     """`key=value` words as options. A value is JSON, a bare word, or a list with commas."""
     options = {}
     for pair in pairs:
         key, equals, text = pair.partition("=")
         if not equals:
-            raise ValueError(f"--set takes KEY=VALUE, not {pair!r}")
+            raise ValueError(f"{flag} takes KEY=VALUE, not {pair!r}")
         options[key.strip()] = _value(text)
     return options
 

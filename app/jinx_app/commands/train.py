@@ -114,7 +114,7 @@ def _read_config(args: Namespace, written: RunConfig, learner: str) -> Any:
     given = {name: value for name, value in given.items() if value is not None}
     if learner == "native":
         if args.vary:
-            listed = read_options(args.vary).items()
+            listed = read_options(args.vary, "--vary").items()
             given["vary"] = {key: v if isinstance(v, list) else [v] for key, v in listed}
         return NativeConfig(**written.native | given)
     for name in given:

@@ -182,6 +182,7 @@ def test_the_command_trains_from_a_config_and_its_weights_start_another_run(tmp_
         ("guess --learner native --init missing.safetensors", "missing.safetensors"),
         ("guess --learner native --against random --past-share 0.1", "for self-play"),
         ("guess --learner native --games 2 --threads 3", "cannot share 2 games"),
+        ("guess --learner native --vary players", "--vary takes KEY=VALUE"),
         ("guess --learner native --vary players=2,3", "set network to seats"),
         ("guess --learner native --network seats --vary high=5,9", "only players can vary"),
         ("guess --learner native --network seats --vary players=2,17", "players must be"),
