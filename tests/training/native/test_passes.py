@@ -10,9 +10,10 @@ from jinx_envs import make_game
 from jinx_training.native import kernels
 from jinx_training.native.adam import Adam
 from jinx_training.native.autograd import Autograd, Loss
-from jinx_training.native.compiled import CHUNK, Compiled
+from jinx_training.native.compiled import Compiled
 from jinx_training.native.config import NativeConfig
 from jinx_training.native.hybrid import Hybrid
+from jinx_training.native.inputs import CHUNK
 from jinx_training.native.network import Designed, Model
 from jinx_training.native.plan import make_plan
 from jinx_training.native.worker import Worker

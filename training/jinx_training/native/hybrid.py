@@ -15,8 +15,9 @@ from jinx_envs.engine import Floats, Mask
 from jinx_envs.engine.runtime.sampling import Indices
 from jinx_training.native import kernels
 from jinx_training.native.autograd import MEASURES, Choices, Loss
-from jinx_training.native.compiled import CHUNK, Critic
+from jinx_training.native.compiled import Critic
 from jinx_training.native.experience import Experience
+from jinx_training.native.inputs import CHUNK
 from jinx_training.native.network import Model
 from jinx_training.native.operations import CompiledOperations
 

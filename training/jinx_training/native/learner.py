@@ -102,7 +102,7 @@ class Learner:
         config = self._config
         self._shares.call("deal", self.steps, self._snapshots)
         for _ in range(config.leg):
-            games, seats, earned, steps, *moments = sum(self._shares.call("play")).tolist()
+            games, seats, earned, steps, *moments = np.sum(self._shares.call("play"), 0).tolist()
             measures = self._update(*moments)
             self.steps += int(steps)
             self._follow()

@@ -48,7 +48,7 @@ class Share:
             totals[:4] += worker.play(self._vector)
             self._ready.append(worker.seen.estimate(config.gamma, config.gae_lambda))
             known = worker.seen.advantages[self._ready[-1]].astype(np.float64)
-            totals[4:] += len(known), known.sum(), known @ known
+            totals[4:] += len(known), float(known.sum()), float(known @ known)
         return totals
 
     def standardise(self, mean: float, spread: float) -> None:
