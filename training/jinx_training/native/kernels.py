@@ -8,7 +8,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from jinx_envs.engine import Floats, Mask
-from jinx_envs.engine.jit.intrinsics import lowest_bit, mask_bits
+from jinx_envs.engine.jit.intrinsics import lowest_bit, mask_bits, prefetch_at
 from jinx_envs.engine.runtime.sampling import Indices
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -28,13 +28,14 @@ def kernel(function: F) -> F:
 
 
 @kernel
-def crowded_columns(dense: Floats, rows: Indices, share: float) -> Indices:
-    """The columns in which more than `share` of these rows are not zero."""
-    counts = np.zeros(dense.shape[1], np.int32)
-    for row in rows:
+def crowded_columns(dense: Floats, rows: Indices, looks: int, share: float, few: int) -> Indices:
+    """The columns in which over `share` of a sample of these rows are not zero, if over `few`."""
+    counts, some = np.zeros(dense.shape[1], np.int32), rows[:: max(len(rows) // looks, 1)]
+    for row in some:
         for j in range(len(counts)):
             counts[j] += dense[row, j] != 0
-    return np.flatnonzero(counts > share * len(rows))
+    crowded = np.flatnonzero(counts > share * len(some))
+    return crowded if len(crowded) > few else crowded[:0]
 
 
 @kernel
@@ -48,6 +49,10 @@ def pack(
     rare[crowded] = 0
     for i in range(len(rows)):
         row, count = np.uint64(rows[i]), np.uint64(0)
+        ahead = rows[min(i + 2, len(rows) - 1)] * width
+        if ahead != (rows[i] + 2) * width:  # a minibatch's rows are scattered, and out of the cache
+            for j in range(0, width, 16):
+                prefetch_at(dense, ahead + j)
         for j in range(width):
             flags[j] = rare[j] & np.int8(dense[row, j] != 0)
         for j in range(len(crowded)):
@@ -85,6 +90,11 @@ def distinct(dense: Floats, rows: Indices) -> tuple[Indices, Indices]:
             slots[slot], firsts[count], count = count, row, count + 1
         places[i] = slots[slot]
     return firsts[:count], places
+
+
+@kernel
+def often_repeat(dense: Floats, rows: Indices) -> bool:
+    return 2 * len(distinct(dense, rows)[0]) <= len(rows)
 
 
 @kernel
@@ -129,7 +139,9 @@ def add_product(
     for i in range(len(counts)):
         for k in range(counts[i], counts[i] + GROUP - 1):
             places[i, k], values[i, k] = 0, 0
-        for k in range(0, counts[i], GROUP):
+    for i in range(len(counts)):
+        for group in range((counts[i] + GROUP - 1) // GROUP):
+            k = GROUP * group  # which is known not to be negative, so indexing checks nothing
             a, b, c, d = places[i, k], places[i, k + 1], places[i, k + 2], places[i, k + 3]
             p, q, r, s = values[i, k], values[i, k + 1], values[i, k + 2], values[i, k + 3]
             for j in range(out.shape[1]):
@@ -146,13 +158,14 @@ def add_bias(values: Floats, bias: Floats) -> None:
 @kernel
 def tanh(values: Floats, bias: Floats) -> None:
     """Of `values + bias`, in place. Lambert's continued fraction, cut where it is good to 1e-5."""
-    for i in range(len(values)):
-        for j in range(len(bias)):
-            x = min(max(values[i, j] + bias[j], f32(-6.29)), f32(6.29))
-            s = x * x
-            above = f32(34459425) + s * (f32(4729725) + s * (f32(135135) + s * (f32(990) + s)))
-            below = f32(945945) + s * (f32(13860) + s * f32(45))
-            values[i, j] = x * above / (f32(34459425) + s * (f32(16216200) + s * below))
+    add_bias(values, bias)
+    flat = values.reshape(values.size)  # one long loop keeps the constants in registers
+    for i in range(len(flat)):
+        x = min(max(flat[i], f32(-6.29)), f32(6.29))
+        s = x * x
+        above = f32(34459425) + s * (f32(4729725) + s * (f32(135135) + s * (f32(990) + s)))
+        below = f32(945945) + s * (f32(13860) + s * f32(45))
+        flat[i] = x * above / (f32(34459425) + s * (f32(16216200) + s * below))
 
 
 @kernel
@@ -223,6 +236,51 @@ def sample(
         while action and odds[action] == 0:  # rounding took it past the last legal one
             action -= 1
         actions[i], log_chances[i] = first + action, outputs[i, action] - top - np.log(total)
+
+
+@kernel
+def sample_legal(
+    hidden: Floats, by_output: Floats, bias: Floats, masks: Mask, luck: Floats,
+    actions: Indices, log_chances: Floats, values: Floats,
+) -> None:  # fmt: skip
+    """The last layer and `sample`, for legal actions alone. `by_output` is its weight, turned."""
+    width = masks.shape[1]
+    flags, wanted = np.zeros(width + 33, np.int8), np.empty(width + 1, np.uint64)
+    outputs, odds = np.empty((2, width + 1), np.float32)
+    flags[width] = 1  # the value
+    for i in range(len(hidden)):
+        for j in range(width):
+            flags[j] = masks[i, j]
+        last, top, total = -1, _ILLEGAL, f32(0)
+        for start in range(0, width + 1, 32):
+            bits = mask_bits(flags, start)
+            while bits:
+                output, last = np.uint64(start + lowest_bit(bits)), last + 1
+                product, bits = bias[output], bits & (bits - 1)
+                for j in range(hidden.shape[1]):
+                    product += hidden[i, j] * by_output[output, j]
+                wanted[last], outputs[last] = output, product
+        for j in range(last):
+            top = outputs[j] if outputs[j] > top else top
+        for j in range(last):
+            odds[j] = _exp(max(outputs[j] - top, _FAINTEST))
+            total += odds[j]
+        left, drawn = luck[i] * total, 0
+        while drawn < last - 1 and left >= odds[drawn]:
+            left, drawn = left - odds[drawn], drawn + 1
+        actions[i], values[i] = wanted[drawn], outputs[last]
+        log_chances[i] = outputs[drawn] - top - np.log(total)
+
+
+@kernel
+def value_slopes(outputs: Floats, rows: Indices, returns: Floats, weight: float) -> float:
+    """Replace each row's last output by the slope of its squared error. Returns their sum."""
+    squares = 0.0
+    for i in range(len(rows)):
+        error = outputs[i, -1] - returns[rows[i]]
+        outputs[i, -1] = 2 * weight * error
+        squares += error * error
+    return squares
 
 
 @kernel

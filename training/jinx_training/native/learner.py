@@ -14,6 +14,7 @@ from jinx_agents.networks.design import ADVISED
 from jinx_agents.tensor_files import Tensors
 from jinx_agents.weights import Weights
 from jinx_training.imitation import imitate
+from jinx_training.native.adam import Adam
 from jinx_training.native.advised import AdvisedPasses, AdvisedWorker
 from jinx_training.native.autograd import MEASURES, Autograd, Loss
 from jinx_training.native.compiled import Compiled
@@ -24,8 +25,6 @@ from jinx_training.native.parallel import CAN_FORK, Parallel, shared
 from jinx_training.native.plan import Plan
 from jinx_training.native.share import Share, divide
 from jinx_training.native.worker import Worker
-
-MAX_GRADIENT = 0.5
 
 
 class Report(NamedTuple):
@@ -54,8 +53,6 @@ class Learner:
         first = first_vector(self._models, np.random.default_rng(config.seed), plans[0].start)
         self.vector = shared(torch.from_numpy(first).to(device)).requires_grad_()
         self._magnet, self._mean = shared(self.vector.detach()), self.vector.detach().clone()
-        betas, fused = (config.momentum, 0.999), device.type == "cpu" or None
-        self._adam = torch.optim.Adam([self.vector], betas=betas, eps=1e-5, fused=fused)
         self._snapshots: list[torch.Tensor] = []
         self.steps = self._averaged = 0
         plain = config.autograd or device.type != "cpu"
@@ -75,9 +72,10 @@ class Learner:
             Share(number, group, self.vector.detach(), self._magnet)
             for number, group in enumerate(divide(workers, config.threads))
         ]
-        self._gradients = [share.gradient for share in shares]
+        gradients = [share.gradient for share in shares]
+        self._adam = Adam(self.vector.detach(), gradients, config.momentum, compiled=not plain)
         # Autograd starts a thread for each GPU that it finds, and then refuses to run in a fork.
-        if passes is not Compiled and torch.accelerator.current_accelerator():
+        if passes is not Compiled and torch.accelerator.is_available():
             fork = False
         with single_threaded_libraries():
             self._shares = Parallel(shares, fork and CAN_FORK and device.type == "cpu")
@@ -108,7 +106,7 @@ class Learner:
         config = self._config
         self._shares.call("deal", self.steps, self._snapshots)
         for _ in range(config.leg):
-            games, seats, earned, steps, *moments = sum(self._shares.call("play")).tolist()
+            games, seats, earned, steps, *moments = np.sum(self._shares.call("play"), 0).tolist()
             measures = self._update(*moments)
             self.steps += int(steps)
             self._follow()
@@ -124,7 +122,7 @@ class Learner:
             return {}
         config, done, mean = self._config, self.steps / self._config.steps, total / rows
         self._shares.call("standardise", mean, max(squares / rows - mean**2, 0) ** 0.5 + 1e-8)
-        self._adam.param_groups[0]["lr"] = rate = config.learning_rate * (1 - done)
+        rate = config.learning_rate * (1 - done)
         entropy = config.entropy * config.entropy_decay**done
         loss = Loss(config.clip, entropy, config.kl, config.value_weight, config.belief_weight)
         sums = np.zeros(1)
@@ -132,20 +130,10 @@ class Learner:
             for number in range(config.minibatches):
                 counts, each = zip(*self._shares.call("differentiate", number, loss), strict=True)
                 if count := sum(counts):
-                    self._descend(count)
+                    self._adam.step(count, rate)
                     sums = sums + sum(each)
         means = sums / (config.epochs * rows)
         return {**dict(zip(MEASURES, means.tolist(), strict=True)), "learning_rate": rate}
-
-    def _descend(self, count: int) -> None:
-        gradient, *others = self._gradients
-        for other in others:
-            gradient += other
-        norm = float(gradient.norm()) / count
-        if not np.isfinite(norm):
-            raise ValueError("training has diverged; lower the learning rate")
-        self.vector.grad = gradient.mul_(MAX_GRADIENT / max(norm, MAX_GRADIENT) / count)
-        self._adam.step()
 
     def _follow(self) -> None:
         config, latest = self._config, self.vector.detach()
@@ -168,7 +156,7 @@ class Learner:
     def state(self) -> tuple[dict[str, Any], Tensors]:
         """All that `restore` needs to go on from the end of a leg."""
         tensors = {"vector": self.vector, "magnet": self._magnet, "mean": self._mean}
-        tensors |= {f"adam.{key}": value for key, value in self._adam.state[self.vector].items()}
+        tensors |= self._adam.state()
         tensors |= {f"past.{age}": each for age, each in enumerate(self._snapshots)}
         about = {"steps": self.steps, "averaged": self._averaged, "past": len(self._snapshots)}
         return about, {name: tensor.numpy(force=True) for name, tensor in tensors.items()}
@@ -178,8 +166,7 @@ class Learner:
         self.vector.detach().copy_(tensors["vector"])
         self._magnet.copy_(tensors["magnet"])
         self._mean = tensors["mean"]
-        moments = {name[5:]: each for name, each in tensors.items() if name.startswith("adam.")}
-        self._adam.load_state_dict({**self._adam.state_dict(), "state": {0: moments}})
+        self._adam.restore(tensors)
         self._snapshots = [tensors[f"past.{age}"] for age in range(about["past"])]
         self.steps, self._averaged = about["steps"], about["averaged"]
 
