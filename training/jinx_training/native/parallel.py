@@ -23,7 +23,7 @@ from typing import Any
 import torch
 
 CAN_FORK = sys.platform == "linux"  # macOS has fork, but its BLAS does not survive one
-_EAGER = 0.003  # seconds of polling before a sleep; waking a core costs as much as a small update
+_EAGER = 0.001  # seconds of polling before a sleep; most waits are over before a core could wake
 
 
 def shared(values: torch.Tensor) -> torch.Tensor:
@@ -82,15 +82,19 @@ class _Process:
 
     def __init__(self, served: Any) -> None:
         self._pipe, theirs = Pipe()
-        with warnings.catch_warnings(action="ignore"):  # of threads, which the child never needs
-            self._pid = os.fork()
-        if not self._pid:
-            try:
-                signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
-                self._pipe.close()
-                _serve(served, theirs)
-            finally:
-                os._exit(0)
+        # Ctrl-C is the parent's to handle, so the child keeps it blocked from its first moment.
+        blocked = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            with warnings.catch_warnings(action="ignore"):  # of threads, which it never needs
+                self._pid = os.fork()
+            if not self._pid:
+                try:
+                    self._pipe.close()
+                    _serve(served, theirs)
+                finally:
+                    os._exit(0)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
         theirs.close()
 
     def begin(self, method: str, arguments: tuple[Any, ...]) -> None:
@@ -131,5 +135,5 @@ def _receive(pipe: Any) -> Any:
     waiting, until = select.poll(), time.perf_counter() + _EAGER
     waiting.register(pipe, select.POLLIN)
     while not waiting.poll(0) and time.perf_counter() < until:
-        os.sched_yield()
+        pass
     return pickle.loads(pipe.recv_bytes())
