@@ -8,19 +8,15 @@ from typing import Any, NamedTuple
 from jinx_envs.engine.files import PathLike, read_json
 from jinx_envs.games.clocktower import cast
 from jinx_envs.games.clocktower.model import catalogue
+from jinx_envs.games.clocktower.model.script_rules import NO_RULES, ScriptRules
 from jinx_envs.games.clocktower.model.terms import GOLD
+from jinx_envs.games.clocktower.scripts import own_rules
+from jinx_envs.games.clocktower.scripts.ids import SENTINEL, UNDEALT, present_id
 
 MAX_BYTES, MAX_ENTRIES, MAX_ID = 1 << 20, 201, 50
 
 _ARRAY_KEYS = ("characters", "script", "roles", "content")
 _UNDEALT_TEAMS = ("traveller", "traveler", "fabled", "loric")
-_UNDEALT = """
-    apprentice barista beggar bishop bonecollector bureaucrat butcher cacklejack deviant gangster
-    gnome gunslinger harlot judge matron scapegoat thief voudon
-    angel buddhist deusexfiasco djinn doomsayer duchess ferryman fibbin fiddler hellslibrarian
-    revolutionary sentinel spiritofivory toymaker
-    bigwig bootlegger gardener godofug hindu knaves pope stormcatcher tor ventriloquist zenomancer
-""".split()  # noqa: SIM905
 _NUMERALS = "zero one two three four five six seven eight nine ten eleven twelve"
 _SUM = re.compile(rf"\b(\d{{1,9}}|{_NUMERALS.replace(' ', '|')})\s*gold", re.IGNORECASE)
 
@@ -36,6 +32,7 @@ class Script(NamedTuple):
     title: str  # its name and author, for display
     auction: bool
     notice: str  # empty if all of it is applied
+    rules: ScriptRules = NO_RULES  # its own, if they were asked for
 
 
 def _text(value: Any) -> str:
@@ -73,7 +70,7 @@ class _Sorting:
                 self._add(entry)
 
     def _add(self, entry: Entry) -> None:
-        key, team = cast.plain_id(entry["id"]), _text(entry.get("team")).lower()
+        key, team = present_id(entry["id"]), _text(entry.get("team")).lower()
         if key in cast.NUMBERS:
             number = cast.NUMBERS[key]
             if team not in ("", cast.TYPE_NAMES[cast.TYPE_OF[number]].lower()):
@@ -86,7 +83,7 @@ class _Sorting:
             self.characters |= 1 << number
             return
         key = key or repr(entry["id"])
-        if team in _UNDEALT_TEAMS or (key in _UNDEALT and not team):
+        if team in _UNDEALT_TEAMS or (key in UNDEALT and not team):
             self.undealt.append({**entry, "id": key, "team": team})
         else:
             name = _text(entry.get("name"))
@@ -94,13 +91,8 @@ class _Sorting:
 
     def faults(self) -> list[str]:
         founded = self.characters & cast.set_of(*catalogue.FOUNDERS)  # which may need no more evil
-        absent = [
-            cast.TYPE_NAMES[kind]
-            for kind in (
-                (cast.TOWNSFOLK,) if founded else (cast.TOWNSFOLK, cast.MINION, cast.DEMON)
-            )
-            if not self.characters & cast.OF_TYPE[kind]
-        ]
+        kinds = (cast.TOWNSFOLK,) if founded else (cast.TOWNSFOLK, cast.MINION, cast.DEMON)
+        absent = [cast.TYPE_NAMES[k] for k in kinds if not self.characters & cast.OF_TYPE[k]]
         causes = {
             'needs an id, or an object with a string "id", at entry {}': self.malformed,
             f"has an id over the limit of {MAX_ID} characters at entry {{}}": self.long,
@@ -109,16 +101,20 @@ class _Sorting:
         }
         return [words.format(_listed(found)) for words, found in causes.items() if found]
 
-    def skipped(self, meta: Entry, rules: Sequence[str]) -> list[str]:
+    @property
+    def sentinel(self) -> bool:
+        return any(entry["id"] == SENTINEL for entry in self.undealt)
+
+    def skipped(self, unapplied: Sequence[str], rules: Sequence[str]) -> list[str]:
         causes = {
-            "travellers, fabled and loric are not applied: {}": [e["id"] for e in self.undealt],
+            "not applied unless script_rules is on: {}": unapplied,
+            "travellers, fabled and loric are not applied: {}": [
+                entry["id"] for entry in self.undealt if entry["id"] != SENTINEL
+            ],
             "repeats count once: {}": self.repeated,
             "the built-in rules are used, not the file's text, for {}": self.rewritten,
             "house rules are not applied: {}": [
                 f'"{rule:.80}"' for rule in rules if not _is_auction(rule)
-            ],
-            "the official night order is used, not {}": [
-                key for key in ("firstNight", "otherNight") if meta.get(key)
             ],
             "only the first {} is read": ["_meta"] * len(self.metas[1:]),
         }
@@ -143,14 +139,16 @@ def _auction(
         return True, []
     if wanted is not None:
         return wanted, []
-    homemade = any(e.get("ability") and e["id"] not in _UNDEALT for e in undealt)
+    homemade = any(e.get("ability") and e["id"] not in UNDEALT for e in undealt)
     if not rules and not homemade and cast.plain_id(name) == "buyersremorse":
         return True, ["the auction is on because of the script's name, though its rule is missing"]
     return False, []
 
 
-def read_entries(data: Any, where: str, auction: bool | None, name: str = "") -> Script:
-    """A script from parsed JSON. `auction` is the caller's wish, and `name` a last resort."""
+def read_entries(
+    data: Any, where: str, auction: bool | None, name: str = "", script_rules: bool = False
+) -> Script:
+    """A script from parsed JSON. `name` is a last resort, and the rest are the caller's wishes."""
     wrapper = data if isinstance(data, dict) else {}
     entries = next((wrapper[key] for key in _ARRAY_KEYS if key in wrapper), data)
     if not isinstance(entries, list | tuple):
@@ -168,11 +166,19 @@ def read_entries(data: Any, where: str, auction: bool | None, name: str = "") ->
     author, house = _text(meta.get("author")), meta.get("bootlegger")
     rules = [rule for rule in map(_text, house if isinstance(house, list) else [house]) if rule]
     auction, remarks = _auction(auction, name, rules, found.undealt)
-    notes = found.skipped(meta, rules) + remarks
+    try:
+        own, flaws = own_rules.read_rules(meta, found.sentinel) if script_rules else (NO_RULES, [])
+    except ValueError as error:
+        raise ValueError(f"{where}: {error}") from None
+    unapplied = [] if script_rules else own_rules.unapplied(meta, found.sentinel)
+    notes = found.skipped(unapplied, rules) + remarks + flaws
     title = f"{name:.80}" + (f", by {author:.80}" if author else "")
-    return Script(found.characters, title, auction, f"{where}: {'; '.join(notes)}" if notes else "")
+    notice = f"{where}: {'; '.join(notes)}" if notes else ""
+    return Script(found.characters, title, auction, notice, own)
 
 
-def read_script(path: PathLike, auction: bool | None = None) -> Script:
+def read_script(path: PathLike, auction: bool | None = None, script_rules: bool = False) -> Script:
     """The script in a file. Raises `ValueError` with every cause for which it is refused."""
-    return read_entries(read_json(path, MAX_BYTES), str(path), auction, Path(path).stem)
+    return read_entries(
+        read_json(path, MAX_BYTES), str(path), auction, Path(path).stem, script_rules
+    )
