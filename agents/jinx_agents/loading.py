@@ -22,7 +22,12 @@ _IMPORT_PATH = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_][\w.]*")
 _BUDGETED = re.compile(r"search:(?![A-Za-z_])")  # "search:act" is a module's policy
 _LANGUAGE = ("llm:", "openai:")
 # By agent, the package that has a module for each game that it can play.
-_FAMILIES = {"scripted": "scripted", "solver": "solver", "stranger": "strangers", "search": "search"}
+_FAMILIES = {
+    "scripted": "scripted",
+    "solver": "solver",
+    "stranger": "strangers",
+    "search": "search",
+}
 # By shipped network, which has a folder of its name, the config that makes it.
 _NETWORKS = {"ppo": "baseline", "selfplay": "selfplay"}
 FILE_READERS = "jinx_agents.files"
@@ -67,8 +72,8 @@ def load(game: str | Game[Any], agent: Any, /, **options: Any) -> Any:
         return import_module(module).make(rules)
     if _BUDGETED.match(str(agent)) and (module := _module("search", rules.name)):
         return import_module(module).make(rules, Budget.read(str(agent).partition(":")[2]))
-    if isinstance(agent, str) and _IMPORT_PATH.fullmatch(agent) and not Path(agent).exists():
-        return _imported(agent)
+    if is_import_path(agent):
+        return _imported(str(agent))
     if _is_among(agent, _NETWORKS) and (shipped := _shipped(str(agent), rules.name)).is_file():
         return load_policy(rules, shipped, f" --config {_NETWORKS[str(agent)]}")
     if agent == "solver":
@@ -99,6 +104,12 @@ def no_solver(game: Game[Any], covered: str = "") -> ValueError:
     limit = f" for these options, only for {covered}" if covered else ""
     others = ", ".join(name for name in agent_names(game.name) if name != "solver")
     return ValueError(f"{game.name} has no solver{limit}; use {others}")
+
+
+def is_import_path(agent: Any) -> bool:
+    """Whether an agent is given as "module:name"."""
+    named = isinstance(agent, str) and _IMPORT_PATH.fullmatch(agent)
+    return bool(named) and not is_language(agent) and not Path(agent).exists()
 
 
 def import_object(name: str) -> Any:

@@ -22,6 +22,7 @@ def benchmark(
     games: int = GAMES,
     *,
     practice: bool = False,
+    generated: bool = False,
     seed: int = 0,
     compare: Sequence[Any] = (),
     reference_games: int | None = None,
@@ -42,6 +43,9 @@ def benchmark(
     With `beliefs`, an agent that can say whom it suspects is asked on each day of Clocktower.
     With `worlds`, so is the sampler, from the same seat's view.
 
+    With `generated`, Clocktower is played on the test split of its generated scripts, and the
+    intervals allow for those being a sample.
+
     The folder `out` gets the progress, from which a second call resumes, and then the report.
     `ray` is True for a Ray on this machine, or a cluster's address.
     """
@@ -49,6 +53,6 @@ def benchmark(
     from jinx_benchmarks.benchmark.protocol import Protocol
     from jinx_benchmarks.benchmark.run import Run
 
-    protocol = Protocol(make_game(game, **options), practice, seed)
+    protocol = Protocol(make_game(game, **options), practice, seed, generated)
     run = Run(protocol, agent, games, compare, reference_games, analysis, beliefs, worlds)
     return run.play(out, workers, ray, progress)

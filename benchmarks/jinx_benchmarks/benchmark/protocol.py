@@ -2,7 +2,9 @@
 
 import json
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass
+from functools import cached_property
 from hashlib import sha256
 from importlib import import_module
 from importlib.util import find_spec
@@ -11,6 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from jinx_benchmarks.benchmark.clocktower.generated import script_names
 from jinx_envs import Game
 from jinx_envs.engine.options import Options, check_seed
 from jinx_envs.engine.runtime.batch import game_seeds
@@ -27,7 +30,7 @@ def _made(package: str, game: Game[Any]) -> Any:
 
 
 def _word(name: str, value: Any) -> str:
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | dict):
         return f"{name}={sha256(json.dumps(value).encode()).hexdigest()[:8]}"
     return f"{name}={str(value).lower()}"
 
@@ -45,24 +48,60 @@ def _needed(options: Options) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class Protocol:
-    """A deal is played once in each *role*: each team, or without teams each seat."""
+    """A deal is played once in each *role*: each team, or without teams each seat.
+
+    With `generated`, Clocktower's generated scripts take the deals in turn, and `game` becomes the
+    game on the first of them.
+    """
 
     game: Game[Any]
     practice: bool = False
     seed: int = 0
+    generated: bool = False
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "seed", check_seed(self.seed))
+        if not self.generated:
+            return
+        if self.game.name != "clocktower":
+            raise ValueError(f"only clocktower has generated scripts, and not {self.game.name}")
+        if given := sorted(self._given.keys() & {"script", "script_rules"}):
+            raise ValueError(f"the generated scripts are fixed, so do not set {given[0]}")
+        object.__setattr__(self, "game", self.on(0).game)
+
+    @cached_property
+    def _given(self) -> dict[str, Any]:
+        return _needed(self.game.options)
+
+    @cached_property
+    def scripts(self) -> list[str]:
+        """Those that it ranges over, if it does."""
+        return script_names(self.practice) if self.generated else []
+
+    def on(self, script: int) -> "Protocol":
+        """The same, with the game on the script that has this place."""
+        game, moved = type(self.game)(**self._given, script=self.scripts[script]), copy(self)
+        object.__setattr__(moved, "game", game)
+        return moved
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Those that all its games share."""
+        options = self.game.options.as_dict()
+        varying = {"script", "lots"} - self._given.keys() if self.generated else set()
+        return {name: value for name, value in options.items() if name not in varying}
 
     @property
     def _edition(self) -> str:
+        if self.generated:
+            return f"generated{'-practice' if self.practice else ''}-v{VERSION}"
         return f"{'practice' if self.practice else 'strangers'}-v{VERSION}"
 
     @property
     def name(self) -> str:
         """Only the options that must be set show, so new options rename nothing."""
         game = self.game
-        given = _needed(game.options) | ({"seed": self.seed} if self.seed else {})
+        given = self._given | ({"seed": self.seed} if self.seed else {})
         changes = [_word(key, value) for key, value in sorted(given.items())]
         return "+".join([f"{game.name}-v{game.version}/{self._edition}", *changes])
 
@@ -71,15 +110,18 @@ class Protocol:
         return self.game.teams or tuple(f"seat {seat}" for seat in range(self.game.players))
 
     def deals_for(self, games: int) -> int:
-        return -(-games // len(self.roles))
+        """Past one deal on each script, every script gets as many."""
+        deals, scripts = -(-games // len(self.roles)), len(self.scripts) or 1
+        return deals if deals < scripts else -(-deals // scripts) * scripts
 
     def _key(self, purpose: str) -> int:
         """A hash, so that no training run's seed gives these deals by chance."""
         digest = sha256(f"{self._edition}/{self.seed}/{purpose}".encode()).digest()
         return int.from_bytes(digest[:8]) >> 1
 
-    def seeds(self, deals: range) -> Indices:
-        return game_seeds(self._key("deals"), len(deals), deals.start)
+    def seeds(self, deals: range, redeal: int = 0) -> Indices:
+        key = self._key(f"deals/{redeal}" if redeal else "deals")
+        return game_seeds(key, len(deals), deals.start)
 
     def seats(self, deals: range, role: int, teams: Indices) -> NDArray[np.bool_]:
         """The one seat of each deal that is measured in a role: (deals, players)."""

@@ -35,7 +35,9 @@ def references(protocol: Protocol) -> References:
         agents["silent"] = silent
     else:
         left_out["silent"] = "no seat can pass in this game"
-    if game.name == "clocktower" and (password := passwords(game).get("claim")):
+    if protocol.generated:
+        left_out["password"] = "few scripts have the Baron"
+    elif game.name == "clocktower" and (password := passwords(game).get("claim")):
         agents["password"] = password
     else:
         left_out["password"] = "nobody talks in this game"

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from numpy.typing import NDArray
 
 from jinx_benchmarks.benchmark.estimates import Lead, Share, lead, win_rate
+from jinx_benchmarks.benchmark.sampled_scripts import widened
 from jinx_envs.engine.files import stamp
 from jinx_training.exploit import Exploitability
 
@@ -36,12 +37,22 @@ class Row:
 
     @classmethod
     def of(
-        cls, won: NDArray[Any], roles: tuple[str, ...], agent: Any = None, cheats: bool = False
+        cls,
+        won: NDArray[Any],
+        roles: tuple[str, ...],
+        agent: Any = None,
+        cheats: bool = False,
+        scripts: int = 0,
     ) -> "Row":
-        by_role = {role: win_rate(won[:, place]) for place, role in enumerate(roles)}
-        return cls(
-            won.size, win_rate(won), by_role, None if agent is None else lead(agent, won), cheats
-        )
+        """`scripts` is how many took the deals in turn, where they are a sample."""
+
+        def rate(shares: NDArray[Any]) -> Share:
+            return widened(win_rate(shares), shares, scripts)
+
+        by_role, gap = {role: rate(won[:, place]) for place, role in enumerate(roles)}, None
+        if agent is not None:
+            gap = widened(lead(agent, won), agent[: len(won)] - won[: len(agent)], scripts)
+        return cls(won.size, rate(won), by_role, gap, cheats)
 
 
 @dataclass(frozen=True)
@@ -77,6 +88,8 @@ class Result:
     replaced_by_role: dict[str, int] = field(default_factory=dict)
     replaced_in_analysis: dict[str, int] = field(default_factory=dict)
     """`replaced`, in each set of further games that the analysis played."""
+    by_script: dict[str, float] = field(default_factory=dict)
+    """The score on each generated script, if those were played."""
 
     @property
     def row(self) -> Row:

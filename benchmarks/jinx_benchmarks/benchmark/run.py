@@ -23,7 +23,9 @@ from jinx_benchmarks.benchmark.protocol import Protocol
 from jinx_benchmarks.benchmark.references import ORACLE, references
 from jinx_benchmarks.benchmark.report import write_report
 from jinx_benchmarks.benchmark.result import Result, Row
+from jinx_benchmarks.benchmark.sampled_scripts import by_script
 from jinx_benchmarks.benchmark.scheduling import check_workers, play_chunks
+from jinx_benchmarks.benchmark.tour import Tour, enter
 from jinx_benchmarks.benchmark.trials import (
     AGENT,
     Columns,
@@ -33,12 +35,11 @@ from jinx_benchmarks.benchmark.trials import (
     chunk_for,
     entered,
     is_costly,
-    joined,
     oracle,
 )
 from jinx_benchmarks.matches import agent_label
 from jinx_benchmarks.playing import AgentError
-from jinx_benchmarks.tournament.entrants import load_entrant
+from jinx_benchmarks.tournament.entrants import Entrant, load_entrant
 from jinx_envs.engine.files import PathLike
 from jinx_envs.engine.options import check_whole
 from jinx_envs.engine.runtime.policy import has_memory
@@ -66,19 +67,21 @@ class Run:
         beliefs: bool = True,
         worlds: bool = False,
     ) -> None:
-        game, games = protocol.game, check_whole("games", games, 1, MAX_GAMES)
+        games = check_whole("games", games, 1, MAX_GAMES)
         if reference_games is None:
             reference_games = min(games, REFERENCE_GAMES)
         check_whole("reference_games", reference_games, 1, MAX_GAMES)
         if not isinstance(compare, list | tuple) or len(compare) > MAX_COMPARED:
             raise ValueError(f"compare must be a list of at most {MAX_COMPARED} agents")
+        if protocol.generated and (analysis or worlds):
+            raise ValueError("analysis and worlds are for one script, and not the generated ones")
         protocol.strangers()  # so that a game without them fails before any agent is loaded
         self.protocol, self._deals = protocol, protocol.deals_for(games)
-        self._entrants = [load_entrant(game, agent_label(agent), agent)]
+        self._entrants = [self._enter(agent_label(agent), agent)]
         for other in compare:
             label, taken = agent_label(other), [each.label for each in self._entrants]
             label += f" #{len(taken) + 1}" if label in taken else ""
-            self._entrants.append(load_entrant(game, label, other))
+            self._entrants.append(self._enter(label, other))
         self._portable = [each.portable for each in self._entrants]
         self._agents = [each.agent for each in self._entrants]
         self._trials: dict[str, Trial] = {}
@@ -88,8 +91,15 @@ class Run:
         self._add_probes(beliefs, worlds)
         self._references = self._add_references(agent, protocol.deals_for(reference_games))
 
+    def _enter(self, label: str, given: Any) -> Entrant:
+        if not self.protocol.generated:
+            return load_entrant(self.protocol.game, label, given)
+        return enter(self.protocol, label, given)
+
     def _add_entrants(self, analysis: bool | None) -> None:
         agent, analysed = self._agents[AGENT], self.protocol.game.name == "clocktower"
+        if self.protocol.generated:
+            analysed, self._left_out["the analysis"] = False, "it is of one script at a time"
         observer = Conduct if analysed else None
         self._trials[OWN] = Trial(entered(AGENT), self._deals, chunk_for(agent), observer=observer)
         for number, each in enumerate(self._entrants[1:], 1):
@@ -126,6 +136,12 @@ class Run:
         if found.oracle:
             trials[ORACLE], self._trials[ORACLE] = ORACLE, Trial(oracle, deals)
         return trials
+
+    @cached_property
+    def _plan(self) -> Plan:
+        if self.protocol.generated:
+            return Tour(self.protocol, self._agents, self._trials, sources=self._portable)
+        return Plan(self.protocol, self._agents, self._trials)
 
     @cached_property
     def _fingerprints(self) -> dict[str, str]:
@@ -166,18 +182,17 @@ class Run:
         ray: bool | str,
         progress: bool,
     ) -> list[Outcome]:
-        plan, held = (
-            Plan(self.protocol, self._agents, self._trials),
-            saved.outcomes if saved else {},
-        )
+        plan, held = self._plan, saved.outcomes if saved else {}
         done = [held[chunk] for chunk in plan.chunks() if chunk in held]
         left = [chunk for chunk in plan.chunks() if chunk not in held]
         if progress and done:
             count = sum(each.columns["won"].size for each in done)
             print(f"Resuming: {folder} holds {count:,} games.", file=sys.stderr)
         kept = f" Finished games are kept in {folder}, and play can resume." if saved else ""
+        # A tour carries its own sources, which not every worker could load as agents.
+        portable = [] if self.protocol.generated else self._portable
         try:
-            with closing(play_chunks(plan, left, self._portable, workers, ray, progress)) as new:
+            with closing(play_chunks(plan, left, portable, workers, ray, progress)) as new:
                 for outcome in new:
                     if outcome.error and not self._trials[outcome.chunk.trial].optional:
                         raise self._fault(outcome.error, folder, saved, kept) from outcome.error
@@ -207,12 +222,14 @@ class Run:
     def _result(self, outcomes: list[Outcome]) -> Result:
         protocol, game = self.protocol, self.protocol.game
         failed = {o.chunk.trial: f"the agent failed there: {o.error}" for o in outcomes if o.error}
-        played = joined([each for each in outcomes if each.chunk.trial not in failed])
+        played = self._plan.columns([each for each in outcomes if each.chunk.trial not in failed])
         own: Columns = played[OWN]
+        scripts = len(protocol.scripts)
+        means = by_script(own["won"], scripts).tolist() if scripts else []
 
         def row(trial: str) -> Row:
             agent = None if trial == OWN else own["won"]
-            found = Row.of(played[trial]["won"], protocol.roles, agent, trial == ORACLE)
+            found = Row.of(played[trial]["won"], protocol.roles, agent, trial == ORACLE, scripts)
             by_role = played[trial]["replaced"].sum(axis=0).astype(int).tolist()
             return replace(found, replaced=dict(zip(protocol.roles, by_role, strict=True)))
 
@@ -222,7 +239,7 @@ class Run:
             protocol=protocol.name,
             game=game.name,
             rules_version=game.version,
-            options=game.options.as_dict(),
+            options=protocol.options,
             practice=protocol.practice,
             seed=protocol.seed,
             agent=self._entrants[AGENT].label,
@@ -243,6 +260,7 @@ class Run:
             replaced_in_analysis={
                 name: int(played[name]["replaced"].sum()) for name in self._extra if name in played
             },
+            by_script=dict(zip(protocol.scripts, means, strict=False)),
         )
 
     def _exploitability(self, left_out: dict[str, str]) -> Exploitability | None:

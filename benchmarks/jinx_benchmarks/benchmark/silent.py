@@ -16,6 +16,9 @@ class Silent:
     def __init__(self, game: Game[Any]) -> None:
         self.quiet = np.isin(game.named_actions(0), QUIET)
 
+    def for_game(self, game: Game[Any]) -> "Silent":
+        return Silent(game)
+
     def __call__(self, observation: Floats, action_mask: Mask) -> Floats:
         quiet = action_mask * self.quiet
         weights = np.where(quiet.any(axis=-1, keepdims=True), quiet, action_mask)

@@ -20,6 +20,7 @@ from jinx_envs.engine.runtime.policy import Agent, has_memory
 from jinx_envs.engine.runtime.sampling import Indices
 
 CHUNK_DEALS, CHUNK_DEALS_WITH_MEMORY = 500, 25
+MAX_REDEALS = 50
 AGENT = 0
 """Among a plan's agents, the number of the one under test."""
 STRANGERS = -1
@@ -134,9 +135,24 @@ class Plan:
             return Outcome(chunk, {}, error)
         return Outcome(chunk, {key: np.stack(each, 1) for key, each in _by_name(parts, 1).items()})
 
+    def columns(self, outcomes: Sequence[Outcome]) -> dict[str, Columns]:
+        return joined(outcomes)
+
+    def _deal(self, chunk: Chunk, role: int) -> Games:
+        """A deal that leaves a team empty, as an Atheist's does, has no seat to measure."""
+        seeds, teams = self.protocol.seeds(chunk.deals), np.arange(len(self.game.teams))
+        for redeal in range(1, MAX_REDEALS + 1):
+            games = Games(self.game, seeds, [chunk.trial, role])
+            whole = (games.teams[..., None] == teams).any(axis=1).all(axis=1)
+            if whole.all():
+                return games
+            seeds = np.where(whole, seeds, self.protocol.seeds(chunk.deals, redeal))
+        raise ValueError(
+            "the benchmark plays each team, and these options deal one of them no seat"
+        )
+
     def _play_role(self, chunk: Chunk, role: int) -> Mapping[str, NDArray[Any]]:
-        trial = self.trials[chunk.trial]
-        games = Games(self.game, self.protocol.seeds(chunk.deals), [chunk.trial, role])
+        trial, games = self.trials[chunk.trial], self._deal(chunk, role)
         teams = games.teams
         own = teams == role if trial.whole_team else self.protocol.seats(chunk.deals, role, teams)
         observer = trial.observer(games) if trial.observer else None
