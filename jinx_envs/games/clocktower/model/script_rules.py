@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from jinx_envs.games.clocktower.model import catalogue, meaning, on
+from jinx_envs.games.clocktower.model import catalogue
 from jinx_envs.games.clocktower.model.terms import DEMON, CharacterId
 
 NIGHTS = ("first", "other")  # as a step names its places
@@ -42,28 +42,6 @@ def is_fixed(character: CharacterId, night: str) -> bool:
     """Whether its turn is part of evil's introduction, which no script moves."""
     row = catalogue.CHARACTERS[character]
     return night == "first" and (row.briefs or row.delays_briefing)
-
-
-def _kills(character: CharacterId) -> bool:
-    return catalogue.CHARACTERS[character].type == DEMON or character in meaning.KILLS_BY_NIGHT
-
-
-def _answers_deaths(character: CharacterId) -> bool:
-    steps = (step for step in catalogue.STEPS if step.source == character)
-    hears = character in on.own_death.hooks or character in on.death.hooks
-    return hears and not _kills(character) and any(s.when == catalogue.TRIGGERED for s in steps)
-
-
-def deaths_first(order: Order, night: str) -> Order:
-    """An ability that a death wakes, such as the Ravenkeeper's, waits for those that kill."""
-    found = list(order)
-    for each in reversed([each for each in order if _answers_deaths(each)]):
-        turn = turn_of(each, night)
-        killers = [at for at, c in enumerate(found) if _kills(c) and turn_of(c, night) < turn]
-        if max(killers, default=0) > found.index(each):
-            found.remove(each)
-            found.insert(max(killers), each)
-    return tuple(found)
 
 
 def _unmoved(order: Order, turns: Sequence[list[float]], earliest: float) -> list[int]:

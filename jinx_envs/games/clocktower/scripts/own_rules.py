@@ -4,14 +4,15 @@ from collections.abc import Mapping
 from typing import Any
 
 from jinx_envs.games.clocktower import cast
+from jinx_envs.games.clocktower.model import catalogue, meaning, on
 from jinx_envs.games.clocktower.model.script_rules import (
     NIGHTS,
     Order,
     ScriptRules,
-    deaths_first,
     is_fixed,
     turn_of,
 )
+from jinx_envs.games.clocktower.model.terms import DEMON, CharacterId
 from jinx_envs.games.clocktower.scripts.ids import SENTINEL, UNDEALT, present_id
 
 ORDER_KEYS = ("firstNight", "otherNight")
@@ -22,6 +23,28 @@ _LANDMARKS = ("dusk", "dawn", "minioninfo", "demoninfo", "minion", "demon")
 def _is_official(order: Order, night: str) -> bool:
     turns = [turn_of(each, night) for each in order]
     return turns == sorted(turns)
+
+
+def _kills(character: CharacterId) -> bool:
+    return catalogue.CHARACTERS[character].type == DEMON or character in meaning.KILLS_BY_NIGHT
+
+
+def _answers_deaths(character: CharacterId) -> bool:
+    steps = (step for step in catalogue.STEPS if step.source == character)
+    hears = character in on.own_death.hooks or character in on.death.hooks
+    return hears and not _kills(character) and any(s.when == catalogue.TRIGGERED for s in steps)
+
+
+def _deaths_first(order: Order, night: str) -> Order:
+    """An ability that a death wakes, such as the Ravenkeeper's, waits for those that kill."""
+    found = list(order)
+    for each in reversed([each for each in order if _answers_deaths(each)]):
+        turn = turn_of(each, night)
+        killers = [at for at, c in enumerate(found) if _kills(c) and turn_of(c, night) < turn]
+        if max(killers, default=0) > found.index(each):
+            found.remove(each)
+            found.insert(max(killers), each)
+    return tuple(found)
 
 
 def _read_order(given: Any, key: str, night: str) -> tuple[Order, list[str]]:
@@ -38,7 +61,7 @@ def _read_order(given: Any, key: str, night: str) -> tuple[Order, list[str]]:
     if order != waking and not _is_official(waking, night):
         fixed = (cast.CHARACTERS[each].id for each in waking if each not in order)
         notes.append(f"evil is introduced as usual, so {key} does not move {', '.join(fixed)}")
-    played = deaths_first(order, night)
+    played = _deaths_first(order, night)
     if late := [each for each in order if played.index(each) > order.index(each)]:
         waiting = ", ".join(cast.CHARACTERS[each].id for each in late)
         notes.append(f"a death must come before what it wakes, so {key} has these later: {waiting}")
