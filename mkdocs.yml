@@ -5,6 +5,7 @@ use_directory_urls: false  # so that the pages also open from a folder
 hooks: [docs/hooks.py]
 exclude_docs: |
   hooks.py
+  character_pages.py
   __pycache__/
 
 validation:
@@ -50,7 +51,12 @@ nav:
       - The auction: games/auction.md
       - Clocktower:
           - The game: games/clocktower.md
-          - Characters: games/clocktower-characters.md
+          - Characters:
+              - Overview and the Storyteller: games/clocktower-characters.md
+              - Trouble Brewing: games/characters/trouble-brewing.md
+              - Bad Moon Rising: games/characters/bad-moon-rising.md
+              - Sects & Violets: games/characters/sects-and-violets.md
+              - Experimental: games/characters/experimental.md
           - Scripts: games/clocktower-scripts.md
           - Free talk: games/clocktower-free-talk.md
           - The scripted agent: games/clocktower-agent.md

@@ -4,9 +4,11 @@ import csv
 import json
 import re
 import warnings
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from town import Town
 
 from jinx_app.cli import main
 from jinx_envs import Table, make_game
@@ -15,7 +17,6 @@ from jinx_envs.games.clocktower import cast
 from jinx_envs.games.clocktower.display import text
 from jinx_envs.games.clocktower.options import SCRIPTS, ClocktowerOptions, ids_of
 from jinx_envs.games.clocktower.scripts.files import ScriptNotice
-from jinx_envs.games.clocktower.storyteller import kinds
 
 ROOT = Path(__file__).parents[2]
 REAL = ROOT.parent / "shared" / "scripts"
@@ -69,16 +70,16 @@ def test_every_form_of_file_gives_the_same_script(save, data, title, encoding):
 
 
 def test_all_that_is_skipped_makes_one_notice(save):
-    first = meta(bootlegger="No whispers.", firstNight=["dawn", "dusk"])
+    first = meta(bootlegger="No whispers.", firstNight=["chef", "poisoner"])
     extras = ["Bone Collector", {"id": "ghost", "team": "traveler"}, "sentinel", meta(name="x")]
     path = save([first, *SMALL, *extras, {"id": "chef", "team": "townsfolk", "ability": "?"}])
     options, notices = load(str(path))
     assert set(options.script) == set(SMALL)
     assert notices == [
-        f"{path}: travellers, fabled and loric are not applied: bonecollector, ghost, sentinel; "
+        f"{path}: not applied unless script_rules is on: sentinel, firstNight; "
+        "travellers, fabled and loric are not applied: bonecollector, ghost; "
         "repeats count once: chef; the built-in rules are used, not the file's text, for chef; "
-        'house rules are not applied: "No whispers."; '
-        "the official night order is used, not firstNight; only the first _meta is read"
+        'house rules are not applied: "No whispers."; only the first _meta is read'
     ]
 
 
@@ -135,6 +136,37 @@ def test_what_is_no_script_is_refused(script, cause):
         load(script)
 
 
+def test_an_old_id_is_its_character():
+    old, new = (load([*SMALL, each], lots=[each]) for each in ("Mephit", "mezepheles"))
+    assert old == new
+
+
+@pytest.mark.parametrize(
+    ("evil", "dealt"), [("legion", {"legion"}), ("riot", {"riot"}), ("atheist", set())]
+)
+def test_some_characters_need_no_minion_or_demon(evil, dealt):
+    town = Town.dealt(f"chef empath monk mayor soldier slayer saint {evil}")
+    assert {town.character(seat) for seat in town.evil} == dealt
+
+
+@pytest.mark.parametrize(
+    ("script", "players", "cause"),
+    [
+        (
+            "chef empath monk drunk spy imp",
+            6,
+            "6 players need 1 Outsider; this script has 0, not counting the Drunk, which must be "
+            "shown a Townsfolk that is not in play, and none would be left over$",
+        ),
+        ("chef empath monk soldier spy imp", 6, "need 1 Outsider; this script has 0$"),
+        ("chef empath monk atheist", 5, "Atheist can do without .* only 4 good characters for 5"),
+    ],
+)
+def test_a_refusal_for_too_few_says_what_went_uncounted(script, players, cause):
+    with pytest.raises(ValueError, match=cause):
+        load(script.split(), players=players)
+
+
 @pytest.mark.parametrize("name", SCRIPTS)
 def test_a_built_in_script_is_the_same_however_it_is_given(name, save):
     ids = ids_of(SCRIPTS[name])[::-1]
@@ -175,11 +207,8 @@ def test_real_files_give_their_listed_results():
     assert {row["file"] for row in rows} == {path.name for path in REAL.glob("*.json")}
     for row in rows:
         path, expected = REAL / row["file"], row["expected result"]
-        if expected.startswith("refused"):
-            named = expected.split("naming ")[1].split(", ")
-            lacking = ", ".join(each for each in named if each not in cast.NUMBERS)
-            with pytest.raises(ValueError, match=f"lacks: {lacking}(;|$)"):
-                load(path)
+        if expected.startswith("refused"):  # when Jinx had 44 characters
+            assert set(expected.split("naming ")[1].split(", ")) < set(load(path)[0].script)
             continue
         most = int(re.search(r"5-(\d+) players", expected)[1])
         for players in range(5, most + 1):
@@ -190,9 +219,17 @@ def test_real_files_give_their_listed_results():
         counts = "/".join(str((options.characters & int(of)).bit_count()) for of in cast.OF_TYPE)
         assert f"({counts}); auction {'on' if options.auction else 'off'};" in expected
         ignored = expected.partition("with a notice: ")[2]
-        assert [set(each.split(": ")[-1].split(", ")) for each in notices] == (
-            [set(ignored.split(", "))] if ignored else []
-        )
+        named = [part.split(": ")[-1].split(", ") for each in notices for part in each.split("; ")]
+        assert {each for part in named for each in part} == set(filter(None, ignored.split(", ")))
+
+
+@pytest.mark.skipif(not REAL.is_dir(), reason="the real scripts are not in the repository")
+def test_nearly_all_players_scripts_load():
+    lines, loaded = (REAL / "sample.jsonl").read_text("utf-8").splitlines(), 0
+    for line in lines:
+        with suppress(ValueError):
+            loaded += bool(load(json.loads(line)["ids"], players=5))
+    assert loaded >= 0.98 * len(lines)
 
 
 def test_trouble_brewing_keeps_its_sizes():
@@ -212,7 +249,3 @@ def test_the_manual_keeps_step_with_the_game():
     page = (ROOT / "docs/games/clocktower-scripts.md").read_text(encoding="utf-8")
     game = make_game("clocktower", script="buyers_remorse")
     assert f"{game.layout.size:,} numbers and {game.actions} actions" in page
-    page = (ROOT / "docs/games/clocktower-characters.md").read_text(encoding="utf-8")
-    for number, each in enumerate(cast.CHARACTERS):
-        assert f"| {text.summary(number)} | {'yes' if each.lot else ''} |" in page, each.id
-    assert [kind for kind in kinds.KINDS if f"`{kind}`" not in page] == []
