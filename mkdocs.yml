@@ -55,6 +55,7 @@ nav:
           - Free talk: games/clocktower-free-talk.md
           - The scripted agent: games/clocktower-agent.md
           - Its strangers: games/clocktower-strangers.md
+          - Selfplay and search: games/clocktower-search.md
           - What the auction does: games/clocktower-auction.md
           - How it is built: games/clocktower-design.md
           - Adding a character: games/clocktower-adding.md

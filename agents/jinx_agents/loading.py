@@ -22,7 +22,12 @@ _IMPORT_PATH = re.compile(r"[A-Za-z_][\w.]*:[A-Za-z_][\w.]*")
 _BUDGETED = re.compile(r"search:(?![A-Za-z_])")  # "search:act" is a module's policy
 _LANGUAGE = ("llm:", "openai:")
 # By agent, the package that has a module for each game that it can play.
-_FAMILIES = {"scripted": "scripted", "solver": "solver", "stranger": "strangers", "search": "search"}
+_FAMILIES = {
+    "scripted": "scripted",
+    "solver": "solver",
+    "stranger": "strangers",
+    "search": "search",
+}
 # By shipped network, which has a folder of its name, the config that makes it.
 _NETWORKS = {"ppo": "baseline", "selfplay": "selfplay"}
 FILE_READERS = "jinx_agents.files"

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from jinx_agents import agent_names
+from jinx_agents import agent_names, load
 from jinx_benchmarks.benchmark import benchmark, report
 from jinx_benchmarks.benchmark.references import DESCRIPTIONS, unavailable
 from jinx_benchmarks.benchmark.result import Result
+from jinx_benchmarks.benchmark.trials import is_costly
 from jinx_benchmarks.tournament.running import Tournament
 from jinx_benchmarks.tournament.standings import Grid, Standings, standings
 from jinx_envs import make_game
@@ -18,7 +19,8 @@ METHOD = """\
 # Leaderboard
 
 `jinx leaderboard` writes this page, for each game at its default options and the agents that come
-with it. Figures in brackets are 95% intervals, and none compares across games.
+with it. Figures in brackets are 95% intervals, and none compares across games. `search` is too
+slow for so many games, and has [a page of its own](games/clocktower-search.md).
 
 - **Among strangers** is [the benchmark](benchmark.md), and the figure to cite. `stranger` plays the
   practice styles. The oracle is told the truth, and is there for scale.
@@ -38,6 +40,7 @@ def rank(game: str, games: int | None = None, seed: int = 0, workers: int | None
     """`games` replaces the usual number for each pairing, and for each row of the benchmark."""
     rules = make_game(game)
     names = [name for name in agent_names(game) if not unavailable(rules, name)]
+    names = [name for name in names if not is_costly(load(rules, name))]
     contest = Tournament(rules, names, games or GAMES[game], seed)
     met = standings(contest.play(workers=workers, progress=True), contest.schedule.agents)
     if "stranger" not in names:

@@ -25,11 +25,16 @@ FLOORS = {
         "stranger": (0.76, 0.59),
         "selfplay": (0.545, 0.595),
     },
-    "clocktower": {"scripted": (0.93, 0.87), "ppo": (0.82, 0.78), "stranger": (0.93, 0.86)},
+    "clocktower": {
+        "scripted": (0.93, 0.87),
+        "ppo": (0.82, 0.78),
+        "stranger": (0.93, 0.86),
+        "selfplay": (0.9, 0.86),
+    },
 }
 # The auction's solver plays an equilibrium, which need not beat `random`. Its test is in
-# training/test_exploit.py: nothing gains against it.
-TESTED_APART = {("auction", "solver"), ("dice", "scripted")}
+# training/test_exploit.py: nothing gains against it. `search` is slow, and has test_search.py.
+TESTED_APART = {("auction", "solver"), ("dice", "scripted"), ("clocktower", "search")}
 
 
 def win_rates(game, agent):

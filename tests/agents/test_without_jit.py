@@ -18,7 +18,8 @@ def moves():
             one_day = {"days": 1, "evil": 0, "payoff": "individual", "players": 2}
             options = one_day if (game, agent) == ("auction", "solver") else {}
             batch = jinx_envs.Batch(game, 1, 0, **options)
-            actor, step = Actor(batch, agent), batch.reset()
+            quick = "search:0,0" if agent == "search" else agent  # uncompiled worlds are slow
+            actor, step = Actor(batch, quick), batch.reset()
             for _ in range(80 if game == "clocktower" else 8):
                 actions = actor.act(step)
                 played.setdefault(f"{game} {agent}", []).append(int(actions[0]))

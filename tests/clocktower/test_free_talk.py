@@ -122,7 +122,8 @@ def test_a_record_keeps_the_words_and_is_of_version_1_without_any():
 
 @pytest.mark.parametrize("agent", jinx_agents.loading.agent_names("clocktower"))
 def test_the_shipped_agents_play_as_they_do_without_it(agent):
-    off, on = (evaluate("clocktower", agent, agent, 8, free_talk=on) for on in (False, True))
+    agent, games = ("search:4,0", 1) if agent == "search" else (agent, 8)
+    off, on = (evaluate("clocktower", agent, agent, games, free_talk=on) for on in (False, True))
     assert (on.win_rate, on.decisions_per_game) == (off.win_rate, off.decisions_per_game)
 
 

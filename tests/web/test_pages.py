@@ -273,8 +273,10 @@ def test_the_hosts_controls_for_scripts_lots_and_numbers(server, browser):
         host.get_by_label("Seat 2 is played by").select_option("ppo")
         host.select_option("#script", label="Buyer's Remorse, by mist")
         host.wait_for_selector("#misfits:has-text('ppo')")
-        assert host.get_by_label("Seat 2 is played by").input_value() == "scripted"
+        assert host.get_by_label("Seat 2 is played by").input_value() == "search"
         assert host.locator("#seats option[value=ppo]").count() == 0
+        for seat in range(2, 8):  # so that no table waits for a search to be ready
+            host.get_by_label(f"Seat {seat} is played by").select_option("scripted")
 
         host.select_option("#script", "own file")
         host.fill("#script-text", '["chef", "imp",]')

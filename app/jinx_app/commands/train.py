@@ -8,6 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from jinx_agents.networks.design import KINDS
 from jinx_app.arguments import add_game, add_json, natural, positive, read_options
 from jinx_app.output import print_json
 from jinx_benchmarks.matches import MAX_GAMES, Evaluation, evaluate
@@ -91,7 +92,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--whole-team", action="store_true", default=None, help="learn in every seat of a team"
     )
     add = native.add_argument
-    add("--network", choices=("dense", "seats"), help="seats plays any table (default: dense)")
+    add("--network", choices=KINDS, help="seats and advised play any table (default: dense)")
     add("--vary", action="append", metavar="KEY=A,B", help="train at a table for each value")
     add("--team", help="learn only in this team's seats")
     add("--anchor", metavar="AGENT", help="what --kl pulls towards (default: the magnet)")

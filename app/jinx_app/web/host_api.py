@@ -6,6 +6,7 @@ from typing import Any
 from fastapi import APIRouter, Depends, HTTPException, Request
 from pydantic import BaseModel
 
+from jinx_agents import agent_names as shipped_names
 from jinx_app.web import options
 from jinx_app.web.guards import Limiter, bearer, is_token
 from jinx_app.web.lobby import Lobby, Seat
@@ -17,7 +18,7 @@ LISTED = 200
 CAUTIONS = {
     "clocktower": {
         "ppo": "The talk of ppo is not meant for people. It learnt to signal to its own copies, so "
-        "do not read its claims and reports as clues. For a game with people, seat scripted."
+        "do not read its claims and reports as clues. For a game with people, seat search."
     }
 }
 
@@ -52,7 +53,9 @@ def host_only(lobby: Lobby) -> Any:
 def _catalogue(lobby: Lobby, name: str) -> dict[str, Any]:
     game = make_game(name)
     facts = {"name": name, "title": game.title, "players": game.options.specs()["players"].bounds}
-    agents = {"agents": lobby.agent_names(name), "cautions": CAUTIONS.get(name, {})}
+    names = lobby.agent_names(name)
+    usual = "search" if "search" in shipped_names(name) else lobby.stand_in(game)
+    agents = {"agents": names, "usual": usual, "cautions": CAUTIONS.get(name, {})}
     return {**facts, "options": options.controls(game), **agents}
 
 

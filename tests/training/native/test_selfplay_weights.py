@@ -10,14 +10,13 @@ from jinx_training.exploit import exploit
 from jinx_training.native.config import NativeConfig
 
 
-@pytest.mark.parametrize("game", ["guess", "dice_choice", "auction"])
+@pytest.mark.parametrize("game", ["guess", "dice_choice", "auction", "clocktower"])
 def test_each_file_records_its_config(game):
     run = read_run_config("selfplay", game)
-    expected = {"algorithm": "native PPO", "opponents": "self"}
+    stored = dict(jinx_agents.load(game, "selfplay").weights.config)
     assert run.learner == "native"
-    assert jinx_agents.load(game, "selfplay").weights.config == (
-        expected | NativeConfig(**run.native).as_dict()
-    )
+    assert (stored.pop("algorithm"), stored.pop("opponents")) == ("native PPO", "self")
+    assert NativeConfig(**stored) == NativeConfig(**run.native)
 
 
 @pytest.mark.parametrize(
@@ -26,6 +25,13 @@ def test_each_file_records_its_config(game):
 def test_one_file_plays_every_table(game, players):
     result = evaluate(make_game(game, players=players), "selfplay", games=30 * players)
     assert result.games >= 30 * players
+
+
+@pytest.mark.parametrize("players", [5, 15])
+def test_one_file_plays_trouble_brewing_at_every_table(players):
+    assert evaluate("clocktower", "selfplay", games=12, team="evil", players=players).win_rate > 0.5
+    with pytest.raises(ValueError, match="trained with script="):
+        jinx_agents.load("clocktower", "selfplay", players=players, script="bad_moon_rising")
 
 
 def test_other_options_are_refused_with_the_command_that_trains_for_them():

@@ -13,7 +13,7 @@ from jinx_agents.advisers.clocktower import choices, notes
 from jinx_agents.scripted.clocktower.mind import MIND, Mind, blank_mind, hot
 from jinx_agents.strangers.clocktower.beliefs import believe
 from jinx_agents.strangers.clocktower.memory import MEMORY, Memory
-from jinx_agents.strangers.clocktower.policy import Strangers, _decide, memories
+from jinx_agents.strangers.clocktower.policy import Strangers, decide, memories
 from jinx_agents.strangers.styles import Styles
 from jinx_envs.engine import Floats, Ints, Mask, rule
 from jinx_envs.engine.game import Layout
@@ -28,9 +28,19 @@ PLAIN: Styles = {
     "plain": {
         **dict.fromkeys(("reserve", "bluffing", "reticence", "whispering", "promising"), 0),
         **dict.fromkeys(("chatter", "faith", "initiative", "zeal", "candour"), 1),
-        "vouching": 0.15, "heed": 0.7, "conformity": 0.5, "wariness": 2, "leniency": 0.6,
-        "caution": 0.6, "ghost": 4, "trigger": 0.35, "thrift": 0.1, "whim": 0,
-        "framing": 0.7, "bussing": 0, "starpass": 0.3,
+        "vouching": 0.15,
+        "heed": 0.7,
+        "conformity": 0.5,
+        "wariness": 2,
+        "leniency": 0.6,
+        "caution": 0.6,
+        "ghost": 4,
+        "trigger": 0.35,
+        "thrift": 0.1,
+        "whim": 0,
+        "framing": 0.7,
+        "bussing": 0,
+        "starpass": 0.3,
     }
 }
 """It claims at once, and tells each clue as it gets it."""
@@ -61,7 +71,7 @@ def _advise_rows(
             continue
         weights, m.facts = written[len(written) - actions :], _UNWEIGHED
         _keep_cover(m, me, seen)
-        _decide(m, me, seen, masks[row], last[row], weights)
+        decide(m, me, seen, masks[row], last[row], weights)
         if choices.widen(m, me, seen, masks[row], prompt, weights, opened[row]) == 1 and not always:
             weights[:] = 0
             continue
@@ -102,7 +112,12 @@ class TownAdviser:
         return self.informed(state, decisions, None, 0.0, always)
 
     def informed(
-        self, state: NDArray[np.int64], decisions: Decisions, belief: Any, faith: float, always: bool
+        self,
+        state: NDArray[np.int64],
+        decisions: Decisions,
+        belief: Any,
+        faith: float,
+        always: bool,
     ) -> tuple[Advice, NDArray[np.int64]]:
         """`step`, where `faith` is the share of another `belief`: (suspicions, seats clockwise)."""
         state, *given = self.stranger.checked(state, decisions)

@@ -16,8 +16,7 @@ from jinx_agents.networks.policies import AdvisedPolicy, masked_softmax, suspici
 from jinx_agents.search import Budget
 from jinx_agents.search.clocktower.rollouts import appraise
 from jinx_agents.strangers.clocktower.policy import Strangers
-from jinx_envs.engine import View
-from jinx_envs.engine import Event, Floats
+from jinx_envs.engine import Event, Floats, View
 from jinx_envs.engine.jit.intrinsics import random_bits
 from jinx_envs.engine.policy import Decisions
 from jinx_envs.engine.runtime.sampling import Indices
@@ -60,7 +59,7 @@ class Search:
         self._kinds = {kind: words.split() for kind, words in game.events.items()}
         # A stranger weighs every evil team, and a large table's rollouts are also longer.
         teams = comb(game.players - 1, int(cast.USUAL_MINIONS[game.players]) + 1)
-        self._rollouts = self.budget.rollouts // max(teams // 20, 1)
+        self._rollouts, self._warm = self.budget.rollouts // max(teams // 20, 1), False
 
     def initial_state(self, seeds: Indices) -> NDArray[Any]:
         rows = self._adviser.initial_state(seeds)[:, None]
@@ -97,7 +96,9 @@ class Search:
 
     def _imagine(self, seat: _Seat, view: View) -> _Seat:
         """Bring its worlds up to this view."""
-        if not self.budget.worlds or (seat.worlds is not None and seat.worlds.question.view is view):
+        if not self.budget.worlds or (
+            seat.worlds is not None and seat.worlds.question.view is view
+        ):
             return seat
         count, seed = self.budget.worlds, random_bits(seat.seed, len(seat.heard))
         with warnings.catch_warnings(action="ignore", category=FewWorldsWarning):
@@ -118,7 +119,16 @@ class Search:
             faith = FAITH * worlds.effective_size / (worlds.effective_size + 3)
         return self._adviser.informed(seat.memory.copy(), decision, belief, faith, always)
 
+    def _warm_up(self, seat: _Seat, view: View, decision: Decisions) -> None:
+        """Compile all at the first decision, so that a table which has rehearsed never waits."""
+        if worlds := self._imagine(seat, view).worlds:
+            action = decision.action_mask.argmax(axis=1)
+            appraise(worlds, action, 1, 0, self._strangers, seat.memory, self.network)
+        self._warm = True
+
     def _decide(self, seat: _Seat, view: View, decision: Decisions) -> tuple[Floats, _Seat]:
+        if not self._warm:
+            self._warm_up(seat, view, decision)
         advice, memory = self._advise(seat, view, decision)
         if advice.open.sum() == 1:
             return advice.open[0].astype(np.float32), replace(seat, memory=memory)
@@ -128,10 +138,14 @@ class Search:
         prior = SHARPNESS * advice.notes[:, -self.game.actions :]
         logits = (self.network.logits(advice.notes) if self.network else prior)[0]
         chances = masked_softmax(logits, advice.open[0] > 0)
-        tried = self._candidates(view, chances if self.network else np.exp(prior[0] / SHARPNESS) * advice.open[0])
+        tried = self._candidates(
+            view, chances if self.network else np.exp(prior[0] / SHARPNESS) * advice.open[0]
+        )
         if len(tried) > 1 and (seat := self._imagine(seat, view)).worlds:
             seed, count = random_bits(seat.seed, -len(seat.heard)), self._rollouts // len(tried)
-            returns = appraise(seat.worlds, tried, count, seed, self._strangers, memory, self.network)
+            returns = appraise(
+                seat.worlds, tried, count, seed, self._strangers, memory, self.network
+            )
             share = chances[tried].sum()
             better = logits[tried] + _gains(returns, seat.worlds.effective_size) / TEMPERATURE
             chances[tried] = share * masked_softmax(better.astype(np.float32), True)
@@ -142,7 +156,9 @@ class Search:
         best = np.argsort(-chances, kind="stable")[:CANDIDATES]
         best = best[chances[best] >= LEAST_CHANCE]
         prompt, living = view.fields["prompt"].argmax() + 1, (view.fields["dead"] == 0).sum()
-        worthwhile = prompt in (events.TO_FLOOR, events.TO_VOTE, events.TO_WAKE) and living <= ENDGAME
+        worthwhile = (
+            prompt in (events.TO_FLOOR, events.TO_VOTE, events.TO_WAKE) and living <= ENDGAME
+        )
         return best[: self._rollouts // FEWEST_ROLLOUTS if worthwhile else 0]
 
 

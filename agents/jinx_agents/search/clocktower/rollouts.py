@@ -36,7 +36,12 @@ def appraise(
     morning = view.fields["day"][0] + UNIT * (not view.fields["phase"][events.NIGHT])
     talking = at["prompt"].start + events.TO_TALK - 1
     returns, stopped = np.zeros(batch.games), np.zeros(batch.games, bool)
-    games, seats, seen, masks = np.arange(batch.games), step.seat, step.observation, step.action_mask
+    games, seats, seen, masks = (
+        np.arange(batch.games),
+        step.seat,
+        step.observation,
+        step.action_mask,
+    )
     while len(games):
         opening = (seats == me) & (last[games, me] < 0)
         weights, after = strangers.step(
@@ -55,7 +60,9 @@ def appraise(
         if not going.all():
             seats, seen, masks = seats[going], seen[going], masks[going]
     if network and stopped.any():
-        facing = Decisions(batch.observe(me)[stopped], batch.action_masks(me)[stopped], last[stopped, me])
+        facing = Decisions(
+            batch.observe(me)[stopped], batch.action_masks(me)[stopped], last[stopped, me]
+        )
         truths = network.adviser.truths(batch.hidden_state()[stopped], np.full(stopped.sum(), me))
         returns[stopped] += network.values(states[stopped, me], facing, truths)
     return returns.reshape(len(actions), count)

@@ -57,7 +57,7 @@ def _settle_persona(m: Mind, me: Memory, seen: Floats, scratch: Floats) -> None:
 
 
 @rule
-def _decide(m: Mind, me: Memory, seen: Floats, mask: Mask, last: int, out: Floats) -> None:
+def decide(m: Mind, me: Memory, seen: Floats, mask: Mask, last: int, out: Floats) -> None:
     prompt = hot(seen, m.at[o.PROMPT], m.at[o.PROMPT + 1] - m.at[o.PROMPT]) + 1
     if prompt == events.NO_PROMPT:
         return
@@ -99,7 +99,7 @@ def _decide_rows(
 ) -> None:
     for row in range(len(observations)):
         weights, mask, total, legal = out[row], masks[row], 0.0, 0
-        _decide(minds[0], memories[row], observations[row], mask, last[row], weights)
+        decide(minds[0], memories[row], observations[row], mask, last[row], weights)
         for action in range(len(mask)):
             weights[action] *= mask[action]
             total += weights[action]

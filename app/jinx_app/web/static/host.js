@@ -21,12 +21,12 @@ function say(id, text = "") {
 // A seat whose agent no longer fits gets the usual one.
 function offerAgents(sitter, wanted = sitter.value) {
   sitter.replaceChildren(option("", "A person"), ...fitting.map((agent) => option(agent, `Agent: ${agent}`)));
-  sitter.value = ["", ...fitting].includes(wanted) ? wanted : fitting.includes("scripted") ? "scripted" : fitting[0];
+  sitter.value = ["", ...fitting].includes(wanted) ? wanted : fitting.includes(chosen().usual) ? chosen().usual : fitting[0];
 }
 
 function seatRow(seat) {
   const sitter = h("select", { "aria-label": `Seat ${seat + 1} is played by` });
-  offerAgents(sitter, seat ? "scripted" : "");
+  offerAgents(sitter, seat ? chosen().usual : "");
   const name = h("input", { value: NAMES[seat], required: true, dir: "auto", "aria-label": `Name of seat ${seat + 1}` });
   return h("div", { class: "seat" }, name, sitter);
 }
@@ -69,7 +69,7 @@ function showGame() {
   form = new OptionsForm(chosen(), preview);
   $("main-options").replaceChildren(...form.controls.filter(({ main }) => main).map(({ field }) => field));
   $("options").replaceChildren(...form.controls.filter(({ main }) => !main).map(({ field }) => field));
-  fitting = agents.filter((agent) => ["random", "scripted"].includes(agent)); // until the server says
+  fitting = agents.filter((agent) => ["random", chosen().usual].includes(agent)); // until the server says
   $("seats").replaceChildren();
   fitSeats();
 }
@@ -79,7 +79,7 @@ async function create(event) {
   const seats = [...$("seats").children].map(({ children: [name, sitter] }) => ({ name: name.value, agent: sitter.value || null }));
   const button = $("create");
   const label = button.textContent;
-  Object.assign(button, { disabled: true, textContent: "Preparing the game…" });
+  Object.assign(button, { disabled: true, textContent: "Preparing the game, which can take minutes the first time…" });
   say("refusal");
   try {
     const card = showTable(await api("host/tables", { game: form.game, options: form.values, seats }));
