@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from jinx_agents.advisers import adviser_of
+from jinx_agents.networks.network import Network
 from jinx_agents.neural import policy_of
 from jinx_envs import Batch, make_game
 from jinx_envs.engine.policy import Actor, Decisions
@@ -75,3 +76,9 @@ def test_plain_torch_trains_it_too():
 def test_what_it_cannot_do_is_refused(game, settings, cause):
     with pytest.raises(ValueError, match=cause):
         train(game, NativeConfig(**SMALL | settings), progress=False)
+
+
+def test_its_shape_is_the_same_at_every_table():
+    design = NativeConfig(**SMALL).design
+    shapes = [Network(design, make_game("clocktower", players=n)).shapes for n in range(5, 16)]
+    assert all(each == shapes[0] for each in shapes)

@@ -57,6 +57,11 @@ def make_plans(game: Game[Any], config: NativeConfig, opponents: Any = SELF) -> 
     for options, table in {table.options: table for table in tables}.items():
         plan = make_plan(table, config, opponents)
         plans.append(replace(plan, games=config.games * shares[options] // count))
+    design = plans[0].config.design
+    if design and any(
+        Network(design, p.game).shapes != Network(design, game).shapes for p in plans
+    ):
+        raise ValueError("these tables need networks of different shapes, so cannot share one")
     return plans
 
 

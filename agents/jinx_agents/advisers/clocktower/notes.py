@@ -11,11 +11,12 @@ from jinx_envs.engine.universal import PAIR, SEAT, TABLE, category
 from jinx_envs.games.clocktower import Clocktower
 from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.model.terms import MAX_TOPICS
 from jinx_envs.games.clocktower.view import observation as o
 from jinx_envs.games.clocktower.view.actions import SEAT_VERBS
 
 COPIED = {
-    **dict.fromkeys(("prompt", "subject", "by_lot", "character", "evil", "lot", "holding"), TABLE),
+    **dict.fromkeys(("prompt", "by_lot", "character", "evil", "lot", "holding"), TABLE),
     **dict.fromkeys(("dead", "vote_spent", "died_at_night", "executed", "has_shot"), SEAT),
     **dict.fromkeys(("seems_evil", "seems_good", "claims", "nominee", "has_voted"), SEAT),
     **dict.fromkeys(("voted_yes", "block", "nominators", "nominees"), SEAT),
@@ -36,6 +37,8 @@ def fields(game: Clocktower) -> list[Field]:
         category(
             "counts", (COUNTS,), "day, round, gold, alive, votes lacking and to come", MOST + 1
         ),
+        # By its number, since small tables have no briefing, and so fewer topics.
+        category("subject", (1,), "the topic that it is choosing for", MAX_TOPICS),
         Field("mood", (MOOD,), "the table's size, how sure the stranger is, and what it would do"),
         Field("standing", (n, STANDING), "what it makes of each seat", per=SEAT),
         category("known", (n,), "a character seen in the Grimoire", len(game.setup.script), SEAT),
@@ -137,13 +140,15 @@ def _write_hunch(m: Mind, out: Floats) -> None:
 @rule
 def write(m: Mind, me: Memory, seen: Floats, prompt: int, opened: Mask, out: Floats) -> None:
     """The fields after the copied ones. The mind must hold its beliefs, and `prior` its chances."""
-    n, mood = m.players, out[COUNTS:]
+    n, mood = m.players, out[COUNTS + 1 :]
     standing = mood[MOOD:]
     known = standing[n * STANDING :]
     pairs = known[n:]
     hunch = pairs[2 * n * n :]
     prior = hunch[2 * n :]
     _write_counts(m, seen, prompt, out)
+    subject = mind.hot(seen, m.at[o.SUBJECT], m.at[o.SUBJECT + 1] - m.at[o.SUBJECT])
+    out[COUNTS] = 0 if subject == NONE else 1 + m.report[subject]
     _write_standing(m, me, seen, prior, standing)
     mood[0], mood[1] = n / 8, m.alive & 1
     mood[2], mood[3] = prior[m.first[events.PASS]], prior[m.first[events.YES]]
