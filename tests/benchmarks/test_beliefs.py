@@ -182,6 +182,16 @@ def test_a_model_s_report_has_its_beliefs_and_a_stop_repeats_no_question(tmp_pat
     assert json.loads((tmp_path / "result.json").read_text())["analysis"]["beliefs"]["demon"]["1"]
 
 
+def test_the_sampler_is_scored_beside_the_agent_and_the_report_draws_both(tmp_path):
+    result = benchmark(GAME, "scripted", 12, worlds=True, out=tmp_path, **QUICK)
+    days = result.analysis.beliefs["evil"]
+    assert days["all"].brier["worlds"].value < days["all"].brier["prior"].value
+    assert sum(days["1"].example["truth"]) == 2
+    assert sum(days["1"].example["worlds"]) == pytest.approx(2, abs=0.04)
+    page = (tmp_path / "report.html").read_text()
+    assert page.count("The chance that each seat is evil</text>") == 3
+
+
 @pytest.mark.parametrize(
     ("agent", "wanted", "why"), [("random", True, "no method"), ("scripted", False, "not asked")]
 )

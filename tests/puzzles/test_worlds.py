@@ -2,19 +2,16 @@
 
 import pytest
 
-from jinx_envs import worlds
 from puzzles import reading, testimony
 
 if not reading.published():
     pytest.skip("needs the published puzzles", allow_module_level=True)
 
-from puzzles.test_published import ids, opened
+from puzzles.test_published import opened
 
 
-@pytest.mark.filterwarnings("ignore::jinx_envs.FewWorldsWarning")
-@pytest.mark.parametrize("name", ["03a", "03b", "19", "77"])
+@pytest.mark.parametrize("name", ["03b", "19", "43", "69"])
 def test_it_finds_the_published_world_and_no_other(name):
+    """`python -m puzzles.testimony` tries them all."""
     puzzle, solutions = opened(name)
-    game, view = testimony.view_of(puzzle, solutions[0])
-    found = worlds(game, view, 1000, model="truthful")
-    assert list(testimony.deals(found, puzzle)) == [ids(each) for each in solutions]
+    assert testimony.solve(puzzle, solutions, 600) == testimony.published(solutions)

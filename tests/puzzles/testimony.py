@@ -91,9 +91,13 @@ def view_of(puzzle, solution):
         due = speeches[int(table.true_state.day), seat]
         if steps[seat]:
             table.play(seat, game.parse_action(seat, steps[seat].popleft(), names))
-        elif not _talking(table) or game.continues(table.view(seat)):
-            table.play(seat, moves[seat].popleft())
-        elif moves[seat] and moves[seat][0] in asks:  # in time to tell of the answer today
+        elif not (_talking(table) or moves[seat]):  # last words that the story leaves out
+            steps[seat].append("pass")
+        elif (
+            not _talking(table)
+            or game.continues(table.view(seat))
+            or (moves[seat] and moves[seat][0] in asks)
+        ):
             table.play(seat, moves[seat].popleft())
         else:
             steps[seat] += due.popleft() if due else ["pass"]
@@ -106,12 +110,15 @@ def _talking(table):
 
 
 def deals(found, puzzle):
-    """Each distinct seating among some worlds, heaviest first, as a puzzle's solutions give them."""
+    """Each distinct seating among some worlds, heaviest first, in the form of `published`."""
     numbers, weights = numbered(found.game.setup.script), Counter()
     for deal, weight in zip(found.particles.deals.tolist(), found.weights, strict=True):
         weights[tuple(deal)] += weight
     return [
-        {name: cast.CHARACTERS[numbers[each]].id for name, each in zip(puzzle.names, deal, strict=True)}
+        {
+            name: cast.CHARACTERS[numbers[each]].id
+            for name, each in zip(puzzle.names, deal, strict=True)
+        }
         for deal, _ in weights.most_common()
     ]
 

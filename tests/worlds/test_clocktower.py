@@ -6,9 +6,15 @@ from functools import cache
 import numpy as np
 import pytest
 
-from jinx_benchmarks.experiments.worlds import any_position, positions
-from jinx_envs import FewWorldsWarning, Record, Table, make_game, rollouts, worlds
+from jinx_agents import load
+from jinx_app.cli import main
+from jinx_benchmarks.experiments.worlds import play
+from jinx_envs import FewWorldsWarning, Record, Table, Worlds, make_game, rollouts, worlds
+from jinx_envs.engine.worlds.mending import Mender
+from jinx_envs.engine.worlds.search import Found
 from jinx_envs.games.clocktower import cast
+from jinx_envs.games.clocktower.worlds import store
+from jinx_envs.games.clocktower.worlds.habits import BLIND
 
 pytestmark = pytest.mark.filterwarnings("ignore::jinx_envs.FewWorldsWarning")
 NAMES = ["Ada", "Ben", "Cy", "Di", "Ed", "Flo", "Gus"]
@@ -47,8 +53,8 @@ def morning(seating=SEATING, said=(), presets=None, **options):
 )
 def test_every_world_shows_the_seat_what_it_saw(script, players, agent):
     game = make_game("clocktower", script=script, players=players)
-    for number in range(3):
-        table = any_position(game, agent, number)
+    for played in play(game, agent, 3):
+        table = played.any_position()
         found = worlds(game, table.view(table.seat), 4)
         assert len(found) == 4
         for world in map(found.table, range(4)):
@@ -57,7 +63,7 @@ def test_every_world_shows_the_seat_what_it_saw(script, players, agent):
 
 
 def test_a_waiting_seat_and_a_finished_game_have_worlds_too():
-    *_, table = positions(make_game("clocktower", players=5), "random", 1)
+    *_, table = play(make_game("clocktower", players=5), "random", 1)[0].positions()
     assert table.over
     assert sight(worlds(table.game, table.view(2), 1).table(0), 2) == sight(table, 2)
     table = morning()
@@ -66,7 +72,7 @@ def test_a_waiting_seat_and_a_finished_game_have_worlds_too():
 
 
 def test_a_world_is_a_real_game_whose_record_replays():
-    table = any_position(make_game("clocktower"), "random", 3)
+    table = play(make_game("clocktower"), "random", 1)[0].any_position()
     world = worlds(table.game, table.view(table.seat), 1).table(0)
     assert Record.of(world).replay().snapshot() == world.snapshot()
 
@@ -140,18 +146,81 @@ def test_a_storyteller_that_leaves_its_default_is_still_explained():
     assert sight(found.table(0), 1) == sight(table, 1)
 
 
-def test_worlds_carry_on_through_a_day_and_still_fit():
-    game, found, carried = make_game("clocktower"), None, 0
-    for table in positions(game, "stranger", 2):
-        if table.seat == 0 and table.true_state.day == 1:
-            earlier, found = (
-                found,
-                worlds(game, table.view(0), 100, len(table.decisions), previous=found),
-            )
-            keys = {each.tobytes() for each in found.particles.keys}
-            carried += bool(earlier) and keys <= {each.tobytes() for each in earlier.particles.keys}
-            assert sight(found.table(0), 0) == sight(table, 0)
-    assert carried >= 2
+@cache
+def strangers_game():
+    return play(make_game("clocktower"), "stranger", 3)[2]
+
+
+def test_worlds_carry_on_through_talk_and_nights_for_less_than_a_fresh_search():
+    played, found, carried = strangers_game(), None, []
+    for table in (table for table in played.positions() if table.seat == 0):
+        view, seed = table.view(0), len(table.decisions)
+        found = worlds(played.game, view, 64, seed, model="stranger", previous=found)
+        assert sight(found.table(0), 0) == sight(table, 0)
+        carried.append(found.replays)
+    assert table.true_state.day > 1
+    assert np.median(carried) < 3 * 64
+
+
+def test_worlds_that_carry_on_past_a_report_agree_with_fresh_ones():
+    claims = ["empath", "soldier", "monk", "chef", "saint", "mayor", "virgin"]
+    table = morning(said=[[f"claim {each}"] for each in claims])
+    earlier = worlds(table.game, table.view(5), 1500, model="stranger")
+    for seat, words in [(0, "share clue 1"), *((seat, "pass") for seat in range(1, 7))]:
+        table.play(seat, table.game.parse_action(seat, words))
+    fresh, later = (
+        worlds(table.game, table.view(5), 1500, 1, model="stranger", previous=previous)
+        for previous in (None, earlier)
+    )
+    assert set(later.particles.family) & set(earlier.found.stops[1].family)
+    assert abs(later.belief("evil") - earlier.belief("evil")).max() > 0.1
+    assert later.belief("evil") == pytest.approx(fresh.belief("evil"), abs=0.08)
+
+
+@pytest.mark.parametrize("replays", [1, 100, 1000])
+def test_a_cap_holds_even_where_no_world_fits(replays):
+    view = morning().view(0)
+    impossible = replace(view, events=[*view.events, view.events[-1]])
+    game = make_game("clocktower", auction=False)
+    assert worlds(game, view, 500, replays=replays).replays <= 1.1 * replays + 1
+    found = worlds(game, impossible, 64, replays=replays)
+    assert not found
+    assert found.replays <= 1.1 * replays + 1
+
+
+def test_a_world_that_fits_only_the_start_is_mended_and_counts_as_too_few():
+    tables = [table.copy() for table in strangers_game().positions() if table.seat == 0]
+    first, last = (worlds(each.game, each.view(0), 8) for each in (tables[0], tables[-1]))
+    mended = Mender(last.replayer, 5000, np.random.default_rng(0)).mend(first.particles)
+    found = Worlds(last.question, Found(last.replayer, mended), 0)
+    assert sight(found.table(0), 0) == sight(tables[-1], 0)
+    assert found.effective_size == pytest.approx(1)
+
+
+def test_counted_habits_are_kept_on_disk_and_a_damaged_file_is_counted_again(monkeypatch, tmp_path):
+    monkeypatch.setattr(store.config, "CACHE_DIR", str(tmp_path))
+    agent, counts = load(make_game("clocktower"), "stranger"), []
+
+    def count():
+        counts.append(1)
+        return BLIND.rates
+
+    for key in ("one", "one", "other"):
+        assert np.array_equal(store.remembered(key, agent, count), BLIND.rates)
+    assert len(counts) == 2
+    for path in tmp_path.iterdir():
+        path.write_bytes(path.read_bytes()[:200])
+    assert np.array_equal(store.remembered("one", agent, count), BLIND.rates)
+
+
+def test_a_replay_draws_how_a_seat_s_belief_moved(tmp_path, capsys):
+    *_, table = strangers_game().positions()
+    Record.of(table).save(record := tmp_path / "game.json")
+    drawn = tmp_path / "beliefs.svg"
+    assert not main(["replay", str(record), "--seat", "0", "--beliefs", str(drawn)])
+    assert all(words in drawn.read_text() for words in ("day 1", "day 2", "player_6"))
+    assert main(["replay", str(record), "--beliefs", str(drawn)])
+    assert "needs --seat" in capsys.readouterr().err
 
 
 def test_words_are_passed_over():

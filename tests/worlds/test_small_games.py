@@ -7,7 +7,8 @@ from functools import cache
 import numpy as np
 import pytest
 
-from jinx_envs import FewWorldsWarning, Table, make_game, worlds
+from jinx_envs import FewWorldsWarning, Record, Table, make_game, worlds
+from jinx_envs.engine.events import numbered
 from jinx_envs.engine.runtime.policy import uniform
 from jinx_envs.engine.worlds.modelled import TREMBLE
 
@@ -160,6 +161,30 @@ def test_a_stateful_model_keeps_a_style_for_each_seat():
     assert sight(found.table(0), 0) == sight(table, 0)
 
 
+def test_a_model_that_hears_events_is_told_just_what_its_seat_was():
+    class Listener:
+        hears_events = True
+
+        def initial_state(self, seeds):
+            return np.zeros((len(seeds), 1), np.int64)
+
+        def step(self, state, decisions):
+            for row, seat in enumerate(decisions.events.seats.tolist()):
+                heard.add((seat, int(state[row, 0]), *decisions.events.of(row)[:, 0].tolist()))
+            return uniform(decisions.observation, decisions.action_mask), state + 1
+
+    table, heard = auction("none", 1), set()
+    assert worlds(table.game, table.view(0), 5, model=Listener())
+    expected, read = set(), [0] * 3
+    for earlier in Record.of(table).steps():
+        if (seat := earlier.seat) and len(earlier.decisions) < len(table.decisions):
+            kinds = [row[0] for row in numbered(table.game.events, earlier.history(seat))]
+            turn = sum(actor == seat for actor, _ in earlier.decisions)
+            expected.add((seat, turn, *kinds[read[seat] :]))
+            read[seat] = len(kinds)
+    assert expected <= heard
+
+
 def test_games_that_look_the_same_give_the_same_worlds():
     tables = [Table("guess"), Table("guess")]
     for table, secret, guess in zip(tables, (7, 290), (20, 200), strict=True):
@@ -211,6 +236,7 @@ def test_a_view_that_no_game_gives_has_no_worlds_and_says_so():
         (lambda t: worlds("auction", t.view(0)), "not of auction with these options"),
         (lambda t: worlds(make_game("dice"), t.view(0)), "not of dice"),
         (lambda t: worlds(t.game, t.view(0), 0), "count must be"),
+        (lambda t: worlds(t.game, t.view(0), replays=0), "replays must be"),
         (lambda t: worlds(t.game, t.view(0), model="nobody"), "has no agent 'nobody'"),
         (lambda t: worlds(t.game, t.view(0), model=lambda o, m: 0 * m), "not all 0"),
         (lambda t: worlds(t.game, t.view(0), 5).belief("demon"), "a belief must be"),

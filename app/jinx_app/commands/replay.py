@@ -18,7 +18,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("file", type=Path, metavar="FILE", help="a game record of at most 64 MiB")
     add("--seat", help="show only what this seat saw: its number or name (default: everything)")
     add("--svg", type=Path, metavar="FILE", help="also draw the last position")
-    add("--beliefs", type=Path, metavar="FILE", help="also draw how that seat's belief moved, as SVG")
+    add(
+        "--beliefs",
+        type=Path,
+        metavar="FILE",
+        help="also draw how that seat's belief moved, as SVG",
+    )
     add("--about", default="evil", metavar="QUESTION", help="of the belief (default: evil)")
     add(
         "--model",

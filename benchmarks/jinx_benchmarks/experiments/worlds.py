@@ -4,57 +4,81 @@ import argparse
 import time
 import warnings
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from jinx_envs import FewWorldsWarning, Game, Table, make_game, worlds
-from jinx_envs.engine.runtime.policy import choose, find_agent, seated
-from jinx_envs.engine.runtime.sampling import Sampler
+from jinx_envs import FewWorldsWarning, Game, Table, View, Worlds, make_game, worlds
+from jinx_envs.engine.runtime.playing import played_out
+from jinx_envs.engine.worlds.guide import Wholes
 
-_FIRST_SEED = 1_000_000  # far from the games in which a model's habits are counted
+FIRST_SEED = 1_000_000  # far from the games in which a model's habits are counted
 _WELL_FILLED = 100  # beliefs in a tenth
+_REPEATS = 4  # of each search whose effective size is put to the test
 
 
-def positions(game: Game[Any], agent: str, number: int) -> Iterator[Table]:
-    """One table, before each decision of a game with the agent in every seat."""
-    table, found = Table(game), find_agent(game, agent)
-    table.reset(_FIRST_SEED + number)
-    seats, sampler = [seated(found, game, seat) for seat in range(game.players)], Sampler([number])
-    while not table.over:
-        yield table
-        table.play(table.seat, choose(seats[table.seat], table, table.seat, sampler))
+class Played(NamedTuple):
+    """A finished game."""
+
+    game: Game[Any]
+    seed: int
+    actions: Wholes
+
+    def positions(self) -> Iterator[Table]:
+        """One table, before each decision."""
+        table = Table(self.game)
+        table.reset(self.seed)
+        for action in self.actions.tolist():
+            yield table
+            table.play(table.seat, action)
+
+    def any_position(self, good: bool = False) -> Table:
+        """Before a decision drawn from all of them, or from those of good seats."""
+        fitting = list(range(len(self.actions)))
+        if good:
+            sides = (table.true_state.evil >> table.seat & 1 for table in self.positions())
+            fitting = [at for at, evil in enumerate(sides) if not evil]
+        chosen = np.random.default_rng(self.seed).choice(fitting)
+        return next(table for at, table in enumerate(self.positions()) if at == chosen)
 
 
-def any_position(game: Game[Any], agent: str, number: int, good: bool = False) -> Table:
-    """Before a decision drawn from all of a game's, or from those of its good seats."""
-    rng, kept, seen = np.random.default_rng(number), Table(game), 0
-    for table in positions(game, agent, number):
-        if not (good and table.true_state.evil >> table.seat & 1):
-            seen += 1
-            kept = table.copy() if rng.random() * seen < 1 else kept
-    return kept
+def play(game: Game[Any], agent: str, games: int, first: int = FIRST_SEED) -> list[Played]:
+    """Games with the agent in every seat."""
+    seeds = first + np.arange(games)
+    each = zip(seeds.tolist(), played_out(game, agent, seeds), strict=True)
+    return [Played(game, seed, actions) for seed, actions in each]
 
 
-def calibration(game: Game[Any], agent: str, games: int, count: int) -> None:
+class Asker(NamedTuple):
+    game: Game[Any]
+    models: list[str | None]
+    count: int
+    replays: int | None
+
+    def __call__(self, view: View, model: str | None, **more: Any) -> tuple[Worlds, float]:
+        """The worlds, and the seconds of CPU time that they took."""
+        start = time.process_time()
+        found = worlds(self.game, view, self.count, model=model, replays=self.replays, **more)
+        return found, time.process_time() - start
+
+
+def calibration(games: list[Played], ask: Asker) -> None:
     """A good seat's beliefs about the other seats, at one decision of each game."""
-    beliefs: dict[str, list[Any]] = {"prior": [], "clues alone": [], "model": []}
-    truths = []
-    for number in range(games):
-        table = any_position(game, agent, number, good=True)
-        state, others = table.true_state, np.arange(game.players) != table.seat
-        found = [
-            worlds(game, table.view(table.seat), count, number, model=m) for m in (None, agent)
-        ]
-        truths.append((state.evil >> np.arange(game.players) & 1)[others])
-        beliefs["prior"].append(np.full(game.players - 1, sum(table.teams) / (game.players - 1)))
-        for name, each in zip(("clues alone", "model"), found, strict=True):
-            beliefs[name].append(each.belief("evil")[others] if each else beliefs["prior"][-1])
+    beliefs: dict[str, list[Any]] = {"prior": [], **{f"model={m}": [] for m in ask.models}}
+    truths, players = [], ask.game.players
+    for played in games:
+        table = played.any_position(good=True)
+        view, others = table.view(table.seat), np.arange(players) != table.seat
+        truths.append((table.true_state.evil >> np.arange(players) & 1)[others])
+        beliefs["prior"].append(prior := np.full(players - 1, sum(table.teams) / (players - 1)))
+        for model in ask.models:
+            found = ask(view, model, seed=played.seed)[0]
+            beliefs[f"model={model}"].append(found.belief("evil")[others] if found else prior)
     for name, chances in beliefs.items():
-        _report(name, np.array(chances), np.array(truths))
+        report_calibration(name, np.array(chances), np.array(truths))
 
 
-def _report(name: str, chances: Any, truths: Any) -> None:
+def report_calibration(name: str, chances: Any, truths: Any) -> None:
     errors = ((chances - truths) ** 2).mean(1)
     margin = 1.96 * errors.std() / len(errors) ** 0.5
     print(f"{name}: Brier score {errors.mean():.4f} ± {margin:.4f}")
@@ -65,53 +89,94 @@ def _report(name: str, chances: Any, truths: Any) -> None:
             print(f"  {inside.sum():5} beliefs of {said:.1%} came true {was:.1%} of the time")
 
 
-def speed(game: Game[Any], agent: str, games: int, count: int) -> None:
-    """Effective worlds for each second of CPU time, at the first floor of day 3."""
-    views = []
-    for number in range(games):
-        for table in positions(game, agent, number):
-            state = table.true_state
-            if (state.day, state.night, state.floors) == (3, 0, 1) and (
-                table.seat == number % game.players
-            ):
-                views.append(table.view(table.seat))
+def _third_days(games: list[Played]) -> Iterator[View]:
+    """One seat's view at the first floor of day 3, in each game that has one."""
+    for played in games:
+        for table in played.positions():
+            state, due = table.true_state, table.seat == played.seed % played.game.players
+            if due and (state.day, state.night, state.floors) == (3, 0, 1):
+                yield table.view(table.seat)
                 break
-    for model in (None, agent):
-        worlds(game, views[0], 1, model=model)  # compiles, and counts the model's habits
-        rates = []
+
+
+def _quartiles(values: Any) -> str:
+    low, middle, high = np.percentile(values, [25, 50, 75])
+    return f"{middle:,.0f} (quartiles {low:,.0f}, {high:,.0f})"
+
+
+def speed(games: list[Played], ask: Asker) -> None:
+    """Effective worlds for each second of CPU time, on day 3."""
+    views = list(_third_days(games))
+    for model in ask.models:
+        results = (ask(view, model) for view in views)
+        rates = [found.effective_size / seconds for found, seconds in results]
+        print(f"model={model}: {_quartiles(rates)} over {len(views)} views")
+
+
+def steadiness(games: list[Played], ask: Asker) -> None:
+    """How far beliefs on day 3 vary between seeds, beside what their effective sizes promise."""
+    views = list(_third_days(games))
+    for model in ask.models:
+        ratios = []
         for view in views:
-            start = time.process_time()
-            size = worlds(game, view, count, model=model).effective_size
-            rates.append(size / (time.process_time() - start))
-        low, middle, high = np.percentile(rates, [25, 50, 75])
+            found = [ask(view, model, seed=seed)[0] for seed in range(_REPEATS)]
+            beliefs = np.array([each.belief("evil") for each in found if each])
+            spread = beliefs.mean(0) @ (1 - beliefs.mean(0))
+            promised = spread * np.mean([1 / each.effective_size for each in found if each])
+            if spread > 0.01:
+                ratios.append(100 * beliefs.var(0, ddof=1).sum() / promised)
+        print(f"model={model}: the variance is {_quartiles(ratios)}% of that promised")
+
+
+def coverage(games: list[Played], ask: Asker) -> None:
+    """How often the deciding seat finds no world, or too few, at one decision of each game."""
+    views = [table.view(table.seat) for table in (each.any_position() for each in games)]
+    for model in ask.models:
+        results = (ask(view, model) for view in views)
+        none, few, seconds = np.transpose([(not w, w.too_few, took) for w, took in results])
         print(
-            f"model={model}: {middle:,.0f} (quartiles {low:,.0f}, {high:,.0f}), {len(views)} views"
+            f"model={model}: of {len(views)} decisions, {none.sum():.0f} had no world and "
+            f"{few.sum():.0f} too few; {seconds.mean():.2f} s each, and at most {seconds.max():.1f}"
         )
 
 
-def coverage(game: Game[Any], agent: str, games: int, count: int) -> None:
-    """How often the deciding seat finds no world, or too few, at one decision of each game."""
-    tables = [any_position(game, agent, number) for number in range(games)]
-    start = time.process_time()
-    found = [(len(w), w.too_few) for w in (worlds(game, t.view(t.seat), count) for t in tables)]
-    none, few = sum(not size for size, _ in found), sum(few for _, few in found)
-    seconds = (time.process_time() - start) / games
-    print(f"of {games} decisions, {none} had no world and {few} too few; {seconds:.2f} s each")
+def carrying(games: list[Played], ask: Asker) -> None:
+    """What a call costs when one seat of each game carries its worlds through every decision."""
+    for model in ask.models:
+        results = []
+        for played in games:
+            found, seat = None, played.seed % ask.game.players
+            for table in (table for table in played.positions() if table.seat == seat):
+                found, took = ask(table.view(seat), model, seed=len(results), previous=found)
+                results.append((not found, found.effective_size, 1000 * took))
+        none, sizes, took = np.transpose(results)
+        print(
+            f"model={model}: {took.mean():.0f} ms a call, and at most {took.max():.0f}; of "
+            f"{len(took)} calls {none.sum():.0f} had no world; effective size {_quartiles(sizes)}"
+        )
 
 
 def main() -> None:
-    measures = {each.__name__: each for each in (calibration, speed, coverage)}
+    measures = {f.__name__: f for f in (calibration, speed, steadiness, coverage, carrying)}
     parser = argparse.ArgumentParser(description="Measure the sampler of worlds in Clocktower.")
-    parser.add_argument("measure", choices=measures)
-    parser.add_argument("--script", default="trouble_brewing")
-    parser.add_argument("--players", type=int, default=7)
-    parser.add_argument("--agent", default="stranger", help="plays every seat, and is the model")
-    parser.add_argument("--games", type=int, default=1000)
-    parser.add_argument("--count", type=int, default=1000, help="worlds asked for")
+    add = parser.add_argument
+    add("measure", choices=measures)
+    add("--script", default="trouble_brewing")
+    add("--players", type=int, default=7)
+    add("--agent", default="stranger", help="plays every seat, and is the model")
+    add("--model", choices=("with", "without", "both"), default="both")
+    add("--games", type=int, default=1000)
+    add("--seed", type=int, default=FIRST_SEED, help="of the first game")
+    add("--count", type=int, default=1000, help="worlds asked for")
+    add("--replays", type=int, help="the cap on each search")
     given = parser.parse_args()
     warnings.simplefilter("ignore", FewWorldsWarning)
     game = make_game("clocktower", script=given.script, players=given.players)
-    measures[given.measure](game, given.agent, given.games, given.count)
+    models = [None] * (given.model != "with") + [given.agent] * (given.model != "without")
+    games = play(game, given.agent, given.games, given.seed)
+    for model in models:  # compiles, and counts the model's habits
+        worlds(game, games[0].any_position().view(0), 1, model=model, replays=1)
+    measures[given.measure](games, Asker(game, models, given.count, given.replays))
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ class Course(NamedTuple):
 
 
 def course_of(record: Record, seat: int, question: str, model: Any = None) -> Course:
-    """A seat's belief at each of its decisions, from its own view. Any with no world is left out."""
+    """A seat's belief at each of its decisions that has a world, from its own view."""
     labels, chances, found = [], [], None
     for table in record.steps():
         if table.seat != seat or table.game.continues(view := table.view(seat)):

@@ -1,6 +1,6 @@
 """Sequential Monte Carlo over a history: try each segment, resample at each cut, and move."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -35,19 +35,19 @@ class Manner(NamedTuple):
 
 
 class Filter:
-    """One pass of `size` particles, which may spend `allowance` replays."""
+    """One pass, of half as many particles as `bank` has rows. It may spend `allowance` replays."""
 
     def __init__(
         self,
         replayer: Replayer,
-        size: int,
+        bank: Any,
         allowance: float,
         manner: Manner,
         rng: np.random.Generator,
     ) -> None:
-        self._replayer, self._deals, self._size = replayer, replayer.briefing.deals, size
+        self._replayer, self._deals, self._size = replayer, replayer.briefing.deals, len(bank) // 2
         self._manner, self._rng, self._limit = manner, rng, replayer.spent + allowance
-        self._bank = replayer.new_bank(2 * size)
+        self._bank = bank
         self._rows = np.zeros(0, np.int64)  # each particle's, in the bank
         self.stops: dict[int, Particles] = {}
         """The particles after so many segments, for as far as any fitted."""
@@ -80,14 +80,12 @@ class Filter:
             particles = self._cross(particles, segment)
         return particles
 
-    def finish(self) -> None:
-        """Give up the bank, which is large."""
-        self._bank = None
-
     def _spare(self, segment: int) -> float:
         """The tries at one segment for each particle that still leave one for every later one."""
         segments = self._replayer.segments
-        return (self._limit - self._replayer.spent) * segments / self._size - (segments - segment - 1)
+        return (self._limit - self._replayer.spent) * segments / self._size - (
+            segments - segment - 1
+        )
 
     def _ahead(self, deals: Wholes, done: int) -> Reals | float:
         return self._deals.ahead(deals, done) if self._deals else 0.0
@@ -144,7 +142,7 @@ class Filter:
 
     def _resampled(self, particles: Particles) -> Particles:
         logs = particles.log_weight
-        flat = logs * self._manner.flattening
+        flat = logs * min(self._manner.flattening, self._replayer.briefing.flattening)
         chosen = systematic(normalised(flat), self._size, self._rng)
         self._rows, log_weight = self._rows[chosen], (logs - flat)[chosen]
         log_weight += log_total(flat) - np.log(self._size)

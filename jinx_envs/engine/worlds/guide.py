@@ -46,6 +46,8 @@ class Briefing:
     settings: dict[str, Any] = field(default_factory=dict)
     """Values for the replay's state, beside the history."""
     deals: Deals | None = None
+    flattening: float = 1.0
+    """Below 1, more long shots are kept, as when every explanation is wanted."""
     marks: Sequence[Hashable] = ()
     """One for each whole segment, which changes if its keys would give other choices.
 
@@ -105,7 +107,7 @@ class Guide:
         return Briefing([*range(stride, length, stride), length], {"brief": hint_settings(streams)})
 
     def unread(self, record: np.dtype[np.void]) -> list[tuple[int, int]]:
-        """Stretches of a state's bytes, in order, that a hasty replay never reads."""
+        """Stretches of a state's bytes, in order, that a hasty replay need not keep."""
         return []
 
     def questions(self) -> list[str]:

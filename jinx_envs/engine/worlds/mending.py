@@ -36,7 +36,10 @@ class Mender:
             kept = np.argsort(-reached, kind="stable")[:_KEPT]  # the newer wins a tie
             new_deals, new = self._varied(deals[kept], keys[kept], best)
             reached = np.concatenate([self._sweep(new_deals, new), reached[kept]])
-            deals, keys = np.concatenate([new_deals, deals[kept]]), np.concatenate([new, keys[kept]])
+            deals, keys = (
+                np.concatenate([new_deals, deals[kept]]),
+                np.concatenate([new, keys[kept]]),
+            )
         fitted = reached == np.inf
         count = int(fitted.sum())
         found = replayer.replay(deals[fitted], keys[fitted], replayer.segments)

@@ -148,7 +148,9 @@ class ModelledSampler:
             seen = np.zeros((len(rows), game.layout.size), np.float32)
             masks = np.zeros((len(rows), game.actions), np.int8)
             given = (replayer.states, replayer.raw, runs.bank, *replayer.sight, segment, keys)
-            self._step(*given, rows, actions, actors, hints, seen, masks, logs, runs.mail, runs.mailed)
+            self._step(
+                *given, rows, actions, actors, hints, seen, masks, logs, runs.mail, runs.mailed
+            )
             runs.log_weight[rows] += logs
             arrived[rows[actors == ARRIVED]] = True
             hinted = np.where(hints < game.actions, hints, 0)

@@ -14,10 +14,11 @@ USUAL_REPLAYS = 16
 """For each world asked for, once any has been found."""
 FEWEST = 64
 """Particles in a pass, however few worlds are asked for."""
-_MOST = 1024
+_MOST = 512
 _STOPS = 9  # the latest cuts from which a later search may carry on
+_IN_VAIN = 2  # particles for each world asked for: if none of so many fits, the search tries harder
 _STILL_GOOD = 1 / 3  # of what the last fresh search was worth
-USUAL = Manner()
+USUAL = Manner(tries=8, enough=0.5)
 DOGGED = Manner(tries=48, enough=0.5, moves=2, alike=64, flattening=0.3)
 
 
@@ -81,16 +82,18 @@ class Search:
 
     def _carry_on(self, previous: Found) -> Found | None:
         replayer, shared = self._replayer(previous.leniency), 0
-        for old, new in zip(previous.replayer.briefing.marks, replayer.briefing.marks, strict=False):
+        for old, new in zip(
+            previous.replayer.briefing.marks, replayer.briefing.marks, strict=False
+        ):
             if old != new:
                 break
             shared += 1
         if shared not in previous.stops:
             return None
-        passes, parts = [], []
+        passes, parts, bank = list[Filter](), [], replayer.new_bank(2 * self._size)
         while len(passes) * self._size < min(self._count, self._replays // 4) or not passes:
             share = self._left() / 2 * min(self._size / self._count, 1)
-            passes.append(Filter(replayer, self._size, share, USUAL, self._rng))
+            passes.append(Filter(replayer, bank, share, USUAL, self._rng))
             parts.append(passes[-1].resume(previous.stops[shared], shared))
         older = {done: each for done, each in previous.stops.items() if done < shared}
         found = self._gathered(replayer, previous.leniency, passes, parts, older)
@@ -98,14 +101,16 @@ class Search:
 
     def _afresh(self, leniency: int, manner: Manner, allowance: float, most: int = 0) -> Found:
         """Pass after pass, until they are worth the count or the allowance is spent."""
-        replayer, passes, parts = self._replayer(leniency), [], []
+        replayer, passes, parts = self._replayer(leniency), list[Filter](), []
+        bank = replayer.new_bank(2 * self._size)
         limit, cost = self.spent + min(allowance, self._left()), 0.0
         while not passes or (len(passes) != most and self.spent + cost <= limit):
             before = self.spent
-            passes.append(Filter(replayer, self._size, limit - before, manner, self._rng))
+            passes.append(Filter(replayer, bank, limit - before, manner, self._rng))
             parts.append(passes[-1].start())
-            passes[-1].finish()
             cost, whole = self.spent - before, [each for each in parts if each.size]
+            if not whole and len(passes) * self._size >= _IN_VAIN * max(self._count, FEWEST):
+                break
             # Few worlds cannot be worth many, and the estimate has its price.
             if sum(each.size for each in whole) >= self._count <= worth(pooled(whole)) / 0.9:
                 break

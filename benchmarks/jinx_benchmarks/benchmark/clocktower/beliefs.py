@@ -33,8 +33,8 @@ _NOTE = (
     "A seat that takes itself for good is asked once a day, after the talk, for a chance for each "
     "other seat. The Brier score is their mean squared error, so lower is better. The prior "
     "spreads the usual number evenly, and “scripted” is that agent's belief in the same seat at "
-    "the same moment. So is “worlds” the sampler's, if it was asked for. A blank answer counts as the prior. "
-    f"At most the first {PROBED_DEALS:,} deals are asked."
+    "the same moment. So is “worlds” the sampler's, if it was asked for. A blank answer counts as "
+    f"the prior. At most the first {PROBED_DEALS:,} deals are asked."
 )
 
 

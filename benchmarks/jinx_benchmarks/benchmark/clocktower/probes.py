@@ -87,12 +87,19 @@ class Probes:
                 self._sums[column(question, "error", source)][at] = error
                 self._sums[column(question, "hits", source)][at] = hit
                 if source != PRIOR:  # a chunk's first game may be drawn
-                    self._drawn[column(question, "chances", source)][0, days[first]] = chances[first]
+                    self._drawn[column(question, "chances", source)][0, days[first]] = chances[
+                        first
+                    ]
 
     def _sample(self, turn: Turn, tables: dict[int, Table]) -> Suspicions:
         """The sampler's beliefs, from the seat's view alone. Where it finds no world, blanks."""
-        answers = {name: np.full(turn.seats.shape + (self._game.players,), np.nan) for name in self._game.suspicions}
-        for place, (row, seat) in enumerate(zip(turn.games.tolist(), turn.seats.tolist(), strict=True)):
+        answers = {
+            name: np.full((len(turn.seats), self._game.players), np.nan)
+            for name in self._game.suspicions
+        }
+        for place, (row, seat) in enumerate(
+            zip(turn.games.tolist(), turn.seats.tolist(), strict=True)
+        ):
             tables[row] = self._games.table(row, tables.get(row))
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore", FewWorldsWarning)

@@ -133,7 +133,9 @@ def _wander(
             for _ in range(detour):
                 draws += 1
                 key = random_bits(seed, draws)
-                wrong = _step(deal, tally, liking, summed, pairs, kinds, sides, fillable, wrong, key)
+                wrong = _step(
+                    deal, tally, liking, summed, pairs, kinds, sides, fillable, wrong, key
+                )
                 if not wrong:
                     for seat in range(players):
                         deals[row, seat] = deal[seat]

@@ -31,6 +31,7 @@ WEIGHED = set_of(
     *(events.SAID, events.WHISPERED, events.VOTED, events.NOMINATED, events.SHOT),
     *(events.PHASE, events.DAWN, events.LOT, events.EXECUTED, events.NIGHTFALL),
 )
+_WRONG_TOKEN = -7.0  # roughly the log of the chance that a good seat ends on a false claim
 TOPICS_TO_INVENT = 10  # roughly, for a report that neither a claim nor a lot explains
 
 
@@ -281,10 +282,14 @@ def foresee(s: World) -> float:
     for row in range(s.notes.report_count):
         if reports[row, w.HEARD_AT] < cursor:
             continue
-        if reports[row, w.DUE_AT] < cursor or _is_outbid(s, row):
-            seat, entry = reports[row, w.SPEAKER], reports[row, w.ENTRY]
-            voice = _voice_of(s, seat, SOURCE[entry & 255])
-            total += s.notes.if_heard[row, voice, _truth_of(s, seat, entry)]
+        seat, entry = reports[row, w.SPEAKER], reports[row, w.ENTRY]
+        truth = _truth_of(s, seat, entry)
+        if truth == w.TRUE or reports[row, w.DUE_AT] < cursor or _is_outbid(s, row):
+            total += s.notes.if_heard[row, _voice_of(s, seat, SOURCE[entry & 255]), truth]
+    for seat in range(s.players):
+        if cursor < s.notes.claimed_at[seat] and s.shown[seat] != s.character[seat]:
+            mistaken = not bit_of(s.plan, s.shown[seat] + 0) & s.notes.tokens[seat]
+            total += _WRONG_TOKEN if mistaken and not believed_team(s, seat) else 0.0
     return total
 
 

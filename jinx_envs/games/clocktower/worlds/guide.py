@@ -15,16 +15,25 @@ from jinx_envs.games.clocktower.model.terms import NONE, TYPE_NAMES
 from jinx_envs.games.clocktower.worlds import decisions, evidence, messages, storyteller
 from jinx_envs.games.clocktower.worlds.deals import Deals
 from jinx_envs.games.clocktower.worlds.habits import BLIND, Habits, habits_of
-from jinx_envs.games.clocktower.worlds.likings import SECRETIVE, likings, pair_likings
+from jinx_envs.games.clocktower.worlds.likings import SECRETIVE, hunches, likings, pair_likings
 from jinx_envs.games.clocktower.worlds.reading import Reading
 from jinx_envs.games.clocktower.worlds.reports import awaited, report_notes
-from jinx_envs.games.clocktower.worlds.state import World
+from jinx_envs.games.clocktower.worlds.state import MAX_CLUES, World
 from jinx_envs.games.clocktower.worlds.wishes import forms, marks, tokens, wish_notes, wishes
 
 if TYPE_CHECKING:
     from jinx_envs.engine import Game
 
 _LEEWAY = 0.1  # for a Storyteller whose default choices cannot explain the history
+
+
+def _bytes_of(record: Any, path: str, first: int = 0) -> tuple[int, int]:
+    """Where a field of a record starts and ends, but for its `first` items."""
+    start = 0
+    for name in path.split("."):
+        record, offset = record.fields[name][:2]
+        start += offset
+    return start + first * record.base.itemsize, start + record.itemsize
 
 
 class TownGuide(Guide):
@@ -67,7 +76,9 @@ class TownGuide(Guide):
         habits, setup = summary or BLIND, self.game.options.setup
         reading = Reading(setup, view.seat or 0, self.told(view))
         reports = awaited(reading, habits)
-        wished, shown = wishes(reading, reports, leniency > 0), tokens(reading, habits.listening)
+        wished = wishes(reading, reports, habits.listening, wide=leniency > 0)
+        shown = tokens(reading, habits.listening)
+        claimed_at = {seat: at + 1 for at, seat, _ in reading.claims if habits.listening}
         notes = {
             **habits.notes(),
             **wish_notes(wished),
@@ -77,19 +88,31 @@ class TownGuide(Guide):
             "leeway": [max(habits.leeway, _LEEWAY if leniency > 1 else 0.0)],
             "forms": forms(),
             "tokens": shown,
+            "claimed_at": [claimed_at.get(seat, 0) for seat in range(setup.players)],
         }
         overheard = evidence.NOTED | (evidence.WEIGHED if habits.listening else 0)
-        deals = Deals(setup, likings(reading, habits, reports), pair_likings(reading, habits))
-        settings = {"notes": notes, "brief": {"overheard": overheard}}
-        return Briefing(reading.cuts, settings, deals, marks(reading, wished, tuple(shown)))
+        logs = likings(reading, habits, reports)
+        if leniency and not habits.listening:
+            logs[-1] += hunches(reading)
+        return Briefing(
+            reading.cuts,
+            {"notes": notes, "brief": {"overheard": overheard}},
+            Deals(setup, logs, pair_likings(reading, habits)),
+            habits.flattening,
+            marks(reading, wished, tuple(shown)),
+        )
 
     def unread(self, record: np.dtype[np.void]) -> list[tuple[int, int]]:
-        """No rule reads a view's bits, and a small game fills few of its numbers."""
-        fields: Any = record.fields
-        views, start = fields["views"][:2]
-        bits, numbers, end = (start + views.fields[x][1] for x in ("bits", "numbers", "declared"))
-        used = self.game.players * self.game.settings()["plan"]["number_count"]
-        return [(bits, numbers), (numbers + used, end)]
+        """No rule reads a view's bits, no choice takes a hint, and a small game leaves room."""
+        players, numbers = self.game.players, self.game.settings()["plan"]["number_count"]
+        gaps = [
+            _bytes_of(record, "plan"),
+            _bytes_of(record, "views.bits"),
+            _bytes_of(record, "views.numbers", players * numbers),
+            _bytes_of(record, "trail.taken"),
+            _bytes_of(record, "town.clues", players * MAX_CLUES),
+        ]
+        return sorted(gaps)
 
     def questions(self) -> list[str]:
         script = [catalogue.CHARACTERS[each].id for each in self.game.options.setup.script]

@@ -5,7 +5,7 @@ so almost every world would get a weight of 0. Its habits are counted from its g
 """
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from os import PathLike
 from typing import Any
 
@@ -13,22 +13,29 @@ import numpy as np
 
 from jinx_envs.engine import Game
 from jinx_envs.engine.jit.program import JIT
-from jinx_envs.engine.runtime.batch import Batch
-from jinx_envs.engine.runtime.policy import Actor
-from jinx_envs.engine.worlds.guide import Briefing, Wholes
+from jinx_envs.engine.runtime.playing import played_out
+from jinx_envs.engine.runtime.policy import find_policy
+from jinx_envs.engine.worlds.guide import Briefing
 from jinx_envs.engine.worlds.replayer import Replayer, no_deals
 from jinx_envs.engine.worlds.trail import SLOTS, Reals
 from jinx_envs.games.clocktower.worlds import state as w
 from jinx_envs.games.clocktower.worlds.evidence import NOTED, WEIGHED
+from jinx_envs.games.clocktower.worlds.store import remembered
 
 _SEAT_GAMES = 30_000  # over the square of the seats: how many games are counted
 _SLIP = 0.004  # the least rate of anything, since real players are not the model
 # By the first row of each family: how many columns it uses.
 _FAMILIES = {
-    **{w.CLAIMS: 5, w.REPORTS: 3, w.STANCES: 4, w.VOTES: 2},
-    **{w.FRAMED: 3, w.EXECUTEE: 2, w.COUNTED: 4, w.NAMED: 3},
+    w.CLAIMS: 5,
+    w.REPORTS: 3,
+    w.STANCES: 4,
+    w.VOTES: 2,
+    w.FRAMED: 3,
+    w.EXECUTEE: 2,
+    w.COUNTED: 4,
+    w.NAMED: 3,
 }
-# Opinions repeat each other, so each counts by a power below 1. And when good seats turn on someone,
+# Opinions repeat each other, so each counts by a power below 1. When good seats turn on someone,
 # they mostly echo claims and reports that are already counted, so a share of that is taken out.
 _OPINIONS = {w.STANCES: (0.5, 0.0), w.VOTES: (0.4, 0.0)}
 
@@ -42,6 +49,7 @@ class Habits:
     """How often the Storyteller gives any legal answer, in place of its default."""
     opinionated: bool = True
     """Whether stances and votes are evidence."""
+    flattening: float = 1.0
 
     @cached_property
     def _tempered(self) -> tuple[Reals, Reals]:
@@ -74,7 +82,7 @@ def _truthful() -> Habits:
     rates[w.REPORTS : w.REPORTS + 3, [w.ALTERED, w.BASELESS]] = 0
     rates[w.COUNTED : w.NAMED] = 0.4
     rates[w.QUESTIONS, 1] = 0.02  # or a seat would always ask at its first chance
-    return Habits(rates, leeway=0.5, opinionated=False)
+    return Habits(rates, leeway=0.5, opinionated=False, flattening=0.4)
 
 
 BLIND = Habits(np.ones((w.ROWS, w.COLUMNS)), listening=False, opinionated=False)
@@ -82,21 +90,7 @@ TRUTHFUL = _truthful()
 _COUNTED: dict[tuple[str, str], Habits] = {}
 
 
-def played_out(game: Game[Any], agent: Any, seeds: Wholes) -> list[Wholes]:
-    """The actions of a game for each seed, with the agent in every seat."""
-    batch, games, played = Batch(game, len(seeds)), np.arange(len(seeds)), []
-    step, actor = batch.reset(seeds=seeds), Actor(batch, agent)
-    seen = step.seat, step.observation, step.action_mask
-    while len(games):
-        played.append(np.zeros(len(seeds), np.int64))
-        played[-1][games] = actions = actor.choose(games, *seen)
-        step = batch.step_games(games, actions)
-        going: Any = ~step.ended if step.ended.any() else slice(None)
-        games, seen = games[going], (step.seat[going], step.observation[going], step.action_mask[going])
-    return [actions[actions > 0] for actions in np.transpose(played)]
-
-
-def _count(game: Game[Any], agent: Any) -> Habits:
+def _count(game: Game[Any], agent: Any) -> Reals:
     settings = {"notes": BLIND.notes(), "brief": {"overheard": NOTED | WEIGHED}}
     watcher = Replayer(game, None, Briefing([0], settings), JIT)
     seeds = np.arange(_SEAT_GAMES // game.players**2)
@@ -109,7 +103,7 @@ def _count(game: Game[Any], agent: Any) -> Habits:
     for (first, columns), stop in zip(_FAMILIES.items(), [*_FAMILIES, w.BIDS][1:], strict=True):
         rows = counts[first:stop]
         rates[first:stop] = _SLIP + (rows + 0.5) / (rows.sum(1, keepdims=True) + 0.5 * columns)
-    return Habits(rates)
+    return rates
 
 
 def habits_of(game: Game[Any], model: Any) -> Habits:
@@ -117,10 +111,11 @@ def habits_of(game: Game[Any], model: Any) -> Habits:
     if isinstance(model, Habits):
         return model
     if isinstance(model, PathLike) or not isinstance(model, str) or not model.isidentifier():
-        return _count(game, model)  # which may have changed since it was last counted
+        return Habits(_count(game, model))  # which may have changed since it was last counted
     if model == "truthful":
         return TRUTHFUL
     key = (repr(game.options.as_dict()), model)
     if key not in _COUNTED:
-        _COUNTED[key] = _count(game, model)
+        agent = find_policy(game, model)
+        _COUNTED[key] = Habits(remembered(key, agent, partial(_count, game, agent)))
     return _COUNTED[key]

@@ -1,6 +1,6 @@
 """Rough guesses at what a whole history will favour, for use halfway. The weights undo them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -12,10 +12,18 @@ from jinx_envs.games.clocktower.model.catalogue import (
     ALWAYS_DRUNK,
     BELIEVES,
     GRANTS,
+    PASSES_FOR,
     TYPE_BIT,
     TYPE_OF,
 )
-from jinx_envs.games.clocktower.model.terms import DEMON, MINION, NONE, USUAL_MINIONS
+from jinx_envs.games.clocktower.model.terms import (
+    ANY_DEMON,
+    ANY_TOWNSFOLK,
+    DEMON,
+    MINION,
+    NONE,
+    USUAL_MINIONS,
+)
 from jinx_envs.games.clocktower.worlds import state as w
 from jinx_envs.games.clocktower.worlds.deals import sides_of
 from jinx_envs.games.clocktower.worlds.habits import Habits
@@ -26,10 +34,17 @@ _NEVER, _HARDLY = 1e-9, 1e-4
 _UNMASKING = ("lunatic", "exorcist warning", "evil twin sibling")  # each names its ability's owner
 SECRETIVE = ("mutant",)
 """The good characters that are punished for saying what they are."""
+# Those that may outlive an execution, that a game seldom outlives, and that die of themselves.
+_HARDY, _MARTYRS = ("fool", "sailor", "zombuul", "lleech"), ("saint",)
+_FRAIL = ("tinker", "gambler", "grandmother")
 _SPARE_TOKENS = 8  # roughly how many a Drunk might be shown
 _LAST_WORDS = 4  # events, at the most, between a fatal death and the end
 _SOMEWHAT = 0.8  # how well a real clue fits a report, beside a made-up one
 Factor = tuple[int, Any, Any]  # from which event on, for which seats, and for each character
+
+
+def _among(script: Any, ids: Iterable[str]) -> Any:
+    return np.array([each in map(cast.NUMBERS.get, ids) for each in script.tolist()])
 
 
 def _believers(script: Any, token: int) -> Any:
@@ -71,16 +86,31 @@ def _of_fates(r: Reading, script: Any) -> Iterator[Factor]:
     for at, seat, at_night in r.deaths:
         if at < ended - _LAST_WORDS:
             yield at, seat, np.where(demons, 0.4 if at_night else 0.15, 1.0)
+    for day, seat in r.executed.items():
+        ids, factor = (_HARDY, 4.0) if r.spared(day) else (_MARTYRS, 0.1)
+        if day + 1 in r.dusks:
+            yield r.dusks[day + 1], seat, np.where(_among(script, ids), factor, 1.0)
+    for night, seats in r.slain.items():
+        if len(seats) > 1 and night in r.dawns:
+            yield r.dawns[night], seats, np.where(_among(script, _FRAIL), 3.0, 1.0)
+    for count, night in enumerate(r.revived):  # only a Demon raises the dead again and again
+        usual = 0.3 if count == 0 or r.lots.get(night - 1) in meaning.RAISES else 0.02
+        raising = np.isin(script, list(meaning.RAISES))
+        if (demons & raising).any():
+            yield r.dawns.get(night, 0), slice(None), np.where(demons & ~raising, usual, 1.0)
     for at, event in r.struck:
         seat, target = event.values.values()
-        shot, day = event.kind == "shot", int(np.searchsorted([*r.dawns.values()], at))
+        shot, day = event.kind == "shot", r.day_of(at)
         hooks = list((on.shot if shot else on.nomination).hooks)
         if r.lots.get(day) not in hooks:
             yield at, seat if shot else target, np.where(np.isin(script, hooks), 1.0, 0.01)
+        fitting = ANY_DEMON if shot else ANY_TOWNSFOLK
+        seems = (TYPE_BIT[script] | PASSES_FOR[script]) & fitting != 0
+        yield at, target if shot else seat, np.where(seems, 1.0, 0.03)
 
 
 def _voices(script: Any) -> Any:
-    secretive = np.isin(script, [cast.NUMBERS[each] for each in SECRETIVE])
+    secretive = _among(script, SECRETIVE)
     return np.where(secretive, w.PRESSED, sides_of(script))
 
 
@@ -98,7 +128,9 @@ def _of_talk(r: Reading, script: Any, habits: Habits, reports: list[Report]) -> 
     good, players = TYPE_OF[script] < MINION, r.setup.players
     absent = max(good.sum() - players + USUAL_MINIONS[players] + 1, 1)
     # A seat may since have become another character, or be made to say that it has.
-    changing = any(each in meaning.RENEWS and not meaning.RENEWS[each].needs_death for each in script)
+    changing = any(
+        each in meaning.RENEWS and not meaning.RENEWS[each].needs_death for each in script
+    )
     floor = 0.01 / absent if changing else _NEVER
     yield 0, slice(None), np.where(shown == script, 1.0, 1 / _SPARE_TOKENS)
     rows, kept = np.tile(w.CLAIMS + 3 * voices, (players, 1)), np.ones(shown.shape)
@@ -142,6 +174,15 @@ def likings(r: Reading, habits: Habits, reports: list[Report]) -> Reals:
     return logs
 
 
+def hunches(r: Reading) -> Reals:
+    """For when talk is no evidence and worlds are scarce: most claims are true all the same."""
+    script = np.array(r.setup.script)
+    logs, claims = np.zeros((r.setup.players, len(script))), {s: c for _, s, c in r.claims}
+    for seat, character in claims.items():
+        logs[seat] = np.log(np.where(TYPE_OF[script] < MINION, 0.03, 0.15) + (script == character))
+    return logs
+
+
 def pair_likings(r: Reading, habits: Habits) -> Reals:
     """The same for stances and votes: by segment, seat, target, and the sides of those two."""
     players, sides = r.setup.players, np.array(w.SIDES)
@@ -154,7 +195,9 @@ def pair_likings(r: Reading, habits: Habits) -> Reals:
         else:
             rows, minions = w.STANCES + 4 * sides[:, None] + deed, USUAL_MINIONS[players]
             good = living - 1 - minions - (sides[:, None] == w.GOOD_SIDE)
-            ways = np.where(sides == w.GOOD_SIDE, good, np.where(sides == w.MINION_SIDE, minions, 1))
+            ways = np.where(
+                sides == w.GOOD_SIDE, good, np.where(sides == w.MINION_SIDE, minions, 1)
+            )
             added = habits.logs[rows, sides] - habits.power[rows] * np.log(np.maximum(ways, 1))
         segments = np.searchsorted(r.cuts, at.ravel(), "right")
         np.add.at(logs, (segments, seat.ravel(), target.ravel()), added)

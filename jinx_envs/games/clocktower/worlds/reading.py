@@ -41,6 +41,7 @@ class Opinion(NamedTuple):
     living: int
 
 
+_AT_DAWN = ("died", "revived", "feared")
 SEAT_PARTS = (parts.SEAT, parts.PLACE)
 CHARACTER_PARTS = range(parts.FIRST_CHARACTER_PART, len(parts.PART_NAMES))
 
@@ -89,6 +90,9 @@ class Reading:
     def segment_of(self, at: int) -> int:
         return min(bisect_right(self.cuts, at), len(self.cuts) - 1)
 
+    def day_of(self, at: int) -> int:
+        return bisect_right(list(self.dusks.values()), at)
+
     def aloud(self, at: int) -> bool:
         return self._history[at].kind == "said"
 
@@ -116,6 +120,9 @@ class Reading:
 
     def _dawn_event(self, at: int, event: Event) -> None:
         self.dawns[self.day] = at
+        # After all that dawn announces, or a world with too few deaths would fail only later.
+        while at + 1 < self.length and self._history[at + 1].kind in _AT_DAWN:
+            at += 1
         self.cuts.append(at + 1)
 
     def _phase_event(self, at: int, event: Event) -> None:

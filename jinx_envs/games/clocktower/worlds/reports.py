@@ -36,7 +36,9 @@ def _invention(r: Reading, habits: Habits, clue: Clue) -> float:
         if parts.is_seat(part):
             executed = place == 0 and r.executed.get(clue.date - 1) == value
             foretold = executed and habits.rates[w.EXECUTEE + clue.topic, 1] > 0.5
-            total -= 0.0 if foretold else log(others / 2 if place and part == parts.SEAT else others)
+            total -= (
+                0.0 if foretold else log(others / 2 if place and part == parts.SEAT else others)
+            )
         elif part < parts.FIRST_CHARACTER_PART:
             total += habits.logs[w.COUNTED + clue.topic, value % w.COLUMNS]
         elif value in claims:
@@ -53,7 +55,9 @@ def _reports(r: Reading, habits: Habits) -> Iterator[Report]:
             continue
         heard.add(clue[1:])
         source, date = clue.form.source, clue.date
-        claims = [c for at, seat, c in r.claims if seat == clue.seat and at < clue.at and r.aloud(at)]
+        claims = [
+            c for at, seat, c in r.claims if seat == clue.seat and at < clue.at and r.aloud(at)
+        ]
         bought = source in (r.lots.get(date - 1), r.lots.get(date))
         basis = 0 if claims[-1:] == [source] else 1 if bought else 2
         rates = habits.rates[w.REPORTS + basis : w.STANCES : 3, : w.BASELESS + 1]
@@ -82,7 +86,9 @@ def report_notes(r: Reading, reports: list[Report]) -> dict[str, Any]:
         for event in seen:
             if event["marks"] >> parts.IS_HOLDER & 1 and night - 1 in r.sold:
                 no_topic = 255
-                rows.append((r.dusks[night], _NEVER, r.sold[night - 1], event["about"], no_topic, night - 1))
+                rows.append(
+                    (r.dusks[night], _NEVER, r.sold[night - 1], event["about"], no_topic, night - 1)
+                )
                 logs.append(np.full((w.VOICES, 3), -20.0))
     return {
         "report_count": len(rows),

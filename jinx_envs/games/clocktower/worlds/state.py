@@ -91,6 +91,7 @@ class Notes:
     leeway: Annotated[Reals, 1, np.float64]  # how often the Storyteller picks any legal answer
     forms: Annotated[Ints, MAX_KINDS, np.int8]
     tokens: Annotated[Ints, SEATS]  # favoured for a seat that is shown a false one
+    claimed_at: Annotated[Ints, SEATS]  # where in the history it last claims that token, plus 1
     first_wish: Annotated[Ints, 2 * DAYS + 1, np.int32]  # of the deal, night 1, day 1 and so on
     wishes: Annotated[Ints, MAX_WISHES, 6]
     report_count: int

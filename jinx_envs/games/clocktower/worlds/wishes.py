@@ -19,7 +19,7 @@ from jinx_envs.games.clocktower.worlds.reading import CHARACTER_PARTS, SEAT_PART
 from jinx_envs.games.clocktower.worlds.reports import Report
 
 SURE, LIKELY, MAYBE, PERHAPS = 0.97, 0.85, 0.5, 0.25
-_PASS = 1 << w.NO_PICK
+_NO, _YES, _PASS = 1, 2, 1 << w.NO_PICK
 _KINDS = {name: kind for kind, name in enumerate(kinds.KINDS)}
 _MARKED_BY = {
     parts.IS_POISONED: "poisoner pukka lleech",
@@ -136,9 +136,10 @@ def _of_grimoire(r: Reading, night: int) -> Iterator[Wish]:
 
 def _of_fates(r: Reading, night: int, wide: bool) -> Iterator[Wish]:
     moment, slain = _night(night), set_of(*r.slain.get(night, ()))
-    pukka, po, witch, advocate = _abilities("pukka po witch devilsadvocate")
+    pukka, po, witch, advocate, tinker = _abilities("pukka po witch devilsadvocate tinker")
     tomorrow, revived = set_of(*r.slain.get(night + 1, ())), set_of(*r.revived.get(night, ()))
     fallen, spared = set_of(*r.fallen.get(night, ())), set_of(*r.spared(night))
+    returning = set_of(*r.revived.get(night + 1, ()))
     harmless = r.dead.get(night, 0) | _PASS if night in r.dawns else 0
     yield Wish(moment, w.ANY, pukka, w.PICKED_SEAT, tomorrow, LIKELY)
     yield Wish(moment, w.ANY, po, w.PICKED_SEAT, _PASS * (tomorrow.bit_count() > 1), MAYBE)
@@ -150,12 +151,18 @@ def _of_fates(r: Reading, night: int, wide: bool) -> Iterator[Wish]:
         if ability in meaning.RAISES:
             yield Wish(moment, w.ANY, ability, w.TOLD_SEAT, revived or 1 << kinds.ZERO, LIKELY)
         if catalogue.TYPE_OF[ability] == DEMON and ability != pukka and night > 1:
-            yield Wish(moment, w.ANY, ability, w.PICKED_SEAT, slain, LIKELY if wide else 0.92)
-            yield Wish(moment, w.ANY, ability, w.PICKED_SEAT, harmless, PERHAPS)
+            prey = slain | (returning if ability in meaning.RAISES else 0)
+            yield Wish(moment, w.ANY, ability, w.PICKED_SEAT, prey, LIKELY)
+            yield Wish(moment, w.ANY, ability, w.PICKED_SEAT, harmless, MAYBE)
         elif ability in meaning.KILLS_BY_NIGHT:
             trust = MAYBE if slain.bit_count() > 1 else PERHAPS
             yield Wish(moment, w.ANY, ability, w.TOLD_SEAT, slain, LIKELY)
-            yield Wish(moment, w.ANY, ability, w.PICKED_SEAT, slain | harmless, LIKELY if wide else trust)
+            yield Wish(
+                moment, w.ANY, ability, w.PICKED_SEAT, slain | harmless, LIKELY if wide else trust
+            )
+    for seat in r.slain.get(night, ()):
+        yield Wish(moment, seat, tinker, w.TOLD_ANSWER, _YES, MAYBE)
+    yield Wish(moment, w.ANY, tinker, w.TOLD_ANSWER, _NO * (night in r.dawns), MAYBE)
     if wide:  # whatever the ability, it may be what marked out these seats
         yield Wish(moment, w.ANY, w.ANY, w.PICKED_SEAT, slain | revived | fallen | spared, PERHAPS)
 
@@ -166,6 +173,19 @@ def _of_changes(r: Reading) -> Iterator[Wish]:
             yield Wish(_night(night), w.ANY, ability, w.PICKED_SEAT, 1 << r.seat, MAYBE)
             new = r.set_of([character])
             yield Wish(_night(night), w.ANY, ability, w.PICKED_CHARACTER, new, LIKELY)
+
+
+def _of_new_claims(r: Reading) -> Iterator[Wish]:
+    """A seat that changes its claim may have been changed, or told to say so."""
+    told = (topic for topic in catalogue.TOPICS.values() if topic.told and topic.parts)
+    pressing = {topic.source for topic in told if topic.parts[0] in CHARACTER_PARTS}
+    abilities, standing = (pressing | set(meaning.RENEWS)) & r.setup.abilities, dict[int, int]()
+    for at, seat, character in r.claims:
+        moment = _night(r.day_of(at))
+        for ability in sorted(abilities) if standing.get(seat, character) != character else ():
+            yield Wish(moment, w.ANY, ability, w.PICKED_SEAT, 1 << seat, MAYBE)
+            yield Wish(moment, w.ANY, ability, w.PICKED_CHARACTER, r.set_of([character]), MAYBE)
+        standing[seat] = character
 
 
 def _amounts(least: int, most: int) -> int:
@@ -191,8 +211,8 @@ def _of_sale(r: Reading, day: int, reports: Iterable[Report]) -> Iterator[Wish]:
         yield Wish(moment, w.ANY, w.ANY, w.BID_MADE, 1 | 1 << bid, 0.3)
 
 
-def wishes(r: Reading, reports: list[Report], wide: bool) -> list[Wish]:
-    """In order of time. Among those that match a choice and favour a legal answer, the first counts."""
+def wishes(r: Reading, reports: list[Report], listening: bool, wide: bool) -> list[Wish]:
+    """In order of time. The first that matches a choice, and favours a legal answer, counts."""
     found = [*_of_briefing(r), *_of_changes(r)]
     for clue in r.clues:
         found += _of_clue(r, clue, SURE) if clue.form.source != NONE else ()
@@ -200,6 +220,7 @@ def wishes(r: Reading, reports: list[Report], wide: bool) -> list[Wish]:
         found += _of_clue(r, report.clue, LIKELY if wide else 0.95)
     for report in reports:
         found += () if report.lot_day else _of_waiting(report.clue)
+    found += _of_new_claims(r) if listening else ()
     for night in range(1, r.day + 1):
         found += [*_of_grimoire(r, night), *_of_fates(r, night, wide)]
     for day in r.sales:
@@ -231,7 +252,7 @@ def tokens(r: Reading, listening: bool) -> list[int]:
     """What each seat would have been shown, if that was not its character."""
     shown = [0] * r.setup.players
     for _, seat, character in r.claims if listening else ():
-        shown[seat] |= r.set_of([character])
+        shown[seat] = r.set_of([character])
     for event in r.grimoires.get(1, ()):
         shown[event["about"]] = r.set_of([event["shown"]])
     shown[r.seat] = r.set_of(character for _, character in r.tokens[:1])
