@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from jinx_envs import FewWorldsWarning, Game, Table, View, Worlds, make_game, worlds
+from jinx_envs import FewWorldsWarning, Game, Table, Worlds, make_game, worlds
+from jinx_envs.engine import View
 from jinx_envs.engine.runtime.playing import played_out
 from jinx_envs.engine.worlds.guide import Wholes
 

@@ -45,10 +45,12 @@ class Filter:
         manner: Manner,
         rng: np.random.Generator,
     ) -> None:
-        self._replayer, self._deals, self._size = replayer, replayer.briefing.deals, len(bank) // 2
+        self.replayer, self._deals, self._size = replayer, replayer.briefing.deals, len(bank) // 2
         self._manner, self._rng, self._limit = manner, rng, replayer.spent + allowance
         self._bank = bank
         self._rows = np.zeros(0, np.int64)  # each particle's, in the bank
+        self._flattening = min(manner.flattening, replayer.briefing.flattening)
+        self._drawn: list[Wholes] = []
         self.stops: dict[int, Particles] = {}
         """The particles after so many segments, for as far as any fitted."""
 
@@ -62,16 +64,16 @@ class Filter:
         particles = pooled(found)
         log_weight = particles.log_weight - np.log(len(found) * self._size)
         particles = particles._replace(log_weight=log_weight)
-        return self.resume(particles, 1) if self._replayer.segments > 1 else particles
+        return self.resume(particles, 1) if self.replayer.segments > 1 else particles
 
     def resume(self, particles: Particles, done: int) -> Particles:
         """The same, from particles that fitted so many segments, perhaps of a shorter history."""
-        segments = self._replayer.segments
+        segments = self.replayer.segments
         keys = np.zeros((particles.size, segments, SLOTS), np.int32)
         keys[:, :done] = particles.keys[:, :done]
-        particles = thinned(particles._replace(keys=keys), self._size, self._rng)
+        particles = thinned(particles._replace(keys=keys), self._size, self._rng, self._flattening)
         rows = np.arange(particles.size)
-        found = self._replayer.replay(particles.deals, particles.keys, done, self._bank, rows)
+        found = self.replayer.replay(particles.deals, particles.keys, done, self._bank, rows)
         particles = self._advanced(particles, found, found.log_weight, done, rows)
         for segment in range(done, segments):
             if not particles.size:
@@ -80,10 +82,16 @@ class Filter:
             particles = self._cross(particles, segment)
         return particles
 
+    def course(self, found: Particles) -> list[tuple[Wholes, Reals]]:
+        """The weighted deals before each segment of a whole pass, and those that it `found`."""
+        drawn = np.concatenate(self._drawn)
+        later = [(each.deals, each.weights) for each in (*self.stops.values(), found)]
+        return [(drawn, np.full(len(drawn), 1 / len(drawn))), *later]
+
     def _spare(self, segment: int) -> float:
         """The tries at one segment for each particle that still leave one for every later one."""
-        segments = self._replayer.segments
-        return (self._limit - self._replayer.spent) * segments / self._size - (
+        segments = self.replayer.segments
+        return (self._limit - self.replayer.spent) * segments / self._size - (
             segments - segment - 1
         )
 
@@ -95,8 +103,9 @@ class Filter:
 
     def _dealt(self) -> Particles:
         """Fresh deals, with one try each at the first segment."""
-        size, replayer = self._size, self._replayer
+        size, replayer = self._size, self.replayer
         deals = self._deals.draw(size, self._rng) if self._deals else no_deals(size)
+        self._drawn.append(deals)
         keys, found = np.zeros((size, 1, SLOTS), np.int32), Tries.none(size)
         rows = np.full((size, 2), k.NO_ROW)
         replayer.cross(self._bank, deals, keys, rows, 0, 1, self._seed(), found)
@@ -111,7 +120,7 @@ class Filter:
         ahead, fitted = self._ahead(parents.deals, done), found.fitted
         log_weight = parents.log_weight + log_mean + ahead - parents.score
         score, self._rows = found.log_weight + ahead, rows[fitted]
-        facts = found.facts[:, : FACTS if done == self._replayer.segments else 0]
+        facts = found.facts[:, : FACTS if done == self.replayer.segments else 0]
         return parents._replace(score=score, log_weight=log_weight, facts=facts).take(fitted)
 
     def _free_rows(self) -> Wholes:
@@ -124,14 +133,14 @@ class Filter:
         parents, manner = self._resampled(particles), self._manner
         if self._deals and manner.moves and self._are_alike(particles):
             for _ in range(manner.moves):
-                if self._spare(segment) > 2 * (segment + self._replayer.segments):
+                if self._spare(segment) > 2 * (segment + self.replayer.segments):
                     parents = self._moved(parents, segment)
         rows, found = np.stack([self._rows, self._free_rows()], 1), Tries.none(self._size)
         base = parents.log_weight + self._ahead(parents.deals, segment + 1) - parents.score
         tries, made = 2 if self._spare(segment) >= 4 else 1, 0
         while tries >= 1:
             given = (parents.deals, parents.keys, rows, segment, tries, self._seed(), found)
-            self._replayer.cross(self._bank, *given)
+            self.replayer.cross(self._bank, *given)
             made += tries
             fitted = _effective_tries(found, base) / (manner.enough * self._size)
             if fitted >= 1 or found.sums[:, k.SETTLED].all():
@@ -142,7 +151,7 @@ class Filter:
 
     def _resampled(self, particles: Particles) -> Particles:
         logs = particles.log_weight
-        flat = logs * min(self._manner.flattening, self._replayer.briefing.flattening)
+        flat = logs * self._flattening
         chosen = systematic(normalised(flat), self._size, self._rng)
         self._rows, log_weight = self._rows[chosen], (logs - flat)[chosen]
         log_weight += log_total(flat) - np.log(self._size)
@@ -159,7 +168,7 @@ class Filter:
         deals = self._deals.move(particles.deals, rng)
         same = np.flatnonzero((deals == particles.deals).all(1))
         keys = shaken(particles.keys, same, rng.integers(done, size=len(same)), rng)
-        found = self._replayer.replay(deals, keys, done, self._bank, rows)
+        found = self.replayer.replay(deals, keys, done, self._bank, rows)
         score = found.log_weight + self._ahead(deals, done)
         proposed = self._ahead(deals, 0) - self._ahead(particles.deals, 0)
         gain = score - particles.score

@@ -36,6 +36,9 @@ class Deals(Protocol):
     def ahead(self, deals: Wholes, segment: int) -> Reals:
         """The log of how much the history from that segment on seems to favour each."""
 
+    def taught(self, course: Sequence[tuple[Wholes, Reals]], trust: float) -> "Deals":
+        """Better guesses, from a pass's weighted deals before each segment and after the last."""
+
 
 @dataclass
 class Briefing:

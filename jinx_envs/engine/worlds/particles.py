@@ -94,18 +94,25 @@ def systematic(weights: Reals, count: int, rng: np.random.Generator) -> Wholes:
     return np.minimum(np.searchsorted(np.cumsum(weights), spots), len(weights) - 1)
 
 
-def thinned(particles: Particles, count: int, rng: np.random.Generator) -> Particles:
-    """At most `count`, with no copies: the heavy keep their weights (Fearnhead and Clifford)."""
+def thinned(
+    particles: Particles, count: int, rng: np.random.Generator, flattening: float = 1.0
+) -> Particles:
+    """At most `count`, with no copies: the heavy keep their weights (Fearnhead and Clifford).
+
+    They are chosen by a power of their weights, which below 1 keeps more of the light.
+    """
     if particles.size <= count:
         return particles
-    weights = particles.weights
+    flat = particles.log_weight * flattening
+    weights = normalised(flat)
     order = np.argsort(-weights, kind="stable")
     tails = np.cumsum(weights[order][::-1])[::-1][:count]
     heavy = int(np.argmax(weights[order[:count]] * (count - np.arange(count)) <= tails))
     rest = np.sort(order[heavy:])
     rows = np.concatenate([order[:heavy], rest[systematic(weights[rest], count - heavy, rng)]])
     kept = np.maximum(weights[rows], max(tails[heavy] / (count - heavy), 1e-300))
-    return particles.take(rows)._replace(log_weight=np.log(kept) + log_total(particles.log_weight))
+    log_weight = np.log(kept) + log_total(flat) + (particles.log_weight - flat)[rows]
+    return particles.take(rows)._replace(log_weight=log_weight)
 
 
 def new_keys(shape: tuple[int, ...], rng: np.random.Generator) -> Keys:

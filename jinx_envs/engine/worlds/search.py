@@ -17,6 +17,9 @@ FEWEST = 64
 _MOST = 512
 _STOPS = 9  # the latest cuts from which a later search may carry on
 _IN_VAIN = 2  # particles for each world asked for: if none of so many fits, the search tries harder
+_LESSONS = 2  # the most passes that are spent on learning better deals
+_TEACHES = 1.5  # the least effective size from which anything can be learnt
+_WASTEFUL = 0.25  # of its particles: a pass that is worth more needs no lesson
 _STILL_GOOD = 1 / 3  # of what the last fresh search was worth
 USUAL = Manner(tries=8, enough=0.5)
 DOGGED = Manner(tries=48, enough=0.5, moves=2, alike=64, flattening=0.3)
@@ -104,11 +107,16 @@ class Search:
         replayer, passes, parts = self._replayer(leniency), list[Filter](), []
         bank = replayer.new_bank(2 * self._size)
         limit, cost = self.spent + min(allowance, self._left()), 0.0
+        lessons = _LESSONS if most != 1 else 0
         while not passes or (len(passes) != most and self.spent + cost <= limit):
             before = self.spent
             passes.append(Filter(replayer, bank, limit - before, manner, self._rng))
             parts.append(passes[-1].start())
-            cost, whole = self.spent - before, [each for each in parts if each.size]
+            cost = self.spent - before
+            if lessons and self.spent + 2 * cost <= limit and self._learn(passes[-1], parts[-1]):
+                lessons, passes, parts = lessons - 1, [], []
+                continue
+            lessons, whole = 0, [each for each in parts if each.size]
             if not whole and len(passes) * self._size >= _IN_VAIN * max(self._count, FEWEST):
                 break
             # Few worlds cannot be worth many, and the estimate has its price.
@@ -116,6 +124,15 @@ class Search:
                 break
         found = self._gathered(replayer, leniency, passes, parts, {})
         return found._replace(par=worth(found.particles))
+
+    def _learn(self, done: Filter, found: Particles) -> bool:
+        """Whether a pass went badly enough to be given up for what it teaches about the deals."""
+        briefing, size = done.replayer.briefing, worth(found)
+        wanted = briefing.flattening == 1 and _TEACHES <= size < _WASTEFUL * self._size
+        if briefing.deals is None or not wanted:
+            return False
+        briefing.deals = briefing.deals.taught(done.course(found), min(size / (size + 2), 0.9))
+        return True
 
     def _gathered(
         self,
@@ -126,7 +143,8 @@ class Search:
         older: Mapping[int, Particles],
     ) -> Found:
         whole = [each for each in parts if each.size] or parts[:1]
-        particles, stops = thinned(pooled(whole), self._count, self._rng), dict(older)
+        particles = thinned(pooled(whole), self._count, self._rng, replayer.briefing.flattening)
+        stops = dict(older)
         reached = max(max(each.stops, default=0) for each in passes)
         for done in range(max(reached - _STOPS, 0) + 1, reached + 1):
             if stood := [each.stops[done] for each in passes if done in each.stops]:

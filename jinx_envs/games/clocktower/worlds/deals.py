@@ -5,7 +5,8 @@ but it stops only at those that could be right. The replay's own deal is the jud
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from copy import copy
 from functools import cache
 from typing import Any
 
@@ -38,6 +39,8 @@ _FEWEST, _MOST = 4, 5  # after a column for each type: how far it can move the n
 _PENALTY = 0.08  # for each seat of the wrong type
 _DETOUR, _FIRST_DETOUR = 300, 100_000  # the most steps between two stops
 _SETTLING = 200  # stops, for each seat, before the first deal is drawn
+_RARE = 0.01  # a share of the deals that is too small to learn from
+_DAMPING = 0.6  # of what is learnt, since several seats tell the same story
 _APART = 8  # and between two deals that are drawn
 
 
@@ -192,15 +195,30 @@ class Deals:
         self._sides = sides_of(np.array(setup.script))
         pairs = pairs + pairs.transpose(0, 2, 1, 4, 3)
         self._logs, self._pairs = (np.cumsum(x[::-1], 0)[::-1].copy() for x in (logs, pairs))
-        liking = np.exp(np.maximum(self._logs[0] - self._logs[0].max(1, keepdims=True), -200))
-        self._liking = liking / liking.sum(1, keepdims=True)
-        self._summed = np.cumsum(self._liking, 1)
+        self._set_likings(self._logs)
         self._numbers = np.searchsorted(numbered(setup.script), setup.script)
         self._places = np.zeros(self._numbers.max() + 1, np.int64)
         self._places[self._numbers] = np.arange(len(self._numbers))
         good, (townsfolk, outsiders) = self._good(), self._kinds.sum(0)[: OUTSIDER + 1]
         # Only counts that leave a Townsfolk to spare are sure to be dealt as they are called for.
         self._fillable = sum(1 << n for n in range(outsiders + 1) if 0 <= good - n < townsfolk)
+
+    def _set_likings(self, logs: Reals) -> None:
+        liking = np.exp(np.maximum(logs[0] - logs[0].max(1, keepdims=True), -200))
+        self._logs, self._liking = logs, liking / liking.sum(1, keepdims=True)
+        self._summed = np.cumsum(self._liking, 1)
+
+    def taught(self, course: Sequence[tuple[Wholes, Reals]], trust: float) -> "Deals":
+        """Each seat's characters are liked by how their shares went on to change."""
+        shape, seats = self._liking.shape, np.arange(self._players)
+        shares = np.zeros((len(course), *shape))
+        for share, (deals, weights) in zip(shares, course, strict=True):
+            cells = (seats * shape[1] + self._places[deals]).ravel()
+            share.flat = np.bincount(cells, np.repeat(weights, len(seats)), share.size)
+        growth = (shares[-1] + _RARE) / (shares[:-1] + _RARE)
+        other = copy(self)
+        other._set_likings(self._logs + _DAMPING * np.log(1 - trust + trust * growth))
+        return other
 
     def _good(self) -> int:
         return self._players - 1 - int(USUAL_MINIONS[self._players])

@@ -82,7 +82,7 @@ def _truthful() -> Habits:
     rates[w.REPORTS : w.REPORTS + 3, [w.ALTERED, w.BASELESS]] = 0
     rates[w.COUNTED : w.NAMED] = 0.4
     rates[w.QUESTIONS, 1] = 0.02  # or a seat would always ask at its first chance
-    return Habits(rates, leeway=0.5, opinionated=False, flattening=0.4)
+    return Habits(rates, leeway=0.5, opinionated=False, flattening=0.25)
 
 
 BLIND = Habits(np.ones((w.ROWS, w.COLUMNS)), listening=False, opinionated=False)

@@ -39,6 +39,7 @@ _HARDY, _MARTYRS = ("fool", "sailor", "zombuul", "lleech"), ("saint",)
 _FRAIL = ("tinker", "gambler", "grandmother")
 _SPARE_TOKENS = 8  # roughly how many a Drunk might be shown
 _LAST_WORDS = 4  # events, at the most, between a fatal death and the end
+_CHANGED = 0.02  # the chance that an ability has changed a seat into what it now claims
 _SOMEWHAT = 0.8  # how well a real clue fits a report, beside a made-up one
 Factor = tuple[int, Any, Any]  # from which event on, for which seats, and for each character
 
@@ -145,7 +146,8 @@ def _of_talk(r: Reading, script: Any, habits: Habits, reports: list[Report]) -> 
             lie = rates[:, w.ABSENT if TYPE_OF[character] < MINION else w.WICKED]
             lie = lie if (seat, character) in named else lie / absent
             if seat in standing or (seat, character) not in named:
-                yield at, seat, np.where(own, rates[:, w.OWN], lie) + floor
+                excuse = _CHANGED if changing and seat in standing else floor
+                yield at, seat, np.where(own, rates[:, w.OWN], lie) + excuse
             named.add((seat, character))
             claiming.append(seat)
             if r.aloud(at):
@@ -159,6 +161,8 @@ def _of_talk(r: Reading, script: Any, habits: Habits, reports: list[Report]) -> 
         if not report.lot_day and not report.clue.form.told:
             logs, own = report.if_heard, shown[report.clue.seat] == report.clue.form.source
             own = own | (GRANTS[script] != 0)
+            if changing and (report.clue.seat, report.clue.form.source) in named:
+                own |= np.isin(script, [each for seat, each in named if seat == report.clue.seat])
             factor = np.where(own, _SOMEWHAT, np.exp(logs[voices, w.BASELESS]) + floor)
             yield report.due_at, report.clue.seat, factor
 
