@@ -37,7 +37,7 @@ _FAMILIES = {
 }
 # Opinions repeat each other, so each counts by a power below 1. When good seats turn on someone,
 # they mostly echo claims and reports that are already counted, so a share of that is taken out.
-_OPINIONS = {w.STANCES: (0.5, 0.0), w.VOTES: (0.4, 0.0)}
+_OPINIONS = {w.STANCES: (0.5, 1.0), w.VOTES: (0.45, 0.0)}
 
 
 @dataclass(frozen=True, eq=False)
