@@ -10,7 +10,7 @@ if not reading.published():
 from puzzles.test_published import opened
 
 
-@pytest.mark.parametrize("name", ["03b", "19", "43", "69"])
+@pytest.mark.parametrize("name", ["03b", "19", "43", "63"])
 def test_it_finds_the_published_world_and_no_other(name):
     """`python -m puzzles.testimony` tries them all."""
     puzzle, solutions = opened(name)

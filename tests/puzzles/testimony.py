@@ -14,9 +14,10 @@ from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.model import events, parts
 from jinx_envs.games.clocktower.storyteller.presets import numbered
 from puzzles import reading
-from puzzles.driver import replay
+from puzzles.driver import replay, type_of
 
 SAMPLES = 10_000
+REPLAYS = 6  # for each
 DEALING = ("deal", "seating", "free_seating")
 
 
@@ -131,6 +132,9 @@ def why_unlisted(puzzle, roles):
     """Why a puzzle's file lacks a seating that fits all that was said at the table."""
     if not set(roles.values()) <= set(puzzle.script):
         return "has a character that only fills up the script"
+    for seat, role in enumerate(roles.values()):
+        if role == "mutant" and type_of(puzzle.claimed[seat]) == cast.OUTSIDER:
+            return "has a Mutant that claims an Outsider"
     sayable = copy.copy(puzzle)
     sayable.formulas, sayable.constraints = [], []
     if not replay(sayable, {"roles": roles}):
@@ -145,7 +149,7 @@ def solve(puzzle, solutions, count=SAMPLES):
     game, view = view_of(puzzle, solutions[-1])
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", FewWorldsWarning)
-        return deals(worlds(game, view, count, model="truthful"), puzzle)
+        return deals(worlds(game, view, count, model="truthful", replays=REPLAYS * count), puzzle)
 
 
 def main(names):

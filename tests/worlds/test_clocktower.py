@@ -165,6 +165,9 @@ def test_worlds_carry_on_through_talk_and_nights_for_less_than_a_fresh_search():
 def test_worlds_that_carry_on_past_a_report_agree_with_fresh_ones():
     claims = ["empath", "soldier", "monk", "chef", "saint", "mayor", "virgin"]
     table = morning(said=[[f"claim {each}"] for each in claims])
+    while table.true_state.day == 1 or table.true_state.night:
+        words = "choose Di" if table.true_state.night else "pass"
+        table.play(table.seat, table.game.parse_action(table.seat, words, NAMES))
     earlier = worlds(table.game, table.view(5), 1500, model="stranger")
     for seat, words in [(0, "share clue 1"), *((seat, "pass") for seat in range(1, 7))]:
         table.play(seat, table.game.parse_action(seat, words))
