@@ -88,6 +88,15 @@ def worth(particles: Particles) -> float:
     return float(np.clip(spread * (1 - 1 / least) / max(variance, 1e-12), least, most))
 
 
+def blended(parts: Sequence[Particles]) -> Particles:
+    """Samples whose weights are on different scales, each counting for what it is worth."""
+    if len(parts) == 1:
+        return parts[0]
+    shifts = (np.log(worth(each)) - log_total(each.log_weight) for each in parts)
+    both = zip(parts, shifts, strict=True)
+    return pooled([each._replace(log_weight=each.log_weight + shift) for each, shift in both])
+
+
 def systematic(weights: Reals, count: int, rng: np.random.Generator) -> Wholes:
     """Rows, each about as often as its weight says."""
     spots = (rng.random() + np.arange(count)) / count * weights.sum()

@@ -7,7 +7,7 @@ import numpy as np
 
 from jinx_envs.engine.worlds.filtering import Filter, Manner
 from jinx_envs.engine.worlds.mending import Mender
-from jinx_envs.engine.worlds.particles import Particles, pooled, thinned, worth
+from jinx_envs.engine.worlds.particles import Particles, blended, pooled, thinned, worth
 from jinx_envs.engine.worlds.replayer import Replayer
 
 USUAL_REPLAYS = 16
@@ -20,6 +20,7 @@ _IN_VAIN = 2  # particles for each world asked for: if none of so many fits, the
 _LESSONS = 2  # the most passes that are spent on learning better deals
 _TEACHES = 1.5  # the least effective size from which anything can be learnt
 _WASTEFUL = 0.25  # of its particles: a pass that is worth more needs no lesson
+_NEARLY = 0.8  # of the count: an effective size at which a search stops
 _STILL_GOOD = 1 / 3  # of what the last fresh search was worth
 USUAL = Manner(tries=8, enough=0.5)
 DOGGED = Manner(tries=48, enough=0.5, moves=2, alike=64, flattening=0.3)
@@ -70,7 +71,7 @@ class Search:
             # Leeway may explain what a default Storyteller does explain, so it comes late.
             leniency = min(attempt // 3 + 1, self._leniencies - 1)
             self._size = int(min(2 * self._size, _MOST, max(self._left() // 32, self._size)))
-            found = self._afresh(leniency, DOGGED, min(self._left() / 2, 24 * self._size), 1)
+            found = self._afresh(leniency, DOGGED, min(self._left() / 2, 24 * self._size), True)
             if not found.particles.size and self._nearest:
                 found = self._mend(found, self._nearest, self._left() / 2)
         return found
@@ -99,34 +100,34 @@ class Search:
             passes.append(Filter(replayer, bank, share, USUAL, self._rng))
             parts.append(passes[-1].resume(previous.stops[shared], shared))
         older = {done: each for done, each in previous.stops.items() if done < shared}
-        found = self._gathered(replayer, previous.leniency, passes, parts, older)
+        found = self._gathered(previous.leniency, passes, _merged(parts, []), older)
         return found._replace(par=previous.par) if found.particles.size else None
 
-    def _afresh(self, leniency: int, manner: Manner, allowance: float, most: int = 0) -> Found:
+    def _afresh(self, leniency: int, manner: Manner, allowance: float, once: bool = False) -> Found:
         """Pass after pass, until they are worth the count or the allowance is spent."""
-        replayer, passes, parts = self._replayer(leniency), list[Filter](), []
-        bank = replayer.new_bank(2 * self._size)
+        replayer, bank = self._replayer(leniency), self._replayer(leniency).new_bank(2 * self._size)
         limit, cost = self.spent + min(allowance, self._left()), 0.0
-        lessons = _LESSONS if most != 1 else 0
-        while not passes or (len(passes) != most and self.spent + cost <= limit):
+        passes, parts, lessons = list[Filter](), list[Particles](), list[Particles]()
+        while not passes or (not once and self.spent + cost <= limit):
             before = self.spent
-            passes.append(Filter(replayer, bank, limit - before, manner, self._rng))
-            parts.append(passes[-1].start())
-            cost = self.spent - before
-            if lessons and self.spent + 2 * cost <= limit and self._learn(passes[-1], parts[-1]):
-                lessons, passes, parts = lessons - 1, [], []
+            done = Filter(replayer, bank, limit - before, manner, self._rng)
+            part, cost = done.start(), self.spent - before
+            early = not (once or passes) and len(lessons) < _LESSONS
+            if early and self.spent + 2 * cost <= limit and self._learn(done, part):
+                lessons.append(part)
                 continue
-            lessons, whole = 0, [each for each in parts if each.size]
-            if not whole and len(passes) * self._size >= _IN_VAIN * max(self._count, FEWEST):
+            passes.append(done)
+            parts.append(part)
+            whole = _merged(parts, lessons)
+            if not whole.size and len(passes) * self._size >= _IN_VAIN * max(self._count, FEWEST):
                 break
-            # Few worlds cannot be worth many, and the estimate has its price.
-            if sum(each.size for each in whole) >= self._count <= worth(pooled(whole)) / 0.9:
+            if whole.size >= self._count and worth(whole) >= _NEARLY * self._count:
                 break
-        found = self._gathered(replayer, leniency, passes, parts, {})
+        found = self._gathered(leniency, passes, _merged(parts, lessons), {})
         return found._replace(par=worth(found.particles))
 
     def _learn(self, done: Filter, found: Particles) -> bool:
-        """Whether a pass went badly enough to be given up for what it teaches about the deals."""
+        """Whether a pass went badly enough for the next to draw other deals, as it now will."""
         briefing, size = done.replayer.briefing, worth(found)
         wanted = briefing.flattening == 1 and _TEACHES <= size < _WASTEFUL * self._size
         if briefing.deals is None or not wanted:
@@ -135,15 +136,10 @@ class Search:
         return True
 
     def _gathered(
-        self,
-        replayer: Replayer,
-        leniency: int,
-        passes: list[Filter],
-        parts: list[Particles],
-        older: Mapping[int, Particles],
+        self, leniency: int, passes: list[Filter], whole: Particles, older: Mapping[int, Particles]
     ) -> Found:
-        whole = [each for each in parts if each.size] or parts[:1]
-        particles = thinned(pooled(whole), self._count, self._rng, replayer.briefing.flattening)
+        replayer = self._replayer(leniency)
+        particles = thinned(whole, self._count, self._rng, replayer.briefing.flattening)
         stops = dict(older)
         reached = max(max(each.stops, default=0) for each in passes)
         for done in range(max(reached - _STOPS, 0) + 1, reached + 1):
@@ -160,3 +156,9 @@ class Search:
             return failed
         particles = thinned(mended, self._count, self._rng)
         return Found(failed.replayer, particles, failed.leniency, {}, 1.0)
+
+
+def _merged(parts: list[Particles], lessons: list[Particles]) -> Particles:
+    """Passes that drew their deals alike share a scale. Each earlier one has its own."""
+    whole = [each for each in parts if each.size]
+    return blended([*lessons, *([pooled(whole)] if whole else [])] or parts[:1])

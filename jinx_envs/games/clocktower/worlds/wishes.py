@@ -192,12 +192,12 @@ def _amounts(least: int, most: int) -> int:
     return set_of(*range(least, most + 1))
 
 
-def _of_sale(r: Reading, day: int, reports: Iterable[Report]) -> Iterator[Wish]:
+def _of_sale(r: Reading, day: int, reports: Iterable[Report], wide: bool) -> Iterator[Wish]:
     moment, bid, lot = 2 * day, r.sales[day]["bid"], r.lots.get(day, NONE)
-    # Each seat is drawn apart, so the more there are, the surer each must be.
-    most = 1 - 0.7 / r.setup.players
     if r.sales[day]["won"]:
-        yield Wish(moment, w.ANY, w.ANY, w.BID_MADE, _amounts(0, bid - 1), most)
+        # Only gently at first, since higher bids that match each other are as common a reason.
+        trust = 1 - 0.7 / r.setup.players if wide else 0.3
+        yield Wish(moment, w.ANY, w.ANY, w.BID_MADE, _amounts(0, bid - 1), trust)
         return
     claimants = {seat for _, seat, character in r.claims if character == lot}
     buyers = {each.clue.seat for each in reports if each.lot_day == day} - claimants
@@ -224,7 +224,7 @@ def wishes(r: Reading, reports: list[Report], listening: bool, wide: bool) -> li
     for night in range(1, r.day + 1):
         found += [*_of_grimoire(r, night), *_of_fates(r, night, wide)]
     for day in r.sales:
-        found += _of_sale(r, day, reports)
+        found += _of_sale(r, day, reports, wide)
     usable = {w.ANY, *r.setup.abilities}
     kept = [each for each in dict.fromkeys(found) if each.favoured and each.ability in usable]
     return sorted(kept[: w.MAX_WISHES], key=lambda wish: wish.moment)
