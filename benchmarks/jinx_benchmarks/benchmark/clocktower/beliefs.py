@@ -33,7 +33,7 @@ _NOTE = (
     "A seat that takes itself for good is asked once a day, after the talk, for a chance for each "
     "other seat. The Brier score is their mean squared error, so lower is better. The prior "
     "spreads the usual number evenly, and “scripted” is that agent's belief in the same seat at "
-    "the same moment. So is “worlds” the sampler's, if it was asked for. A blank answer counts as "
+    "the same moment. So is “worlds”, the sampler's, if it was asked for. A blank answer counts as "
     f"the prior. At most the first {PROBED_DEALS:,} deals are asked."
 )
 
@@ -86,7 +86,7 @@ class Belief:
 
 
 def _example(columns: Columns, question: str, days: slice, sources: list[str]) -> dict[str, Any]:
-    """From the longest of the games whose chances were kept."""
+    """From the first of the games in which the seat was asked most often."""
     if (truth := columns.get(column("evil", "chances", TRUTH))) is None or days.start is None:
         return {}
     kept = truth.any(axis=-1)

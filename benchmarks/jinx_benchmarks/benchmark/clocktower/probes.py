@@ -75,9 +75,9 @@ class Probes:
         if self._tables is not None:
             answers[WORLDS] = self._sample(turn, self._tables)
             self._sums[SAMPLED][at] = 1
-        self._sums[ASKED][at], first = 1, turn.games == 0
+        self._sums[ASKED][at] = 1
         for question, right in truth.items():
-            self._drawn[column(question, "chances", TRUTH)][0, days[first]] = right[first]
+            self._drawn[column(question, "chances", TRUTH)][at] = right
             blank = np.isnan(answers[AGENT][question][:, :1])
             self._sums[column(question, "blanks")][at] = blank[:, 0]
             for source, answer in answers.items():
@@ -86,10 +86,8 @@ class Probes:
                 error, hit = scores(chances[:, 1:], right[:, 1:])
                 self._sums[column(question, "error", source)][at] = error
                 self._sums[column(question, "hits", source)][at] = hit
-                if source != PRIOR:  # a chunk's first game may be drawn
-                    self._drawn[column(question, "chances", source)][0, days[first]] = chances[
-                        first
-                    ]
+                if source != PRIOR:
+                    self._drawn[column(question, "chances", source)][at] = chances
 
     def _sample(self, turn: Turn, tables: dict[int, Table]) -> Suspicions:
         """The sampler's beliefs, from the seat's view alone. Where it finds no world, blanks."""
