@@ -138,22 +138,27 @@ class Audit:
         table, length = driver.table, len(game.script)
         if table is not None:
             stops = {0, length, *self.rng.sample(range(length), min(count, length))}
+            # A search for a world is slow, and slowest when it fails, as later ones then would.
+            searching = table.game.guide.redeals
             for step in range(length + 1):
                 if step in stops:
                     seats = self._some(list(range(table.game.players)))
-                    for rank, seat in enumerate(seats):
-                        self._redeal(table, seat, rank < self.pictures, game.seed, step)
+                    for rank, seat in enumerate(seats[:1] if searching else seats):
+                        dealt = self._redeal(table, seat, rank < self.pictures, game.seed, step)
+                        if searching and table.owed and not dealt:
+                            stops.clear()
                 if step < length:
                     driver.step(game.script[step])
         driver.env.close()
 
-    def _redeal(self, table: Table, seat: int, draw: bool, seed: int, step: int) -> None:
+    def _redeal(self, table: Table, seat: int, draw: bool, seed: int, step: int) -> bool:
+        """False if the game could not redeal."""
         untold = len(table.history(seat)) < len(table.history(None))
         self.has_secrets |= untold or bool(table.game.exposed_fields())
         redealt = table.redealt(seat, self.rng.getrandbits(31))
         self.has_secrets |= redealt is None
         if redealt is None or _facts(redealt) == _facts(table):
-            return
+            return redealt is not None
         self.has_secrets = True
         before, after = (
             _view(each, seat) | (_drawn(each, seat) if draw else {}) for each in (table, redealt)
@@ -166,6 +171,7 @@ class Audit:
             )
         self.counts.redeals += 1
         self.counts.pictures += draw
+        return True
 
     def _follow(self, twins: Twins, steps: int) -> None:
         """Watch some agents until each can tell the twins apart, and ask whether it may."""

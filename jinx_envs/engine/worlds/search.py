@@ -86,9 +86,8 @@ class Search:
 
     def _carry_on(self, previous: Found) -> Found | None:
         replayer, shared = self._replayer(previous.leniency), 0
-        for old, new in zip(
-            previous.replayer.briefing.marks, replayer.briefing.marks, strict=False
-        ):
+        earlier, later = previous.replayer.briefing.marks, replayer.briefing.marks
+        for old, new in zip(earlier, later, strict=False):
             if old != new:
                 break
             shared += 1
