@@ -1,6 +1,7 @@
 """A puzzle as one seat's view: its solution is played again, with all the claims made aloud.
 
-`PYTHONPATH=tests python -m puzzles.testimony [NAME...]` prints what `worlds` makes of each.
+`PYTHONPATH=tests python -m puzzles.testimony [--why] [NAME...]` prints what `worlds` makes of each.
+With `--why` it searches for what rules out each unlisted seating, which can take many minutes.
 """
 
 import copy
@@ -152,7 +153,8 @@ def solve(puzzle, solutions, count=SAMPLES):
         return deals(worlds(game, view, count, model="truthful", replays=REPLAYS * count), puzzle)
 
 
-def main(names):
+def main(arguments):
+    names = set(arguments) - {"--why"}
     for path in reading.published():
         name, puzzle = path.name.split("-")[1], reading.Puzzle.load(path)
         if puzzle.missing or (names and name not in names):
@@ -165,7 +167,8 @@ def main(names):
             f"others, in {time.process_time() - start:.1f} s",
             flush=True,
         )
-        for why, count in Counter(why_unlisted(puzzle, each) for each in others).items():
+        reasons = (why_unlisted(puzzle, each) for each in others if "--why" in arguments)
+        for why, count in Counter(reasons).items():
             print(f"    {count}: {why}", flush=True)
 
 
