@@ -4,6 +4,7 @@ import argparse
 import time
 import warnings
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -50,7 +51,8 @@ def play(game: Game[Any], agent: str, games: int, first: int = FIRST_SEED) -> li
     return [Played(game, seed, actions) for seed, actions in each]
 
 
-class Asker(NamedTuple):
+@dataclass(frozen=True)
+class Asker:
     game: Game[Any]
     models: list[str | None]
     count: int
@@ -144,7 +146,7 @@ def coverage(games: list[Played], ask: Asker) -> None:
 def carrying(games: list[Played], ask: Asker) -> None:
     """What a call costs when one seat of each game carries its worlds through every decision."""
     for model in ask.models:
-        results = []
+        results: list[tuple[bool, float, float]] = []
         for played in games:
             found, seat = None, played.seed % ask.game.players
             for table in (table for table in played.positions() if table.seat == seat):

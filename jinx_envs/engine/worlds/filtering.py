@@ -174,8 +174,8 @@ class Filter:
         gain = score - particles.score
         # Under flattening the weights differ, and each stays with its particle.
         taken = -rng.exponential(size=size) < gain - proposed
-        for old, new in zip(particles[:3], (deals, keys, score), strict=True):
-            old[taken] = new[taken]
+        particles.deals[taken], particles.keys[taken] = deals[taken], keys[taken]
+        particles.score[taken] = score[taken]
         self._rows = np.where(taken, rows, self._rows)
         return particles
 

@@ -135,7 +135,7 @@ def _of_talk(r: Reading, script: Any, habits: Habits, reports: list[Report]) -> 
     floor = 0.01 / absent if changing else _NEVER
     yield 0, slice(None), np.where(shown == script, 1.0, 1 / _SPARE_TOKENS)
     rows, kept = np.tile(w.CLAIMS + 3 * voices, (players, 1)), np.ones(shown.shape)
-    claims, standing, named = r.claims[::-1], {}, set()
+    claims, standing, named = r.claims[::-1], dict[int, int](), set()
     for end in [*r.rounds, r.length]:
         claiming = []
         while claims and claims[-1][0] < end:
