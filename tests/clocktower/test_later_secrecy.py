@@ -45,7 +45,7 @@ def tie_a_bid(town, seat):
 
 
 @pytest.mark.parametrize(
-    "token", ["empath", "steward", "amnesiac", "cannibal", "zealot", "golem", "alchemist"]
+    "token", ["empath", "steward", "amnesiac", "cannibal", "zealot", "hatter", "alchemist"]
 )
 def test_a_marionette_sees_what_its_token_would_and_no_other_minion_sees_it(token):
     def game(character, presets):
@@ -181,4 +181,4 @@ def test_the_pairs_catch_a_secret_vote_that_is_announced(monkeypatch):
 )
 def test_twins_find_no_leak(script):
     options = {"script": script.split(), "players": 6, "talk_rounds": 0, "max_days": 2}
-    check_secrecy("clocktower", games=2, twins=4, pictures=0, compiled=False, **options)
+    check_secrecy("clocktower", games=2, twins=4, pictures=0, **options)

@@ -30,6 +30,8 @@ def _left(s: Audited, kind: int) -> int:
     unused = s.plan.of_type[kind] & ~s.plan.arranging
     for seat in range(s.players):
         unused &= ~bit_of(s.plan, s.ability[seat] + 0) & ~bit_of(s.plan, s.character[seat] + 0)
+    for rival in HERETICS_RIVALS:
+        unused &= ~bit_of(s.plan, rival) if bit_of(s.plan, cast.HERETIC) else -1
     return count_bits(unused)
 
 
@@ -92,7 +94,7 @@ def _outsiders_are_sound(s: Audited) -> bool:
         least += entry.OUTSIDER_CHANGES[s.character[seat], 0]
         most += max(entry.OUTSIDER_CHANGES[s.character[seat], 1], 0)
     roomy = (
-        _left(s, TOWNSFOLK) > 1
+        _left(s, TOWNSFOLK) > max(count_bits(facts.holders(s, cast.VILLAGE_IDIOT)), 1)
         and _left(s, OUTSIDER) > 1
         and count_bits(facts.of_types(s, ANY_TOWNSFOLK)) > 2
     )
@@ -106,7 +108,7 @@ def _has_company(s: Audited, character: CharacterId, company: CharacterId) -> bo
     for seat in range(s.players):
         own = s.character[seat] + 0
         kept = bit_of(s.plan, own) & s.plan.arranging or own == cast.KING or own == cast.DAMSEL
-        plain = plain or (is_a(own, ANY_GOOD) and not kept)
+        plain = plain or (is_a(own, ANY_GOOD) and not kept and own != cast.BALLOONIST)
     wanted = facts.holders(s, character) != 0 and bit_of(s.plan, company) != 0 and plain
     return not wanted or facts.holders(s, company) != 0
 

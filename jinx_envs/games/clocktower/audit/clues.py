@@ -73,7 +73,10 @@ def _picks_are_sound(s: Audited, seat: Seat, topic: TopicId, clue: Parts) -> boo
         if parts.is_seat(PARTS[topic, place]):
             picked, count = picked | 1 << clue[place], count + 1
     barred = ~all_seats(s.players) | (1 << seat if TARGETS[topic] & parts.OTHERS else 0)
-    barred |= ~s.alive if TARGETS[topic] & parts.LIVING else 0
+    at_once = count_bits(s.users[SOURCE[topic]]) > 1  # another copy may have killed its pick since
+    barred |= (
+        ~(s.alive | (s.fell_tonight if at_once else 0)) if TARGETS[topic] & parts.LIVING else 0
+    )
     barred |= s.alive if TARGETS[topic] & parts.DEAD else 0
     return not picked & barred and (count_bits(picked) == count or not s.night)
 
@@ -135,11 +138,11 @@ def check_clue(s: Audited, seat: Seat, kind: int, topic: TopicId, clue: Parts) -
             s.introductions -= 1 if s.day == 1 and not s.owed_introductions else 0
             s.met[seat] |= 1 << clue[0]
         # Whoever is told what only evil is told must know itself for a Minion or a Demon.
-        require(
-            s,
-            source != NONE or s.ability[seat] == s.character[seat] or has(s.sitting, seat),
-            ledger.BAD_CLUE,
+        knowing = s.ability[seat] == s.character[seat] or has(s.sitting, seat)
+        summoning = topic == speech.BLUFF and has(
+            facts.owners_of(s, s.users[cast.SUMMONER] + 0), seat
         )
+        require(s, source != NONE or knowing or summoning, ledger.BAD_CLUE)
         _judge(s, seat, seat, topic, clue)
         return
     if use == seat and has(s.untold, seat) and s.shown[seat] == source:

@@ -79,7 +79,10 @@ def spare(s: State, types: TypeSet) -> SeatSet:
     """The seats of some types whose characters no set-up ability depends on."""
     seats = dealt_as(s, types)
     for seat in range(s.players):
-        if bit_of(s.plan, character_of(s, seat)) & (s.plan.arranging | s.barred):
+        own = character_of(s, seat)
+        if has(seats, seat) and (
+            bit_of(s.plan, own) & (s.plan.arranging | s.barred) or OUTSIDER_SHIFTS[own]
+        ):
             seats &= ~(1 << seat)
     return seats
 
@@ -126,9 +129,13 @@ def set_outsiders(s: State, count: int) -> None:
     while True:
         excess = count_bits(dealt_as(s, ANY_OUTSIDER)) - count
         old, new = (ANY_OUTSIDER, ANY_TOWNSFOLK) if excess > 0 else (ANY_TOWNSFOLK, ANY_OUTSIDER)
-        if not (excess and spare(s, old) and vacant(s, new)):
+        seats = spare(s, old)
+        for seat in range(s.players if excess > 0 and not seats else 0):
+            own = character_of(s, seat)  # one whose set-up is yet to come can still go
+            seats |= 1 << seat if is_a(own, old) and not bit_of(s.plan, own) & s.barred else 0
+        if not (excess and seats and vacant(s, new)):
             return
-        refill(s, 1 << any_seat(s, spare(s, old)), new)
+        refill(s, 1 << any_seat(s, seats), new)
 
 
 @rule

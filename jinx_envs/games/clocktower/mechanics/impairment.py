@@ -134,10 +134,11 @@ def work_out(s: State) -> None:
     if not (s.meddled or s.borrowed):
         _work_out(s)
         return
-    _start_afresh(s)
-    _suspend(s)
-    for _ in range(3):
+    for attempt in range(4):
+        if attempt == 0 or attempt == 3:  # a loop that never settles ends as it began
+            _start_afresh(s)
+            _suspend(s)
         _work_out(s)
-        if not _suspend(s):
+        if attempt == 3 or not _suspend(s):
             break
     s.tainted, s.framed = effects.affected(s, TAINTED), effects.affected(s, FRAMED)

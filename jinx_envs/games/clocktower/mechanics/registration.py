@@ -120,11 +120,19 @@ def counts_as(s: State, seat: Seat, bend: bool) -> CharacterId:
 
 
 @rule
+def _is_twofold(s: State, seat: Seat) -> bool:
+    """A Demon with a disguise of its own wears it as well, and never instead."""
+    return is_a(character_of(s, seat), ANY_DEMON) and PASSES_FOR[character_of(s, seat)] != 0
+
+
+@rule
 def counts_among(s: State, seat: Seat, types: TypeSet, kind: int, bend: bool) -> int:
     """1 if a seat registers as one of `types`, this once. `kind` is the Storyteller's choice."""
     if types & ANY_DEMON and has(s.sitter, seat):
         return 1
     truth = 1 if is_a(character_of(s, seat), types) else 0
+    if truth and types & ANY_DEMON and s.disguising and _is_twofold(s, seat):
+        return 1
     possible = possible_types(s, seat) if bend else 0
     if possible & types and possible & ~types:
         return registered(s, choices.choose_among(s, kind, choices.YES_OR_NO, 0), truth)

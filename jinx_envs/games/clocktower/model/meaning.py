@@ -7,6 +7,7 @@ are plainly so. It is plain Python, and no game runs it. A note of a choice need
 from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol, TypeVar
 
+from jinx_envs.games.clocktower.model import catalogue
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import (
     ANY_TYPE,
@@ -198,6 +199,10 @@ def either_is(truth: Truth, one: Seat, other: Seat, character: CharacterId) -> b
 
 
 def in_play(truth: Truth, character: CharacterId) -> bool:
+    if catalogue.SEATLESS[character]:  # whoever looks after it counts as of its type
+        return any(
+            truth.type(seat) != catalogue.TYPE_OF[truth.character(seat)] for seat in truth.seats
+        )
     return any(truth.character(seat) == character for seat in truth.seats)
 
 

@@ -61,7 +61,7 @@ class Plan:
     for_sale: Annotated[Ints, 3]
     numbered: Annotated[Ints, 3]  # a character's place here is its number within the game
 
-    question: Annotated[Ints, MAX_QUESTIONS, np.int16]  # the topic of each `ask`, then `declare`
+    question: Annotated[Ints, MAX_QUESTIONS, np.uint8]  # the topic of each `ask`, then `declare`
     question_bit: Annotated[Ints, MAX_QUESTIONS, np.int8]  # and its bit in a prompt's limit
     plea: int  # the topic that a nominee may declare before its vote, or NONE
     arranging: CharacterSet  # those that change the cast once it is dealt

@@ -83,10 +83,10 @@ class State(Core):
     hired: SeatSet  # have ever taken a master by a lot
     shown: WideSeats  # the character that each seat was last told that it is
     masters: WideSeats  # whom each seat believes that it must follow in voting
-    gold: Seats
-    bid: Seats
 
     draft: Annotated[Ints, SEATS, 9, np.int16]
+    gold: Seats
+    bid: Seats
     views: Views
 
     # The night.

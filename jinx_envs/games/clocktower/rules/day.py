@@ -95,6 +95,8 @@ def shoot(s: State) -> None:
 def nominate(s: State) -> None:
     """Hear one nomination. The others are never heard, and their makers are asked again."""
     able = s.nominating & (s.alive | s.doubled | (s.rioter if s.riot else 0))
+    for seat in range(s.players if s.riot else 0):  # its nominee may have died in this very beat
+        able &= -1 if not has(able, seat) or has(s.seen_alive, s.aim[seat] + 0) else ~(1 << seat)
     if not able:
         s.stage = g.FLOOR if s.eventful else g.CLOSE
         return

@@ -12,6 +12,7 @@ from jinx_envs.games.clocktower.model.terms import (
     ANY_DEMON,
     ANY_TOWNSFOLK,
     ANY_TYPE,
+    GAINED,
     LOT,
     MADNESS,
     SEATS,
@@ -32,7 +33,7 @@ entry.deals(cast.XAAN, -SEATS, SEATS)
 def trio(s: Audited, first: Seat, second: Seat, third: Seat) -> bool:
     bounds = facts.evil_count(s, 1 << first | 1 << second | 1 << third)
     least, most = facts.evil_count(s, -1)
-    impossible = most == 0 or s.players - least < 2
+    impossible = most == 0 or s.players - least - count_bits(s.tainted & ~s.evil) < 2
     return 0 <= first < second < third and (impossible or facts.within(1, bounds))
 
 
@@ -133,8 +134,9 @@ def townsfolk_on_night_x(s: Audited, use: Use) -> SeatSet:
 
 @entry.impairs(cast.XAAN)
 def unless_it_came_late(s: Audited, use: Use) -> SeatSet:
-    """One that came after its place in the night has missed its night."""
-    return townsfolk_on_night_x(s, use) if use != LOT and not has(s.changed, use) else 0
+    """One that came after its place in the night, or was silenced then, has missed its night."""
+    missed = use >= GAINED or has(s.changed | s.preached, use)
+    return 0 if missed else townsfolk_on_night_x(s, use)
 
 
 @entry.watch(events.PHASE)

@@ -99,7 +99,13 @@ def note_nomination(s: Audited, seat: Seat, nominee: Seat) -> None:
 
 @entry.kills(cast.GOLEM)
 def crushed(s: Audited, victim: Seat) -> bool:
-    return has(s.struck & ~facts.of_types(s, ANY_DEMON), victim)
+    disguised = facts.sober_uses(s, victim, cast.RECLUSE) | facts.sober_uses(s, victim, cast.SPY)
+    disguised |= (
+        facts.sober_uses(s, victim, cast.LEGION) if s.character[victim] != cast.LEGION else 0
+    )
+    return has(s.struck, victim) and (
+        disguised != 0 or not has(facts.of_types(s, ANY_DEMON), victim)
+    )
 
 
 @entry.kills(cast.PSYCHOPATH)

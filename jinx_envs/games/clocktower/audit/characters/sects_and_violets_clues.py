@@ -93,7 +93,8 @@ def evil_dead(s: Audited, count: int) -> bool:
 def _truths(s: Audited, topic: TopicId, first: int, second: int, third: int) -> int:
     """How many of a Savant's two statements are so."""
     if topic == topics.SAVANT_CAST:
-        return (s.evil >> first & 1) + (1 if facts.holders(s, second) else 0)
+        baby = second == cast.LIL_MONSTA and s.users[second] & s.proxied != 0
+        return (s.evil >> first & 1) + (1 if baby or facts.holders(s, second) else 0)
     together = 1 - ((s.evil >> first ^ s.evil >> second) & 1)
     if topic == topics.SAVANT:
         return together + (s.evil >> third & 1)

@@ -87,7 +87,7 @@ def recruit(s: State, use: Use, seat: Seat, minion: CharacterId) -> None:
     effects.place(s, use, MARKED, effects.marked(s, use, MARKED) | 1 << seat, effects.until_dawn(s))
     legal = casting.vacant(s, ANY_MINION)
     near = has(recasting.beside(s, owner(s, use)), seat) and is_a(s.ability[seat] + 0, ANY_GOOD)
-    legal &= -1 if near else ~bit_of(s.plan, marionette.MARIONETTE)
+    legal &= -1 if near and not has(s.evil, seat) else ~bit_of(s.plan, marionette.MARIONETTE)
     if has(s.hollow, use) or not legal:
         return
     if not legal & bit_of(s.plan, minion):

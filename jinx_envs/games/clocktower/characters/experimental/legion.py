@@ -40,7 +40,7 @@ LEGION = declare.character(
     EXPERIMENTAL,
     "If it is dealt, most seats are Legion, and only as many are good as would have been evil. A "
     "vote in which no good seat says yes counts as 0. From the second night the Storyteller may "
-    "attack a seat. It may be taken for a Minion.",
+    "attack a seat. It may be taken for a Minion as well.",
     passes_for=ANY_MINION,
     tokens=SEATS,
 )

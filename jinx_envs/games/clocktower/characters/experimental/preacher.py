@@ -1,6 +1,13 @@
-from jinx_envs.games.clocktower.characters.experimental import legion
+from jinx_envs.engine import has
+from jinx_envs.games.clocktower.characters.experimental import boffin, legion
 from jinx_envs.games.clocktower.mechanics import effects
-from jinx_envs.games.clocktower.mechanics.grimoire import character_of, fails, sober, undeceived
+from jinx_envs.games.clocktower.mechanics.grimoire import (
+    character_of,
+    fails,
+    sober,
+    undeceived,
+    uses_of,
+)
 from jinx_envs.games.clocktower.mechanics.messages import inform_all
 from jinx_envs.games.clocktower.model import declare, meaning
 from jinx_envs.games.clocktower.model.catalogue import is_a
@@ -41,7 +48,8 @@ def act(s: State, use: Use, target: Seat) -> None:
     character = character_of(s, target)
     if character == legion.LEGION and sober(s, use):
         legion.betray(s, use, target, legion.PREACHER)
-    if is_a(character, ANY_MINION) and not fails(s, use):
+    giver = has(s.borrowed, use) and uses_of(s, target, boffin.BOFFIN) != 0
+    if is_a(character, ANY_MINION) and not giver and not fails(s, use):
         silenced = effects.marked(s, use, SILENCED) | 1 << target
         effects.aim(s, use, SILENCED, silenced, effects.while_held(s, use))
         inform_all(s, undeceived(s, ANY_MINION) & 1 << target, REBUKE, NONE, NONE)
