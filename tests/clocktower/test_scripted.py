@@ -97,7 +97,9 @@ def test_it_uses_the_lots_that_it_wins():
         {"players": 5, "script": ["chef", "monk", "artist", "witch", "imp"], "talk_rounds": 8},
         {"players": 15, "script": EVERYONE},
         {"players": 9, "script": "buyers_remorse"},
-        {"players": 7, "script": list(cast.NUMBERS)[-50:], "lots": list(cast.NUMBERS)},
+        {"players": 7, "script": list(cast.NUMBERS)[34:84], "lots": list(cast.NUMBERS)[:84]},
+        {"players": 7, "script": list(cast.NUMBERS)[84:], "lots": list(cast.NUMBERS)},
+        {"players": 11, "script": list(cast.NUMBERS)[84:], "talk_rounds": 0},
     ],
 )
 def test_it_gives_legal_chances_whatever_the_options_and_the_company(options):

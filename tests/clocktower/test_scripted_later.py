@@ -51,3 +51,35 @@ def test_with_two_alive_the_town_goes_after_a_corpse_that_may_be_the_zombuul():
     town.execute(2).to_day(4).to_prompt(0, "floor")
     assert town.dead == {1, 2, 3}
     assert plans(town, 0).keys() <= {"nominate p2", "nominate p3"}
+
+
+def test_an_amnesiac_keeps_the_half_of_a_guess_that_was_right():
+    presets = {"amnesiac_counts": "outsiders", "amnesiac_place": "dead"}
+    town = Town({0: "amnesiac", 5: "imp"}, presets=presets).to_prompt(0, "floor")
+    guess = next(words for words in town.legal(0) if words.startswith("ask amnesiac"))
+    thing = town.play(0, guess).legal(0)[2]
+    town.play(0, thing).play(0, town.legal(0)[0]).to_day(2).to_prompt(0, "floor").play(0, guess)
+    assert plans(town, 0).keys() == {thing}
+
+
+def test_an_ojo_names_what_a_foe_has_claimed():
+    town = Town({0: "empath", 5: "ojo", 6: "baron"}).say(0, "claim empath")
+    assert plans(town.to_prompt(5, "wake", "ojo"), 5).keys() == {"name empath"}
+
+
+def test_a_summoner_summons_into_its_own_team():
+    town = Town({6: "summoner"}, also=["imp"]).to_prompt(6, "wake", "summoner")
+    assert plans(town, 6).keys() == {"choose p6"}
+
+
+def test_a_goblin_owns_up_when_it_is_nominated():
+    town = Town({5: "imp", 6: "goblin"}).to_prompt(0, "floor").play(0, "nominate p6")
+    town.until(lambda: town.events(6, "nominated")).until(lambda: town.prompt(6))
+    assert [words.split()[:2] for words in plans(town, 6)] == [["declare", "goblin"]]
+
+
+def test_a_knight_does_not_think_either_of_its_two_the_demon():
+    presets = {"knight_seats": [1, 2]}
+    town = Town({0: "knight", 5: "imp", 6: "baron"}, lots=["slayer"], presets=presets)
+    town.play(1, "claim knight") if town.prompt(1) else town.say(1, "claim knight")
+    assert "shoot p1" not in plans(town.buy(0).to_prompt(0, "floor"), 0)

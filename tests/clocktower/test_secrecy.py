@@ -381,7 +381,7 @@ def test_nobody_sees_that_a_seat_asked(question, talk_rounds):
     assert noticing(*pair) == {0}
 
 
-def hear(blank, seat, event):
+def hear(blank, seat, event, secret):
     kind = next(n for n, words in events.EVENTS.items() if words.split()[0] == event.kind)
     plan, views, values = blank.plan, blank.views, [*event.values.values(), 0, 0, 0, 0]
     if kind in (events.SAID, events.WHISPERED):
@@ -396,6 +396,8 @@ def hear(blank, seat, event):
         encoder.hear_choice(plan, views, *values[:3])
     elif kind == events.ANNOUNCED:
         encoder.hear_announcement(plan, views, *values[:2], values[2:5])
+    elif kind == events.VOTED and secret:
+        encoder.hear_own_vote(plan, views, *values[:3])
     elif kind == events.VOTED:
         encoder.hear_vote(plan, views, *values[:3])
     elif kind in (events.TOKEN, events.SALE, events.GRIMOIRE):
@@ -411,6 +413,7 @@ def history_explains_views(players, seed, script=ALL):
     )
     table.reset(seed)
     game, rng, heard = table.game, Random(seed), [0] * players
+    hushed = [False] * players
     blanks = new_states(game.state_type, game.burst, players, compiled=False)
     configure(blanks, game.settings())
     look = kernels.kernels_for(game, compiled=False).look_many
@@ -418,7 +421,8 @@ def history_explains_views(players, seed, script=ALL):
         for seat in range(players) if table.over else {table.seat, rng.randrange(players)}:
             history, blank = table.history(seat), blanks[seat]
             for event in history[heard[seat] :]:
-                hear(blank, seat, event)
+                hushed[seat] = event.kind == "hushed" or (hushed[seat] and event.kind != "sealed")
+                hear(blank, seat, event, hushed[seat])
             heard[seat] = len(history)
             blank.owed = table.owed & 1 << seat  # when its turn comes is for the pairs to test
             rebuilt = np.zeros(game.layout.size, np.float32), np.zeros(game.actions, np.int8)
@@ -437,7 +441,14 @@ def test_observation_and_mask_follow_from_a_seats_history(players, seed):
 
 @pytest.mark.parametrize("seed", range(2))
 def test_the_same_holds_among_the_later_characters(seed):
-    assert history_explains_views(6, seed, list(cast.NUMBERS)[seed - 41 :])
+    assert history_explains_views(6, seed, list(cast.NUMBERS)[43 + seed : 84])
+
+
+@pytest.mark.parametrize("evil", ["organgrinder riot", "marionette leviathan", "vizier legion"])
+def test_the_same_holds_where_votes_are_secret_or_the_storyteller_speaks(evil):
+    assert history_explains_views(
+        6, 0, ["banshee", "amnesiac", "cannibal", "atheist", "knight", "zealot", *evil.split()]
+    )
 
 
 def lunatic_shows(demon, moves):

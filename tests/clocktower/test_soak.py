@@ -33,14 +33,40 @@ from jinx_envs.games.clocktower.characters.bad_moon_rising import (
     zombuul,
 )
 from jinx_envs.games.clocktower.characters.experimental import (
+    acrobat,
+    amnesiac,
+    atheist,
     balloonist,
+    banshee,
+    cannibal,
     fearmonger,
     fisherman,
+    general,
+    goblin,
+    golem,
     harpy,
+    heretic,
+    kazali,
+    knight,
+    legion,
+    leviathan,
+    lilmonsta,
+    lordoftyphon,
+    lycanthrope,
     magician,
+    marionette,
     noble,
+    organgrinder,
     politician,
+    poppygrower,
+    preacher,
+    riot,
+    shugenja,
+    summoner,
+    villageidiot,
+    vizier,
     xaan,
+    zealot,
 )
 from jinx_envs.games.clocktower.characters.sects_and_violets import (
     artist,
@@ -72,6 +98,7 @@ from jinx_envs.games.clocktower.mechanics import (
     madness,
     messages,
     registration,
+    uses,
 )
 from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.model import state as g
@@ -96,6 +123,9 @@ SMALL = [  # by type: scripts that lack little but a character of that type
     [*TOWN, "saint", "baron"],
 ]
 
+COMPANY = {"choirboy": ["king"], "lilmonsta": ["poisoner"]}
+BRIEFING = {"magician", "poppygrower"}
+
 
 def test_random_games_of_every_size_keep_the_invariants():
     totals = Soak(compiled=False).run(100)
@@ -109,8 +139,8 @@ def test_random_games_of_every_size_keep_the_invariants():
 def test_every_ability_is_seen_to_fire():
     checker = Soak(compiled=False)
     for number, character in enumerate(cast.CHARACTERS):
-        script = sorted({character.id, *SMALL[character.type]})
-        options = {"players": 7 if number == cast.MAGICIAN else 6, "talk_rounds": 0}
+        script = sorted({character.id, *SMALL[character.type], *COMPANY.get(character.id, ())})
+        options = {"players": 7 if character.id in BRIEFING else 6, "talk_rounds": 0}
         options["talk_rounds"] += number == cast.MUTANT  # it has to speak
         for seed in range(400):
             checker.play(seed, script=script, lots=[character.id, "chef"], **options)
@@ -169,6 +199,14 @@ def wears_every_mask(s, seat):
     return s.plan.script
 
 
+def falls_anyway(s, use, *_):
+    deaths.kill(s, use, grimoire.owner(s, use))
+
+
+def tells_everyone(s, seats, topic, first, second):
+    messages.inform_all(s, s.alive, topic, first, second)
+
+
 def sustains_nothing(kind):
     def sustain(s, use, sustained, targets):
         effects.place(s, use, sustained, 0 if sustained == KIND else targets, STANDING)
@@ -224,6 +262,14 @@ def strikes_at_once(s, use, target):
 
 def raises_its_neighbour(s, use):
     deaths.revive(s, (grimoire.owner(s, use) + 1) % s.players)
+
+
+def passes_it_on(s, use, value):
+    return value
+
+
+def feasts_on_the_living(s, use, *_):
+    uses.lend(s, use, grimoire.owner(s, use), cast.IMP)
 
 
 def small(character, **options):
@@ -303,6 +349,52 @@ FAULTS = [
     (innkeeper, "act", toasts_for_good, UNCAUSED, small("innkeeper")),
     (madness, "voiced_today", wears_every_mask, "madness", small("mutant")),
     (cerenovus, "fails", never, CLUE, small("cerenovus", lots=["poisoner"], auction=True)),
+    (knight, "seats_of", never, CLUE, small("knight")),
+    (shugenja, "counts_evil", always, CLUE, small("shugenja")),
+    (general, "living_demons", always, CLUE, small("general")),
+    (villageidiot, "choose_drunk", never, "counts", small("villageidiot", players=7)),
+    (amnesiac, "_warmth", never, CLUE, small("amnesiac")),
+    (cannibal, "eat", feasts_on_the_living, "did not earn", small("cannibal")),
+    (lycanthrope, "counts_evil", never, "had no cause", small("lycanthrope")),
+    (acrobat, "act", falls_anyway, "had no cause", small("acrobat")),
+    (
+        preacher,
+        "undeceived",
+        always,
+        CLUE,
+        small("preacher", script=["preacher", *SMALL[2], "marionette"]),
+    ),
+    (impairment, "_suspend", never, "suspended", small("preacher")),
+    (banshee, "act", never, "was not made", small("banshee")),
+    (poppygrower, "on_change", never, CLUE, small("poppygrower", players=7)),
+    (atheist, "declare_winner", never, "wrong team", small("atheist")),
+    (golem, "is_spent", never, "nomination", small("golem")),
+    (zealot, "must_vote", never, "vote or its tally", small("zealot")),
+    (
+        heretic,
+        "reverse",
+        passes_it_on,
+        "wrong team|reward",
+        small("heretic", script=["heretic", *TOWN, "goblin", "imp"]),
+    ),
+    (marionette, "arrange", never, "counts", small("marionette")),
+    (summoner, "arrange", never, "counts", small("summoner")),
+    (goblin, "on_execution", never, "wrong team", small("goblin")),
+    (vizier, "on_dying", never, "should have been prevented", small("vizier")),
+    (organgrinder, "hides_the_vote", never, "vote or its tally", small("organgrinder")),
+    (impairment, "_suspend", never, "suspended", small("boffin")),
+    (legion, "needs_a_good_vote", passes_it_on, "vote or its tally", small("legion")),
+    (kazali, "arrange", never, "counts", small("kazali")),
+    (
+        lordoftyphon,
+        "arrange",
+        never,
+        "counts",
+        small("lordoftyphon", script=["lordoftyphon", *SMALL[3], "spy"]),
+    ),
+    (lilmonsta, "inform_all", tells_everyone, CLUE, small("lilmonsta")),
+    (riot, "_leads", always, "had no cause", small("riot", players=7)),
+    (leviathan, "on_execution", never, "wrong team", small("leviathan")),
 ]
 
 

@@ -191,3 +191,16 @@ def test_strangers_for_other_options_say_so():
     decisions = Decisions(step.observation, step.action_mask, np.array([-1]))
     with pytest.raises(ValueError, match="load them with the env's options"):
         policy.step(policy.initial_state(np.array([0])), decisions)
+
+
+@pytest.mark.parametrize("players", [6, 10])
+def test_they_finish_games_of_the_last_characters_with_legal_moves(players):
+    batch = jinx_envs.Batch(
+        "clocktower", 24, seed=0, script=list(cast.NUMBERS)[84:], players=players
+    )
+    actor, step, won = Actor(batch, strangers.make(batch.game)), batch.reset(), 0
+    while won < 24:
+        actions = actor.act(step)
+        assert step.action_mask[np.arange(24), actions].all()
+        step = batch.step(actions)
+        won += step.rewards.any(axis=1).sum()

@@ -17,20 +17,26 @@ from jinx_envs.games.clocktower.model import events, meaning
 
 EVERYONE = [each.id for each in cast.CHARACTERS]
 FITTING = slice(-56, None)  # a script cannot hold them all, though the lots can
-DISGUISED = {"recluse", "spy", "magician", "vortox"}
+DISGUISED = {"recluse", "spy", "magician", "vortox", "legion", "lycanthrope", "atheist"}
 IMPAIRING = {"drunk", "poisoner", "puzzlemaster", "sweetheart", "xaan", "nodashii", "lleech"}
 IMPAIRING |= {"philosopher", "sailor", "innkeeper", "courtier", "minstrel", "goon", "pukka"}
 IMPAIRING |= {"lunatic", "mastermind"}  # a false Demon's ability, and a Lleech's, can be void
-IMPAIRING |= {"vigormortis"}
-UNDISGUISED = [each for each in EVERYONE if each not in DISGUISED]
+IMPAIRING |= {"vigormortis", "marionette", "widow", "wizard", "cannibal", "villageidiot"}
+IMPAIRING |= {"preacher", "organgrinder", "damsel", "boffin", "hermit"}
+EARLIER, LATER = EVERYONE[:84], EVERYONE[84:]
+UNDISGUISED = [each for each in EARLIER if each not in DISGUISED]
 SOBER = [each for each in UNDISGUISED if each not in IMPAIRING]
+LATER_UNDISGUISED = [each for each in LATER if each not in DISGUISED]
+LATER_SOBER = [each for each in LATER_UNDISGUISED if each not in IMPAIRING]
 TABLES = {
     "trouble brewing": {},
     "buyers remorse": {"script": "buyers_remorse", "players": 9},
     "bad moon rising": {"script": "bad_moon_rising", "players": 8},
     "sects and violets": {"script": "sects_and_violets", "players": 8},
-    "everything": {"script": EVERYONE[FITTING], "lots": EVERYONE, "players": 12},
-    "five seats": {"script": EVERYONE[FITTING], "lots": EVERYONE, "players": 5},
+    "everything": {"script": EARLIER[FITTING], "lots": EARLIER, "players": 12},
+    "five seats": {"script": EARLIER[FITTING], "lots": EARLIER, "players": 5},
+    "later": {"script": LATER, "lots": EVERYONE, "players": 8},
+    "later sober": {"script": LATER_SOBER, "lots": LATER_UNDISGUISED[::-1], "players": 8},
     "undisguised": {"script": UNDISGUISED[FITTING], "lots": UNDISGUISED, "players": 10},
     "sober": {"script": SOBER[FITTING], "lots": SOBER, "players": 10},
     "questions": {"script": UNDISGUISED[FITTING], "lots": ["artist", "fisherman", "puzzlemaster"]},
@@ -117,7 +123,8 @@ def test_whatever_a_seat_was_told_is_sincere_and_possible(name):
 
 def false_sound_clues():
     seen, false = Counter(), []
-    for name, lots_only in [("sober", False), ("undisguised", True), ("questions", True)]:
+    for name in ("sober", "undisguised", "questions", "later sober"):
+        lots_only = name != "sober"
         for table in games(name):
             for labeller, clue, speech in sound_clues(table, lots_only):
                 seen[clue.topic] += 1

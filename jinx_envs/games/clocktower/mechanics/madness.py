@@ -7,7 +7,12 @@ from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import ANY_DEMON, GOOD, NONE, CharacterSet, Seat, Use
 from jinx_envs.games.clocktower.storyteller import choices, kinds
 
-EXECUTED = kinds.kind("madness_execution", "answer")
+EXECUTED = kinds.kind(
+    "madness_execution",
+    "answer",
+    about="Whether a Mutant, or a Cerenovus's target, is executed for a breach; yes for a living "
+    "non-Demon with over four alive, unless it is evil and a seat is on the block.",
+)
 
 
 @rule

@@ -44,16 +44,58 @@ def kind(name: str, forms: str = "", words: Sequence[str] = (), about: str = "")
     return list(KINDS).index(name)
 
 
-DEAL = kind("deal", "character")
-SEATING = kind("seating", "character")
-FREE_SEATING = kind("free_seating", "character")
-OUTSIDER_COUNT = kind("outsider_count", "number")
-EXTRA_OUTSIDER = kind("balloonist_outsider", "answer")
-DRUNK_TOKEN = kind("drunk_token", "character")
-FALSE_TOKEN = kind("false_token", "character")
-BLUFFS = kind("bluffs", "character")
-LOT = kind("lot", "character")
-FIRST_TO_ACT = kind("first_to_act", "number")
+DEAL = kind(
+    "deal",
+    "character",
+    about="Characters that must be in play; the rest, and the seats, are drawn.",
+)
+SEATING = kind(
+    "seating",
+    "character",
+    about="Each seat's character before any set-up ability changes the cast, within the legal "
+    "counts; drawn.",
+)
+FREE_SEATING = kind(
+    "free_seating",
+    "character",
+    about="Every seat's character, whatever the counts, for puzzles; not used.",
+)
+OUTSIDER_COUNT = kind(
+    "outsider_count",
+    "number",
+    about="How many Outsiders are dealt, where evil characters leave a choice; uniform.",
+)
+EXTRA_OUTSIDER = kind(
+    "balloonist_outsider",
+    "answer",
+    about="Whether a Balloonist brings one more Outsider; yes half the time, if one is left.",
+)
+DRUNK_TOKEN = kind(
+    "drunk_token",
+    "character",
+    about="The Townsfolk that the Drunk is shown; any not in play.",
+)
+FALSE_TOKEN = kind(
+    "false_token",
+    "character",
+    about="The character shown to any other seat that is deceived about its own; a Demon in play, "
+    "or a Townsfolk that is not.",
+)
+BLUFFS = kind(
+    "bluffs",
+    "character",
+    about="Each of the Demon's three; two Townsfolk and an Outsider, if it can.",
+)
+LOT = kind(
+    "lot",
+    "character",
+    about="The day's ability; uniform, and may repeat.",
+)
+FIRST_TO_ACT = kind(
+    "first_to_act",
+    "number",
+    about="One of the seats that nominated or shot together; uniform.",
+)
 FOUNDER = kind(
     "founder",
     "character",
@@ -90,7 +132,9 @@ PROXY_SEAT = kind(
     about="A pick for an ability that the Storyteller holds; a living seat that is no Demon.",
 )
 PROXY_CHARACTER = kind(
-    "storyteller_character", "character", about="The same, of a character; uniform."
+    "storyteller_character",
+    "character",
+    about="A character named for an ability that the Storyteller holds; uniform.",
 )
 NIGHT_VICTIM = kind(
     "night_victim",
@@ -99,17 +143,72 @@ NIGHT_VICTIM = kind(
     "Demon, except as the Legion and Lil' Monsta's rulings say.",
 )
 
-REGISTER_ALIGNMENT = kind("register_alignment", "team")
-REGISTER_CHARACTER = kind("register_character", "character")
-REGISTER_DEMON = kind("register_demon", "answer")
-REGISTER_TOWNSFOLK = kind("register_townsfolk", "answer")
-REGISTER_TYPE = kind("register_type", "type")
+REGISTER_ALIGNMENT = kind(
+    "register_alignment",
+    "team",
+    about="The team that a disguised seat counts as; false half the time.",
+)
+REGISTER_CHARACTER = kind(
+    "register_character",
+    "character",
+    about="The character that a disguised seat passes for; false half the time.",
+)
+REGISTER_DEMON = kind(
+    "register_demon",
+    "answer",
+    about="Whether a disguised seat counts as a Demon; yes half the time.",
+)
+REGISTER_TOWNSFOLK = kind(
+    "register_townsfolk",
+    "answer",
+    about="Whether a disguised seat counts as a Townsfolk; yes half the time.",
+)
+REGISTER_TYPE = kind(
+    "register_type",
+    "type",
+    about="The type that a disguised seat counts as; false half the time.",
+)
 
-CLUE_SEAT = kind("clue_seat", "number zero")
-CLUE_CHARACTER = kind("clue_character", "character")
-CLUE_DECOY = kind("clue_decoy", "number")
-IMPAIRED_CLUE = kind("impaired_clue", "character zero")
-IMPAIRED_CLUE_SEAT = kind("impaired_clue_seats", "number")
-IMPAIRED_NUMBER = kind("impaired_number", "number")
-IMPAIRED_YES_NO = kind("impaired_yes_no", "answer")
-IMPAIRED_CHARACTER = kind("impaired_character", "character")
+CLUE_SEAT = kind(
+    "clue_seat",
+    "number zero",
+    about="The true seat of a one-of-two clue; another seat that fits.",
+)
+CLUE_CHARACTER = kind(
+    "clue_character",
+    "character",
+    about="The character shown in a one-of-two clue; the seat's own, if that fits.",
+)
+CLUE_DECOY = kind(
+    "clue_decoy",
+    "number",
+    about="The other seat of a one-of-two clue; any but the learner's.",
+)
+IMPAIRED_CLUE = kind(
+    "impaired_clue",
+    "character zero",
+    about="The character in a drunk or poisoned one-of-two clue; any.",
+)
+IMPAIRED_CLUE_SEAT = kind(
+    "impaired_clue_seats",
+    "number",
+    about="Each seat of a drunk or poisoned one-of-two clue; two others.",
+)
+IMPAIRED_NUMBER = kind(
+    "impaired_number",
+    "number",
+    about="The number told to a seat that is drunk, poisoned or under a Vortox; false three times "
+    "in four, and a Mathematician's is then one out.",
+)
+IMPAIRED_YES_NO = kind(
+    "impaired_yes_no",
+    "answer",
+    about="The answer told to a seat that is drunk, poisoned or under a Vortox; false three times "
+    "in four.",
+)
+IMPAIRED_CHARACTER = kind(
+    "impaired_character",
+    "character",
+    about="The character shown to a seat that is drunk, poisoned or under a Vortox; false three "
+    "times in four.",
+)

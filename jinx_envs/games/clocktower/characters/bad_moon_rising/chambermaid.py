@@ -23,6 +23,11 @@ WAKERS = declare.topic(
     picks=2,
     targets=parts.OTHERS | parts.LIVING,
 )
+declare.ruling(
+    CHAMBERMAID,
+    "To a Chambermaid, neither a Goon that hears of its new team nor a Lunatic that is briefed "
+    "wakes for its own ability.",
+)
 
 
 @declare.night(CHAMBERMAID, WAKERS, first=75, other=94)

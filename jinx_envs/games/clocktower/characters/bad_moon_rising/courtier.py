@@ -26,7 +26,11 @@ TOAST = declare.topic(
     targets=parts.OPTIONAL,
     prompt="You can use this once; a pass keeps it, unless it is the lot.",
 )
-GUEST = kinds.kind("courtier_drunk", "number")
+GUEST = kinds.kind(
+    "courtier_drunk",
+    "number",
+    about="A seat with the character that the Courtier named; a living one.",
+)
 
 
 @declare.night(COURTIER, TOAST, first=34, other=17, when=UNTIL_USED)

@@ -27,6 +27,11 @@ RITE = declare.topic(EXORCIST, "seat", "I tried to exorcise {0}", picks=1)
 WARNING = declare.topic(
     EXORCIST, "seat", "{0} is the Exorcist, and chose me", number=172, name="warning", told=True
 )
+declare.ruling(
+    EXORCIST,
+    "A Tea Lady, an Exorcist and a Godfather go by true teams and types, which no Recluse or Spy "
+    "bends.",
+)
 
 
 @declare.night(EXORCIST, RITE, other=35, choosable=uses.all_but_last_pick)

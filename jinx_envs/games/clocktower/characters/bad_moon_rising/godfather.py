@@ -32,7 +32,17 @@ OUTSIDER_SEEN = declare.topic(
     GODFATHER, "outsider", "the {0} is in play", number=179, name="outsider"
 )
 NONE_SEEN = declare.topic(GODFATHER, "", "no Outsider is in play", number=180, name="zero")
-SHOWN = kinds.kind("godfather_outsiders", "character")
+SHOWN = kinds.kind(
+    "godfather_outsiders",
+    "character",
+    about="Each Outsider shown to a drunk or poisoned Godfather; uniform.",
+)
+declare.ruling(
+    GODFATHER,
+    "A Tea Lady, an Exorcist and a Godfather go by true teams and types, which no Recluse or Spy "
+    "bends.",
+    "An impaired Godfather is shown the right number of Outsiders, but they may be any.",
+)
 
 
 @declare.night(GODFATHER, first=37, other=55.9, when=ONCE)

@@ -13,6 +13,10 @@ GOON = declare.character(
     "The first seat to choose it each night is at once drunk until dusk, and the Goon joins that "
     "seat's team. It is told when its team changes.",
 )
+declare.ruling(
+    GOON,
+    "A Goon lot moves its buyer to the chooser's team for good.",
+)
 
 
 @on.chosen(GOON)

@@ -28,7 +28,20 @@ GOSSIP = declare.character(
     "to gossip.",
     lot=True,
 )
-VICTIM = kinds.kind("gossip_victim", "number")
+VICTIM = kinds.kind(
+    "gossip_victim",
+    "number",
+    about="The living seat that a true Gossip kills; one that will really die, and is no Demon or "
+    "host.",
+)
+declare.ruling(
+    GOSSIP,
+    "A statement is a public `declare gossip`, made while nominations are open: one of five of the "
+    "Artist's questions (`is character`, `is evil`, `same team`, `in play`, `demon in`), with the "
+    "speaker's own yes or no. So it can be a safe bet or a long shot, and a death that night tells "
+    "the town which. Every living seat may make one a day. It is judged as it is spoken, and kills "
+    "if the Gossip is alive and healthy at its turn that night.",
+)
 
 _QUESTIONS = np.array(
     [artist.IS_CHARACTER, artist.IS_EVIL, artist.SAME_TEAM, artist.IN_PLAY, artist.DEMON_IN]

@@ -32,7 +32,17 @@ GRANDMOTHER = declare.character(
     reminder="grandchild",
 )
 KIN = declare.topic(GRANDMOTHER, "seat character", "my grandchild {0} is the {1}", leans=parts.FOR)
-GRANDCHILD = kinds.kind("grandchild", "number")
+GRANDCHILD = kinds.kind(
+    "grandchild",
+    "number",
+    about="Another good seat, or any other for a drunk or poisoned Grandmother; one that is truly "
+    "good.",
+)
+declare.ruling(
+    GRANDMOTHER,
+    "A Grandmother dies at the same moment as her grandchild, but has none if she was impaired "
+    "when she was shown one.",
+)
 
 
 @declare.night(GRANDMOTHER, first=58, other=72, when=ONCE)

@@ -15,7 +15,11 @@ INNKEEPER = declare.character(
     lot=True,
 )
 GUESTS = declare.topic(INNKEEPER, "seat seat", "I sheltered {0} and {1}", picks=2)
-DRINKER = kinds.kind("innkeeper_drunk", "number")
+DRINKER = kinds.kind(
+    "innkeeper_drunk",
+    "number",
+    about="One of the Innkeeper's two picks; uniform.",
+)
 
 
 @declare.night(INNKEEPER, GUESTS, other=18)

@@ -50,8 +50,25 @@ LUNATIC = declare.character(
 )
 UNMASKING = declare.topic(LUNATIC, "seat", "{0} is the Lunatic", told=True)
 WHIM = declare.topic(LUNATIC, "seat", "the Lunatic chose {0}", number=178, name="choice", told=True)
-MINIONS = kinds.kind("lunatic_minions", "number")
-BLUFFS = kinds.kind("lunatic_bluffs", "character")
+MINIONS = kinds.kind(
+    "lunatic_minions",
+    "number",
+    about="Each seat shown to a Lunatic as a Minion; any others.",
+)
+BLUFFS = kinds.kind(
+    "lunatic_bluffs",
+    "character",
+    about="Each of a Lunatic's three bluffs; as for the Demon's, as if no Lunatic were in play.",
+)
+declare.ruling(
+    LUNATIC,
+    "It chooses in the same beat as a Demon that knows of no Lunatic would, so the clock tells it "
+    "nothing. A Demon that has been told of one chooses a beat later, having heard its choice. If "
+    "it was shown a Demon that acts later than the real one, the choice is heard afterwards. The "
+    "Demon is told even while the Lunatic is drunk.",
+    "A Lunatic lot deceives nobody, but the Demon is told its buyer, and whom that seat chooses "
+    "from then until dawn.",
+)
 
 
 @on.briefing(LUNATIC)

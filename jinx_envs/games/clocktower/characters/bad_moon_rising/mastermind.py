@@ -49,6 +49,11 @@ VIGORMORTIS = declare.jinx(
     "vigormortis",
     "A dead Mastermind that still has its ability keeps it when the Vigormortis dies.",
 )
+declare.ruling(
+    MASTERMIND,
+    "A Mastermind's extra day ends at once, and good wins, if the Mastermind dies or is impaired. "
+    "There is no such day while an Evil Twin already keeps good from winning.",
+)
 
 # Its memory holds the teams that have won the extra day, as a set, and above them that day.
 _TEAMS, _DAY = 0b11, 2

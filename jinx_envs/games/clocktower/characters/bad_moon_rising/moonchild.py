@@ -19,6 +19,11 @@ MOONCHILD = declare.character(
 CHOICE = declare.topic(
     MOONCHILD, "seat", "as the Moonchild, I choose {0}", targets=parts.LIVING, upon_death=True
 )
+declare.ruling(
+    MOONCHILD,
+    "Each seat that dies is at once offered `declare moonchild`, which names a living seat. One "
+    "that believes it is the Moonchild cannot pass.",
+)
 
 
 @declare.day(CHOICE)

@@ -13,7 +13,12 @@ PACIFIST = declare.character(
     "The Storyteller may let a good seat survive its execution.",
     lot=True,
 )
-MERCY = kinds.kind("pacifist_saves", "answer")
+MERCY = kinds.kind(
+    "pacifist_saves",
+    "answer",
+    about="Whether a Pacifist saves an executed seat; yes half the time, and after a first yes one "
+    "time in six.",
+)
 
 
 @on.dying(PACIFIST)

@@ -21,6 +21,12 @@ PREY = declare.topic(
     picks=1,
     prompt="This seat is poisoned now, and attacked on the next night.",
 )
+declare.ruling(
+    PUKKA,
+    "A Pukka's victim is healed as soon as it is attacked, except that a Sage or a Ravenkeeper "
+    "first has its turn. A seat that is safe from the Demon when chosen is never poisoned. A Pukka "
+    "lot ends before it can kill.",
+)
 
 # Its memory holds the older victim and tonight's, each plus 1, and whether it has struck.
 _OLD, _NEW, _STRUCK = 0, 4, 1 << 8

@@ -23,7 +23,12 @@ SAILOR = declare.character(
     lot=True,
 )
 ROUND = declare.topic(SAILOR, "seat", "I drank with {0}", picks=1, targets=parts.LIVING)
-LOSER = kinds.kind("sailor_drunk", "number")
+LOSER = kinds.kind(
+    "sailor_drunk",
+    "number",
+    about="The Sailor's seat, or its pick; three times in four the pick if that is a Townsfolk, "
+    "and else the Sailor.",
+)
 
 
 @declare.night(SAILOR, ROUND, first=25, other=12)

@@ -14,7 +14,15 @@ SHABALOTH = declare.character(
     "back to life one dead seat that it chose on the night before.",
 )
 MEAL = declare.topic(SHABALOTH, "place place", "I attacked {0}, then {1}", picks=2)
-RETURN = kinds.kind("shabaloth_returns", "number zero")
+RETURN = kinds.kind(
+    "shabaloth_returns",
+    "number zero",
+    about="A dead seat that the Shabaloth chose last night; one of them, one time in four.",
+)
+declare.ruling(
+    SHABALOTH,
+    "As a lot it ends before it can bring anyone back.",
+)
 
 
 @declare.night(SHABALOTH, other=41.9, silent=True)

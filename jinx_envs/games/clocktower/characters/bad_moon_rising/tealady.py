@@ -13,6 +13,11 @@ TEA_LADY = declare.character(
     "While its nearest living neighbours are both good, neither of them can die.",
     lot=True,
 )
+declare.ruling(
+    TEA_LADY,
+    "A Tea Lady, an Exorcist and a Godfather go by true teams and types, which no Recluse or Spy "
+    "bends.",
+)
 
 
 @on.change(TEA_LADY)

@@ -14,8 +14,20 @@ TINKER = declare.character(
     BAD_MOON_RISING,
     "The Storyteller may kill it, on any night but the first or at the end of any day.",
 )
-BY_NIGHT = kinds.kind("tinker_night", "answer")
-BY_DAY = kinds.kind("tinker_day", "answer")
+BY_NIGHT = kinds.kind(
+    "tinker_night",
+    "answer",
+    about="Whether the Tinker dies tonight; one night in four, unless that would end the game.",
+)
+BY_DAY = kinds.kind(
+    "tinker_day",
+    "answer",
+    about="Whether the Tinker dies at dusk; never.",
+)
+declare.ruling(
+    TINKER,
+    '"At any time" is two moments: its place in the night order, and dusk.',
+)
 
 
 @declare.night(TINKER, other=70, silent=True)

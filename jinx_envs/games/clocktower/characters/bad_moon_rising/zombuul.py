@@ -15,6 +15,12 @@ ZOMBUUL = declare.character(
     reminder="only seems dead",
 )
 PREY = declare.topic(ZOMBUUL, "seat", "I attacked {0}", picks=1)
+declare.ruling(
+    ZOMBUUL,
+    "A Zombuul that seems dead votes and registers as dead, and only counts as alive for the "
+    "game's end and for being killed. It really dies if it loses the ability, as a lot's holder "
+    "does at dawn.",
+)
 
 
 @rule

@@ -22,7 +22,12 @@ BALLOONIST = declare.character(
 SIGHTING = declare.topic(
     BALLOONIST, "seat", "I was shown {0}, whose type differs from the last seat shown, if any"
 )
-SIGHTED = kinds.kind("balloonist_seat", "number")
+SIGHTED = kinds.kind(
+    "balloonist_seat",
+    "number",
+    about="A seat of a different type from the Balloonist's last; another seat, not yet shown if "
+    "possible.",
+)
 
 _TYPE_BITS = 3  # its memory holds the last type plus 1, and above that the seats shown so far
 

@@ -35,7 +35,19 @@ ADVICE = declare.topic(
     "Trust names an ally and doubt an enemy, but good is also told to doubt the drunk and the "
     "poisoned.",
 )
-WORDS = kinds.kind("fisherman_advice", "advice number")
+WORDS = kinds.kind(
+    "fisherman_advice",
+    "advice number",
+    about="A Fisherman's verb, then its seat; uniform among sound advice, but false three times in "
+    "four if it is drunk or poisoned.",
+)
+declare.ruling(
+    FISHERMAN,
+    "Advice is a verb and another seat. For a good asker, `execute` names a living seat that is "
+    "evil or the Lleech's host, and `spare` any other living seat; `trust` names a healthy good "
+    "seat, and `doubt` any other. For an evil asker `execute` and `spare` trade places, `trust` "
+    "names evil and `doubt` good.",
+)
 
 _SHIFT = kinds.FIRST_ADVICE - parts.EXECUTE  # from a verb to the Storyteller's answer
 

@@ -42,8 +42,19 @@ SUMMONS = declare.topic(
     name="madness",
     told=True,
 )
-DEATHS = kinds.kind("harpy_deaths", words=("nobody", "a", "b", "ab", "ba"))
+DEATHS = kinds.kind(
+    "harpy_deaths",
+    words=("nobody", "a", "b", "ab", "ba"),
+    about="Who dies of a Harpy's madness, where `a` is the mad seat; `a`, or `b` if `a` is dead "
+    "and good, but never a Demon or host, nor so that under three survive the day.",
+)
 NOBODY_DIES, FIRST, SECOND, BOTH, BOTH_REVERSED = range(5)
+declare.ruling(
+    HARPY,
+    "The first seat complies by a public `suspect` of the second, a nomination of it, or a yes "
+    "vote on it, that day. A seat that had no chance to do any of them is excused. The test comes "
+    "after nominations close and before the execution, and a death from it is no execution.",
+)
 
 
 @declare.night(HARPY, PAIR, first=44, other=30)

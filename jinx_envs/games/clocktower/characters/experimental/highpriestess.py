@@ -17,7 +17,18 @@ HIGH_PRIESTESS = declare.character(
     lot=True,
 )
 HINT = declare.topic(HIGH_PRIESTESS, "seat", "I should talk to {0}")
-CONFIDANT = kinds.kind("priestess_seat", "number")
+CONFIDANT = kinds.kind(
+    "priestess_seat",
+    "number",
+    about="The other seat shown to a High Priestess; by the weights in its rulings.",
+)
+declare.ruling(
+    HIGH_PRIESTESS,
+    "Any other seat may be shown, so the clue rules nothing out. The default favours good seats: "
+    "weight 4 if healthy and already given a clue, 2 if drunk or poisoned, and 1 for all others. "
+    "An evil Priestess gets 4 for evil seats and 1 for good; a drunk or poisoned one gets even "
+    "odds.",
+)
 
 
 @rule

@@ -27,6 +27,10 @@ HOST = declare.topic(
     targets=parts.OTHERS | parts.LIVING,
     prompt="Take a host. It is poisoned, and you live for just as long as it does.",
 )
+declare.ruling(
+    LLEECH,
+    "A Slayer's shot kills a Lleech's host even while the Lleech is impaired.",
+)
 
 # A new Lleech takes a host at once, so that step follows each one that can make a Lleech. The lot
 # takes its own only when a real Lleech has had its whole turn.

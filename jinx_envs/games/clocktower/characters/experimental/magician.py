@@ -22,6 +22,10 @@ MAGICIAN = declare.character(
     "On the first night the Minions are shown it as a second Demon, and the Demon is shown it as a "
     "Minion. A Spy cannot read its token or the Demon's.",
 )
+declare.ruling(
+    MAGICIAN,
+    "After a handover, the Magician hides every Demon token from the Spy, dead ones too.",
+)
 
 
 @on.change(MAGICIAN)

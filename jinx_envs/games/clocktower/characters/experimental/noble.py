@@ -19,7 +19,11 @@ NOBLE = declare.character(
     lot=True,
 )
 TRIO = declare.topic(NOBLE, "seat seat seat", "exactly one of {0}, {1} and {2} is evil")
-MEMBER = kinds.kind("noble_triple", "number")
+MEMBER = kinds.kind(
+    "noble_triple",
+    "number",
+    about="Each of a Noble's three seats; one evil and two good, without the Noble.",
+)
 
 
 @rule

@@ -40,8 +40,22 @@ PIXIE = declare.character(
     grants=ANY_TOWNSFOLK,
 )
 SIGHTING = declare.topic(PIXIE, "townsfolk", "the {0} is in play")
-HOLDER = kinds.kind("pixie_seat", "number")
-SHOWN = kinds.kind("pixie_character", "character")
+HOLDER = kinds.kind(
+    "pixie_seat",
+    "number",
+    about="The Townsfolk behind a Pixie's clue; any but the Pixie.",
+)
+SHOWN = kinds.kind(
+    "pixie_character",
+    "character",
+    about="The Townsfolk shown for a Spy, or to a drunk or poisoned Pixie; any for a Spy, else one "
+    "not in play.",
+)
+declare.ruling(
+    PIXIE,
+    "When the seat behind its clue dies, the Pixie's last public `claim` must be the character "
+    "that it was shown. With `talk_rounds=0` nobody can claim, and the test is waived.",
+)
 
 
 @declare.night(PIXIE, first=47, other=74.1, when=ONCE)

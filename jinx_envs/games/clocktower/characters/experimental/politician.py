@@ -15,6 +15,14 @@ POLITICIAN = declare.character(
     "If its team loses, and its own vote decided the last day's result against it, it changes team "
     "and wins.",
 )
+declare.ruling(
+    POLITICIAN,
+    "Take the vote that settled the last day: the one that executed, or else the last to tie the "
+    "lead. A healthy Politician on the losing team changes sides if the day would have ended "
+    "otherwise without its yes, and it either made that nomination or was its team's only yes.",
+    "No vote is decisive for the Politician on a day that the Virgin ends, or that never reaches "
+    "its execution.",
+)
 
 
 @rule

@@ -33,8 +33,16 @@ GUESS = declare.topic(
     picks=1,
     by_day=True,
 )
-PUZZLE = kinds.kind("puzzlemaster_drunk", "number")
-ANSWER = kinds.kind("puzzlemaster_answer", "number")
+PUZZLE = kinds.kind(
+    "puzzlemaster_drunk",
+    "number",
+    about="The other seat that a Puzzlemaster makes drunk; a Townsfolk.",
+)
+ANSWER = kinds.kind(
+    "puzzlemaster_answer",
+    "number",
+    about="The seat that a Puzzlemaster is told; after a wrong guess, another living non-Demon.",
+)
 
 
 @on.arrival(PUZZLEMASTER)

@@ -15,7 +15,12 @@ XAAN = declare.character(
     "Townsfolk is poisoned until the next dusk.",
     reminder="poisons all Townsfolk",
 )
-X = kinds.kind("xaan_x", "number")
+X = kinds.kind(
+    "xaan_x",
+    "number",
+    about="How many Outsiders are dealt with a Xaan; from one under the usual count to two over, "
+    "within 1 to 4.",
+)
 
 
 @on.outsider_count(XAAN)

@@ -43,7 +43,11 @@ SWAP = declare.topic(
     told=True,
     prompt="The Barber has died, so you may have two seats trade characters, but not teams.",
 )
-CUSTOMER = kinds.kind("barber_demon", "number")
+CUSTOMER = kinds.kind(
+    "barber_demon",
+    "number",
+    about="The living Demon that is offered the Barber's swap; uniform.",
+)
 
 
 @on.own_death(BARBER)

@@ -39,6 +39,12 @@ SUMMONS = declare.topic(
     notice="Cerenovus: today, claim the {0} aloud. If you do not, or if you claim or report aloud "
     "as another character, or tell of this, you may be executed.",
 )
+declare.ruling(
+    CERENOVUS,
+    "The mad seat must speak as the named character that day, and as no other; to report the "
+    "madness is to speak as the Cerenovus. A breach is judged as the Mutant's is. With "
+    "`talk_rounds=0` the test is waived.",
+)
 
 
 GOBLIN = declare.jinx(CERENOVUS, "goblin", "The Cerenovus may also name the Goblin.")

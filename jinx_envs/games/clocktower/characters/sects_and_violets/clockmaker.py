@@ -31,6 +31,11 @@ CLOCKMAKER = declare.character(
     lot=True,
 )
 DISTANCE = declare.topic(CLOCKMAKER, "number", "steps from the Demon to the closest Minion: {0}")
+declare.ruling(
+    CLOCKMAKER,
+    "The Clockmaker measures from a living Demon if there is one, and a Recluse may count as a "
+    "Minion.",
+)
 
 
 SUMMONER = declare.jinx(

@@ -29,8 +29,16 @@ DREAMER = declare.character(
 DREAM = declare.topic(
     DREAMER, "seat good evil", "{0} is the {1} or the {2}", picks=1, targets=parts.OTHERS
 )
-DECOY = kinds.kind("dreamer_decoy", "character")
-FALSE_DREAM = kinds.kind("impaired_dream", "character")
+DECOY = kinds.kind(
+    "dreamer_decoy",
+    "character",
+    about="The Dreamer's wrong character; a bluff for an evil seat, else uniform.",
+)
+FALSE_DREAM = kinds.kind(
+    "impaired_dream",
+    "character",
+    about="An impaired Dreamer's good character, then its evil one; uniform.",
+)
 
 
 @declare.night(DREAMER, DREAM, first=60, other=78)

@@ -49,7 +49,17 @@ SIBLING = declare.topic(
     told=True,
     notice="Evil Twin: {0} is on the other team. Evil wins if the good one of you is executed.",
 )
-CHOSEN = kinds.kind("eviltwin_seat", "number")
+CHOSEN = kinds.kind(
+    "eviltwin_seat",
+    "number",
+    about="An Evil Twin's twin, on the other team; a living Townsfolk, but with four or fewer "
+    "alive a dead seat or a Demon.",
+)
+declare.ruling(
+    EVIL_TWIN,
+    "An Evil Twin is given a new twin at night if the two come to share a team. They are shown "
+    "each other even while it is impaired. As a lot it pairs them that night, until the next dusk.",
+)
 
 
 @rule

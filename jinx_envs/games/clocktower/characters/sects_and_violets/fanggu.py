@@ -29,6 +29,12 @@ FANG_GU = declare.character(
 )
 PREY = declare.topic(FANG_GU, "seat", "I attacked {0}", picks=1)
 declare.night(FANG_GU, PREY, other=44)(deaths.attack)
+declare.ruling(
+    FANG_GU,
+    "A Fang Gu moves only to a true Outsider, and nothing can then save the attacker. As a lot it "
+    "too moves, which kills the buyer and leaves two Demons, but only if the Fang Gu is on the "
+    "script.",
+)
 
 
 @on.dying(FANG_GU, last=True)

@@ -30,6 +30,12 @@ SCORE = declare.topic(JUGGLER, "number", "right guesses in my juggle of the day 
 GUESS = declare.topic(
     JUGGLER, "seat character", "I juggle {0} as the {1}", number=171, name="guess", per_day=GUESSES
 )
+declare.ruling(
+    JUGGLER,
+    "A guess is a public `declare juggler guess`, of a seat and a character, made while "
+    "nominations are open. Every living seat may make five a day, so anyone can bluff. Only those "
+    "of a real Juggler's first day count.",
+)
 
 # Its memory holds four numbers, at these bits: the guesses made, those that registered as right,
 # those that truly were, and its first day.

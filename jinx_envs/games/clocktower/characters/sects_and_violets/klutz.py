@@ -26,6 +26,11 @@ STUMBLE = declare.topic(
     upon_death=True,
     prompt="If you are the Klutz and this seat is evil, your team loses.",
 )
+declare.ruling(
+    KLUTZ,
+    "Each seat whose death has just been announced may `declare klutz` and point at a living seat, "
+    "so anyone can bluff. A seat that believes that it has the ability cannot pass.",
+)
 
 
 @declare.day(STUMBLE)

@@ -34,6 +34,12 @@ DELUDED = declare.jinxes(
     "Drunk, Marionette",
     "The Mathematician counts the {} when its supposed ability fails.",
 )
+declare.ruling(
+    MATHEMATICIAN,
+    "It counts seats, at most 7, that since dawn had an untrue clue, or an ability that would have "
+    "done something and did not. A clue that a Recluse or Spy bent counts, and so does an attack "
+    "that was stopped. A red herring does not.",
+)
 
 
 @rule

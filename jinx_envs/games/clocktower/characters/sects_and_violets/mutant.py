@@ -12,6 +12,13 @@ MUTANT = declare.character(
     "On a day when it speaks aloud as any Outsider, by a claim or a report, it may be executed in "
     "place of whoever the town chose.",
 )
+declare.ruling(
+    MUTANT,
+    "A seat speaks as a character when it claims it aloud, or reports aloud a clue or a choice of "
+    "that ability, if the character is on the script. A Mutant that spoke as any Outsider today is "
+    "in breach, even if it took that back. Once nominations close the Storyteller may execute it, "
+    "in place of the seat on the block.",
+)
 
 
 @on.close(MUTANT)

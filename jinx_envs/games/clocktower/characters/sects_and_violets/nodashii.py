@@ -15,6 +15,10 @@ NO_DASHII = declare.character(
 )
 PREY = declare.topic(NO_DASHII, "seat", "I attacked {0}", picks=1)
 declare.night(NO_DASHII, PREY, other=45)(deaths.attack)
+declare.ruling(
+    NO_DASHII,
+    "A No Dashii lot poisons from the moment that it is won.",
+)
 
 
 @on.change(NO_DASHII)

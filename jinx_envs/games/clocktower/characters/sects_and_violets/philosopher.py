@@ -33,6 +33,12 @@ STUDY = declare.topic(
     targets=parts.OPTIONAL,
     prompt="You can use this once; a pass keeps it, unless it is the lot.",
 )
+declare.ruling(
+    PHILOSOPHER,
+    "A Philosopher that chooses while impaired goes on being woken for the ability, which never "
+    "works. As a lot it turns into the chosen ability until dawn, and makes its real holder drunk "
+    "until then.",
+)
 
 
 @declare.night(PHILOSOPHER, STUDY, first=13, other=10, when=UNTIL_USED)

@@ -39,7 +39,17 @@ PIT_HAG = declare.character(
     "dies that night.",
 )
 BREW = declare.topic(PIT_HAG, "seat character", "I chose to turn {0} into the {1}", picks=2)
-VICTIMS = kinds.kind("pithag_deaths", "number zero")
+VICTIMS = kinds.kind(
+    "pithag_deaths",
+    "number zero",
+    about="Each seat that dies when a Pit-Hag makes a Demon, and then zero; the older Demon, if it "
+    "is on the new one's team or at most four live.",
+)
+declare.ruling(
+    PIT_HAG,
+    "When it makes a Demon, the Storyteller at once kills whom it likes, and after that only an "
+    "Assassin can kill before dawn.",
+)
 
 TURNCOATS = declare.jinxes(
     PIT_HAG,

@@ -34,6 +34,10 @@ SAGE = declare.character(
 )
 KILLER = declare.topic(SAGE, "seat seat", "{0} or {1} is the Demon", leans=parts.AGAINST)
 RECLUSE = declare.jinx(SAGE, "recluse", "The Sage may be shown the Recluse in place of the Demon.")
+declare.ruling(
+    SAGE,
+    "The Sage wakes only if its killer is a Demon, and not for the buyer of a Demon's ability.",
+)
 
 
 @on.own_death(SAGE)

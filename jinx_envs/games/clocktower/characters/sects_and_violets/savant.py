@@ -53,9 +53,28 @@ OUTSIDERS = declare.topic(
     name="outsiders",
     by_day=True,
 )
-SEAT = kinds.kind("savant_seat", "number")
-CHARACTER = kinds.kind("savant_character", "character")
-NUMBER = kinds.kind("savant_number", "number")
+SEAT = kinds.kind(
+    "savant_seat",
+    "number",
+    about="Each seat in a Savant's pair, in order; other seats.",
+)
+CHARACTER = kinds.kind(
+    "savant_character",
+    "character",
+    about="The character in a Savant's pair; any.",
+)
+NUMBER = kinds.kind(
+    "savant_number",
+    "number",
+    about="The number in a Savant's pair; at most two Outsiders over the usual count.",
+)
+declare.ruling(
+    SAVANT,
+    "It asks for one of three forms, and the Storyteller fills it in: two seats are on one team, "
+    "or a third is evil (`ask savant`); a seat is evil, or a character is in play (`ask savant "
+    "cast`); two seats are on one team, or there are so many Outsiders (`ask savant outsiders`). "
+    "Just one half is true, by the plain truth, and under a Vortox neither.",
+)
 
 
 @declare.day(TEAMS, CAST, OUTSIDERS)

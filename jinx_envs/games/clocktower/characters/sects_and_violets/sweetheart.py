@@ -21,7 +21,15 @@ SWEETHEART = declare.character(
     "Its death makes some seat drunk for the rest of the game.",
     lot=True,
 )
-MOURNER = kinds.kind("sweetheart_drunk", "number")
+MOURNER = kinds.kind(
+    "sweetheart_drunk",
+    "number",
+    about="The seat that a Sweetheart's death makes drunk; a living Townsfolk who is not drunk.",
+)
+declare.ruling(
+    SWEETHEART,
+    "A Sweetheart's drunk stays so even if the Sweetheart is raised or changed.",
+)
 
 
 @on.own_death(SWEETHEART)

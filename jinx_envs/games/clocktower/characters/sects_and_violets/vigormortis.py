@@ -28,9 +28,18 @@ VIGORMORTIS = declare.character(
     outsiders=[-1],
 )
 PREY = declare.topic(VIGORMORTIS, "seat", "I attacked {0}", picks=1)
-NEIGHBOUR = kinds.kind("vigormortis_poison", "number")
+NEIGHBOUR = kinds.kind(
+    "vigormortis_poison",
+    "number",
+    about="One of the dead Minion's two nearest Townsfolk; a living one.",
+)
 declare.night(VIGORMORTIS, PREY, other=48)(deaths.attack)
 # Its memory holds the Minions that it keeps and, `SEATS` bits up, those that poison clockwise.
+declare.ruling(
+    VIGORMORTIS,
+    "A dead Poisoner that poisons the Vigormortis undoes itself. The Demon stays healthy, and none "
+    "of its dead Minions has an ability until dusk.",
+)
 
 
 @on.death(VIGORMORTIS)

@@ -16,6 +16,13 @@ VORTOX = declare.character(
 )
 PREY = declare.topic(VORTOX, "seat", "I attacked {0}", picks=1)
 declare.night(VORTOX, PREY, other=46)(deaths.attack)
+declare.ruling(
+    VORTOX,
+    "A Vortox makes a Townsfolk's clue false even if that seat is impaired, or has the ability as "
+    "a lot. False means against the plain truth, so no Recluse or red herring can turn it back. "
+    "The Drunk, and a seat that is safe from the Demon, are spared. The High Priestess's hint is "
+    "merely drawn evenly.",
+)
 
 
 @on.change(VORTOX)

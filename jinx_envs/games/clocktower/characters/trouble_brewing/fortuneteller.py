@@ -33,7 +33,11 @@ READING = declare.topic(
     picks=2,
     leans=parts.AGAINST_IF_YES,
 )
-HERRING = kinds.kind("red_herring", "number")
+HERRING = kinds.kind(
+    "red_herring",
+    "number",
+    about="A good seat that a Fortune Teller takes for a Demon; uniform.",
+)
 
 
 @on.arrival(FORTUNE_TELLER)

@@ -21,7 +21,11 @@ IMP = declare.character(
     "From the second night it attacks a seat. If it kills itself, a living Minion becomes the Imp.",
 )
 PREY = declare.topic(IMP, "seat", "I attacked {0}", picks=1)
-HEIR = kinds.kind("imp_heir", "number")
+HEIR = kinds.kind(
+    "imp_heir",
+    "number",
+    about="The living Minion that follows an Imp; uniform.",
+)
 
 
 @declare.night(IMP, PREY, other=39)

@@ -28,7 +28,12 @@ MAYOR = declare.character(
     "Its team wins if a day ends with three alive and nobody executed. An attack on it may fall on "
     "another seat.",
 )
-VICTIM = kinds.kind("mayor_victim", "number")
+VICTIM = kinds.kind(
+    "mayor_victim",
+    "number",
+    about="The seat that an attack on the Mayor hits; another living non-Demon, three times in "
+    "four.",
+)
 
 
 @on.attack(MAYOR)

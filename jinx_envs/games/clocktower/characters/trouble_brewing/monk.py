@@ -13,6 +13,10 @@ MONK = declare.character(
     lot=True,
 )
 GUARD = declare.topic(MONK, "seat", "I chose to guard {0}", picks=1, targets=parts.OTHERS)
+declare.ruling(
+    MONK,
+    "The Monk and the Soldier stop any Demon's attack, and a Demon's own poison.",
+)
 
 
 @declare.night(MONK, GUARD, other=23)

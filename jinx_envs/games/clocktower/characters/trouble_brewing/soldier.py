@@ -13,6 +13,10 @@ SOLDIER = declare.character(
     "The Demon cannot harm it.",
     lot=True,
 )
+declare.ruling(
+    SOLDIER,
+    "The Monk and the Soldier stop any Demon's attack, and a Demon's own poison.",
+)
 
 
 @on.change(SOLDIER)

@@ -50,7 +50,11 @@ HIDDEN = declare.topic(
     name="hidden",
     needs="magician",
 )
-EXCHANGE = kinds.kind("impaired_grimoire", "number zero")
+EXCHANGE = kinds.kind(
+    "impaired_grimoire",
+    "number zero",
+    about="Two seats whose characters an impaired Spy sees exchanged; the truth.",
+)
 
 MAGICIAN = declare.jinx(
     SPY,

@@ -14,6 +14,11 @@ UNDERTAKER = declare.character(
     lot=True,
 )
 CORPSE = declare.topic(UNDERTAKER, "seat character", "{0} is the {1}", leans=parts.AS_CHARACTER)
+declare.ruling(
+    UNDERTAKER,
+    "The Undertaker is shown the executed seat's character as it is at the Undertaker's turn, so a "
+    "Barber's swap earlier that night changes the answer.",
+)
 
 
 @rule
