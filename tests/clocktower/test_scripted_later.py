@@ -56,10 +56,12 @@ def test_with_two_alive_the_town_goes_after_a_corpse_that_may_be_the_zombuul():
 def test_an_amnesiac_keeps_the_half_of_a_guess_that_was_right():
     presets = {"amnesiac_counts": "outsiders", "amnesiac_place": "dead"}
     town = Town({0: "amnesiac", 5: "imp"}, presets=presets).to_prompt(0, "floor")
-    guess = next(words for words in town.legal(0) if words.startswith("ask amnesiac"))
-    thing = town.play(0, guess).legal(0)[2]
-    town.play(0, thing).play(0, town.legal(0)[0]).to_day(2).to_prompt(0, "floor").play(0, guess)
-    assert plans(town, 0).keys() == {thing}
+    town.play(0, "ask amnesiac guess", "number 2", "number 0").to_day(2).to_prompt(0, "floor")
+    assert plans(town, 0).keys() == {"ask amnesiac guess"}
+    town.play(0, "ask amnesiac guess").until(lambda: town.prompt(0))
+    assert plans(town, 0).keys() == {"number 2"}
+    town.play(0, "number 2").until(lambda: town.prompt(0))
+    assert plans(town, 0).keys() == {"number 1", "number 2"}
 
 
 def test_an_ojo_names_what_a_foe_has_claimed():
@@ -79,7 +81,10 @@ def test_a_goblin_owns_up_when_it_is_nominated():
 
 
 def test_a_knight_does_not_think_either_of_its_two_the_demon():
-    presets = {"knight_seats": [1, 2]}
-    town = Town({0: "knight", 5: "imp", 6: "baron"}, lots=["slayer"], presets=presets)
-    town.play(1, "claim knight") if town.prompt(1) else town.say(1, "claim knight")
-    assert "shoot p1" not in plans(town.buy(0).to_prompt(0, "floor"), 0)
+    script = ["knight", "soldier", "monk", "mayor", "virgin", "imp", "baron"]
+    town = Town(
+        dict(enumerate(script)), script=script, lots=["slayer"], presets={"knight_seats": [1, 2]}
+    )
+    shots = plans(town.buy(0).to_prompt(0, "floor"), 0)
+    assert shots
+    assert shots.keys() <= {f"shoot p{seat}" for seat in (3, 4, 5, 6)}

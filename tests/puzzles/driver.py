@@ -283,6 +283,8 @@ class Search:
         if not time.by_day:
             return line
         grimoire, impaired = self.grimoire(line.table)
+        now = {f"{phase}_{time.number}": grimoire.roles for phase in ("night", "day")}
+        grimoire.at = {**line.roles, **now}
         for told in self.puzzle.formulas:
             if told.time == time and told.seat in self.honest:
                 true = sum(formulas.holds(each, grimoire) for each in told.options)
@@ -291,8 +293,7 @@ class Search:
                     return None
                 if true != 1:  # the rules never gave this answer, so they could not note it
                     line.table.true_state.abnormal |= 1 << told.seat
-        now = {f"{phase}_{time.number}": grimoire.roles for phase in ("night", "day")}
-        return replace(line, roles={**line.roles, **now})
+        return replace(line, roles=grimoire.at)
 
     def is_complete(self, line):
         """Whether all has happened that the puzzle puts in this night or day."""

@@ -99,8 +99,8 @@ class Puzzle:
             self._read_event(event)
         times = [each.time for each in (*self.reports, *self.formulas)] + [*self.deaths]
         self.last_day = max(1, *self.acts, *self.executed, *(time.number for time in times))
-        # A Vortox needs a daily execution, so there a missing timeline is untold and not empty.
-        self.open = "timeline" not in data and "vortox" in self.script and self.last_day > 1
+        # Only a Leviathan kills nobody, so elsewhere a missing timeline is untold and not empty.
+        self.open = "timeline" not in data and "leviathan" not in self.script and self.last_day > 1
         for day in range(1, self.last_day + 1):
             self._add_nominations(day)
 

@@ -30,6 +30,7 @@ def ids(solution):
 
 def test_no_puzzle_drops_out_unnoticed():
     assert {*ONE_ANSWER, *VIOLETS, "17"} <= set(PLAYABLE)
+    assert len(PLAYABLE) == 43
 
 
 @pytest.mark.parametrize("name", PLAYABLE)

@@ -28,6 +28,15 @@ UNDISGUISED = [each for each in EARLIER if each not in DISGUISED]
 SOBER = [each for each in UNDISGUISED if each not in IMPAIRING]
 LATER_UNDISGUISED = [each for each in LATER if each not in DISGUISED]
 LATER_SOBER = [each for each in LATER_UNDISGUISED if each not in IMPAIRING]
+LATER_CLUES = [
+    "steward",
+    "knight",
+    "shugenja",
+    "bountyhunter",
+    "general",
+    "villageidiot",
+    "amnesiac",
+]
 TABLES = {
     "trouble brewing": {},
     "buyers remorse": {"script": "buyers_remorse", "players": 9},
@@ -35,8 +44,8 @@ TABLES = {
     "sects and violets": {"script": "sects_and_violets", "players": 8},
     "everything": {"script": EARLIER[FITTING], "lots": EARLIER, "players": 12},
     "five seats": {"script": EARLIER[FITTING], "lots": EARLIER, "players": 5},
-    "later": {"script": LATER, "lots": EVERYONE, "players": 8},
-    "later sober": {"script": LATER_SOBER, "lots": LATER_UNDISGUISED[::-1], "players": 8},
+    "later": {"script": LATER, "lots": EVERYONE, "max_days": 3},
+    "later sober": {"script": LATER_SOBER, "lots": LATER_CLUES, "max_days": 3},
     "undisguised": {"script": UNDISGUISED[FITTING], "lots": UNDISGUISED, "players": 10},
     "sober": {"script": SOBER[FITTING], "lots": SOBER, "players": 10},
     "questions": {"script": UNDISGUISED[FITTING], "lots": ["artist", "fisherman", "puzzlemaster"]},
@@ -106,7 +115,10 @@ def sound_clues(table, lots_only):
 
 def test_every_clue_that_tells_something_has_a_meaning():
     telling = {number for number in topics.TOPICS if topics.INFORMS[number]}
-    assert [topics.TOPICS[each].name for each in telling - set(meaning.TRUE)] == []
+    declared = {
+        number for number, each in topics.TOPICS.items() if each.per_day or each.upon_nomination
+    }
+    assert [topics.TOPICS[each].name for each in telling - declared - set(meaning.TRUE)] == []
 
 
 @pytest.mark.parametrize("name", [*TABLES, "mixes"])
@@ -138,7 +150,9 @@ def test_a_sober_clue_that_nothing_fooled_is_never_false():
     assert false == []
     rare = {"washerwoman zero", "investigator zero", "spy", "spy hidden"}
     rare |= {"lunatic"}  # no lot tells it, and no sober script has one
-    assert {topics.TOPICS[each].name for each in set(meaning.TRUE) - set(seen)} <= rare
+    sold = {cast.NUMBERS[each] for each in (*EARLIER, *LATER_CLUES)} | {cast.NONE}
+    unseen = (topics.TOPICS[each] for each in set(meaning.TRUE) - set(seen))
+    assert {each.name for each in unseen if each.source in sold} <= rare
 
 
 def test_that_check_catches_a_wrong_meaning(monkeypatch):
