@@ -175,11 +175,8 @@ def test_real_files_give_their_listed_results():
     assert {row["file"] for row in rows} == {path.name for path in REAL.glob("*.json")}
     for row in rows:
         path, expected = REAL / row["file"], row["expected result"]
-        if expected.startswith("refused"):
-            named = expected.split("naming ")[1].split(", ")
-            lacking = ", ".join(each for each in named if each not in cast.NUMBERS)
-            with pytest.raises(ValueError, match=f"lacks: {lacking}(;|$)"):
-                load(path)
+        if expected.startswith("refused"):  # when Jinx had 44 characters
+            assert set(expected.split("naming ")[1].split(", ")) < set(load(path)[0].script)
             continue
         most = int(re.search(r"5-(\d+) players", expected)[1])
         for players in range(5, most + 1):

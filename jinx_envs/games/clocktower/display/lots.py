@@ -13,6 +13,7 @@ _REWORDINGS = (
     (r"^On the night after an execution kills, it\b", "If an execution kills today, the buyer"),
     (r"^By day it\b", "Today the buyer"),
     (r"^Once a day, ", "Today, "),
+    (r"^On its first night\b", "Tonight"),
     (r"\. (Every night|From the second night)\b", ". Tonight"),
     (r"\. Once each day\b", ". Today"),
     (r" once a day\b", " once"),
@@ -22,11 +23,20 @@ _REWORDINGS = (
     (r",? (and )?from the second night\b", ", and"),
     (r", never the same one twice running", ""),
 )
+_CARDS = {  # where the summary is mostly of a deal that a lot comes too late for
+    "marionette": "The Demon is told that the buyer is the Marionette.",
+    "summoner": "Tonight the buyer names a seat and a Demon, and the seat becomes that Demon and evil.",
+    "lilmonsta": "Tonight the Storyteller may attack a seat.",
+    "kazali": "Tonight the buyer attacks a seat.",
+    "lordoftyphon": "Tonight the buyer attacks a seat.",
+    "legion": "A vote in which no good seat says yes counts as 0, and tonight the Storyteller may attack a seat.",
+}
 
 
 def lot_card(ability: CharacterId) -> str:
     """What the buyer gets, and when."""
-    words = catalogue.CHARACTERS[ability].summary
+    character = catalogue.CHARACTERS[ability]
+    words = _CARDS.get(character.id, character.summary)
     for pattern, instead in _REWORDINGS:
         words = re.sub(pattern, instead, words)
     if not words.startswith("Tonight") and _is_used_by_day(ability):
