@@ -25,11 +25,11 @@ _REWORDINGS = (
 )
 _CARDS = {  # where the summary is mostly of a deal that a lot comes too late for
     "marionette": "The Demon is told that the buyer is the Marionette.",
-    "summoner": "Tonight the buyer names a seat and a Demon, and the seat becomes that Demon and evil.",
+    "summoner": "Tonight the buyer names a seat, and a Demon that it becomes, on the evil team.",
     "lilmonsta": "Tonight the Storyteller may attack a seat.",
     "kazali": "Tonight the buyer attacks a seat.",
     "lordoftyphon": "Tonight the buyer attacks a seat.",
-    "legion": "A vote in which no good seat says yes counts as 0, and tonight the Storyteller may attack a seat.",
+    "legion": "A vote with no good yes counts as 0. Tonight the Storyteller may attack a seat.",
 }
 
 
