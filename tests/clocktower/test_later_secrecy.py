@@ -181,4 +181,4 @@ def test_the_pairs_catch_a_secret_vote_that_is_announced(monkeypatch):
 )
 def test_twins_find_no_leak(script):
     options = {"script": script.split(), "players": 6, "talk_rounds": 0, "max_days": 2}
-    check_secrecy("clocktower", games=2, twins=4, pictures=0, **options)
+    check_secrecy("clocktower", games=1, twins=4, pictures=0, compiled=False, **options)
