@@ -11,17 +11,32 @@ _REWORDINGS = (
     (r"^(Once a day|Once each day|On its first day) it\b", "Today the buyer"),
     (r"^On the night that it dies, it\b", "If the buyer dies tonight, it"),
     (r"^On the night after an execution kills, it\b", "If an execution kills today, the buyer"),
+    (r"^By day it\b", "Today the buyer"),
+    (r"^Once a day, ", "Today, "),
+    (r"^On its first night\b", "Tonight"),
+    (r"\. (Every night|From the second night)\b", ". Tonight"),
+    (r"\. Once each day\b", ". Today"),
+    (r" once a day\b", " once"),
     (r"^It\b", "The buyer"),
     (r"^Its\b", "The buyer's"),
     (r" (each|every) night\b", " tonight"),
     (r",? (and )?from the second night\b", ", and"),
     (r", never the same one twice running", ""),
 )
+_CARDS = {  # where the summary is mostly of a deal that a lot comes too late for
+    "marionette": "The Demon is told that the buyer is the Marionette.",
+    "summoner": "Tonight the buyer names a seat, and a Demon that it becomes, on the evil team.",
+    "lilmonsta": "Tonight the Storyteller may attack a seat.",
+    "kazali": "Tonight the buyer attacks a seat.",
+    "lordoftyphon": "Tonight the buyer attacks a seat.",
+    "legion": "A vote with no good yes counts as 0. Tonight the Storyteller may attack a seat.",
+}
 
 
 def lot_card(ability: CharacterId) -> str:
     """What the buyer gets, and when."""
-    words = catalogue.CHARACTERS[ability].summary
+    character = catalogue.CHARACTERS[ability]
+    words = _CARDS.get(character.id, character.summary)
     for pattern, instead in _REWORDINGS:
         words = re.sub(pattern, instead, words)
     if not words.startswith("Tonight") and _is_used_by_day(ability):

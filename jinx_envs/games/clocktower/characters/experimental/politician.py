@@ -1,5 +1,5 @@
 from jinx_envs.engine import count_bits, has, lowest_bit, rule
-from jinx_envs.games.clocktower.mechanics import effects, uses
+from jinx_envs.games.clocktower.mechanics import ballots, effects, uses
 from jinx_envs.games.clocktower.mechanics.ballots import ELECTORS, NOMINATOR, VOTERS, after_vote
 from jinx_envs.games.clocktower.mechanics.grimoire import owner, sober, team_of
 from jinx_envs.games.clocktower.model import declare, on
@@ -15,6 +15,14 @@ POLITICIAN = declare.character(
     "If its team loses, and its own vote decided the last day's result against it, it changes team "
     "and wins.",
 )
+declare.ruling(
+    POLITICIAN,
+    "Take the vote that settled the last day: the one that executed, or else the last to tie the "
+    "lead. A healthy Politician on the losing team changes sides if the day would have ended "
+    "otherwise without its yes, and it either made that nomination or was its team's only yes.",
+    "No vote is decisive for the Politician on a day that the Virgin ends, or that never reaches "
+    "its execution.",
+)
 
 
 @rule
@@ -22,7 +30,7 @@ def _outcome(s: State, spoilt: int) -> int:
     """The nomination that executes, or NONE, with one vote fewer on the `spoilt` one."""
     block, top = NONE, 0
     for place in range(count_bits(s.nominees)):
-        votes = count_bits(s.ballots[place, VOTERS] + 0) - (1 if place == spoilt else 0)
+        votes = ballots.hands(s, s.ballots[place, VOTERS] + 0) - (1 if place == spoilt else 0)
         block = after_vote(block, top, place, votes, s.ballots[place, ELECTORS] + 0)
         top = max(top, votes)
     return block
@@ -33,7 +41,7 @@ def _decisive(s: State) -> int:
     """The nomination that settled the day: it executed, or else was the last to tie the top."""
     block, top, tie = _outcome(s, NONE), 0, NONE
     for place in range(count_bits(s.nominees)):
-        votes = count_bits(s.ballots[place, VOTERS] + 0)
+        votes = ballots.hands(s, s.ballots[place, VOTERS] + 0)
         tie = place if votes == top else NONE if votes > top else tie
         top = max(top, votes)
     return tie if block == NONE else block
