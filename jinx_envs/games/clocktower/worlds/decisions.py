@@ -7,7 +7,7 @@ from jinx_envs.games.clocktower.model import events, speech
 from jinx_envs.games.clocktower.model import state as g
 from jinx_envs.games.clocktower.model.catalogue import SOURCE
 from jinx_envs.games.clocktower.model.plan import Plan, bit_of, script_place, wide_place
-from jinx_envs.games.clocktower.model.terms import NONE, Seat
+from jinx_envs.games.clocktower.model.terms import NONE, Seat, set_of
 from jinx_envs.games.clocktower.view import observation as o
 from jinx_envs.games.clocktower.view.actions import SEAT_VERBS, read_action
 from jinx_envs.games.clocktower.worlds import state as w
@@ -19,7 +19,7 @@ _SILENT, _UNHEARD = -1, -2  # in place of a deed: it did nothing, or its turn is
 _PASS = w.NO_PICK
 _KIND, _SEAT, _TOPIC, _DATE, _PART = range(5)  # the columns of a statement in the history
 _TARGET = _TOPIC
-_PUBLIC = sum(1 << kind for kind in range(events.TOKEN) if kind != events.DIED)
+_PUBLIC = set_of(*range(events.TOKEN), events.HUSHED, events.SEALED) & ~(1 << events.DIED)
 
 
 @rule
@@ -140,7 +140,9 @@ def _question(s: World, seat: Seat, made: int) -> int:
     """A private question, or 0 for none just now."""
     first = s.plan.first[events.ASK] + 0
     count = s.plan.first[events.DECLARE] - first
-    open_ones = s.views.asking[seat, events.LIMIT] >> 1 & (1 << count) - 1
+    limit, open_ones = s.views.asking[seat, events.LIMIT] + 0, 0
+    for place in range(count if limit > events.MAY_SHOOT else 0):
+        open_ones |= (limit >> s.plan.question_bit[place] & 1) << place
     if not open_ones:
         return 0
     for place in range(count):
@@ -211,8 +213,12 @@ def _as_seen(s: World, seat: Seat, mask: Mask, made: int) -> int:
             return 0
         own = _action(s.plan, seat, history[row, 2] + 0, history[row, 3] + 0)
         return _if_legal(s, seat, mask, own)
+    if prompt == events.TO_VOTE and s.hushed:
+        fill_mask(s, seat, mask)
+        return any_action(s, seat, mask)
     if prompt == events.TO_VOTE:
-        if history[row, 3] and not s.views.asking[seat, events.LIMIT]:
+        least, most = s.views.asking[seat, events.SEATS], s.views.asking[seat, events.LIMIT]
+        if not least <= history[row, 3] <= most:
             return 0
         return s.plan.first[events.YES if history[row, 3] else events.NO] + 0
     if prompt == events.TO_BID:

@@ -233,7 +233,7 @@ def overhear(s: World, kind: int, a: int, b: int, c: int, d: int, e: int, f: int
         town.promised[a] = d + 1
     elif kind == events.VOTED:
         column = target_of(s, a, b)
-        if a != s.brief.seat and has(s.seen_alive, a) and column != w.DEAD:
+        if a != s.brief.seat and has(s.seen_alive, a) and column != w.DEAD and not s.hushed:
             _habit(s, w.VOTES + 4 * side_of(s, a) + column, c, 1.0)
     elif kind == events.SAID or kind == events.WHISPERED:
         last = max(s.trail.cursor - 1, 0)

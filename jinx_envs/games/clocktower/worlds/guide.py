@@ -97,7 +97,7 @@ class TownGuide(Guide):
         return Briefing(
             reading.cuts,
             {"notes": notes, "brief": {"overheard": overheard}},
-            Deals(setup, logs, pair_likings(reading, habits)),
+            None if setup.founders else Deals(setup, logs, pair_likings(reading, habits)),
             habits.flattening,
             marks(reading, wished, tuple(shown)),
         )

@@ -10,6 +10,7 @@ from jinx_envs.games.clocktower import cast
 from jinx_envs.games.clocktower.model import meaning, on, speech
 from jinx_envs.games.clocktower.model.catalogue import (
     ALWAYS_DRUNK,
+    ARRANGEMENTS,
     BELIEVES,
     GRANTS,
     PASSES_FOR,
@@ -40,6 +41,7 @@ _FRAIL = ("tinker", "gambler", "grandmother")
 _SPARE_TOKENS = 8  # roughly how many a Drunk might be shown
 _LAST_WORDS = 4  # events, at the most, between a fatal death and the end
 _CHANGED = 0.02  # the chance that an ability has changed a seat into what it now claims
+_RECAST = 0.01  # the least liking for anything, where set-up may change a seat's character
 _SOMEWHAT = 0.8  # how well a real clue fits a report, beside a made-up one
 Factor = tuple[int, Any, Any]  # from which event on, for which seats, and for each character
 
@@ -173,8 +175,10 @@ def likings(r: Reading, habits: Habits, reports: list[Report]) -> Reals:
     factors = [*_of_own_knowledge(r, script), *_of_fates(r, script)] if r.tokens else []
     factors += _of_talk(r, script, habits, reports) if habits.listening else ()
     logs = np.zeros((len(r.cuts), r.setup.players, len(script)))
+    # A deal is the cast before set-up abilities change it, so with those nothing is certain.
+    least = _RECAST if any(each.source in r.setup.script for each in ARRANGEMENTS) else 0.0
     for at, seats, factor in factors:
-        logs[r.segment_of(at), seats] += np.log(factor)
+        logs[r.segment_of(at), seats] += np.log(np.maximum(factor, least))
     return logs
 
 

@@ -41,7 +41,7 @@ class Opinion(NamedTuple):
     living: int
 
 
-_AT_DAWN = ("died", "revived", "feared")
+_AT_DAWN = ("died", "revived", "feared", "announced")
 SEAT_PARTS = (parts.SEAT, parts.PLACE)
 CHARACTER_PARTS = range(parts.FIRST_CHARACTER_PART, len(parts.PART_NAMES))
 

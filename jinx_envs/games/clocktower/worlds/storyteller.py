@@ -74,7 +74,7 @@ def _seat(s: World, legal: int) -> int:
 
 @rule
 def _pick_spare(s: World, members: int) -> int:
-    if s.town.seated or s.brief.seat == SPECTATOR:
+    if s.town.seated or s.plan.founders or s.brief.seat == SPECTATOR:
         return _pick(s, members)
     weigh(s, 1 / count_bits(members))
     return lowest_bit(choices.prefer(members & ~s.town.wanted, members))
@@ -91,7 +91,7 @@ def _answer(s: World, kind: int, legal: int) -> int:
     outsiders = town.wanted & s.plan.of_type[OUTSIDER]
     if kind == kinds.EXTRA_OUTSIDER:
         return draw_answer(s, slot, legal, 2 if outsiders & ~town.dealt else 1, 1.0)
-    if not town.seated:
+    if not (town.seated or s.plan.founders):
         return draw_answer(s, slot, legal, 1 << count_bits(outsiders), _SURE)
     if town.tokens < s.players and (kind == kinds.DRUNK_TOKEN or kind == kinds.FALSE_TOKEN):
         return draw_answer(s, slot, legal, s.notes.tokens[town.tokens], _SURE)
