@@ -1,6 +1,7 @@
 """A puzzle as one seat's view: its solution is played again, with all the claims made aloud.
 
-`PYTHONPATH=tests python -m puzzles.testimony [NAME...]` prints what `worlds` makes of each.
+`PYTHONPATH=tests python -m puzzles.testimony [--why] [NAME...]` prints what `worlds` makes of each.
+With `--why` it searches for what rules out each unlisted seating, which can take many minutes.
 """
 
 import copy
@@ -14,9 +15,10 @@ from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.model import events, parts
 from jinx_envs.games.clocktower.storyteller.presets import numbered
 from puzzles import reading
-from puzzles.driver import replay
+from puzzles.driver import replay, type_of
 
 SAMPLES = 10_000
+REPLAYS = 6  # for each
 DEALING = ("deal", "seating", "free_seating")
 
 
@@ -91,9 +93,13 @@ def view_of(puzzle, solution):
         due = speeches[int(table.true_state.day), seat]
         if steps[seat]:
             table.play(seat, game.parse_action(seat, steps[seat].popleft(), names))
-        elif not _talking(table) or game.continues(table.view(seat)):
-            table.play(seat, moves[seat].popleft())
-        elif moves[seat] and moves[seat][0] in asks:  # in time to tell of the answer today
+        elif not (_talking(table) or moves[seat]):  # last words that the story leaves out
+            steps[seat].append("pass")
+        elif (
+            not _talking(table)
+            or game.continues(table.view(seat))
+            or (moves[seat] and moves[seat][0] in asks)
+        ):
             table.play(seat, moves[seat].popleft())
         else:
             steps[seat] += due.popleft() if due else ["pass"]
@@ -106,12 +112,15 @@ def _talking(table):
 
 
 def deals(found, puzzle):
-    """Each distinct seating among some worlds, heaviest first, as a puzzle's solutions give them."""
+    """Each distinct seating among some worlds, heaviest first, in the form of `published`."""
     numbers, weights = numbered(found.game.setup.script), Counter()
     for deal, weight in zip(found.particles.deals.tolist(), found.weights, strict=True):
         weights[tuple(deal)] += weight
     return [
-        {name: cast.CHARACTERS[numbers[each]].id for name, each in zip(puzzle.names, deal, strict=True)}
+        {
+            name: cast.CHARACTERS[numbers[each]].id
+            for name, each in zip(puzzle.names, deal, strict=True)
+        }
         for deal, _ in weights.most_common()
     ]
 
@@ -124,6 +133,9 @@ def why_unlisted(puzzle, roles):
     """Why a puzzle's file lacks a seating that fits all that was said at the table."""
     if not set(roles.values()) <= set(puzzle.script):
         return "has a character that only fills up the script"
+    for seat, role in enumerate(roles.values()):
+        if role == "mutant" and type_of(puzzle.claimed[seat]) == cast.OUTSIDER:
+            return "has a Mutant that claims an Outsider"
     sayable = copy.copy(puzzle)
     sayable.formulas, sayable.constraints = [], []
     if not replay(sayable, {"roles": roles}):
@@ -138,10 +150,11 @@ def solve(puzzle, solutions, count=SAMPLES):
     game, view = view_of(puzzle, solutions[-1])
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", FewWorldsWarning)
-        return deals(worlds(game, view, count, model="truthful"), puzzle)
+        return deals(worlds(game, view, count, model="truthful", replays=REPLAYS * count), puzzle)
 
 
-def main(names):
+def main(arguments):
+    names = set(arguments) - {"--why"}
     for path in reading.published():
         name, puzzle = path.name.split("-")[1], reading.Puzzle.load(path)
         if puzzle.missing or (names and name not in names):
@@ -154,7 +167,8 @@ def main(names):
             f"others, in {time.process_time() - start:.1f} s",
             flush=True,
         )
-        for why, count in Counter(why_unlisted(puzzle, each) for each in others).items():
+        reasons = (why_unlisted(puzzle, each) for each in others if "--why" in arguments)
+        for why, count in Counter(reasons).items():
             print(f"    {count}: {why}", flush=True)
 
 
