@@ -8,7 +8,7 @@ from typing import Any
 from jinx_envs import Game
 from jinx_envs.engine.options import is_whole
 
-_UNSEEN = ("free_talk",)  # options that change neither observations nor actions
+_UNSEEN = ("free_talk", "script_rules")  # options that change neither observations nor actions
 
 
 def mismatch(

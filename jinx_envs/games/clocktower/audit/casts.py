@@ -90,6 +90,7 @@ def _evil_is_sound(s: Audited) -> bool:
 @rule
 def _outsiders_are_sound(s: Audited) -> bool:
     least = most = s.players - 5 if s.players < 7 else (s.players - 7) % 3
+    least, most = least - s.plan.sentinel, most + s.plan.sentinel
     for seat in range(s.players):
         least += entry.OUTSIDER_CHANGES[s.character[seat], 0]
         most += max(entry.OUTSIDER_CHANGES[s.character[seat], 1], 0)

@@ -38,6 +38,7 @@ def check_deal(s: Audited) -> None:
     """For a script on which no character rearranges the cast."""
     n, dealt = s.players, 0
     least = most = utmost = usual = n - 5 if n < 7 else (n - 7) % 3
+    least, most, utmost = least - s.plan.sentinel, most + s.plan.sentinel, utmost + s.plan.sentinel
     for seat in range(n):
         dealt |= bit_of(s.plan, s.character[seat] + 0)
         least += entry.OUTSIDER_CHANGES[s.character[seat], 0]

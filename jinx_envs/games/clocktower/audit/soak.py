@@ -34,14 +34,16 @@ from jinx_envs.games.clocktower.model import catalogue, events
 from jinx_envs.games.clocktower.model.marks import jinxed
 from jinx_envs.games.clocktower.model.state import EXECUTE
 from jinx_envs.games.clocktower.model.terms import NONE
-from jinx_envs.games.clocktower.options import SCRIPTS, ClocktowerOptions, read_ids
+from jinx_envs.games.clocktower.options import SCRIPTS, ClocktowerOptions, ids_of, read_ids
 from jinx_envs.games.clocktower.rules import stages
+from jinx_envs.games.clocktower.scripts import generator, own_rules
 from jinx_envs.games.clocktower.scripts.files import read_entries
 
 EVERYONE = [character.id for character in cast.CHARACTERS]
 _LARGEST_MIX = (24, 8, 8, 8)  # of each type
-# In place of a script: a new random one with each draw of options, or one built round a jinx.
-MIX, JINXED = "mix", "jinxed"
+# In place of a script, a new one with each draw of options: a random mix, one built round a jinx,
+# or one of the generator's training split.
+MIX, JINXED, GENERATED = DRAWN = "mix", "jinxed", "generated"
 SIZES = {5: 4, 6: 4, 7: 6, 8: 3, 9: 3, 10: 2, 11: 1, 12: 1, 13: 1, 14: 1, 15: 1}  # weights
 _BURST = Clocktower.burst
 _LONGEST_DAY = 2000  # steps; a day of 15 seats with every vote and eight rounds takes about half
@@ -175,6 +177,8 @@ def draw_options(rng: Random, scripts: Sequence[Any]) -> dict[str, Any]:
         options["script"] = draw_mix(rng, options["players"])
     elif options["script"] == JINXED:
         options["script"] = draw_jinxed(rng, options["players"])
+    elif options["script"] == GENERATED:
+        options["script"] = generator.generate("train", rng.randrange(generator.SPLITS["train"]))
     while isinstance(options["script"], list) and not _seats(options["script"], options["players"]):
         options["players"] = rng.choice(list(SIZES))
     suits = (
@@ -184,6 +188,13 @@ def draw_options(rng: Random, scripts: Sequence[Any]) -> dict[str, Any]:
     if rng.random() < 0.7 or not suits:
         options["lots"] = rng.sample(EVERYONE, rng.choice((1, 4, len(EVERYONE))))
     return options
+
+
+def draw_rules(rng: Random, options: Mapping[str, Any]) -> dict[str, Any]:
+    """Perhaps the Sentinel, and for each night any order of the script's characters."""
+    ids = ids_of(ClocktowerOptions(**options).characters)
+    orders = {key: rng.sample(ids, len(ids) * rng.randrange(2)) for key in own_rules.ORDER_KEYS}
+    return own_rules.as_mapping(own_rules.read_rules(orders, rng.random() < 0.7)[0])
 
 
 @dataclass
@@ -243,12 +254,15 @@ class Soak:
         totals.fired += np.array(s.fired)
         totals.jinxed += np.array(s.jinxed)
 
-    def run(self, games: int, seed: int = 0, scripts: Sequence[Any] = ()) -> Totals:
+    def run(
+        self, games: int, seed: int = 0, scripts: Sequence[Any] = (), script_rules: bool = False
+    ) -> Totals:
         """Play `games` games, drawing new options after each few."""
         rng, left = Random(check_seed(seed)), check_whole("games", games, 1, 10**9)
         block = min(max(games // 1000, 1), 200)
         while left:
             options = draw_options(rng, scripts or (*SCRIPTS, MIX, MIX))
+            options |= {"script_rules": draw_rules(rng, options)} if script_rules else {}
             self.play(rng.getrandbits(48), min(block, left), **options)
             left -= min(block, left)
         return self.totals
@@ -282,8 +296,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
         "--script",
         nargs="+",
         default=[],
-        help=f"scripts to draw from: names, ids joined by commas, a .jsonl file of them, or {MIX} "
-        f"or {JINXED} at random",
+        help=f"scripts to draw from: names, ids joined by commas, a .jsonl file of them, "
+        f"or at random one of {', '.join(DRAWN)}",
+    )
+    parser.add_argument(
+        "--script-rules", action="store_true", help="with the Sentinel and random night orders"
     )
     parser.add_argument("--uncompiled", action="store_true", help="slow, but checks array bounds")
     given = parser.parse_args(arguments)
@@ -293,11 +310,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
         files = [each for each in given.script if each.endswith(".jsonl")]
         scripts = [script for script in scripts if script not in files]
         for script in scripts:
-            if script not in (MIX, JINXED):
+            if script not in DRAWN:
                 make_game("clocktower", script=script, players=max(SIZES))
         scripts += [script for file in files for script in read_samples(file)]
         soak, start = Soak(not given.uncompiled), time.process_time()
-        print(report(soak.run(given.games, given.seed, scripts)))
+        print(report(soak.run(given.games, given.seed, scripts, given.script_rules)))
     except (SoakError, ValueError, OSError) as error:
         raise SystemExit(f"soak: {error}") from None
     print(f"{time.process_time() - start:.1f} s of processor time")

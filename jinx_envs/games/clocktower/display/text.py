@@ -56,6 +56,11 @@ paid, except that evil gets a matched bid back. The winner has the ability until
 own, and it works even for the drunk, the poisoned and the dead. A night ability, even a \
 first night's, acts once, on the coming night."""
 
+SENTINEL = """\
+This script has the Sentinel: the Storyteller may have dealt one Outsider more, or one fewer, than \
+the characters in play call for."""
+
+_NIGHTS = ("the first night", "later nights")
 _DRAFTS = {events.REPORT: "report", events.ASK: "question", events.DECLARE: "declaration"}
 _NEXT_PART = {
     events.TO_SEAT: "Choose a seat for the next blank.",
@@ -82,6 +87,14 @@ def _special_rules(setup: Setup) -> list[str]:
     return lines + [jinx.rule for jinx in jinxes if jinx.told and setup.offers(jinx.other)]
 
 
+def _script_rules(setup: Setup) -> list[str]:
+    lines = [SENTINEL] if setup.rules.sentinel else []
+    for nights, order in zip(_NIGHTS, setup.rules.orders, strict=True):
+        if waking := ", ".join(name_of(each) for each in order if each in setup.abilities):
+            lines.append(f"On {nights} this script has an order of its own: {waking}.")
+    return lines
+
+
 def how_to_play(setup: Setup, talk_rounds: int, title: str) -> str:
     n, script, lots = setup.players, setup.script, setup.lots
     minions, outsiders = USUAL_MINIONS[n], USUAL_OUTSIDERS[n]
@@ -101,7 +114,7 @@ def how_to_play(setup: Setup, talk_rounds: int, title: str) -> str:
             ]
     if undealt := [each for each in lots if each not in script]:
         lines += ["Sold as lots, but never dealt:", *_entries(undealt)]
-    lines += _special_rules(setup)
+    lines += _script_rules(setup) + _special_rules(setup)
     if lots:
         lines.append(f"The lots: {', '.join(map(name_of, lots))}.")
     return "\n".join(lines)

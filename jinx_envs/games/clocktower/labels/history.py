@@ -9,6 +9,7 @@ from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.labels.schedule import place_of, places_of
 from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.model.catalogue import TYPE_OF
+from jinx_envs.games.clocktower.model.script_rules import NO_RULES, ScriptRules
 from jinx_envs.games.clocktower.model.terms import DEMON
 
 
@@ -60,8 +61,10 @@ class Public:
 
 
 class History:
-    def __init__(self, players: int, log: Iterable[Sequence[int]]) -> None:
-        self.public = Public()
+    def __init__(
+        self, players: int, log: Iterable[Sequence[int]], rules: ScriptRules = NO_RULES
+    ) -> None:
+        self.public, self._rules = Public(), rules
         self.speeches: list[Speech] = []
         self.clues: list[list[Clue]] = [[] for _ in range(players)]
         self.pages: dict[tuple[int, int, int], list[tuple[int, int]]] = defaultdict(list)
@@ -151,7 +154,8 @@ class History:
 
     def _reach_step(self, clue: Clue) -> None:
         """An ability notes its choice before that takes effect, which dates every change."""
-        later = [place for place in places_of(clue.topic, self._day) if place >= self._place]
+        places = places_of(self._rules, clue.topic, self._day)
+        later = [place for place in places if place >= self._place]
         if later:
             self._place = later[0]
             self._before_steps[self._day].append((self._place, clue.grimoire))
@@ -160,7 +164,7 @@ class History:
         """The Grimoire when a topic's turn came that night, whether or not anyone woke for it."""
         if topics.TOPICS[topic].by_day or topics.TOPICS[topic].anytime:
             return self.dawns[date]
-        place = place_of(topic, date)
+        place = place_of(self._rules, topic, date)
         seen = (grimoire for at, grimoire in self._before_steps[date] if at >= place)
         return next(seen, self.dawns[date])
 

@@ -43,7 +43,7 @@ def statements(table: Table) -> list[Statement]:
 
 class Labeller:
     def __init__(self, table: Table) -> None:
-        self.history = History(table.game.players, table.log())
+        self.history = History(table.game.players, table.log(), table.game.options.setup.rules)
         self._setup, self._replay = Setup(table), Replay(table)
 
     def label(self, speech: Speech) -> Labels:

@@ -29,6 +29,7 @@ class Setup:
     def __init__(self, table: Table) -> None:
         game, self._table = table.game, table
         self.players: int = game.players
+        self.rules = game.options.setup.rules
         self.script = frozenset(members_of(game.options.characters))
         self.abilities = self.script | frozenset(members_of(game.options.for_sale))
         free = any(game.chances[kind] == "free_seating" for _, kind, _ in table.presets)
@@ -37,7 +38,7 @@ class Setup:
     def allows(self, *characters: CharacterId) -> bool:
         if self.loose or not self.script.issuperset(characters):
             return self.script.issuperset(characters)
-        key = (self.players, self.script, characters)
+        key = (self.players, self.script, self.rules.sentinel, characters)
         if key not in _DEALS:
             # The deal does not look for every character that could make room for these.
             helpers = [(each,) for each in self.script if catalogue.OUTSIDER_SHIFTS[each]]
@@ -57,7 +58,8 @@ class Town(meaning.Town):
     def __init__(self, setup: Setup, public: Public, speech: Speech) -> None:
         self._setup, self._public, self._date = setup, public, speech.date
         self._topic, self._number, self.speaker = TOPICS[speech.topic], speech.topic, speech.speaker
-        self._place = place_of(speech.topic, speech.date)
+        self._steps = night_steps(setup.rules, speech.date)
+        self._place = place_of(setup.rules, speech.topic, speech.date)
         self.players, self.script, self.loose_setup = setup.players, setup.script, setup.loose
         self.sparing = not setup.abilities.isdisjoint(meaning.SPARES)
         self.feigning = not setup.abilities.isdisjoint(meaning.FEIGNS_DEATH)
@@ -77,7 +79,7 @@ class Town(meaning.Town):
     def alive(self, seat: Seat) -> bool:
         if self.alive_at_dawn(seat) or self._topic.by_day:
             return self.alive_at_dawn(seat)
-        steps, place = [step.source for step in night_steps(self._date)], max(self._place, 0)
+        steps, place = [step.source for step in self._steps], max(self._place, 0)
         behind, ahead = (self._setup.abilities & {*half} for half in (steps[:place], steps[place:]))
         if not self.alive_at_dusk(seat) and behind.isdisjoint(meaning.RAISES):
             return False
@@ -116,7 +118,7 @@ class Town(meaning.Town):
             return self._may_exist(ability) or ability in self._public.lots.values()
         if not self._may_exist(ability) or (self._place == NONE and not self._topic.by_day):
             return False
-        when = NONE if self._topic.by_day else night_steps(self._date)[self._place].when
+        when = NONE if self._topic.by_day else self._steps[self._place].when
         if self._bought(ability) or self._topic.told or when in _EVEN_DEAD:
             return True
         acts = self.alive(self.speaker) or not meaning.FEIGNS_DEATH.isdisjoint((ability, self.lot))

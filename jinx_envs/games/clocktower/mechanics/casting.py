@@ -139,6 +139,12 @@ def set_outsiders(s: State, count: int) -> None:
 
 
 @rule
+def with_sentinel(s: State, counts: int) -> int:
+    """A set of numbers of Outsiders, and under a Sentinel one more and one fewer than each."""
+    return counts | counts << 1 | counts >> 1 if s.plan.sentinel else counts
+
+
+@rule
 def rebalance(s: State, extra: CharacterId) -> None:
     """Have as many Outsiders as the evil characters now call for, with the ability `extra`."""
     count = USUAL_OUTSIDERS[s.players]
@@ -149,6 +155,8 @@ def rebalance(s: State, extra: CharacterId) -> None:
         counts = OUTSIDER_SHIFTS[character] << count >> NO_SHIFT
         if counts and is_a(character, ANY_EVIL):
             count = choices.choose_among(s, kinds.SETUP_OUTSIDERS, counts, 0)
+    if s.plan.sentinel:
+        count = choices.choose_among(s, kinds.SETUP_OUTSIDERS, with_sentinel(s, 1 << count), 0)
     set_outsiders(s, count)
 
 

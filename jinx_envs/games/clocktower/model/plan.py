@@ -22,6 +22,7 @@ from jinx_envs.games.clocktower.model.terms import (
 
 WIDE_BITS = 60  # in each word of a wide set
 SLOT_WORDS = 4
+MAX_SLOTS = SLOT_WORDS * WIDE_BITS  # in a night
 MAX_QUESTIONS = 44  # with declarations
 LIMIT_BITS = 29  # that a prompt's limit has for them
 
@@ -35,6 +36,7 @@ class Plan:
     late: int
     talk_rounds: int
     max_days: int
+    reordered: int  # whether the script has a night order of its own
     characters: int  # how many the script has
     false_demons: int  # whether a seat may only think that it is a Demon
     bit_count: int  # the size of the observation's two halves
@@ -63,11 +65,13 @@ class Plan:
 
     question: Annotated[Ints, MAX_QUESTIONS, np.uint8]  # the topic of each `ask`, then `declare`
     question_bit: Annotated[Ints, MAX_QUESTIONS, np.int8]  # and its bit in a prompt's limit
+    sentinel: int  # whether one Outsider more or fewer may be dealt
     plea: int  # the topic that a nominee may declare before its vote, or NONE
     arranging: CharacterSet  # those that change the cast once it is dealt
     founders: CharacterSet  # those that can be dealt first, if the script is short of evil
     briefs_late: int
     inherited: TypeSet  # what a seat that inherits the Outsiders' delusion is shown
+    own_order: Annotated[Ints, 2 * MAX_SLOTS, np.uint8]  # if so, as slots of the official one
 
 
 def wide(members: Iterable[int]) -> list[int]:

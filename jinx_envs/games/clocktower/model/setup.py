@@ -5,6 +5,7 @@ from functools import cached_property
 
 from jinx_envs.games.clocktower.model import catalogue, on, parts, speech
 from jinx_envs.games.clocktower.model.plan import LIMIT_BITS, MAX_QUESTIONS
+from jinx_envs.games.clocktower.model.script_rules import NO_RULES, ScriptRules
 from jinx_envs.games.clocktower.model.terms import (
     BRIEFED_FROM,
     CLASSIC,
@@ -27,6 +28,7 @@ class Setup:
     script: tuple[CharacterId, ...]
     lots: tuple[CharacterId, ...]  # none without the auction
     max_days: int
+    rules: ScriptRules = NO_RULES
 
     @cached_property
     def abilities(self) -> set[CharacterId]:

@@ -68,7 +68,8 @@ def _fillable(s: State, good: int, wanted: CharacterSet) -> int:
 def _outsider_counts(s: State, evil: CharacterSet, usual: int, possible: int) -> int:
     """The numbers of Outsiders that the evil characters dealt call for, as a set.
 
-    If the script can fill none of them, each gives way to the nearest towards the usual number.
+    A Sentinel adds their neighbours. If the script can fill none of them, each gives way to the
+    nearest towards the usual number.
     """
     called, zero = 1 << 24, 24 - usual  # held high, so that it can fall below 0
     while evil:
@@ -78,7 +79,7 @@ def _outsider_counts(s: State, evil: CharacterSet, usual: int, possible: int) ->
             shifted |= called << lowest_bit(shifts) >> NO_SHIFT
             shifts &= shifts - 1
         called = choices.prefer(shifted, called)
-    counts = called >> zero & possible
+    counts = casting.with_sentinel(s, called) >> zero & possible
     rest = 0 if counts else called
     while rest:
         count = max(lowest_bit(rest) - zero, 0)

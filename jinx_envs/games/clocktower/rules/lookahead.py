@@ -85,7 +85,7 @@ class TownLookahead:
         """A copy at each of tonight's later steps that has a choice, whether or not it wakes."""
         s, found = table.true_state, {}
         abilities = {*self._setup.script, int(s.lot)}
-        for slot, step in enumerate(order.ORDER[min(s.day - 1, 1)].tolist()):
+        for slot, step in enumerate(order.steps_under(self._setup.rules, min(s.day - 1, 1))):
             if step < 0 or order.CHOICE[step] == NONE or order.ABILITY[step] not in abilities:
                 continue
             for which in catalogue.EVERY_COPY:

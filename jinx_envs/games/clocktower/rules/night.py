@@ -29,7 +29,14 @@ from jinx_envs.games.clocktower.model.catalogue import (
     is_a,
 )
 from jinx_envs.games.clocktower.model.effects import ASLEEP, FOREWARNED
-from jinx_envs.games.clocktower.model.plan import SLOT_WORDS, WIDE_BITS, bit_of, on_script, wide_has
+from jinx_envs.games.clocktower.model.plan import (
+    MAX_SLOTS,
+    SLOT_WORDS,
+    WIDE_BITS,
+    bit_of,
+    on_script,
+    wide_has,
+)
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import (
     ANY_DEMON,
@@ -154,12 +161,26 @@ def _next_slot(s: State, night: int) -> int:
 
 
 @rule
+def _next_own_step(s: State, night: int) -> int:
+    """Move `s.slot` on in the same way through a script's own order, and return that step."""
+    while True:
+        slot = s.plan.own_order[night * MAX_SLOTS + s.slot] + 0
+        at = night * SLOT_WORDS + slot // WIDE_BITS
+        if has(s.plan.slots[at] | order.SLOTS[s.lot, at], slot % WIDE_BITS):
+            return order.ORDER[night, slot]
+        s.slot += 1
+
+
+@rule
 def wake(s: State) -> None:
     """Move to the next step that takes beats or has someone to act, or to dawn."""
     night = min(s.day - 1, 1)
     while not (s.acting or s.beats_left):
-        s.slot = _next_slot(s, night)
-        step, copy = order.ORDER[night, s.slot], s.copy
+        if s.plan.reordered:
+            step, copy = _next_own_step(s, night), s.copy
+        else:
+            s.slot = _next_slot(s, night)
+            step, copy = order.ORDER[night, s.slot], s.copy
         if step == order.END:
             s.stage = g.DAWN
             return

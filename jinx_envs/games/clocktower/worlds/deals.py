@@ -181,6 +181,8 @@ def _kinds(setup: Setup) -> Wholes:
             shifts = [-SEATS, SEATS]
         row[TYPE_OF[character]], row[_FEWEST], row[_MOST] = 1, min(shifts), max(shifts)
         row[_FEWEST] = min(row[_FEWEST], 0) if row[TOWNSFOLK] else row[_FEWEST]
+        if setup.rules.sentinel and row[DEMON]:  # every deal has one, so it carries the Sentinel
+            row[_FEWEST], row[_MOST] = row[_FEWEST] - 1, row[_MOST] + 1
     return kinds
 
 
