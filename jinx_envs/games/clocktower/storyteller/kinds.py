@@ -14,7 +14,7 @@ FORMS = ("number", "character", "zero", "team", "answer", "type", "advice")
 class Kind(NamedTuple):
     forms: tuple[str, ...] = ()
     words: tuple[str, ...] = ()  # of its own, numbered from 0
-    about: str = ""  # what is chosen, and the default, for the reference
+    about: str = ""  # for the reference: "What is chosen; the default."
 
 
 # These keep their numbers, which seed the public choices. Others follow as they are declared.
@@ -63,7 +63,8 @@ FREE_SEATING = kind(
 OUTSIDER_COUNT = kind(
     "outsider_count",
     "number",
-    about="How many Outsiders are dealt, where evil characters leave a choice; uniform.",
+    about="How many Outsiders are dealt, where evil characters or the Sentinel leave a "
+    "choice; uniform.",
 )
 EXTRA_OUTSIDER = kind(
     "balloonist_outsider",
@@ -78,13 +79,13 @@ DRUNK_TOKEN = kind(
 FALSE_TOKEN = kind(
     "false_token",
     "character",
-    about="The character shown to any other seat that is deceived about its own; a Demon in play, "
+    about="The character shown to a deceived seat other than the Drunk; a Demon in play, "
     "or a Townsfolk that is not.",
 )
 BLUFFS = kind(
     "bluffs",
     "character",
-    about="Each of the Demon's three; two Townsfolk and an Outsider, if it can.",
+    about="Each of the Demon's three bluffs; two Townsfolk and an Outsider, if it can.",
 )
 LOT = kind(
     "lot",
@@ -107,7 +108,7 @@ SETUP_SEAT = kind(
 SETUP_CHARACTER = kind(
     "setup_character",
     "character",
-    about="The character that set-up then puts there; any not in play.",
+    about="The character that set-up puts in a seat that it changes; any not in play.",
 )
 SETUP_OUTSIDERS = kind(
     "setup_outsiders",

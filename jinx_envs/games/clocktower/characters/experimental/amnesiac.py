@@ -38,7 +38,9 @@ THING = kinds.kind(
     about="What an Amnesiac counts; uniform.",
 )
 PLACE = kinds.kind(
-    "amnesiac_place", words=("picks", "neighbours", "dead"), about="Where it counts that; uniform."
+    "amnesiac_place",
+    words=("picks", "neighbours", "dead"),
+    about="Where an Amnesiac counts; uniform.",
 )
 declare.ruling(
     AMNESIAC,

@@ -36,7 +36,9 @@ PASSWORD = declare.topic(
     help="A good seat that reports the true password turns evil, and is told so that night.",
 )
 DIGIT = kinds.kind(
-    "mezepheles_password", "number", about="Each number of the password; uniform from 0 to 7."
+    "mezepheles_password",
+    "number",
+    about="Each number of a Mezepheles's password; uniform from 0 to 7.",
 )
 declare.ruling(
     MEZEPHELES,

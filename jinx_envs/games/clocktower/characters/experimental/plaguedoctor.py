@@ -65,7 +65,7 @@ PLAGUE = kinds.kind(
 COUNT = kinds.kind(
     "plague_outsiders",
     "number",
-    about="How many seats then become Outsiders, for the Baron's; one or two.",
+    about="How many seats become Outsiders if a Plague Doctor releases the Baron; one or two.",
 )
 BARON = declare.jinx(
     PLAGUE_DOCTOR,

@@ -40,11 +40,13 @@ VERB = kinds.kind(
     words=("suspect", "trust"),
     about="The verb of a Yaggababble's phrase; uniform.",
 )
-OBJECT = kinds.kind("yaggababble_seat", "number", about="The seat in it; any other.")
+OBJECT = kinds.kind(
+    "yaggababble_seat", "number", about="The seat in a Yaggababble's phrase; any other."
+)
 BY_DAY = kinds.kind(
     "yaggababble_day",
     "answer",
-    about="Whether one of its deaths falls on a nominator by day; never.",
+    about="Whether a Yaggababble's attack falls on a nominator by day; never.",
 )
 EXORCIST = declare.jinx(
     YAGGABABBLE, "exorcist", "A Yaggababble that the Exorcist chooses kills nobody that night."

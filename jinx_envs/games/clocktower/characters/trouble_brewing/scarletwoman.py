@@ -22,6 +22,9 @@ SCARLET_WOMAN = declare.character(
     TROUBLE_BREWING,
     "It takes the Demon's place if the Demon dies while at least five are alive.",
 )
+declare.ruling(
+    SCARLET_WOMAN, "Its jinx with the Fang Gu holds whenever that Demon is on the script."
+)
 FANG_GU = declare.jinx(
     SCARLET_WOMAN,
     "fanggu",

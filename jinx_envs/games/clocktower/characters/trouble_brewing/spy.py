@@ -50,6 +50,7 @@ HIDDEN = declare.topic(
     name="hidden",
     needs="magician",
 )
+declare.ruling(SPY, "The `grimoire` event gives -1 for a character that a Magician hides.")
 EXCHANGE = kinds.kind(
     "impaired_grimoire",
     "number zero",
