@@ -284,12 +284,12 @@ def test_the_hosts_controls_for_scripts_lots_and_numbers(server, browser):
         host.fill("#script-text", '["chef", "nobody"]')
         host.wait_for_selector(".own .notice:has-text('Jinx lacks: nobody')")
         script = ["chef", "empath", "monk", "soldier", "mayor", "poisoner", "imp"]
-        host.fill(
-            "#script-text", json.dumps([{"id": "_meta", "name": "x" * 70_000}, *script, "thief"])
-        )
+        entries = [{"id": "_meta", "name": "x" * 70_000}, *script, "thief", "sentinel"]
+        host.fill("#script-text", json.dumps(entries))
         host.wait_for_selector(".own :text('not applied: thief')")
         host.click("#more > summary")
         host.check("#auction")
+        host.check("#script_rules")
         host.wait_for_selector("#lots summary:text-is('On the script: 5 ticked')").click()
         host.uncheck("#lots [value=monk]")
         look(host, "host-script")
@@ -298,6 +298,7 @@ def test_the_hosts_controls_for_scripts_lots_and_numbers(server, browser):
             ["chef", "empath", "monk", "soldier", "mayor", "poisoner", "imp"],
             ["chef", "empath", "soldier", "poisoner"],
         )
+        assert made["script_rules"] == {"sentinel": True}
 
         host.select_option("#game", "auction")
         host.fill("#values", "1-3, 1,000")

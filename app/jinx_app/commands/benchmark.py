@@ -31,6 +31,11 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--games", type=positive, default=GAMES, metavar="N", help=f"of AGENT (default: {GAMES})")
     add("--practice", action="store_true", help="for tuning: other strangers, and other deals")
     add(
+        "--generated",
+        action="store_true",
+        help="play Clocktower on its generated test scripts, or with --practice on training ones",
+    )
+    add(
         "--compare",
         action="extend",
         nargs="+",
@@ -74,7 +79,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    protocol = Protocol(read_game(args), args.practice, args.seed)
+    protocol = Protocol(read_game(args), args.practice, args.seed, args.generated)
     models = Models(args, [args.agent, *args.compare])
     agent, *others = models.agents
     settings = (args.reference_games, args.analysis, args.beliefs, args.worlds)

@@ -1,5 +1,6 @@
 """`jinx train`: MaskablePPO or the native learner, against fixed opponents or in self-play."""
 
+import re
 import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
@@ -18,7 +19,7 @@ from jinx_envs.engine.options import MAX_SEED, check_whole
 from jinx_training.config import SELF, PPOConfig
 from jinx_training.config_files import RunConfig, read_run_config
 from jinx_training.native.config import NativeConfig
-from jinx_training.native.plan import make_plans
+from jinx_training.native.plan import MAX_TABLES, make_plans
 from jinx_training.opponents import load_opponent
 from jinx_training.runs import CURVE, LOGS, RUNS, WEIGHTS, Run, check_folder, fresh_folder
 from jinx_training.sb3.footprint import check_footprint
@@ -26,6 +27,8 @@ from jinx_training.validation import model_of
 
 FEWEST_GAMES, MOST_GAMES = 400, 4000
 LEARNERS: dict[str, Any] = {"sb3": PPOConfig, "native": NativeConfig}
+
+_RANGE = re.compile(r"(.*/|)([0-9]{1,9})\.\.([0-9]{1,9})")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -93,7 +96,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add = native.add_argument
     add("--network", choices=KINDS, help="seats and advised play any table (default: dense)")
-    add("--vary", action="append", metavar="KEY=A,B", help="train at a table for each value")
+    add(
+        "--vary",
+        action="append",
+        metavar="KEY=A,B",
+        help="train at a table for each value; 5..9 is a range",
+    )
     add("--team", help="learn only in this team's seats")
     add("--anchor", metavar="AGENT", help="what --kl pulls towards (default: the magnet)")
     add("--init", metavar="WEIGHTS", help="start from a weights file, or a shipped network")
@@ -106,6 +114,22 @@ def _flag(name: str) -> str:
     return f"--{name.replace('_', '-')}"
 
 
+def spelt_out(given: Any) -> list[Any]:
+    """The values of `--vary`, any of which may end in a range: 5..9, generated:train/0..99."""
+    values: list[Any] = []
+    for value in given if isinstance(given, list) else [given]:
+        if not (found := _RANGE.fullmatch(str(value))):
+            values.append(value)
+            continue
+        numbers = range(int(found[2]), int(found[3]) + 1)
+        if not 0 < len(numbers) <= MAX_TABLES:
+            raise ValueError(
+                f"the range {value!r:.80} must go up, over at most {MAX_TABLES} values"
+            )
+        values += [f"{found[1]}{number}" if found[1] else number for number in numbers]
+    return values
+
+
 def _read_config(args: Namespace, written: RunConfig, learner: str) -> Any:
     if (written.ppo or written.native) and not (
         written.ppo if learner == "sb3" else written.native
@@ -116,7 +140,7 @@ def _read_config(args: Namespace, written: RunConfig, learner: str) -> Any:
     if learner == "native":
         if args.vary:
             listed = read_options(args.vary, "--vary").items()
-            given["vary"] = {key: v if isinstance(v, list) else [v] for key, v in listed}
+            given["vary"] = {key: spelt_out(values) for key, values in listed}
         return NativeConfig(**written.native | given)
     for name in given:
         if name not in model_of(PPOConfig).model_fields:

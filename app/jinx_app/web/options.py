@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -52,8 +53,17 @@ def make_plain(name: str, options: dict[str, Any]) -> Game[Any]:
     return make_game(name, **options)
 
 
+def _offers(game: Game[Any], given: dict[str, Any]) -> dict[str, Any]:
+    """What each switch takes from a file when it is turned on, since the file is not kept."""
+    offers = {}
+    for key in (key for key in game.options.specs() if getattr(game.options, key) is False):
+        with suppress(ValueError):
+            offers[key] = type(game)(**given, **{key: True}).options.as_dict().get(key)
+    return {key: value for key, value in offers.items() if isinstance(value, dict)}
+
+
 def read_file(name: str, option: str, content: bytes) -> dict[str, Any]:
-    """The options that a file settles, and what of it is not applied."""
+    """The options that a file settles, what of it is not applied, and what switches would add."""
     specs = make_game(name).options.specs()
     if option not in specs or "file" not in specs[option].accepts:
         raise ValueError(f"{name} has no option {option!r:.80} that takes a file")
@@ -66,5 +76,6 @@ def read_file(name: str, option: str, content: bytes) -> dict[str, Any]:
             game = make_game(name, players=fewest, **{option: path})
         except ValueError as error:
             raise ValueError(str(error).replace(str(path), f"This {option}")) from error
-    notes = [str(notice.message).removeprefix(f"{path}: ") for notice in notices]
-    return {"options": game.options.as_dict(), "notes": notes}
+        notes = [str(notice.message).removeprefix(f"{path}: ") for notice in notices]
+        offers = _offers(game, {"players": fewest, option: path})
+    return {"options": game.options.as_dict(), "notes": notes, "offers": offers}

@@ -12,6 +12,7 @@ from jinx_envs import make_game
 from jinx_envs.engine.files import PathLike, write_atomically
 
 PAGE, JSON = "report.html", "result.json"
+_EXTREMES = 3  # scripts shown from each end
 
 
 class Section(NamedTuple):
@@ -68,10 +69,23 @@ def method(result: Result) -> str:
         if result.by_team
         else f"in each seat, and the score is its share of the wins; a fair one is {1 / roles:.1%}"
     )
+    scripts = len(result.by_script)
+    sample = f", over the deals and the {scripts} generated scripts that share them"
     return (
         f"The agent has one seat among {company} strangers. It plays "
-        f"{deals} once {how}. Figures in brackets are 95% intervals."
+        f"{deals} once {how}. Figures in brackets are 95% intervals{sample * (scripts > 1)}."
     )
+
+
+def script_section(result: Result) -> Section:
+    scores = sorted(result.by_script.items(), key=lambda each: each[1])
+    shown = dict(scores[:_EXTREMES] + scores[-_EXTREMES:])
+    rows = [(name, f"{score:.0%}") for name, score in shown.items()]
+    note = (
+        f"The agent's lowest and highest scores, each from {result.games // len(scores):,} games, "
+        "so luck sets them further apart than they are. Play one with --set script=NAME."
+    )
+    return Section("By script", Grid(("script", "score"), rows), note)
 
 
 def warnings(result: Result) -> list[str]:
@@ -108,6 +122,8 @@ def sections(result: Result) -> list[Section]:
     else:
         rows = list(zip(result.by_role, _by_role(result.row), strict=True))
         found.append(Section("By seat", Grid(("seat", "win rate"), rows), "The agent's own games."))
+    if result.by_script:
+        found.append(script_section(result))
     if exact := result.exploitability:
         row = (f"{max(exact.gain):.4f}", f"{exact.nash_conv:.4f}", exact.unit)
         note = (

@@ -43,8 +43,8 @@ function typed(name, set, read, write, inputmode) {
   return { node: input, show: (value) => (input.placeholder = write(value)) };
 }
 
-function toggle(name, set) {
-  const input = h("input", { type: "checkbox", name, id: name, onchange: () => set(input.checked) });
+function toggle(name, set, _, form) {
+  const input = h("input", { type: "checkbox", name, id: name, onchange: () => set(input.checked && (form.offers[name] ?? true)) });
   return { node: input, show: (value) => (input.checked = Boolean(value)) };
 }
 
@@ -59,8 +59,9 @@ function menu(name, set, { words = [], upload }, form) {
   function onchange() {
     own.hidden = select.value !== OWN;
     text.setCustomValidity("");
-    if (own.hidden) set(select.value);
-    else read(file.files[0] ?? new Blob([text.value]));
+    if (!own.hidden) return read(file.files[0] ?? new Blob([text.value]));
+    form.adopt({}, {});
+    set(select.value);
   }
 
   async function read(content) {
@@ -68,13 +69,13 @@ function menu(name, set, { words = [], upload }, form) {
     text.setCustomValidity(`Paste or choose a ${name} file that can be played.`);
     status.textContent = "";
     if (!content.size) return;
-    const { options, notes, message } = await api(`host/file?game=${form.game}&option=${name}`, content).catch((error) => error);
+    const { options, notes, offers, message } = await api(`host/file?game=${form.game}&option=${name}`, content).catch((error) => error);
     if (latest !== content || own.hidden) return;
     status.className = options ? "faint" : "notice";
     status.textContent = options ? [`The ${name} is loaded.`, ...notes.map((note) => `${capital(note)}.`)].join(" ") : message;
     if (!options) return;
     text.setCustomValidity("");
-    form.adopt(options);
+    form.adopt(options, offers);
     set(options[name]);
   }
 
@@ -120,6 +121,7 @@ function note({ control, meaning, bounds }) {
 
 export class OptionsForm {
   values = {};
+  offers = {}; // what a switch takes from the loaded file, when it is turned on
 
   constructor({ name: game, options: { players, ...specs } }, changed) {
     Object.assign(this, { game, specs });
@@ -137,7 +139,9 @@ export class OptionsForm {
   }
 
   // A file can say more than its own option, as a script does of the auction.
-  adopt(options) {
+  adopt(options, offers) {
+    for (const name in { ...this.offers, ...offers }) delete this.values[name];
+    this.offers = offers;
     for (const name in this.specs) if (this.specs[name].control === "switch" && name in options) this.values[name] = options[name];
   }
 

@@ -18,11 +18,13 @@ from jinx_envs.engine.runtime.policy import find_policy
 from jinx_envs.engine.worlds.guide import Briefing
 from jinx_envs.engine.worlds.replayer import Replayer, no_deals
 from jinx_envs.engine.worlds.trail import SLOTS, Reals
+from jinx_envs.games.clocktower.scripts import generator
 from jinx_envs.games.clocktower.worlds import state as w
 from jinx_envs.games.clocktower.worlds.evidence import NOTED, WEIGHED
 from jinx_envs.games.clocktower.worlds.store import remembered
 
 _SEAT_GAMES = 30_000  # over the square of the seats: how many games are counted
+_POOLED = 32  # scripts, each with an eighth of those games
 _SLIP = 0.004  # the least rate of anything, since real players are not the model
 # By the first row of each family: how many columns it uses.
 _FAMILIES = {
@@ -90,20 +92,36 @@ TRUTHFUL = _truthful()
 _COUNTED: dict[tuple[str, str], Habits] = {}
 
 
-def _count(game: Game[Any], agent: Any) -> Reals:
+def _tally(game: Game[Any], agent: Any, seeds: Any) -> Reals:
+    """How often each thing was done, and how often it would be by blind chance."""
     settings = {"notes": BLIND.notes(), "brief": {"overheard": NOTED | WEIGHED}}
     watcher = Replayer(game, None, Briefing([0], settings), JIT)
-    seeds = np.arange(_SEAT_GAMES // game.players**2)
     for seed, actions in zip(seeds, played_out(game, agent, seeds), strict=True):
         watcher.enter(no_deals(1)[0], np.full((1, SLOTS), seed, np.int32), actions)
         if watcher.states[0].trail.steps != len(actions):
             raise RuntimeError(f"the sampler's stand-ins changed the game of seed {seed}")
-    counts, blind = watcher.states[0].notes.counts, watcher.states[0].notes.blind
+    return np.stack([watcher.states[0].notes.counts, watcher.states[0].notes.blind])
+
+
+def _rates(tally: Reals) -> Reals:
+    counts, blind = tally
     rates = (counts + 1) / (blind + 1)
     for (first, columns), stop in zip(_FAMILIES.items(), [*_FAMILIES, w.BIDS][1:], strict=True):
         rows = counts[first:stop]
         rates[first:stop] = _SLIP + (rows + 0.5) / (rows.sum(1, keepdims=True) + 0.5 * columns)
     return rates
+
+
+def _count(game: Game[Any], agent: Any) -> Reals:
+    return _rates(_tally(game, agent, np.arange(_SEAT_GAMES // game.players**2)))
+
+
+def _pool(game: Game[Any], options: dict[str, Any], model: str) -> Reals:
+    """`_count`, over some of the training split."""
+    games = (type(game)(**options, script=name) for name in generator.names("train", _POOLED))
+    seeds = np.arange(_POOLED * (_SEAT_GAMES // game.players**2 // 8)).reshape(_POOLED, -1)
+    tallies = (_tally(g, find_policy(g, model), row) for g, row in zip(games, seeds, strict=True))
+    return _rates(np.sum(list(tallies), axis=0))
 
 
 def habits_of(game: Game[Any], model: Any) -> Habits:
@@ -114,8 +132,12 @@ def habits_of(game: Game[Any], model: Any) -> Habits:
         return Habits(_count(game, model))  # which may have changed since it was last counted
     if model == "truthful":
         return TRUTHFUL
-    key = (repr(game.options.as_dict()), model)
+    # Generated scripts come by the hundred, and a count takes a second, so they share one.
+    options, pooled = game.options.as_dict(), game.options.script_title.startswith(generator.PREFIX)
+    options = {k: v for k, v in options.items() if not (pooled and k in ("script", "lots"))}
+    key = (repr(options), model)
     if key not in _COUNTED:
         agent = find_policy(game, model)
-        _COUNTED[key] = Habits(remembered(key, agent, partial(_count, game, agent)))
+        count = partial(_pool, game, options, model) if pooled else partial(_count, game, agent)
+        _COUNTED[key] = Habits(remembered(key, agent, count))
     return _COUNTED[key]
