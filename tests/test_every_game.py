@@ -11,7 +11,7 @@ from jinx_envs.games import GAMES
 from jinx_envs.games.clocktower import cast
 from jinx_envs.testing import check_env, check_parity, check_secrecy
 
-EVERYONE = tuple(cast.NUMBERS)
+EVERYONE = tuple(cast.NUMBERS)[:84]  # `tests/clocktower/test_later_secrecy.py` has the rest
 LATEST = EVERYONE[-50:]
 
 # Option sets that reach rules which the defaults do not.
