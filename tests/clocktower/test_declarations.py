@@ -37,7 +37,10 @@ def character(number, name="Newcomer", **options):
         (lambda: character(FREE, outsiders=[4]), "by at most 3"),
         (lambda: declare.topic(cast.CHEF, "seat", "{0}"), "which chef has"),
         (lambda: declare.topic(cast.CHEF, "seat", "{0}", number=255, name="b"), "0 to 254"),
-        (lambda: declare.topic(cast.PO, "seat", "{0}", number=169, name="b"), "which leviathan has"),
+        (
+            lambda: declare.topic(cast.PO, "seat", "{0}", number=169, name="b"),
+            "which leviathan has",
+        ),
         (lambda: declare.topic(cast.PO, "seat " * 4, "", number=254, name="b"), "up to 3 parts"),
         (lambda: declare.topic(cast.PO, "colour", "", number=254, name="b"), "not 'colour'"),
         (lambda: declare.night(cast.CHEF), "needs a place"),
