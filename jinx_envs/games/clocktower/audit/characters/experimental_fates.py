@@ -298,7 +298,9 @@ def check_suspensions(s: Audited, phase: int) -> None:
         stopped = has(silenced, seat) and is_a(ability, ANY_MINION)
         if has(s.borrowed, use):
             granter = s.granter[use] + 0
-            stopped = not (facts.lasts(s, granter) and facts.is_sober_use(s, granter))
+            ailing = facts.reminders(s, use, DRUNK) | facts.reminders(s, use, POISONED)
+            looped = has(ailing, s.owner[granter] + 0)
+            stopped = not (facts.lasts(s, granter) and (looped or facts.is_sober_use(s, granter)))
         excused = has(s.borrowed, use) or has(s.preached, seat)
         require(
             s,

@@ -178,7 +178,8 @@ def check_undead(s: Audited) -> None:
                 require(s, not sides or sides & beside_the_kept(s, use) != 0, ledger.WRONG_POISON)
     lost = kept & ~s.undead
     # One whose poison leads back to the Demon that keeps it has undone them all.
-    lost = 0 if lost & (facts.holders(s, cast.POISONER) | facts.holders(s, cast.XAAN)) else lost
+    for poisoner in (cast.POISONER, cast.XAAN, cast.WIDOW, cast.WIZARD):
+        lost = 0 if lost & facts.holders(s, poisoner) else lost
     if s.vigormortis_fell:  # by their jinx
         kept |= facts.holders(s, cast.MASTERMIND) & s.ever_kept
     require(s, not lost and not s.undead & ~s.feigning & ~kept, ledger.WRONG_DEATH)

@@ -57,6 +57,7 @@ declare.ruling(
     "It also never gives the ability of the Lunatic, the Hermit or the Atheist, and what it gives "
     "changes nothing in the deal. A new Demon gets the same ability that night, and of several "
     "Demons only one has it.",
+    "A gift that makes its own Boffin drunk goes on working.",
     "A Demon that preaches to its own Boffin silences nothing, since it would lose the means to.",
     "An ability that would impair its own holder, such as the Sailor's, suspends itself and leaves "
     "the Demon alone.",
