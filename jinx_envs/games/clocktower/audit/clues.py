@@ -73,11 +73,13 @@ def _picks_are_sound(s: Audited, seat: Seat, topic: TopicId, clue: Parts) -> boo
         if parts.is_seat(PARTS[topic, place]):
             picked, count = picked | 1 << clue[place], count + 1
     barred = ~all_seats(s.players) | (1 << seat if TARGETS[topic] & parts.OTHERS else 0)
-    at_once = count_bits(s.users[SOURCE[topic]]) > 1  # another copy may have killed its pick since
+    at_once = (
+        count_bits(s.users[SOURCE[topic]]) > 1
+    )  # another copy may have killed or raised its pick
     barred |= (
         ~(s.alive | (s.fell_tonight if at_once else 0)) if TARGETS[topic] & parts.LIVING else 0
     )
-    barred |= s.alive if TARGETS[topic] & parts.DEAD else 0
+    barred |= s.alive & ~(s.changed if at_once else 0) if TARGETS[topic] & parts.DEAD else 0
     return not picked & barred and (count_bits(picked) == count or not s.night)
 
 
