@@ -89,7 +89,7 @@ def _example(columns: Columns, question: str, days: slice, sources: list[str]) -
     """From the first of the games in which the seat was asked most often."""
     if (truth := columns.get(column("evil", "chances", TRUTH))) is None or days.start is None:
         return {}
-    kept = truth.any(axis=-1)
+    kept = np.asarray(truth.any(axis=-1))
     game = np.unravel_index(kept.sum(axis=-1).argmax(), kept.shape[:-1])
     names = {source: column(question, "chances", source) for source in sources if source != PRIOR}
     day = (*game, days.start)
