@@ -111,4 +111,6 @@ def test_the_sampler_counts_habits_once_for_them_all_and_not_on_the_test_split(m
     monkeypatch.setattr(habits, "remembered", lambda key, agent, count: count())
     for name in names("test", 3):
         habits.habits_of(make_game("clocktower", script=name), "random")
+    stored = make_game("clocktower", script="generated:test/9").options.as_dict()  # as in a record
+    habits.habits_of(make_game("clocktower", **stored), "random")
     assert counted == names("train", 32)

@@ -85,7 +85,7 @@ def make_plan(game: Game[Any], config: NativeConfig, opponents: Any = SELF) -> P
         start = _first_weights(game, config.init)
         config = _shaped_as(start, config)
     if config.vary and config.network == DENSE:
-        raise ValueError(f"only the {SEATS} network plays several tables; set network to {SEATS}")
+        raise ValueError(f"the dense network plays one table; set network to {SEATS} or {ADVISED}")
     if config.network == ADVISED and set(config.vary) - {"players"}:
         raise ValueError("for the advised network, only players can vary")
     what = f"training on {config.games:,} games with a horizon of {config.horizon:,}"

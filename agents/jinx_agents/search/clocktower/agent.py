@@ -33,6 +33,10 @@ CANDIDATES, LEAST_CHANCE = 3, 0.02
 FEWEST_ROLLOUTS = 12  # of each candidate
 SPREAD, TEMPERATURE = 0.1, 0.02  # how far returns are expected to differ, and what a logit is worth
 ENDGAME = 5  # living seats, above which a rollout to the end says too little for its cost
+_NEWS = (
+    *("dawn", "said", "whispered", "declared", "announced", "shot", "died", "tallied", "sealed"),
+    *("learnt", "learnt_by_lot"),
+)
 
 
 @dataclass(frozen=True)
@@ -174,9 +178,6 @@ def _has_news(seat: _Seat) -> bool:
     """Whether anything since its last worlds could have moved its belief by much."""
     known = 0 if seat.worlds is None else len(seat.worlds.question.view.events)
     return any(event.kind in _NEWS for event in seat.heard[known:])
-
-
-_NEWS = ("dawn", "said", "whispered", "declared", "died", "learnt", "learnt_by_lot", "tallied")
 
 
 def _gains(returns: NDArray[np.float64], worlds: float) -> NDArray[np.float64]:

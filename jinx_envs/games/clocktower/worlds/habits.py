@@ -24,6 +24,7 @@ from jinx_envs.games.clocktower.worlds.evidence import NOTED, WEIGHED
 from jinx_envs.games.clocktower.worlds.store import remembered
 
 _SEAT_GAMES = 30_000  # over the square of the seats: how many games are counted
+_FULL_SIZE = 22  # characters, as on the smallest generated script
 _POOLED = 32  # scripts, each with an eighth of those games
 _SLIP = 0.004  # the least rate of anything, since real players are not the model
 # By the first row of each family: how many columns it uses.
@@ -132,8 +133,10 @@ def habits_of(game: Game[Any], model: Any) -> Habits:
         return Habits(_count(game, model))  # which may have changed since it was last counted
     if model == "truthful":
         return TRUTHFUL
-    # Generated scripts come by the hundred, and a count takes a second, so they share one.
-    options, pooled = game.options.as_dict(), game.options.script_title.startswith(generator.PREFIX)
+    # Such scripts come by the hundred, and a count takes a second, so they share one.
+    options = game.options.as_dict()
+    listed = not isinstance(options["script"], str) and not options.get("script_rules")
+    pooled = listed and len(options["script"]) >= _FULL_SIZE
     options = {k: v for k, v in options.items() if not (pooled and k in ("script", "lots"))}
     key = (repr(options), model)
     if key not in _COUNTED:

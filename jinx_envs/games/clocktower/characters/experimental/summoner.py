@@ -100,7 +100,9 @@ RIVAL_MAKERS = declare.jinxes(
     "If the {} has led to a Summoner that makes a second living Demon, the Storyteller decides who "
     "dies that night.",
 )
-LEGION = declare.jinx(SUMMONER, "legion", "If Legion is summoned, every evil seat becomes Legion.")
+LEGION = declare.jinx(
+    SUMMONER, "legion", "A Summoner that names Legion turns the whole evil team into it."
+)
 TYPHON = declare.jinx(
     SUMMONER,
     "lordoftyphon",
