@@ -50,6 +50,11 @@ def alternating(first: int, agents: int, teams: Indices) -> Indices:
     return (first + np.arange(games)[:, None] + np.arange(players)) % agents
 
 
+def plays_singly(agent: Agent) -> bool:
+    """A costly policy gains nothing from a batch, and each of its seats may hold megabytes."""
+    return has_memory(agent) or getattr(agent, "costly", False) is True
+
+
 def play_games(
     game: Game[Any],
     agents: Sequence[Agent],
@@ -69,7 +74,7 @@ def play_games(
     played = Played(
         seating(teams), teams, np.zeros(teams.shape), np.zeros(count, bool), *counts, {}
     )
-    if any(has_memory(agents[number]) for number in np.unique(played.agents)):
+    if any(plays_singly(agents[number]) for number in np.unique(played.agents)):
         _play_singly(game, agents, seeds, played, keep)
         return played
     games = np.arange(count)

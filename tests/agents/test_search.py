@@ -128,8 +128,11 @@ def test_it_plays_scripts_that_selfplay_does_not(options):
         assert chances @ table.observe(0)[1] == pytest.approx(1)
 
 
-def test_it_beats_random():
+def test_it_beats_random_a_game_at_a_time(monkeypatch):
+    rows, step = set(), Search.step
+    monkeypatch.setattr(Search, "step", lambda *given: rows.add(len(given[1])) or step(*given))
     assert evaluate(GAME, "search:4,0", games=12, team="evil").win_rate > 0.6
+    assert rows == {1}
 
 
 @pytest.mark.parametrize(

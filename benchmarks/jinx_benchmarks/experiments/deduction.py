@@ -20,7 +20,7 @@ from jinx_benchmarks.benchmark.silent import Silent
 from jinx_benchmarks.matches import evaluate
 from jinx_envs import Game, Table, make_game, statements
 
-_TOGETHER = 250  # deals
+_TOGETHER = 100  # deals; a seat of `search` holds some megabytes
 
 
 def _played(

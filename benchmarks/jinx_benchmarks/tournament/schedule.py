@@ -8,7 +8,7 @@ from typing import Any, Generic
 
 import numpy as np
 
-from jinx_benchmarks.playing import Played, play_games
+from jinx_benchmarks.playing import Played, play_games, plays_singly
 from jinx_benchmarks.tournament.tally import BaseTally, Tally, TallyT
 from jinx_envs import Game
 from jinx_envs.engine.runtime.batch import game_seeds
@@ -40,7 +40,7 @@ class BaseSchedule(ABC, Generic[TallyT]):
 
     def chunks(self, first: int, deals: int) -> Iterator[range]:
         """The deals from `first` on, in pieces whose size does not depend on the workers."""
-        games = CHUNK_GAMES_WITH_MEMORY if any(map(has_memory, self.agents)) else CHUNK_GAMES
+        games = CHUNK_GAMES_WITH_MEMORY if any(map(plays_singly, self.agents)) else CHUNK_GAMES
         size = max(1, games // self.games_a_deal)
         return (range(start, min(start + size, deals)) for start in range(first, deals, size))
 
