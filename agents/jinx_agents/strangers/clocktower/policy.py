@@ -163,4 +163,4 @@ class Strangers:
         state, observation, mask, last = self.checked(state, decisions)
         out = np.zeros(mask.shape, np.float32)
         _compiled()(self._blank.copy(), memories(state), observation, mask, last, out)
-        return out, state
+        return np.maximum(out, 0, out=out), state  # a belief can round to just over 1
