@@ -18,6 +18,17 @@ PLAIN = {
 }
 
 
+def test_no_weight_rounds_below_zero(monkeypatch):
+    def rounded(minds, states, observations, masks, last, out):
+        out[:, :2] = 1, -3e-17
+
+    monkeypatch.setattr(strangers.policy, "_compiled", lambda: rounded)
+    game = jinx_envs.make_game("clocktower")
+    policy, blank = strangers.make(game), np.zeros((1, game.layout.size))
+    decisions = Decisions(blank, np.ones((1, game.actions)), np.array([-1]))
+    assert policy.step(policy.initial_state(np.array([0])), decisions)[0].min() == 0
+
+
 def town_of(changes=(), **options):
     options = {"script": "trouble_brewing", "talk_rounds": 8, **options}
     return Town(dict(enumerate(SEATING)) | dict(changes), **options)

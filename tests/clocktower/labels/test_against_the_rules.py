@@ -105,8 +105,12 @@ def sound_clues(table, lots_only):
     """The labels of clues that no drink, poison or red herring can have touched."""
     labeller, herrings = Labeller(table), answers_to(table, "red_herring")
     for clue, speech in repeated(labeller):
-        fooled = (
+        fooled = bool(
             clue.topic == cast.FORTUNE_TELLER and clue.parts[2] and herrings & {*clue.parts[:2]}
+        )
+        # A Bounty Hunter with no other evil seat to be shown has no true answer.
+        fooled |= topics.SOURCE[clue.topic] == cast.BOUNTY_HUNTER and not (
+            clue.grimoire.evil - {speech.speaker}
         )
         charmed = any(changed for changed in labeller.history.changes[speech.speaker][1:])
         if not fooled and (clue.by_lot or not (lots_only or charmed)):

@@ -61,7 +61,7 @@ PHILOSOPHER = declare.jinx(
 declare.ruling(
     BOUNTY_HUNTER,
     "The evil Townsfolk is not introduced to the rest of evil. No other way of coming by the "
-    "ability makes one.",
+    "ability makes one. When no other seat is evil, it is shown a good one.",
 )
 _CONTENT = 1 << SEATS  # in its memory, above the seats shown: the last of them has not since died
 
