@@ -96,18 +96,18 @@ def test_rollouts_find_the_shot_that_wins(valued):
     returns = appraise(
         worlds, shots, 100, 0, strangers, strangers.initial_state(shots[:1]), network
     )
-    # Whoever claims the Imp is the Demon in about half of the worlds, and the shot then wins.
+    # Whoever claims the Imp is the Demon in many worlds, and then only the shot at it wins at once.
     hits = worlds.holds("demon")[worlds.draw(100, 0), 1]
     assert hits.mean() > 0.2
-    assert (returns[0, hits] == 1).mean() > 0.5
-    assert returns[0].mean() > returns[1].mean()
+    assert (returns[0, hits] == 1).mean() > max(0.85, (returns[0, ~hits] == 1).mean() + 0.1)
+    assert returns[0, hits].mean() > returns[1, hits].mean()
 
 
 def test_strangers_who_take_over_keep_to_what_they_have_said():
     table = jinx_envs.Table(GAME)
     seating = ["soldier", "imp", "baron", "saint", "recluse", "mayor", "virgin"]
     table.reset(0, {"seating": seating})
-    say(table, "pass", "claim chef", *["pass"] * 6, "report chef", "number 1", *["pass"] * 5)
+    say(table, "pass", "claim chef", *["pass"] * 6, "report chef", *["pass"] * 5, "number 1")
     strangers = Strangers(GAME)
     states = company(strangers, table.view(0), strangers.initial_state(np.arange(1)), np.arange(9))
     liars = memories(states[:, 1].copy())
