@@ -5,10 +5,12 @@ python -m jinx_envs.games.clocktower.soak --games 20000
 
 import argparse
 import json
+import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -211,16 +213,23 @@ class Totals:
     """By character: times as itself, and times as a lot."""
     jinxed: Any = 0
     """By jinx: the times that it took effect."""
+    faults: int = 0
 
 
 class Soak:
     """The game's own rules, with a check put in at each event and each stage.
 
     `replacing` maps rules to others that stand in for them, to show that a fault is caught.
+    With `on_fault`, each fault's message goes there and play goes on.
     """
 
-    def __init__(self, compiled: bool = True, replacing: Mapping[Any, Any] | None = None) -> None:
-        self.compiled, self.totals = compiled and JIT, Totals()
+    def __init__(
+        self,
+        compiled: bool = True,
+        replacing: Mapping[Any, Any] | None = None,
+        on_fault: Callable[[str], None] | None = None,
+    ) -> None:
+        self.compiled, self.totals, self._on_fault = compiled and JIT, Totals(), on_fault
         hooks: dict[Any, Any] = dict(zip(kernels.HOOKS, Clocktower.rules, strict=True))
         hooks[jinxed] = _count_jinx
         hooks |= {tell: _checked_tell, stages.run_stage: _checked_stage, **(replacing or {})}
@@ -239,12 +248,16 @@ class Soak:
         states = new_states(Audited, _BURST, 1, self.compiled)
         configure(states, {**game.settings(), "logging": 1})
         mask, words = np.zeros(game.actions, np.int8), packed_masks(1, game.actions)[0]
-        sound, s = self._play(states, check_seed(seed), count, mask, words), states[0]
-        if sound < count:
-            raise SoakError(
+        s, seed, end = states[0], check_seed(seed), seed + count
+        while (seed := seed + self._play(states, seed, end - seed, mask, words)) < end:
+            message = (
                 f"{ledger.FAULTS[s.broken]}, on {'night' if s.night else 'day'} {s.day} of "
-                f"Soak(compiled=False).play({seed + sound}, **{options})"
+                f"Soak(compiled=False).play({seed}, **{options})"
             )
+            if self._on_fault is None:
+                raise SoakError(message)
+            self._on_fault(message)
+            totals.faults, seed = totals.faults + 1, seed + 1
         totals.games[game.players] = totals.games.get(game.players, 0) + count
         totals.scripts.add(game.options.characters)
         totals.decisions += int(s.decisions)
@@ -270,8 +283,9 @@ class Soak:
 
 def report(totals: Totals) -> str:
     sizes = ", ".join(f"{n}: {count:,}" for n, count in sorted(totals.games.items()))
+    faults = f"a fault in {totals.faults:,} of the games" if totals.faults else "no fault"
     lines = [
-        f"{sum(totals.games.values()):,} games and {totals.decisions:,} decisions, with no fault",
+        f"{sum(totals.games.values()):,} games and {totals.decisions:,} decisions, with {faults}",
         f"games by players: {sizes}",
         f"different scripts: {len(totals.scripts):,}",
         "good won {:,}, evil won {:,}, truncated {:,}".format(*totals.outcomes),
@@ -303,6 +317,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         "--script-rules", action="store_true", help="with the Sentinel and random night orders"
     )
     parser.add_argument("--uncompiled", action="store_true", help="slow, but checks array bounds")
+    parser.add_argument("--keep-going", action="store_true", help="list every fault")
     given = parser.parse_args(arguments)
     scripts = [script.split(",") if "," in script else script for script in given.script]
     try:
@@ -313,8 +328,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
             if script not in DRAWN:
                 make_game("clocktower", script=script, players=max(SIZES))
         scripts += [script for file in files for script in read_samples(file)]
-        soak, start = Soak(not given.uncompiled), time.process_time()
+        on_fault = partial(print, file=sys.stderr, flush=True) if given.keep_going else None
+        soak, start = Soak(not given.uncompiled, on_fault=on_fault), time.process_time()
         print(report(soak.run(given.games, given.seed, scripts, given.script_rules)))
     except (SoakError, ValueError, OSError) as error:
         raise SystemExit(f"soak: {error}") from None
     print(f"{time.process_time() - start:.1f} s of processor time")
+    if soak.totals.faults:
+        raise SystemExit(1)
