@@ -242,7 +242,7 @@ def hosts(s: Audited) -> SeatSet:
 @rule
 def magicians(s: Audited) -> SeatSet:
     """Those at work. The lot does nothing, and nor does one beside a Vizier."""
-    if holders(s, cast.VIZIER) & ~s.hollow:
+    if holders(s, cast.VIZIER):
         return 0
     return owners_of(s, working(s, cast.MAGICIAN) & (1 << LOT) - 1)
 

@@ -116,7 +116,9 @@ def _check_nightfall(s: Audited) -> None:
 @rule
 def _check_dawn(s: Audited) -> None:
     require(s, s.introductions == 0, ledger.BAD_CLUE)
-    require(s, not s.swap_due or not _demon_lives(s), ledger.WRONG_SWAP)
+    demons = facts.of_types(s, ANY_DEMON) & (s.alive | s.feigning)
+    late = s.changed if s.plan.reordered else 0  # may have been made after the Barber's turn
+    require(s, not s.swap_due or not demons & ~late, ledger.WRONG_SWAP)
     s.executions = s.hanged = s.accusers = s.accused = s.on_trial = s.closed = 0
     s.fell_today = s.swap_due = s.twice = 0
     for seat in range(s.players if s.day == 1 else 0):
@@ -297,6 +299,7 @@ def check_latest_event(s: Audited) -> None:
     kind, first, second, third = box[row, 1] + 0, box[row, 2] + 0, box[row, 3] + 0, box[row, 4] + 0
     rest = (box[row, 5] + 0, box[row, 6] + 0, box[row, 7] + 0)
     if kind == CHANCE:
+        require(s, second > 0, ledger.NO_CHOICE)
         return
     prompt = kind == events.ASKED and second != events.TO_WAKE
     if not prompt and kind != events.CHOSE and kind != events.VOTED:

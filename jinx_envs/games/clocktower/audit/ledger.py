@@ -45,12 +45,13 @@ FAULTS = (
     "a seat is on the wrong team, or was told so",
     "an ability was suspended without cause, or not when it should have been",
     "an announcement or a message that was due was not made",
+    "the Storyteller had nothing to choose from",
 )
 (
     SOUND, STUCK, EMPTY_MASK, OVERRUN, OVERFLOW, WRONG_GOLD, WRONG_BUYER, SECOND_VOTE,
     SECOND_EXECUTION, BAD_NOMINATION, BAD_CLUE, WRONG_END, BAD_DEAL, WRONG_POISON, WRONG_LLEECH,
     WRONG_MADNESS, WRONG_SWAP, UNEARNED, WRONG_PAY, TRUE_CLUE, WRONG_DEATH, WRONG_WAKING,
-    WRONG_CHANGE, WRONG_VOTE, WRONG_TEAM, WRONG_SUSPENSION, UNTOLD,
+    WRONG_CHANGE, WRONG_VOTE, WRONG_TEAM, WRONG_SUSPENSION, UNTOLD, NO_CHOICE,
 ) = range(len(FAULTS))  # fmt: skip
 
 NOBODY_BENDS, SPY_BENDS, BOTH_BEND = range(3)  # whose disguise a clue may rest on

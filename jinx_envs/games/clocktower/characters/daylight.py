@@ -8,6 +8,7 @@ from jinx_envs.games.clocktower.mechanics import deaths, effects, jinxes, uses
 from jinx_envs.games.clocktower.mechanics.grimoire import (
     declare_winner,
     owner,
+    seats_of,
     sober,
     trigger,
     uses_of,
@@ -19,6 +20,7 @@ from jinx_envs.games.clocktower.model.effects import MARKED
 from jinx_envs.games.clocktower.model.marks import jinxed
 from jinx_envs.games.clocktower.model.state import State
 from jinx_envs.games.clocktower.model.terms import (
+    ANY_DEMON,
     EVIL,
     EXECUTION,
     GOOD,
@@ -76,6 +78,8 @@ def visit(s: State, use: Use, seat: Seat, visits: Ints, any_ravenkeeper: bool) -
         held = uses_of(s, seat, jinxes.other(visits[place])) & uses.held_by(s, seat)
         if not held or (has(s.evil, seat) and not (any_ravenkeeper and place == _RAVENKEEPER)):
             continue
+        if place == _SAGE and not has(seats_of(s, ANY_DEMON), owner(s, use)):
+            continue  # as with an attack, it does not wake for a lot's buyer
         jinxed(s, visits[place])
         if place == _BANSHEE and has(jinxes.holders(s, visits[place]), seat):
             deaths.attack(s, use, seat)

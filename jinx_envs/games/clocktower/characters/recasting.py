@@ -5,14 +5,13 @@ from jinx_envs.games.clocktower.mechanics import casting, uses
 from jinx_envs.games.clocktower.mechanics.grimoire import in_play
 from jinx_envs.games.clocktower.mechanics.uses import become, show_tokens
 from jinx_envs.games.clocktower.model.state import State
-from jinx_envs.games.clocktower.model.terms import LOT, CharacterId, Seat, SeatSet, TypeSet
+from jinx_envs.games.clocktower.model.terms import CharacterId, Seat, SeatSet, TypeSet
 from jinx_envs.games.clocktower.storyteller import choices, kinds
 
 
 @rule
 def recast(s: State, seat: Seat, character: CharacterId) -> None:
     """Turn a seat into a character, and tell it. It keeps its team."""
-    s.acting &= ~uses.held_by(s, seat) | 1 << LOT  # a choice that it made in this beat is void
     become(s, seat, character, uses.token_for(s, character, in_play(s)))
     show_tokens(s, 1 << seat)
 

@@ -14,6 +14,7 @@ from jinx_envs.games.clocktower.model.catalogue import (
     OUTSIDER_SHIFTS,
     RIVALS,
     TOKENS,
+    TYPE_BIT,
     is_a,
 )
 from jinx_envs.games.clocktower.model.marks import jinxed
@@ -115,9 +116,13 @@ def exchange(s: State, one: Seat, other: Seat) -> None:
 
 
 @rule
-def bring_in(s: State, character: CharacterId) -> None:
-    """Put a character in play in place of a Townsfolk, unless it is there or off the script."""
-    seats = choices.prefer(spare(s, ANY_TOWNSFOLK), spare(s, ANY_OUTSIDER))
+def bring_in(s: State, character: CharacterId, last_resort: SeatSet) -> None:
+    """Put a character in play, unless it is there or off the script.
+
+    It takes the place of a Townsfolk, or else of one of its own type, or else of `last_resort`.
+    """
+    alike = spare(s, TYPE_BIT[character])
+    seats = choices.prefer(spare(s, ANY_TOWNSFOLK), choices.prefer(alike, last_resort))
     if seats and bit_of(s.plan, character) and not seats_with(s, character):
         s.character[any_seat(s, seats)] = character
     s.barred |= bit_of(s.plan, character)
@@ -130,7 +135,7 @@ def set_outsiders(s: State, count: int) -> None:
         excess = count_bits(dealt_as(s, ANY_OUTSIDER)) - count
         old, new = (ANY_OUTSIDER, ANY_TOWNSFOLK) if excess > 0 else (ANY_TOWNSFOLK, ANY_OUTSIDER)
         seats = spare(s, old)
-        for seat in range(s.players if excess > 0 and not seats else 0):
+        for seat in range(0 if seats else s.players):
             own = character_of(s, seat)  # one whose set-up is yet to come can still go
             seats |= 1 << seat if is_a(own, old) and not bit_of(s.plan, own) & s.barred else 0
         if not (excess and seats and vacant(s, new)):

@@ -189,6 +189,12 @@ def trigger(s: State, use: Use) -> None:
 
 
 @rule
+def untrigger(s: State, use: Use) -> None:
+    """As a hook `on.dawn`, for an ability that acts on the night of its trigger or never."""
+    s.triggered &= ~(1 << use)
+
+
+@rule
 def speaks_for_all(s: State, use: Use) -> bool:
     """Whether a use is the first of its ability that works, for what happens only once."""
     working = working_uses(s, s.ability[use] + 0)

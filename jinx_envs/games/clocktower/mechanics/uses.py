@@ -120,6 +120,7 @@ def drop(s: State, use: Use) -> None:
     s.ability[use] = NONE
     s.triggered, s.arrived, s.hollow = s.triggered & rest, s.arrived & rest, s.hollow & rest
     s.disguising &= rest
+    s.acting &= rest  # a choice that it made in this beat is void
     if (s.lent | s.proxied | s.suspended) >> use & 1:
         _disown(s, use)
     if use >= GAINED:  # a seat's own is renewed only when it is told, or its mask would tell it

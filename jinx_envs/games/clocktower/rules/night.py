@@ -258,7 +258,8 @@ def act(s: State) -> None:
     if not s.acting:
         s.stage = g.WAKE
         return
-    step, use, pick = s.step, lowest_bit(s.acting), s.pick
+    # The Storyteller's go last, since it drafts its picks where the seat beside it drafts its own.
+    step, use, pick = s.step, lowest_bit(choices.prefer(s.acting & ~s.proxied, s.acting)), s.pick
     if has(s.proxied, use):
         _choose_for(s, step, use)
     elif s.compelled and pick == 0:
@@ -273,7 +274,7 @@ def act(s: State) -> None:
     if order.ONE_BY_ONE[step]:
         picks = (picks[pick], NONE, NONE)
     more = chose and order.ONE_BY_ONE[step] and pick + 1 < PICKS[topic]
-    s.pick, s.acting = (pick + 1, s.acting) if more else (0, s.acting & (s.acting - 1))
+    s.pick, s.acting = (pick + 1, s.acting) if more else (0, s.acting & ~(1 << use))
     if chose and not order.SILENT[step] and not has(s.proxied, use):
         _set_off(s, use, topic, picks)
     acts_on_a_pass = TARGETS[topic] & parts.OPTIONAL and order.WHEN[step] != catalogue.UNTIL_USED

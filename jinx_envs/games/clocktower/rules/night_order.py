@@ -82,6 +82,12 @@ def _slots_under(rules: ScriptRules, night: int) -> list[int]:
         at = min(slots.index(tokens), slots.index(next(demons)))
         slots.remove(tokens)
         slots.insert(at, tokens)
+    for slot, (place, _, step) in enumerate(sheet):
+        if step >= 0 and WHEN[step] == catalogue.TRIGGERED and places[slot] < (place, 0):
+            # It is also offered its official turn, for a death by a lot that the order leaves out.
+            slots.insert(
+                next(at for at, each in enumerate(slots) if places[each] > (place, 0)), slot
+            )
     return slots
 
 
@@ -92,5 +98,8 @@ def steps_under(rules: ScriptRules, night: int) -> list[int]:
 
 def own_order(rules: ScriptRules) -> list[int]:
     """Both nights for the plan. Each is filled up with the slot that ends it."""
-    nights = [_slots_under(rules, night) for night in range(len(NIGHTS)) if any(rules.orders)]
-    return [slot for each in nights for slot in each + [len(each)] * (MAX_SLOTS - len(each))]
+    return [
+        slot
+        for night, sheet in enumerate(_SHEETS if any(rules.orders) else ())
+        for slot in (_slots_under(rules, night) + [len(sheet)] * MAX_SLOTS)[:MAX_SLOTS]
+    ]

@@ -61,7 +61,7 @@ def hint(s: Audited, seat: Seat, about: Seat) -> bool:
 def another_type(s: Audited, use: Use, about: Seat) -> bool:
     if s.books[use] != s.since[use]:
         return True
-    lone = not facts.of_types(s, ANY_TYPE & ~s.last_types[use])
+    lone = not facts.of_types(s, ANY_TYPE & ~s.last_types[use]) & ~s.sitting
     return lone or count_bits(s.last_types[use] | facts.types_of(s, about)) > 1
 
 

@@ -25,6 +25,8 @@ from jinx_envs.games.clocktower.model.terms import (
     TopicId,
 )
 
+_GUARDS = (cast.PACIFIST, cast.FOOL, cast.SAILOR, cast.TEA_LADY, cast.DEVILS_ADVOCATE)
+
 
 @entry.watch(events.DAWN)
 def forget_the_day(s: Audited) -> None:
@@ -62,6 +64,7 @@ def note_banshee(s: Audited, seat: Seat, cause: int) -> None:
         alone = (
             s.ability[LOT] == NONE and not facts.is_godless(s) and not s.changed and not s.sitting
         )
+        alone = alone and not s.borrowed  # a gift ends with its Boffin
         s.wail_due |= (
             1 << seat
             if alone
@@ -104,7 +107,7 @@ def crushed(s: Audited, victim: Seat) -> bool:
         facts.sober_uses(s, victim, cast.LEGION) if s.character[victim] != cast.LEGION else 0
     )
     return has(s.struck, victim) and (
-        disguised != 0 or not has(facts.of_types(s, ANY_DEMON), victim)
+        disguised != 0 or facts.is_godless(s) or not has(facts.of_types(s, ANY_DEMON), victim)
     )
 
 
@@ -237,7 +240,10 @@ def note_execution(s: Audited, seat: Seat) -> None:
         s.must_win |= 1 << evil
     hardy = facts.seats_holding(s, cast.PSYCHOPATH) | facts.owners_of(s, s.users[cast.VIZIER] + 0)
     s.reprieved |= hardy & ~s.sitting
-    s.exploded_on = s.day if facts.fire(s, cast.BOOMDANDY, 1 << seat) else s.exploded_on
+    if facts.fire(s, cast.BOOMDANDY, 1 << seat):
+        s.exploded_on = s.day
+        for guard in _GUARDS:  # the blast comes first, and may put one of them to work
+            s.reprieved |= 1 << seat if s.users[guard] else 0
     s.crowned = 1 << s.accuser_of[seat] if has(s.accused, seat) else 0
 
 

@@ -250,6 +250,7 @@ def note_princess(s: Audited, night: int) -> None:
     """A dealt one earns night 2, if it is still sober at its turn; and a lot any night."""
     earned = facts.fire(s, cast.PRINCESS, s.crowned) if s.executions and s.condemned != NONE else 0
     s.princesses = earned & (all_seats(SEATS) if night == 2 else 0) | earned & 1 << LOT
+    s.princesses = 0 if s.plan.reordered else s.princesses  # a Demon may then come first
     s.impaired_tonight = 0
 
 
@@ -298,7 +299,8 @@ def check_suspensions(s: Audited, phase: int) -> None:
         stopped = has(silenced, seat) and is_a(ability, ANY_MINION)
         if has(s.borrowed, use):
             granter = s.granter[use] + 0
-            ailing = facts.reminders(s, use, DRUNK) | facts.reminders(s, use, POISONED)
+            ailing = facts.marked_by_any(s, s.borrowed, DRUNK)  # a gift may have granted another
+            ailing |= facts.marked_by_any(s, s.borrowed, POISONED)
             looped = has(ailing, s.owner[granter] + 0)
             stopped = not (facts.lasts(s, granter) and (looped or facts.is_sober_use(s, granter)))
         excused = has(s.borrowed, use) or has(s.preached, seat)

@@ -188,6 +188,12 @@ def right_guesses(s: Audited, seat: Seat, count: int) -> bool:
     return s.juggled[seat, s.bending, 0] <= count <= s.juggled[seat, s.bending, 1]
 
 
+@entry.falsehood(topics.JUGGLER)
+def wrong_count(s: Audited, seat: Seat, count: int) -> bool:
+    """With no disguises the bounds differ only for a Cannibal, whose count is not kept exactly."""
+    return count != s.juggled[seat, s.bending, 0] or count != s.juggled[seat, s.bending, 1]
+
+
 @entry.watch(events.DAWN)
 def forget_the_day(s: Audited) -> None:
     for bending in range(ledger.BOTH_BEND + 1):

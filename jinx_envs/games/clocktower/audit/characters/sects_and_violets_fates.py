@@ -120,11 +120,12 @@ def check_klutz(s: Audited, seat: Seat, topic: TopicId, a: Seat) -> None:
 
 @entry.watch(events.BECAME)
 def note_jump(s: Audited, seat: Seat, character: CharacterId, evil: int) -> None:
-    by_fang_gu = s.attacker & facts.working(s, cast.FANG_GU)
+    by_fang_gu = s.attacker & facts.working(s, cast.FANG_GU) & ~(1 << seat)
     if character == cast.FANG_GU and by_fang_gu and has(s.outsider_seats, seat):
         require(s, evil == 1 and not s.jumped, ledger.WRONG_CHANGE)
         s.jumped = facts.owners_of(s, by_fang_gu)
-    for use in range(0 if is_a(character, ANY_MINION) else USES):
+    minion = is_a(character, ANY_MINION) or character == cast.LIL_MONSTA  # which hatches as one
+    for use in range(0 if minion else USES):
         s.kept[use] &= ~(1 << seat)
 
 

@@ -75,7 +75,8 @@ declare.ruling(
 def on_briefing(s: State, use: Use) -> None:
     """By default it is drawn just as a real briefing would look, with no Lunatic in play."""
     seat, minions = owner(s, use), 0
-    if s.players < BRIEFED_FROM or not is_a(s.ability[seat] + 0, ANY_DEMON):
+    deceived = is_a(s.ability[seat] + 0, ANY_DEMON) and s.ability[seat] != s.character[seat]
+    if s.players < BRIEFED_FROM or not deceived:
         return
     horde = seats_with(s, s.ability[seat] + 0) if TOKENS[s.ability[seat]] > 1 else 0
     horde &= horde - 1  # less the one whose place it thinks it has

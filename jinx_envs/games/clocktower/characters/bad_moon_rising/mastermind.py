@@ -99,11 +99,12 @@ def on_dusk(s: State, use: Use) -> None:
 
 @on.verdict(MASTERMIND, lingering=True)
 def on_verdict(s: State, use: Use, teams: int) -> int:
-    if not (effects.marked(s, use, MARKED) and works(s, use)):
+    if not effects.marked(s, use, MARKED):
         return teams
-    if s.memory[use] & _TEAMS:
-        return s.memory[use] & _TEAMS
-    if living_demons(s):  # another has been made since
+    if s.memory[use] & _TEAMS:  # even if the execution that decided it has since killed the owner
+        return s.memory[use] & _TEAMS | teams & 1 << EVIL  # which counts only if twins bar good
+    # Another Demon may have been made since, or a riot may have left nobody to execute.
+    if not works(s, use) or living_demons(s) or not s.alive:
         return teams
     # With three alive, it is some other ability that has given evil the game.
     return teams & 1 << EVIL if living(s) > 2 else 0

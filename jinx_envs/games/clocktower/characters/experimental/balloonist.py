@@ -42,6 +42,10 @@ def act(s: State, use: Use) -> None:
         kind = counts_as_type(s, own, possible, ~(1 << own))
         types |= kind << 2 * seat
         true |= 1 << seat if kind != last else 0
+    for seat in range(0 if true else s.players):  # no disguise may leave it without a true clue
+        own = TYPE_OF[s.character[seat]]
+        types = types & ~(3 << 2 * seat) | own << 2 * seat
+        true |= 1 << seat if own != last else 0
     if reliable(s, use) or last == NONE:
         legal = information.permitted(s, use, everyone, true)
         usual, rare, one_in = choices.prefer(legal & rest & ~seen, legal & rest), 0, 0

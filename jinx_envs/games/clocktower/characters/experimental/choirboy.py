@@ -1,7 +1,7 @@
 from jinx_envs.engine import all_seats, rule
 from jinx_envs.games.clocktower.characters.experimental import king
 from jinx_envs.games.clocktower.mechanics import casting, deaths, information
-from jinx_envs.games.clocktower.mechanics.grimoire import character_of, others, seats_of
+from jinx_envs.games.clocktower.mechanics.grimoire import character_of, others, seats_of, seats_with
 from jinx_envs.games.clocktower.mechanics.information import reliable
 from jinx_envs.games.clocktower.mechanics.messages import learn
 from jinx_envs.games.clocktower.model import declare, meaning, on, parts
@@ -37,12 +37,13 @@ declare.ruling(
     CHOIRBOY,
     "It brings the King only if the script has one. A poisoned King counts, and a seat that only "
     "thinks it is the King does not.",
+    "If no other Townsfolk can make way for the King, the Choirboy does.",
 )
 
 
 @declare.arrangement(CHOIRBOY, 12)
 def arrange(s: State) -> None:
-    casting.bring_in(s, king.KING)
+    casting.bring_in(s, king.KING, seats_with(s, CHOIRBOY))
 
 
 @on.death(CHOIRBOY)

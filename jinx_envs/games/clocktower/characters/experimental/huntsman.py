@@ -32,7 +32,7 @@ declare.ruling(
 
 @declare.arrangement(HUNTSMAN, 11)
 def arrange(s: State) -> None:
-    casting.bring_in(s, damsel.DAMSEL)
+    casting.bring_in(s, damsel.DAMSEL, 0)
 
 
 @declare.night(HUNTSMAN, RESCUE, first=48, other=66, when=UNTIL_USED)

@@ -92,8 +92,9 @@ def on_death(s: State, use: Use, victim: Seat, cause: int) -> None:
 @on.dusk(LEVIATHAN)
 def on_dusk(s: State, use: Use) -> None:
     if s.day >= LAST_DAY[LEVIATHAN] and works(s, use):
-        saved = s.day == LAST_DAY[LEVIATHAN] and s.executed == NONE and jinxes.working(s, MAYOR)
-        declare_winner(s, GOOD if saved else EVIL)
+        declare_winner(s, EVIL)  # good takes a tie, unless twins keep it from winning
+        if s.day == LAST_DAY[LEVIATHAN] and s.executed == NONE and jinxes.working(s, MAYOR):
+            declare_winner(s, GOOD)
 
 
 meaning.true(OMEN)(lambda truth: truth.faithful or meaning.in_play(truth, LEVIATHAN))

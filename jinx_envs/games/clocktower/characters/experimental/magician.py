@@ -1,7 +1,7 @@
 from jinx_envs.engine import rule
 from jinx_envs.games.clocktower.characters.experimental import vizier
-from jinx_envs.games.clocktower.mechanics import effects, uses
-from jinx_envs.games.clocktower.mechanics.grimoire import owner, seats_of
+from jinx_envs.games.clocktower.mechanics import effects
+from jinx_envs.games.clocktower.mechanics.grimoire import owner, seats_of, seats_with
 from jinx_envs.games.clocktower.model import declare, on
 from jinx_envs.games.clocktower.model.effects import INTRUDING
 from jinx_envs.games.clocktower.model.state import State
@@ -31,7 +31,7 @@ declare.ruling(
 @on.change(MAGICIAN)
 def on_change(s: State, use: Use) -> None:
     if use != LOT:  # as a lot it does nothing
-        outranked = s.users[vizier.VIZIER] & ~s.hollow & uses.OWN_USES != 0  # by their jinx
+        outranked = seats_with(s, vizier.VIZIER) != 0  # by their jinx
         effects.sustain(s, use, INTRUDING, 0 if outranked else 1 << owner(s, use))
 
 

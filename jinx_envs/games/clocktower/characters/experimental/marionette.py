@@ -100,7 +100,7 @@ def _choose_token(s: State) -> None:
     effects.remember(s, MARIONETTE, 1 + token, 1)
     s.barred |= bit_of(s.plan, token)
     if jinxes.names(s, HUNTSMAN, token):
-        casting.bring_in(s, damsel.DAMSEL)
+        casting.bring_in(s, damsel.DAMSEL, 0)
     elif token == jinxes.other(BALLOONIST):
         count = count_bits(casting.dealt_as(s, ANY_OUTSIDER))
         wanted = choices.choose_among(s, kinds.SETUP_OUTSIDERS, 0b11 << count, 0)

@@ -6,6 +6,7 @@ from jinx_envs.games.clocktower.mechanics.grimoire import (
     owner,
     seats_of,
     trigger,
+    untrigger,
 )
 from jinx_envs.games.clocktower.mechanics.information import reliable
 from jinx_envs.games.clocktower.mechanics.messages import learn
@@ -45,6 +46,9 @@ def on_own_death(s: State, use: Use, cause: int, killer: Use) -> None:
     if deaths.by_a_demon(s, cause, killer):
         s.memory[use] = owner(s, killer)
         trigger(s, use)
+
+
+on.dawn(SAGE)(untrigger)
 
 
 @declare.night(SAGE, other=62, when=TRIGGERED)

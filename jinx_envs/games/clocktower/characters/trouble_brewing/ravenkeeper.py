@@ -1,5 +1,5 @@
 from jinx_envs.games.clocktower.mechanics import information
-from jinx_envs.games.clocktower.mechanics.grimoire import trigger
+from jinx_envs.games.clocktower.mechanics.grimoire import trigger, untrigger
 from jinx_envs.games.clocktower.mechanics.messages import learn
 from jinx_envs.games.clocktower.model import declare, meaning, on, parts
 from jinx_envs.games.clocktower.model.catalogue import TRIGGERED
@@ -23,6 +23,9 @@ SIGHT = declare.topic(
 def on_own_death(s: State, use: Use) -> None:
     if s.night:
         trigger(s, use)
+
+
+on.dawn(RAVENKEEPER)(untrigger)
 
 
 @declare.night(RAVENKEEPER, SIGHT, other=74, when=TRIGGERED)
