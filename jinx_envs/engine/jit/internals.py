@@ -356,7 +356,10 @@ def _instructions() -> dict[str, Callable[..., Any]]:
     @intrinsic
     def prefetch(_: Any, s: Any) -> Any:
         def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-            for line in range(0, 1280 if s.offset("presets") > 1280 else 0, 64):
+            # The start of the settings and the start of play, where a game keeps what it uses most.
+            play, is_large = s.offset("seed"), s.offset("presets") > 1280
+            lines = [*range(0, min(play, 704), 64), *range(play, s.offset("presets"), 64)]
+            for line in lines[: 26 if is_large else 0]:
                 fetch(builder, cgutils.pointer_add(builder, args[0], line))
 
         return types.none(s), generate

@@ -13,7 +13,7 @@ def anticipate(s: State) -> None:
     if not rest:  # the beat will end, and the Grimoire be consulted
         for line in range(-32, 384, 32):
             prefetch_at(s.character, line)
-        for line in range(-32, 128, 32):
+        for line in range(-32, 192, 32):
             prefetch_at(s.claimed, line)
     for line in range(0, 7 * s.players + 15, 16):
         prefetch_at(views.asking, line)
