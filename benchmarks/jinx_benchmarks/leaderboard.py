@@ -7,7 +7,7 @@ from jinx_agents import agent_names, load
 from jinx_benchmarks.benchmark import benchmark, report
 from jinx_benchmarks.benchmark.references import DESCRIPTIONS, unavailable
 from jinx_benchmarks.benchmark.result import Result
-from jinx_benchmarks.benchmark.trials import is_costly
+from jinx_benchmarks.playing import is_costly
 from jinx_benchmarks.tournament.running import Tournament
 from jinx_benchmarks.tournament.standings import Grid, Standings, standings
 from jinx_envs import make_game

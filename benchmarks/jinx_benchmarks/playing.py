@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from jinx_agents.language import BudgetSpentError, runs
+from jinx_agents.language import BudgetSpentError, LanguageAgent, runs
 from jinx_agents.language.concurrency import concurrently
 from jinx_envs import Batch, Game, Table
 from jinx_envs.engine.runtime.policy import Actor, Agent, choose, has_memory, seated, words_of
@@ -50,9 +50,14 @@ def alternating(first: int, agents: int, teams: Indices) -> Indices:
     return (first + np.arange(games)[:, None] + np.arange(players)) % agents
 
 
+def is_costly(agent: Agent) -> bool:
+    """Whether each of its games may cost money, or minutes."""
+    return isinstance(agent, LanguageAgent) or getattr(agent, "costly", False) is True
+
+
 def plays_singly(agent: Agent) -> bool:
     """A costly policy gains nothing from a batch, and each of its seats may hold megabytes."""
-    return has_memory(agent) or getattr(agent, "costly", False) is True
+    return has_memory(agent) or is_costly(agent)
 
 
 def play_games(

@@ -1,6 +1,6 @@
 """Events: how rules tell seats what happens."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from jinx_envs.engine.jit.program import rule
@@ -67,3 +67,9 @@ def numbered(kinds: Mapping[int, str], events: Iterable[Event]) -> list[list[int
         return [[numbers[e.kind], *e.values.values(), 0, 0, 0, 0, 0, 0][:7] for e in events]
     except KeyError as unknown:
         raise ValueError(f"this is a view of another game, with the event {unknown}") from None
+
+
+def named(kinds: Mapping[int, str], kind: int, values: Sequence[int]) -> Event:
+    """The inverse of `numbered`, for one event. It has no text."""
+    name, *keys = kinds[kind].split()
+    return Event(name, dict(zip(keys, values, strict=False)))

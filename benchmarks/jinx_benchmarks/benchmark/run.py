@@ -34,11 +34,10 @@ from jinx_benchmarks.benchmark.trials import (
     Trial,
     chunk_for,
     entered,
-    is_costly,
     oracle,
 )
 from jinx_benchmarks.matches import agent_label
-from jinx_benchmarks.playing import AgentError
+from jinx_benchmarks.playing import AgentError, is_costly
 from jinx_benchmarks.tournament.entrants import Entrant, load_entrant
 from jinx_envs.engine.files import PathLike
 from jinx_envs.engine.options import check_whole

@@ -9,12 +9,12 @@ from typing import Protocol as Interface
 import numpy as np
 from numpy.typing import NDArray
 
-from jinx_agents.language import LanguageAgent, runs
+from jinx_agents.language import runs
 from jinx_agents.language.concurrency import concurrently
 from jinx_benchmarks.benchmark.driver import Games, Player, Turn
 from jinx_benchmarks.benchmark.players import Screen, seat, seat_oracle
 from jinx_benchmarks.benchmark.protocol import Protocol
-from jinx_benchmarks.playing import AgentError
+from jinx_benchmarks.playing import AgentError, is_costly
 from jinx_envs import Game
 from jinx_envs.engine.runtime.policy import Agent, has_memory
 from jinx_envs.engine.runtime.sampling import Indices
@@ -68,11 +68,6 @@ class Trial:
     """The probe is in the chunks that start within so many deals."""
     optional: bool = False
     """Whether the run goes on without it, should the agent fail."""
-
-
-def is_costly(agent: Agent) -> bool:
-    """Whether each of its games may cost money, or minutes."""
-    return isinstance(agent, LanguageAgent) or getattr(agent, "costly", False) is True
 
 
 def chunk_for(agent: Agent) -> int:

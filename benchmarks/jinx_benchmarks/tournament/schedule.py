@@ -12,7 +12,7 @@ from jinx_benchmarks.playing import Played, play_games, plays_singly
 from jinx_benchmarks.tournament.tally import BaseTally, Tally, TallyT
 from jinx_envs import Game
 from jinx_envs.engine.runtime.batch import game_seeds
-from jinx_envs.engine.runtime.policy import Agent, has_memory
+from jinx_envs.engine.runtime.policy import Agent
 from jinx_envs.engine.runtime.sampling import Indices
 
 CHUNK_GAMES = 4096
@@ -74,8 +74,8 @@ class Schedule(BaseSchedule[Tally]):
         seeds = game_seeds(self.seed, len(deals), deals.start)
         shape = (len(line_ups), len(deals), self.game.players)
         shares, seated, truncated = np.empty(shape), np.empty(shape, np.int64), np.empty(shape[0])
-        # Line-ups without memory stay batched, whoever else has entered.
-        slow = np.array([has_memory(agent) for agent in self.agents])[line_ups[:, :2]].any(axis=1)
+        # Line-ups that can be batched stay so, whoever else has entered.
+        slow = np.array([plays_singly(agent) for agent in self.agents])[line_ups[:, :2]].any(axis=1)
         shown = np.linspace(0, len(line_ups) - 1, SAMPLES if deals.start == 0 else 0).astype(int)
         for group in filter(len, (np.flatnonzero(~slow), np.flatnonzero(slow))):
             kept = np.flatnonzero(np.isin(group, shown)).tolist()

@@ -10,7 +10,7 @@ import numpy as np
 from numpy import empty
 
 from jinx_envs.engine.chance import UNSET
-from jinx_envs.engine.events import CHANCE, EVERYONE, OUTBOX_FULL, Event
+from jinx_envs.engine.events import CHANCE, EVERYONE, OUTBOX_FULL, Event, named
 from jinx_envs.engine.game import Game
 from jinx_envs.engine.jit.intrinsics import next_seed
 from jinx_envs.engine.jit.program import JIT
@@ -490,10 +490,9 @@ class Table:
         worded, count = [], len(self.log())
         for audience, kind, *values in self._told[self._worded :]:
             if kind != CHANCE:
-                name, *keys = self.game.events[kind].split()
-                bare = Event(name, dict(zip(keys, values, strict=False)))
+                bare = named(self.game.events, kind, values)
                 text = self.game.describe(bare, self.names)
-                worded.append((audience, Event(name, bare.values, text)))
+                worded.append((audience, Event(bare.kind, bare.values, text)))
         self._events += worded
         self._worded = count
         heard = self._events

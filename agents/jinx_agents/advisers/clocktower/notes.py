@@ -3,7 +3,7 @@
 import math
 
 from jinx_agents.scripted.clocktower import mind, worlds
-from jinx_agents.scripted.clocktower.mind import Mind, claiming, seats_in, whole
+from jinx_agents.scripted.clocktower.mind import Mind, claiming, row_of, seats_in, whole
 from jinx_agents.scripted.clocktower.night import accusers
 from jinx_agents.strangers.clocktower.memory import Memory
 from jinx_envs.engine import Field, Floats, Mask, count_bits, has, rule
@@ -47,11 +47,6 @@ def fields(game: Clocktower) -> list[Field]:
         Field("hunch", (n, 2), "the log-odds that it is evil, and a living Demon", -_SURE, _SURE),
         Field("prior", (game.actions,), "the logarithm of each open action's chance", -math.inf, 0),
     ]
-
-
-@rule
-def _row(m: Mind, seen: Floats, field: int, seat: int) -> int:
-    return mind.bits(seen, m.at[field] + seat * m.players, m.players)
 
 
 @rule
@@ -104,10 +99,10 @@ def _write_pairs(m: Mind, seen: Floats, out: Floats) -> None:
     """Also sharpens the mind's odds on each pair."""
     n, stood = m.players, 0
     for seat in range(n):
-        stood |= _row(m, seen, o.NOMINATED, seat)
+        stood |= row_of(m, seen, o.NOMINATED, seat)
     for seat in range(n):
-        accused, vouched = _row(m, seen, o.ACCUSES, seat), _row(m, seen, o.VOUCHES, seat)
-        voted = _row(m, seen, o.VOTED, seat)
+        accused, vouched = row_of(m, seen, o.ACCUSES, seat), row_of(m, seen, o.VOUCHES, seat)
+        voted = row_of(m, seen, o.VOTED, seat)
         rivals = 0 if m.claim[seat] == NONE else claiming(m, m.claim[seat])
         for other in range(n):
             if other == seat:

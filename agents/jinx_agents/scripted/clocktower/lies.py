@@ -1,6 +1,6 @@
 """An evil player's story: a claim that it keeps to, and false reports that suit the claim."""
 
-from jinx_agents.scripted.clocktower import declarations, evidence, madness, mind
+from jinx_agents.scripted.clocktower import clues, declarations, madness, mind
 from jinx_agents.scripted.clocktower.mind import (
     Mind,
     claimants,
@@ -27,7 +27,7 @@ NIGHTLY = cast.table_of(
     cast.MATHEMATICIAN,
     *(cast.VILLAGE_IDIOT, cast.GENERAL, cast.AMNESIAC),
 )
-FIRST_DAY = evidence.ONCE | cast.table_of(
+FIRST_DAY = clues.ONCE | cast.table_of(
     cast.SEAMSTRESS, cast.FISHERMAN, cast.BOUNTY_HUNTER, cast.ALCHEMIST
 )  # as an honest one's dates
 FROM_DAY_TWO = cast.table_of(
@@ -218,7 +218,7 @@ def go_on_lying(m: Mind, seen: Floats, prompt: int, topic: int, out: Floats) -> 
             m, out, events.NUMBER, count_bits(guessed) - 1, 0.0 if guessed & m.allies else FRAMING
         )
     elif topic == cast.CHAMBERMAID:
-        count, framing = evidence.wakers(m, named, m.day), 0.0 if named & m.allies else FRAMING
+        count, framing = clues.wakers(m, named, m.day), 0.0 if named & m.allies else FRAMING
         favour(m, out, events.NUMBER, count, 1 - framing)
         favour(m, out, events.NUMBER, 0 if count == 1 else 1, framing)
     elif prompt == events.TO_NUMBER:

@@ -132,6 +132,12 @@ def seats_in(m: Mind, seen: Floats, field: int) -> int:
 
 
 @rule
+def row_of(m: Mind, seen: Floats, field: int, seat: int) -> int:
+    """One seat's row of a field that pairs seats, such as whom it has nominated."""
+    return bits(seen, m.at[field] + seat * m.players, m.players)
+
+
+@rule
 def hot(seen: Floats, start: int, count: int) -> int:
     """The place that a one-hot field marks, or NONE."""
     for i in range(count):
@@ -206,11 +212,16 @@ def claiming(m: Mind, character: int) -> int:
 
 
 @rule
+def open_outsiders(m: Mind) -> int:
+    return claimants(m, cast.ANY_OUTSIDER) & ~claiming(m, cast.DRUNK)
+
+
+@rule
 def nominators(m: Mind, seen: Floats) -> int:
     """The seats that have ever nominated."""
     found = 0
     for seat in range(m.players):
-        found |= (1 if bits(seen, m.at[o.NOMINATED] + seat * m.players, m.players) else 0) << seat
+        found |= (1 if row_of(m, seen, o.NOMINATED, seat) else 0) << seat
     return found
 
 
@@ -227,6 +238,14 @@ def alive_after_night(m: Mind, night: int) -> int:
         if m.died_on[seat] > night or (m.died_on[seat] == night and not has(m.night_dead, seat)):
             seats |= 1 << seat
     return seats
+
+
+@rule
+def died_in_night(m: Mind, night: int) -> int:
+    seats = 0
+    for seat in range(m.players):
+        seats |= (1 if m.died_on[seat] == night else 0) << seat
+    return seats & m.night_dead
 
 
 @rule

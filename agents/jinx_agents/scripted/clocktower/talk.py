@@ -1,6 +1,6 @@
 """What to say in a round of talk: a claim first, then clues, then a suspect."""
 
-from jinx_agents.scripted.clocktower import evidence, experimental, lies, madness, mind
+from jinx_agents.scripted.clocktower import clues, experimental, lies, madness, mind
 from jinx_agents.scripted.clocktower.mind import Mind, part, whole
 from jinx_agents.scripted.clocktower.weights import favour, favour_character, favour_seats
 from jinx_agents.scripted.clocktower.worlds import prime_suspect, weigh_worlds
@@ -41,7 +41,7 @@ def _news(m: Mind, seen: Floats) -> int:
             continue
         if KEPT_BACK[topic]:
             continue
-        if topics.PICKS[topic] and not evidence.TELLING[topic]:
+        if topics.PICKS[topic] and not clues.TELLING[topic]:
             continue
         if not _was_shared(m, seen, row):
             return place

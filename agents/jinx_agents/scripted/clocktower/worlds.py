@@ -1,7 +1,13 @@
 """Weighs every world: an evil team among the other seats, and which of them began as the Demon."""
 
 from jinx_agents.scripted.clocktower import evidence
-from jinx_agents.scripted.clocktower.evidence import DEMON_AMONG, chance_of_minion
+from jinx_agents.scripted.clocktower.facts import (
+    DEMON_AMONG,
+    EVIL_AMONG,
+    chance_of_demon,
+    chance_of_minion,
+    turned,
+)
 from jinx_agents.scripted.clocktower.mind import Mind, on_script, survivors
 from jinx_envs.engine import Floats, count_bits, has, lowest_bit, rule
 from jinx_envs.games.clocktower import cast
@@ -32,8 +38,8 @@ def _fit_team(m: Mind, team: int) -> float:
         if m.measure[fact] == DEMON_AMONG:
             continue
         counted = m.seats[fact]
-        if m.measure[fact] != evidence.EVIL_AMONG:
-            counted = evidence.turned(m, team, m.measure[fact])
+        if m.measure[fact] != EVIL_AMONG:
+            counted = turned(m, team, m.measure[fact])
         ratio = m.ratio[fact, count_bits(team & counted)]
         if m.speaker[fact] == NONE:
             weight *= ratio
@@ -66,9 +72,9 @@ def _fit_deaths(m: Mind, team: int, demon: int, takeover: float) -> float:
         weight *= SLAIN_MINION
     if has(m.alive, demon):
         return weight
-    imp = evidence.chance_of_demon(m, cast.IMP) if has(m.night_dead, demon) else 0.0
+    imp = chance_of_demon(m, cast.IMP) if has(m.night_dead, demon) else 0.0
     if has(m.night_dead, demon):  # a Fang Gu that has moved on
-        takeover += STAR_PASS * evidence.chance_of_demon(m, cast.FANG_GU)
+        takeover += STAR_PASS * chance_of_demon(m, cast.FANG_GU)
     return weight * (imp * STAR_PASS + (1 - imp) * takeover)
 
 
@@ -151,7 +157,7 @@ def assign_guilt(m: Mind) -> None:
             guilt += MINION_WORTH * (m.p_evil[seat] - guilt)
             guilt *= m.p_evil[seat] if m.claim[seat] == cast.SAINT else 1.0
         if m.night_dead and cast.is_a(m.claim[seat], cast.ANY_OUTSIDER) and seat:
-            guilt += JUMPED * evidence.chance_of_demon(m, cast.FANG_GU)
+            guilt += JUMPED * chance_of_demon(m, cast.FANG_GU)
         if has(m.boasters, seat):  # to execute a Goblin is to lose
             guilt = m.p_demon[seat] ** 2 / max(m.p_evil[seat], 1e-9) * 0.5
         if m.character == cast.HERETIC and not m.evil:  # its team wins if the Demon survives

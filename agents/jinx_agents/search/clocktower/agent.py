@@ -17,6 +17,7 @@ from jinx_agents.search import Budget
 from jinx_agents.search.clocktower.rollouts import appraise
 from jinx_agents.strangers.clocktower.policy import Strangers
 from jinx_envs.engine import Event, Floats, View
+from jinx_envs.engine.events import named
 from jinx_envs.engine.jit.intrinsics import random_bits
 from jinx_envs.engine.policy import Decisions
 from jinx_envs.engine.runtime.sampling import Indices
@@ -59,8 +60,9 @@ class Search:
         self.network = _shipped(game) if policy is None else load(game, policy)
         if not isinstance(self.network, AdvisedPolicy | None):
             raise ValueError(f"search improves an advised network, which {policy!r:.80} is not")
-        self._adviser, self._strangers = TownAdviser(game), Strangers(game)
-        self._kinds = {kind: words.split() for kind, words in game.events.items()}
+        adviser = self.network.adviser if self.network else TownAdviser(game)
+        assert isinstance(adviser, TownAdviser)
+        self._adviser, self._strangers = adviser, Strangers(game)
         # A stranger weighs every evil team, and a large table's rollouts are also longer.
         teams = comb(game.players - 1, int(cast.USUAL_MINIONS[game.players]) + 1)
         self._rollouts, self._warm = self.budget.rollouts // max(teams // 20, 1), False
@@ -88,10 +90,8 @@ class Search:
     def _facing(self, seat: _Seat, decisions: Decisions, row: int) -> tuple[_Seat, View, Decisions]:
         if decisions.events is None:
             raise ValueError("search needs the events that each seat has heard, in `Decisions`")
-        news = []
-        for kind, *values in decisions.events.of(row).tolist():
-            name, *keys = self._kinds[kind]
-            news.append(Event(name, dict(zip(keys, values, strict=False))))
+        told = decisions.events.of(row).tolist()
+        news = (named(self.game.events, kind, values) for kind, *values in told)
         seat, one = replace(seat, heard=(*seat.heard, *news)), slice(row, row + 1)
         seen, mask = decisions.observation[one].copy(), decisions.action_mask[one].copy()
         number, fields = int(decisions.events.seats[row]), self.game.layout.split(seen[0])
@@ -133,6 +133,7 @@ class Search:
     def _decide(self, seat: _Seat, view: View, decision: Decisions) -> tuple[Floats, _Seat]:
         if not self._warm:
             self._warm_up(seat, view, decision)
+        # Asking first costs far less than worlds, which a decision with one open action can skip.
         advice, memory = self._advise(seat, view, decision)
         if advice.open.sum() == 1:
             return advice.open[0].astype(np.float32), replace(seat, memory=memory)

@@ -1,12 +1,13 @@
 """Whom a stranger suspects. An evil one reasons as its persona would, sparing its own team."""
 
-from jinx_agents.scripted.clocktower import evidence, madness, mind, worlds
-from jinx_agents.scripted.clocktower.evidence import DEMON_AMONG, DOUBT, EVIL_AMONG, add_fact
+from jinx_agents.scripted.clocktower import clues, evidence, madness, mind, worlds
+from jinx_agents.scripted.clocktower.facts import DEMON_AMONG, DOUBT, EVIL_AMONG, add_fact
 from jinx_agents.scripted.clocktower.mind import (
     MAX_EVIL,
     Mind,
     claiming,
     part,
+    row_of,
     whole,
 )
 from jinx_agents.strangers.clocktower import listening
@@ -32,7 +33,7 @@ def protected(m: Mind, me: Memory) -> int:
 @rule
 def _hear(m: Mind, seen: Floats, speaker: int, row: int) -> None:
     """Add a clue's facts. One that gives a seat an evil character also says if it is the Demon."""
-    evidence.hear(m, seen, speaker, row)
+    clues.hear(m, seen, speaker, row)
     topic = part(seen, row, mind.TOPIC)
     if topic == NONE or topics.PARTS[topic, 0] != topics.SEAT or topic == topics.IS_CHARACTER:
         return
@@ -128,28 +129,23 @@ def _weigh_stance(m: Mind, speaker: int, seats: int, weight: float) -> None:
 
 
 @rule
-def _row(m: Mind, seen: Floats, field: int, seat: int) -> int:
-    return mind.bits(seen, m.at[field] + seat * m.players, m.players)
-
-
-@rule
 def _weigh_opinions(m: Mind, me: Memory, seen: Floats) -> None:
     stood = 0
     for speaker in range(m.players):
-        stood |= _row(m, seen, o.NOMINATED, speaker)
+        stood |= row_of(m, seen, o.NOMINATED, speaker)
     for speaker in range(1, m.players):
         credit, own = (
             listening.credit(m, me, seen, speaker),
             ~listening.named_in_reports(m, seen, speaker),
         )
         heed, conformity = credit * me.heed, credit * me.conformity
-        _weigh_stance(m, speaker, _row(m, seen, o.ACCUSES, speaker) & own, heed)
-        _weigh_stance(m, speaker, _row(m, seen, o.VOUCHES, speaker) & own, -TRUST * heed)
-        _weigh_stance(m, speaker, _row(m, seen, o.NOMINATED, speaker), conformity)
-        _weigh_stance(m, speaker, _row(m, seen, o.VOTED, speaker), VOTE * conformity)
+        _weigh_stance(m, speaker, row_of(m, seen, o.ACCUSES, speaker) & own, heed)
+        _weigh_stance(m, speaker, row_of(m, seen, o.VOUCHES, speaker) & own, -TRUST * heed)
+        _weigh_stance(m, speaker, row_of(m, seen, o.NOMINATED, speaker), conformity)
+        _weigh_stance(m, speaker, row_of(m, seen, o.VOTED, speaker), VOTE * conformity)
         if has(m.executed & ~stood, speaker):  # only a Virgin executes a seat never nominated
             m.prior[speaker, speaker] *= 0.2
-            virgins = _row(m, seen, o.NOMINATED, speaker) & claiming(m, cast.VIRGIN)
+            virgins = row_of(m, seen, o.NOMINATED, speaker) & claiming(m, cast.VIRGIN)
             add_fact(m, NONE, EVIL_AMONG, virgins, 1.0, 0.1)
 
 

@@ -1,6 +1,6 @@
 """What a stranger makes of the talk: which reports to count, and how far to credit each speaker."""
 
-from jinx_agents.scripted.clocktower import evidence, madness, mind
+from jinx_agents.scripted.clocktower import clues, madness, mind
 from jinx_agents.scripted.clocktower.mind import Mind, part, whole
 from jinx_agents.strangers.clocktower.memory import DAYS, Memory, lot_of
 from jinx_envs.engine import Floats, all_seats, count_bits, has, rule
@@ -70,7 +70,7 @@ def could_learn(m: Mind, seat: int, character: int, date: int) -> bool:
         return date == 2
     if asks_by_day(character) or character == cast.SEAMSTRESS:
         return True
-    return evidence.wakes_on(character, date)
+    return clues.wakes_on(character, date)
 
 
 @rule
@@ -114,7 +114,7 @@ def origin(m: Mind, me: Memory, seen: Floats, speaker: int, place: int) -> int:
         me.slips[speaker] |= 0 if m.claim[speaker] == cast.SNAKE_CHARMER else CONFESSION
     if topic == topics.EVIL_TWIN_SIBLING or topic == topics.NIGHTWATCHMAN_LANTERN:
         return OWN
-    if topic == NONE or not evidence.TELLING[topic]:
+    if topic == NONE or not clues.TELLING[topic]:
         return IGNORED
     ability, versions = topics.SOURCE[topic], _versions(m, seen, speaker, place)
     bought = was_for_sale(m, me, ability, date)
@@ -155,7 +155,7 @@ def named_in_reports(m: Mind, seen: Floats, speaker: int) -> int:
 @rule
 def credit(m: Mind, me: Memory, seen: Floats, speaker: int) -> float:
     """From 1 down to 0: what a speaker's opinions are worth, supposing that it is good."""
-    accused = mind.bits(seen, m.at[o.ACCUSES] + speaker * m.players, m.players)
+    accused = mind.row_of(m, seen, o.ACCUSES, speaker)
     blunders = count_bits(accused & m.night_dead)  # the Demon's victims are nearly always good
     doubts = 4.0 * count_bits(me.slips[speaker]) + 0.5 * (me.retractions[speaker] + blunders)
     return 1.0 / (1.0 + doubts + (1.0 if m.claim[speaker] == NONE else 0.0))

@@ -1,6 +1,6 @@
 """Secret choices: the scripted agent's, bent by style and by any Grimoire that it has seen."""
 
-from jinx_agents.scripted.clocktower import evidence, night
+from jinx_agents.scripted.clocktower import clues, night
 from jinx_agents.scripted.clocktower.mind import Mind, part
 from jinx_agents.scripted.clocktower.weights import favour
 from jinx_agents.scripted.clocktower.worlds import prime_suspect
@@ -41,7 +41,7 @@ def hunted_demon(m: Mind, seen: Floats) -> int:
 @rule
 def _is_threat(m: Mind, character: int) -> bool:
     if m.day == 1:
-        return evidence.wakes_on(character, 1) and cast.is_a(character, cast.ANY_TOWNSFOLK)
+        return clues.wakes_on(character, 1) and cast.is_a(character, cast.ANY_TOWNSFOLK)
     return bool(night.THREATS[character])
 
 

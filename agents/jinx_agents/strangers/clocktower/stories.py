@@ -4,7 +4,7 @@ A made-up clue is drawn as the rules would give it if the stranger's scapegoats 
 needs only the clue's parts and its meaning, so it serves for every character.
 """
 
-from jinx_agents.scripted.clocktower import evidence, lies, madness, mind
+from jinx_agents.scripted.clocktower import clues, facts, lies, madness, mind
 from jinx_agents.scripted.clocktower.mind import (
     MAX_EVIL,
     Mind,
@@ -37,7 +37,7 @@ def draw_cover(m: Mind, me: Memory, seen: Floats, scratch: Floats, spare: int) -
         character, action = m.script[place], m.first[events.CLAIM] + place
         weight, scratch[action] = float(scratch[action]), 0.0
         # The Demon kills those who learn every night, so one that lives on would stand out.
-        weight *= 0.2 if evidence.EVERY_NIGHT[character] else 1.0
+        weight *= 0.2 if clues.EVERY_NIGHT[character] else 1.0
         weight *= 3.0 if lies.TESTABLE[character] else 1.0
         for seat in range(m.players):
             weight *= 1e-4 if me.known[seat] == character else 1.0
@@ -65,7 +65,7 @@ def real_clue(m: Mind, me: Memory, seen: Floats, own: bool) -> int:
         topic, date = part(seen, row, mind.TOPIC), whole(seen, row + mind.DATE)
         by_lot = whole(seen, row + mind.ASIDE)
         fresh = not me.told & clue_bit(date, by_lot) and date + BACKLOG >= m.day
-        if topic != NONE and evidence.TELLING[topic] and fresh and (own or by_lot):
+        if topic != NONE and clues.TELLING[topic] and fresh and (own or by_lot):
             return place
     return NONE
 
@@ -76,7 +76,7 @@ def persona_topic(m: Mind, me: Memory) -> int:
     topic = topics.IS_EVIL if me.persona == cast.ARTIST else OWN_TOPIC[me.persona]
     if topic == cast.LIBRARIAN and not cast.USUAL_OUTSIDERS[m.players]:
         topic = topic if claimants(m, cast.ANY_OUTSIDER) else topics.NO_OUTSIDERS
-    return topic if evidence.TELLING[topic] and m.rank[topic] != NONE else NONE
+    return topic if clues.TELLING[topic] and m.rank[topic] != NONE else NONE
 
 
 @rule
@@ -132,14 +132,14 @@ def _draft_part(m: Mind, me: Memory, kind: int, taken: int, first: int) -> int:
 def _fit(m: Mind, me: Memory, seen: Floats, topic: int, date: int, a: int, b: int, c: int) -> float:
     """How likely the rules are to give this clue, if its scapegoats are evil."""
     m.facts, team = 0, me.scapegoats
-    evidence.interpret(m, seen, 0, topic, date, a, b, c)
+    clues.interpret(m, seen, 0, topic, date, a, b, c)
     if not m.facts:
         return 0.3
     counted = m.seats[0]
-    if m.measure[0] == evidence.DEMON_AMONG:
+    if m.measure[0] == facts.DEMON_AMONG:
         team = me.scapegoat_demon
-    elif m.measure[0] != evidence.EVIL_AMONG:
-        counted = evidence.turned(m, team, m.measure[0])
+    elif m.measure[0] != facts.EVIL_AMONG:
+        counted = facts.turned(m, team, m.measure[0])
     fit = float(m.ratio[0, min(count_bits(team & counted), MAX_EVIL)])
     for column in range(1, topics.MAX_PARTS):
         named = c if column == 2 else b

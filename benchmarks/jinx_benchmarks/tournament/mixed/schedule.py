@@ -5,11 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from jinx_benchmarks.playing import play_games
+from jinx_benchmarks.playing import play_games, plays_singly
 from jinx_benchmarks.tournament.mixed.tally import MixedTally
 from jinx_benchmarks.tournament.schedule import SAMPLES, BaseSchedule, note
 from jinx_envs.engine.runtime.batch import game_seeds
-from jinx_envs.engine.runtime.policy import has_memory
 from jinx_envs.engine.runtime.sampling import Indices, many_random_bits
 from jinx_envs.engine.streams import SEATING
 
@@ -30,8 +29,8 @@ class MixedSchedule(BaseSchedule[MixedTally]):
         tally = self.empty()
         seeds = game_seeds(self.seed, len(deals), deals.start)
         seated = self.seating(seeds)
-        # Tables without memory stay batched, whoever else has entered.
-        slow = np.array([has_memory(agent) for agent in self.agents])[seated].any(axis=1)
+        # Tables that can be batched stay so, whoever else has entered.
+        slow = np.array([plays_singly(agent) for agent in self.agents])[seated].any(axis=1)
         for group in filter(len, (np.flatnonzero(~slow), np.flatnonzero(slow))):
             keep = np.flatnonzero(deals.start + group < SAMPLES).tolist()
             seating = partial(_as_drawn, seated[group])
