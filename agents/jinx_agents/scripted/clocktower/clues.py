@@ -1,6 +1,6 @@
 """What each clue means, as a fact, and on which nights a character has one."""
 
-from jinx_agents.scripted.clocktower import declarations, mind
+from jinx_agents.scripted.clocktower import declarations, madness, mind
 from jinx_agents.scripted.clocktower.facts import (
     DEMON_AMONG,
     DOUBT,
@@ -42,8 +42,8 @@ FIRST_NIGHT |= cast.table_of(
 )
 FIRST_NIGHT &= ~cast.table_of(cast.SNITCH, cast.DAMSEL)  # for which others are woken
 # The topics worth reporting: clues, and the choices whose outcome the town can see.
-TELLING = (topics.INFORMS == 1) | cast.table_of(topics.GAMBLER, topics.EXORCIST)
-TELLING &= ~cast.table_of(topics.MEZEPHELES, topics.YAGGABABBLE)
+TELLING = (topics.INFORMS == 1) | cast.table_of(topics.GAMBLER, topics.EXORCIST, topics.LYCANTHROPE)
+TELLING &= ~cast.table_of(topics.MEZEPHELES, topics.YAGGABABBLE, topics.AMNESIAC_GUESS)
 
 
 @rule
@@ -201,7 +201,20 @@ def _shugenja(m: Mind, who: int, clockwise: int) -> None:
 
 
 @rule
-def _interpret_experimental(m: Mind, who: int, topic: int, a: int, b: int, c: int) -> None:
+def _lycanthrope(m: Mind, who: int, date: int, seat: int) -> None:
+    """Its prey dies if it is good. One good seat counts as evil."""
+    if has(died_in_night(m, date), seat):
+        add_fact(m, who, EVIL_AMONG, 1 << seat, 1.0, 0.1)
+    elif has(mind.alive_after_night(m, date), seat):
+        add_fact(m, who, EVIL_AMONG, 1 << seat, 0.5, 2.5)
+    else:
+        add_fact(m, who, EVIL_AMONG, 1 << seat, 0.0, 0.0)
+
+
+@rule
+def _interpret_experimental(
+    m: Mind, who: int, topic: int, date: int, a: int, b: int, c: int
+) -> None:
     if topic in (topics.STEWARD, topics.NIGHTWATCHMAN_LANTERN, topics.BANSHEE):
         _yes_or_no(m, who, EVIL_AMONG, 1 << a, 0)
     elif topic in (topics.BOUNTY_HUNTER, topics.VIZIER_OFFICE, topics.WRAITH_CAUGHT, topics.LEGION):
@@ -216,6 +229,8 @@ def _interpret_experimental(m: Mind, who: int, topic: int, a: int, b: int, c: in
         _yes_or_no(m, who, DEMON_AMONG, 1 << a | 1 << b | 1 << c, 1)
     elif topic == topics.SHUGENJA:
         _shugenja(m, who, a)
+    elif topic == topics.LYCANTHROPE:
+        _lycanthrope(m, who, date, a)
     elif topic == topics.KING:
         _pixie(m, who, a)
 
@@ -297,7 +312,7 @@ def interpret(
     elif topic == topics.MY_MINION and who == 0:  # remembered by a Demon that turned good
         _yes_or_no(m, who, EVIL_AMONG, 1 << a, 1)
     else:
-        _interpret_experimental(m, who, topic, a, b, c)
+        _interpret_experimental(m, who, topic, date, a, b, c)
 
 
 @rule
@@ -332,7 +347,7 @@ def _chance_of_poison(m: Mind) -> float:
 @rule
 def hear(m: Mind, seen: Floats, speaker: int, row: int) -> None:
     topic, date, fact = part(seen, row, mind.TOPIC), whole(seen, row + mind.DATE), m.facts
-    if topic == NONE:
+    if topic == NONE or (speaker and madness.has_unmasked(m, speaker)):
         return
     a, b, c = part(seen, row, mind.A), part(seen, row, mind.B), part(seen, row, mind.C)
     interpret(m, seen, speaker, topic, date, a, b, c)

@@ -1,6 +1,6 @@
 """Deeds by day: bids, questions, shots, nominations and votes."""
 
-from jinx_agents.scripted.clocktower import declarations, experimental, mind
+from jinx_agents.scripted.clocktower import declarations, experimental, heresy, mind
 from jinx_agents.scripted.clocktower.mind import (
     Mind,
     claiming,
@@ -46,6 +46,8 @@ BIDDERS = 2.5  # how many good seats should bid for a prize; more would mostly t
 CLOSE_ENOUGH = 0.6  # a nominee's guilt, as a share of the prime suspect's, that earns a vote
 SURE_SHOT = 0.45  # the chance of a hit that is worth a first-day shot
 SURE_ENOUGH = 0.6  # and an execution with four alive
+SURE_OF_EVIL = 0.85  # and an early one under a Leviathan, which allows one mistake
+LEGION_FEARED = 0.5  # the chance of Legion at which it plays for the last day
 
 
 @rule
@@ -72,6 +74,10 @@ def bid(m: Mind, seen: Floats, out: Floats) -> None:
 def holds_off(m: Mind, sure_enough: float) -> bool:
     """Whether good is better served by a day with no execution."""
     living = count_bits(m.alive)
+    if m.deadline and not m.evil:
+        return bool(m.day + 1 < m.deadline and m.p_evil[prime_suspect(m, m.alive)] < SURE_OF_EVIL)
+    if m.p_legion > LEGION_FEARED:  # the nights thin it out, and one wrong execution loses
+        return living > 3
     if on_script(m, cast.VORTOX):  # such a day might lose the game
         return False
     if living == 4:  # a miss would lose tonight, and waiting removes a suspect
@@ -92,7 +98,7 @@ def stalled(m: Mind) -> bool:
     latest = 0
     for seat in range(m.players):
         latest = max(latest, m.died_on[seat])
-    return m.day - latest > 2
+    return m.day - latest > 2 and m.day > m.deadline
 
 
 @rule
@@ -117,6 +123,8 @@ def hidden_demon(m: Mind) -> int:
 @rule
 def _wants_dead(m: Mind, seen: Floats, seat: int) -> bool:
     block, living = hot(seen, m.at[o.BLOCK], m.players), count_bits(m.alive)
+    if heresy.is_reversed(m):
+        return heresy.wants_dead(m, seen, seat)
     if hidden_demon(m) != NONE:
         return not has(m.alive, seat)
     if seat == 0 or not has(m.alive, seat) or has(m.demon | m.host, seat):
@@ -128,7 +136,7 @@ def _wants_dead(m: Mind, seen: Floats, seat: int) -> bool:
             return False
         if block != NONE:
             return has(m.allies | m.host, block)
-        if living <= 4:
+        if living <= 4 or m.character == cast.LEGION:
             return True
     elif stalled(m):
         return block == NONE
@@ -148,7 +156,7 @@ def vote(m: Mind, seen: Floats, out: Floats) -> None:
     if nominee == bound_to(m, seen):
         answer(m, out, 1.0)
         return
-    if not has(m.alive, 0) and count_bits(m.alive) > 4:  # its one vote is kept for the end
+    if not mind.votes_freely(m, seen) and count_bits(m.alive) > 4:  # it keeps its vote for the end
         answer(m, out, 0.0)
         return
     weigh_worlds(m, seen)
@@ -208,6 +216,9 @@ def take_floor(m: Mind, seen: Floats, mask: Mask, out: Floats) -> None:
         nominees |= (1 if may(m, mask, events.NOMINATE, seat) else 0) << seat
     if nominees or seen[m.at[o.HOLDING]] or m.character == cast.SLAYER:
         weigh_worlds(m, seen)
+        if heresy.is_reversed(m):
+            heresy.nominate(m, seen, mask, out)
+            return
         target = prime_suspect(m, m.alive & ~m.allies)
         if may(m, mask, events.SHOOT, target) and _shoots(m, seen, target):
             favour(m, out, events.SHOOT, target, 1.0)

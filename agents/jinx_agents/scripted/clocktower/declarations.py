@@ -1,6 +1,6 @@
 """Abilities that are used aloud: really, or in support of a false claim."""
 
-from jinx_agents.scripted.clocktower import mind
+from jinx_agents.scripted.clocktower import madness, mind
 from jinx_agents.scripted.clocktower.mind import Mind, claimants, claiming, part, whole
 from jinx_agents.scripted.clocktower.weights import answer, favour, favour_character, favour_seats
 from jinx_envs.engine import Floats, Mask, all_seats, count_bits, has, rule
@@ -81,6 +81,28 @@ def _founders(m: Mind, seen: Floats) -> int:
 
 
 @rule
+def _evil_has_shown(m: Mind) -> bool:
+    """Whether anything has happened that could not in an Atheist's game."""
+    contested = False
+    for seat in range(0 if madness.muddles_claims(m) else m.players):
+        claim = m.claim[seat]
+        if claim != NONE and not madness.may_share(claim):
+            contested |= count_bits(claiming(m, claim)) > 1
+    return contested or (m.vizier | m.boasters | m.deadline) != 0
+
+
+@rule
+def _signs(m: Mind, role: int) -> bool:
+    """Whether to vote against the Storyteller. Good waits until its last day, and evil need not."""
+    living = count_bits(m.alive)
+    late = claiming(m, cast.ATHEIST) != 0 and living <= 4
+    if m.evil:
+        enough = 2 * count_bits(m.allies & m.alive) >= living and m.character != cast.LEGION
+        return enough or late or role == cast.ATHEIST
+    return (late or m.character == cast.ATHEIST) and not _evil_has_shown(m)
+
+
+@rule
 def _wants(m: Mind, seen: Floats, role: int, topic: int) -> bool:
     """Whether to make one of the experimental characters' declarations, which its mask allows."""
     source, living = topics.SOURCE[topic], count_bits(m.alive)
@@ -107,7 +129,7 @@ def _wants(m: Mind, seen: Floats, role: int, topic: int) -> bool:
         founded = _founders(m, seen) & claiming(m, cast.CULT_LEADER) != 0
         return holds or role == source or (founded and living <= 4)
     if topic == topics.ATHEIST:
-        return m.character == cast.ATHEIST or (claiming(m, cast.ATHEIST) != 0 and living <= 4)
+        return _signs(m, role)
     if topic == topics.RIOT_CURFEW:
         return m.character == cast.MAYOR and not m.evil and living <= 3
     return not m.evil and m.character == (cast.MAGICIAN if topic == topics.WRAITH_GUESS else source)

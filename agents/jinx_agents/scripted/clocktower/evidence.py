@@ -24,6 +24,7 @@ from jinx_envs.engine import Floats, all_seats, count_bits, has, rule
 from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.cast import NONE, is_a
 from jinx_envs.games.clocktower.model import events
+from jinx_envs.games.clocktower.model.views import DECLARATIONS
 from jinx_envs.games.clocktower.view import observation as o
 
 SILENCE = 3.0  # how much likelier an evil seat is to have made no claim
@@ -63,7 +64,8 @@ def count_outsiders(m: Mind) -> None:
 def hear_deaths(m: Mind, seen: Floats) -> None:
     """What follows from who died, or did not, after an execution or a declaration."""
     for seat in range(m.players):
-        if has(m.boasters, seat):
+        boasted = _has_declared(m, seen, seat, topics.GOBLIN, False)
+        if boasted or _has_declared(m, seen, seat, topics.VIZIER, False):
             add_fact(m, NONE, EVIL_AMONG, 1 << seat, 0.05, 1.0)
     for seat in range(m.players if m.reprieves else 0):
         hardy = m.claim[seat] == cast.SAILOR or m.claim[seat] == cast.FOOL
@@ -106,20 +108,60 @@ def _judge_claims(m: Mind) -> None:
 
 
 @rule
-def weigh_klutz(m: Mind, seen: Floats, who: int) -> None:
-    """The game went on, so a real Klutz pointed at a good seat."""
+def _weigh_golem(m: Mind, seen: Floats, who: int) -> None:
+    """A real Golem's one nomination spares only a Demon, and no bluff can kill."""
+    nominee = mind.row_of(m, seen, o.NOMINATED, who)
+    if nominee & ~(m.alive | m.night_dead | m.executed):
+        add_fact(m, who, EVIL_AMONG, 0, 8.0, 8.0)
+    elif nominee & (m.alive | m.night_dead):
+        add_fact(m, who, DEMON_AMONG, nominee, 0.1, 1.0)
+
+
+@rule
+def weigh_deeds(m: Mind, seen: Floats, who: int) -> None:
+    """What follows from a seat's public acts, if it is what it claims."""
     seats = declarations.named_in(m, seen, who, topics.KLUTZ, m.died_on[who])
-    if seats:
+    if seats:  # the game went on, so it pointed at a good seat
         add_fact(m, who, EVIL_AMONG, seats, 1.0, DOUBT)
+    if m.claim[who] == cast.GOLEM:
+        _weigh_golem(m, seen, who)
+
+
+@rule
+def _has_declared(m: Mind, seen: Floats, seat: int, topic: int, fatally: bool) -> bool:
+    """With `fatally`, the seat that it named must have died on the spot."""
+    for place in range(0 if m.declaration[topic] == NONE else DECLARATIONS):
+        row = declarations.declared_at(m, seat, place)
+        if part(seen, row, mind.TOPIC) != topic:
+            continue
+        victim, day = max(part(seen, row, mind.A), 0), whole(seen, row + mind.DATE)
+        struck = m.died_on[victim] == day and not has(m.night_dead | m.executed, victim)
+        if not fatally or (struck and (day < m.day or m.lot != topics.SOURCE[topic])):
+            return True
+    return False
+
+
+@rule
+def begin(m: Mind, seen: Floats) -> None:
+    """Start with what is plain to see, as its own word: a fact about the Demon needs a speaker."""
+    m.facts, lleech = 0, mind.survivors(m) & ~1
+    if lleech:
+        add_fact(m, 0, DEMON_AMONG, lleech, 1e-4, 1.0)
+    if m.vizier:
+        add_fact(m, 0, DEMON_AMONG, m.vizier, 1.0, 0.01)
+    if m.character == cast.GOLEM and not m.evil:
+        _weigh_golem(m, seen, 0)
+    for seat in range(1, m.players if on_script(m, cast.PSYCHOPATH) else 0):
+        if _has_declared(m, seen, seat, topics.PSYCHOPATH, True):  # or else a lot's buyer
+            add_fact(m, 0, EVIL_AMONG, 1 << seat, 0.1, 1.0)
+            add_fact(m, 0, DEMON_AMONG, 1 << seat, 1.0, 0.1)
 
 
 @rule
 def gather(m: Mind, seen: Floats) -> None:
     """An evil player reasons from its own lies, and so sees the game as the town would have it."""
-    m.facts = 0
-    claim, lleech = m.claim[0], mind.survivors(m) & ~1
-    if lleech:  # as its own word, since a fact about the Demon needs a speaker
-        add_fact(m, 0, DEMON_AMONG, lleech, 1e-4, 1.0)
+    begin(m, seen)
+    claim = m.claim[0]
     if not m.evil:
         m.claim[0] = m.character
         for place in range(o.CLUES):
@@ -127,7 +169,7 @@ def gather(m: Mind, seen: Floats) -> None:
     for speaker in range(0 if m.evil else 1, m.players):
         for place in range(o.REPORTS):
             clues.hear(m, seen, speaker, mind.report_at(m, speaker, place))
-        weigh_klutz(m, seen, speaker)
+        weigh_deeds(m, seen, speaker)
     _judge_claims(m)
     hear_deaths(m, seen)
     m.claim[0] = claim

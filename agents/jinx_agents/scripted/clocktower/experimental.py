@@ -73,13 +73,44 @@ def _gaze(m: Mind, out: Floats) -> None:
 
 
 @rule
+def _summon(m: Mind, out: Floats) -> None:
+    """Into a trusted foe, which gains the team a seat, and one with a true story."""
+    for seat in range(m.players):
+        trust = (1.1 - m.p_evil[seat]) ** 4 if has(m.alive & ~m.allies, seat) else 0.0
+        favour(m, out, events.CHOOSE, seat, trust)
+
+
+@rule
+def _chooses_life(m: Mind, seen: Floats) -> bool:
+    """Of an Al-Hadikhia's three, the last to be named dies, which saves the other two."""
+    row = mind.find(seen, clue_at(m, 0), o.CLUES, topics.AL_HADIKHIA_SUMMONS)
+    return row == NONE or part(seen, row, mind.C) != 0 or has(m.demon, 0)
+
+
+@rule
+def _to_spare(m: Mind, seen: Floats) -> int:
+    """Whom an Al-Hadikhia names before its victim: a dead teammate, or any if foes run short."""
+    first, second = part(seen, m.at[o.DRAFT], 0), part(seen, m.at[o.DRAFT], 1)
+    free = -1 if first == NONE else ~(1 << first)
+    short = count_bits(m.alive & ~m.allies & free) <= 1
+    friends = m.allies & free & ~m.alive or (m.allies & free if short else 0)
+    return (friends & ~1 or friends) if second == NONE else 0
+
+
+@rule
 def pick(m: Mind, seen: Floats, topic: int, out: Floats) -> bool:
     """False if the general habits will do."""
     first, source = part(seen, m.at[o.DRAFT], 0), topics.SOURCE[topic]
     if topic == topics.ORGAN_GRINDER:
         answer(m, out, 0.1 if m.evil else 1.0)
     elif topic == topics.AL_HADIKHIA_FATE:
-        answer(m, out, 1.0 if has(m.demon, 0) or not has(m.alive, 0) else 0.6)
+        answer(m, out, 1.0 if _chooses_life(m, seen) else 0.0)
+    elif topic == topics.AL_HADIKHIA and m.evil and _to_spare(m, seen):
+        favour_seats(m, out, events.CHOOSE, _to_spare(m, seen), 1.0)
+    elif topic == topics.WRAITH:  # it has no use for the answer, and might be caught
+        favour(m, out, events.PASS, 0, 1.0)
+    elif topic == topics.SUMMONER and first == NONE and m.evil:
+        _summon(m, out)
     elif topic == topics.AMNESIAC_GUESS:
         _guess_ability(m, seen, first, out)
     elif topic == topics.OJO and m.evil:
@@ -129,12 +160,9 @@ def pick(m: Mind, seen: Floats, topic: int, out: Floats) -> bool:
 
 @rule
 def babble(m: Mind, seen: Floats, out: Floats) -> bool:
-    """A Yaggababble says its phrase once a day, in the last round."""
-    due = (
-        m.character == cast.YAGGABABBLE
-        and has(m.alive, 0)
-        and whole(seen, m.at[o.ROUND]) == m.talk_rounds
-    )
+    """A Yaggababble says its phrase in the last round and, once it has a claim, the one before."""
+    late = whole(seen, m.at[o.ROUND]) + (0 if m.claim[0] == NONE else 1) >= m.talk_rounds
+    due = m.character == cast.YAGGABABBLE and has(m.alive, 0) and late
     for place in range(o.CLUES if due else 0):
         row = clue_at(m, place)
         if part(seen, row, mind.TOPIC) == topics.YAGGABABBLE:

@@ -31,7 +31,13 @@ FIRST_DAY = clues.ONCE | cast.table_of(
     cast.SEAMSTRESS, cast.FISHERMAN, cast.BOUNTY_HUNTER, cast.ALCHEMIST
 )  # as an honest one's dates
 FROM_DAY_TWO = cast.table_of(
-    cast.TOWN_CRIER, cast.GAMBLER, cast.EXORCIST, cast.FLOWERGIRL, cast.ORACLE, cast.SAVANT
+    cast.TOWN_CRIER,
+    cast.GAMBLER,
+    cast.EXORCIST,
+    cast.FLOWERGIRL,
+    cast.ORACLE,
+    cast.SAVANT,
+    cast.LYCANTHROPE,
 )
 TESTABLE = cast.table_of(cast.VIRGIN, cast.SLAYER)
 FRAMING = 0.35  # how often a reading of good seats is said to be bad
@@ -50,6 +56,16 @@ def _whispered_bluffs(m: Mind, seen: Floats, speakers: int) -> int:
 
 
 @rule
+def _is_allotted(m: Mind, place: int) -> bool:
+    """Legion has three bluffs among many, so it shares out the script by how the table sits."""
+    rank = 0
+    for seat in range(1, m.players):
+        view = (m.allies | m.allies << m.players) >> seat & all_seats(m.players)
+        rank += 1 if has(m.allies, seat) and view < m.allies else 0
+    return place % count_bits(m.allies) == rank
+
+
+@rule
 def choose_claim(m: Mind, seen: Floats, out: Floats) -> None:
     """Prefer a bluff, then any character that nobody has claimed."""
     given, received = _whispered_bluffs(m, seen, 1), _whispered_bluffs(m, seen, m.allies & ~1)
@@ -64,6 +80,8 @@ def choose_claim(m: Mind, seen: Floats, out: Floats) -> None:
         if character == cast.MUTANT or (madness.hides(m) and is_a(character, cast.ANY_OUTSIDER)):
             continue
         weight = 1000.0 if seen[m.at[o.BLUFFS] + place] or has(received, place) else 1.0
+        if m.character == cast.LEGION and m.allies != 1:
+            weight = 1000.0 if _is_allotted(m, place) else 1.0
         if claiming(m, character) or has(given, place):
             weight = 0.001
         if character == madness.twin(m, seen, mind.B):  # so that the town cannot tell them apart
@@ -156,6 +174,8 @@ def _false_seat(m: Mind, topic: int, first: int, out: Floats) -> None:
         favour_seats(m, out, events.CHOOSE, liked & m.allies & others, 3.0)
     elif topic in (cast.HIGH_PRIESTESS, topics.STEWARD, topics.KNIGHT):
         favour_seats(m, out, events.CHOOSE, m.allies & others, 1.0)
+    elif topic == topics.LYCANTHROPE:
+        liked = mind.died_in_night(m, m.day) or m.alive & ~m.allies
     elif topic == cast.UNDERTAKER:
         liked = _executed_yesterday(m)
     favour_seats(m, out, events.CHOOSE, liked & others, 1.0)

@@ -3,7 +3,7 @@
 from jinx_agents.scripted.clocktower import mind
 from jinx_agents.scripted.clocktower.mind import Mind, on_script, part, whole
 from jinx_agents.scripted.clocktower.weights import favour, favour_character
-from jinx_envs.engine import Floats, has, rule
+from jinx_envs.engine import Floats, count_bits, has, rule
 from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.model import events
@@ -26,9 +26,15 @@ def obey(m: Mind, seen: Floats, out: Floats) -> bool:
 @rule
 def hides(m: Mind) -> bool:
     """Whether it must pass for a Townsfolk."""
-    return m.character == cast.HERETIC or (
-        m.character in (cast.MUTANT, cast.DAMSEL) and has(m.alive, 0)
-    )
+    if m.character == cast.HERETIC:  # until no night is left in which the Demon might kill itself
+        return count_bits(m.alive) > 3
+    return m.character in (cast.MUTANT, cast.DAMSEL) and has(m.alive, 0)
+
+
+@rule
+def has_unmasked(m: Mind, seat: int) -> bool:
+    """Whether a seat's claim withdraws the reports that it made in hiding."""
+    return bool(m.claim[seat] == cast.HERETIC or m.claim[seat] == cast.DAMSEL)
 
 
 @rule

@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 from jinx_envs.engine import Floats, Ints, all_seats, count_bits, has, nth_bit, rule
 from jinx_envs.games.clocktower import Clocktower, cast, topics
 from jinx_envs.games.clocktower.cast import NONE, is_a
+from jinx_envs.games.clocktower.model.catalogue import LAST_DAY
 from jinx_envs.games.clocktower.model.terms import SEATS
 from jinx_envs.games.clocktower.model.views import DECLARATIONS
 from jinx_envs.games.clocktower.view import observation as o
 
 MAX_EVIL = int(cast.USUAL_MINIONS.max()) + 1
-MAX_FACTS = SEATS * (3 * o.REPORTS + 8) + 3 * o.CLUES  # a clue gives at most three
+MAX_FACTS = SEATS * (3 * o.REPORTS + 10) + 3 * o.CLUES  # a clue gives at most three
 TOPIC, DATE, A, B, C, ASIDE = range(o.ROW)  # a clue's columns; the last is "by lot" or "whispered"
 # Abilities, besides the Lleech's, by which a seat may live through its execution.
 REPRIEVES = (
@@ -25,6 +26,12 @@ REPRIEVES = (
     cast.PSYCHOPATH,
     cast.VIZIER,
 )
+# Clues that name a character in play, by the column that holds it.
+_SIGHTINGS = (
+    *((topics.LIBRARIAN, C), (topics.UNDERTAKER, B), (topics.RAVENKEEPER, B)),
+    *((topics.GRANDMOTHER, B), (topics.KING, A)),
+)
+LAST_LEVIATHAN_DAY = int(LAST_DAY[cast.LEVIATHAN])
 
 
 class Mind:
@@ -52,10 +59,14 @@ class Mind:
     alive: int
     allies: int  # itself, and the teammates that it knows of
     demon: int  # the seats that it knows to be the Demon
-    unsure: int  # allies of whom one is really the Magician
+    unsure: int  # allies not to confide in: a Marionette, or some among whom is the Magician
     host: int  # the seats that it knows to be a Lleech's host
     pose: int  # a claim that it has yet to make as the Pixie, or NONE
     boasters: int  # the seats whose latest declaration is that they are the Goblin, today
+    initiates: int  # the other seats that it has heard say a Mezepheles's password
+    vizier: int  # the seat that was announced as the Vizier
+    heresy: int  # whether it is a Heretic, or has been shown one
+    deadline: int  # the day at whose end evil wins, if there is a Leviathan; or 0
     night_dead: int
     executed: int
     lot: int
@@ -79,6 +90,7 @@ class Mind:
     fit: Annotated[Floats, SEATS]
     p_evil: Annotated[Floats, SEATS]
     p_demon: Annotated[Floats, SEATS]
+    p_legion: float  # that Legion was dealt
     guilt: Annotated[Floats, SEATS]  # how much the town would gain by executing each seat
 
 
@@ -168,6 +180,15 @@ def report_at(m: Mind, speaker: int, place: int) -> int:
 
 
 @rule
+def find(seen: Floats, start: int, rows: int, topic: int) -> int:
+    """Where the newest row with this topic begins, or NONE."""
+    for place in range(rows):
+        if part(seen, start + place * o.ROW, TOPIC) == topic:
+            return start + place * o.ROW
+    return NONE
+
+
+@rule
 def recall(seen: Floats, start: int, rows: int, topic: int, date: int) -> int:
     """The first part of the newest row with this topic and date (0 for any), or NONE."""
     for place in range(rows):
@@ -181,6 +202,12 @@ def recall(seen: Floats, start: int, rows: int, topic: int, date: int) -> int:
 def last_night(m: Mind, seen: Floats, topic: int) -> int:
     """The seat in its own clue of last night, or NONE."""
     return recall(seen, clue_at(m, 0), o.CLUES, topic, m.day)
+
+
+@rule
+def learnt(m: Mind, seen: Floats, topic: int) -> int:
+    """The first part of its own newest clue of a topic, or NONE."""
+    return NONE if m.rank[topic] == NONE else recall(seen, clue_at(m, 0), o.CLUES, topic, 0)
 
 
 @rule
@@ -259,6 +286,12 @@ def neighbours(m: Mind, seat: int, living: int) -> int:
 
 
 @rule
+def votes_freely(m: Mind, seen: Floats) -> bool:
+    """Whether a yes costs it nothing: it lives, or is an awoken Banshee."""
+    return has(m.alive, 0) or learnt(m, seen, topics.BANSHEE) == 0
+
+
+@rule
 def usual_host(m: Mind, seen: Floats) -> int:
     """A host that follows from the bluffs, so that it is known when its clue has scrolled away."""
     bluffs = bits(seen, m.at[o.BLUFFS], m.characters)
@@ -305,6 +338,19 @@ def _read_pixies(m: Mind, seen: Floats) -> None:
 
 
 @rule
+def _read_recruits(m: Mind, seen: Floats) -> None:
+    """The teammates that came after the briefing, by a password or a summoning."""
+    m.allies |= m.initiates
+    for seat in range(m.players if m.initiates and not m.demon else 0):
+        told = recall(seen, report_at(m, seat, 0), o.REPORTS, topics.MY_DEMON, 0)
+        if has(m.initiates, seat) and told != NONE:
+            m.allies, m.demon = m.allies | 1 << told, 1 << told
+    summoned = learnt(m, seen, topics.SUMMONER)
+    if summoned != NONE:
+        m.allies, m.demon = m.allies | 1 << summoned, m.demon | 1 << summoned
+
+
+@rule
 def _read_team(m: Mind, seen: Floats) -> None:
     m.allies, m.demon, m.unsure, m.host = 1, 0, 0, 0
     if not m.evil:
@@ -319,15 +365,44 @@ def _read_team(m: Mind, seen: Floats) -> None:
                 m.demon |= 1 << seat
     if on_script(m, cast.MAGICIAN):
         _find_magician(m, seen)
+    puppet = learnt(m, seen, topics.MARIONETTE)
+    m.unsure |= 0 if puppet == NONE else 1 << puppet
+    _read_recruits(m, seen)
     sitter = recall(seen, clue_at(m, 0), o.CLUES, topics.LIL_MONSTA_SITTER, 0)
     if sitter != NONE:
         m.allies, m.demon = m.allies | 1 << sitter, 1 << sitter
+    elif m.character == cast.LEGION:
+        m.demon = m.allies
     elif is_a(m.character, cast.ANY_DEMON):
         m.demon = 1
     elif not m.demon & m.alive:  # any teammate may be the heir
         m.demon = m.allies & ~1
     if on_script(m, cast.LLEECH):
         _read_host(m, seen)
+
+
+@rule
+def _knows_of_heretic(m: Mind, seen: Floats) -> bool:
+    for topic, column in _SIGHTINGS:
+        row = find(seen, clue_at(m, 0), o.CLUES, topic)
+        if row != NONE and part(seen, row, column) == cast.HERETIC:
+            return True
+    return m.character == cast.HERETIC
+
+
+@rule
+def _read_experimental(m: Mind, seen: Floats) -> None:
+    m.initiates = m.deadline = 0
+    for seat in range(1, 0 if m.rank[topics.MEZEPHELES] == NONE else m.players):
+        if find(seen, report_at(m, seat, 0), o.REPORTS, topics.MEZEPHELES) != NONE:
+            m.initiates |= 1 << seat
+    vizier = learnt(m, seen, topics.VIZIER_OFFICE) if on_script(m, cast.VIZIER) else NONE
+    m.vizier = 0 if vizier == NONE else 1 << vizier
+    m.heresy = 1 if on_script(m, cast.HERETIC) and _knows_of_heretic(m, seen) else 0
+    if on_script(m, cast.LEVIATHAN):
+        omen = find(seen, clue_at(m, 0), o.CLUES, topics.LEVIATHAN_OMEN) != NONE
+        if omen or (m.day > 2 and not m.night_dead):  # the omen may have scrolled away
+            m.deadline = LAST_LEVIATHAN_DAY
 
 
 @rule
@@ -349,4 +424,5 @@ def read(m: Mind, seen: Floats) -> None:
             m.boasters |= 1 << seat
     if on_script(m, cast.PIXIE):
         _read_pixies(m, seen)
+    _read_experimental(m, seen)
     _read_team(m, seen)

@@ -1,6 +1,6 @@
 """Whom to choose at night, for its own ability or for a lot."""
 
-from jinx_agents.scripted.clocktower import experimental
+from jinx_agents.scripted.clocktower import experimental, heresy
 from jinx_agents.scripted.clocktower.mind import (
     Mind,
     claiming,
@@ -76,6 +76,8 @@ def _threat(m: Mind, seat: int) -> float:
 def _appeal(m: Mind, topic: int, first: int, seat: int) -> float:
     foe = 0.0 if has(m.allies, seat) else 1.0
     if is_attack(topic) and m.evil:
+        if heresy.is_reversed(m):
+            return 1.0 if has(m.demon, seat) else 0.0
         if has(m.host, seat):
             return 0.0
         if seat and not foe and (count_bits(m.alive) == 3 or not m.alive & ~m.allies):

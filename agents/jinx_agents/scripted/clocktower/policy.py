@@ -8,12 +8,12 @@ import numpy as np
 from numba import from_dtype, types
 
 from jinx_agents.base import WeighingPolicy
-from jinx_agents.scripted.clocktower import day, declarations, lies, night, talk
+from jinx_agents.scripted.clocktower import day, declarations, lies, night, password, talk
 from jinx_agents.scripted.clocktower.mind import MIND, Mind, blank_mind, hot, read
 from jinx_agents.scripted.clocktower.worlds import weigh_worlds
 from jinx_envs.engine import Floats, Mask, rule
 from jinx_envs.engine.jit.program import Program, announcing
-from jinx_envs.games.clocktower import Clocktower
+from jinx_envs.games.clocktower import Clocktower, topics
 from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.view import observation as o
@@ -42,6 +42,8 @@ def _decide(m: Mind, seen: Floats, mask: Mask, out: Floats) -> None:
         if declarations.NEEDS_BELIEFS[m.report[subject]]:
             weigh_worlds(m, seen)
         declarations.go_on(m, seen, prompt, m.report[subject], out)
+    elif m.report[subject] == topics.MEZEPHELES:
+        password.echo(m, seen, prompt, out)
     elif m.evil and not seen[m.at[o.PHASE] + events.NIGHT]:
         lies.go_on_lying(m, seen, prompt, m.report[subject], out)
     else:

@@ -1,6 +1,6 @@
 """What to say in a round of talk: a claim first, then clues, then a suspect."""
 
-from jinx_agents.scripted.clocktower import clues, experimental, lies, madness, mind
+from jinx_agents.scripted.clocktower import clues, experimental, lies, madness, mind, password
 from jinx_agents.scripted.clocktower.mind import Mind, part, whole
 from jinx_agents.scripted.clocktower.weights import favour, favour_character, favour_seats
 from jinx_agents.scripted.clocktower.worlds import prime_suspect, weigh_worlds
@@ -11,10 +11,11 @@ from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.view import observation as o
 
 COVER = 0.5  # how often a good seat with no clue opens with a whisper, so that whispers tell less
-# What everyone has heard already, and words that must not be repeated.
+# What everyone has heard already, words that must not be repeated, and a guess that helps nobody.
 KEPT_BACK = cast.table_of(
     topics.MEZEPHELES,
     topics.YAGGABABBLE,
+    topics.AMNESIAC_GUESS,
     *(number for number, topic in topics.TOPICS.items() if topic.heralded),
 )
 
@@ -52,6 +53,13 @@ def _news(m: Mind, seen: Floats) -> int:
 
 
 @rule
+def _confides(m: Mind) -> bool:
+    """Whether evil opens with a whisper. A Yaggababble needs that turn for its claim."""
+    unsafe = m.unsure != 0 and has(m.demon, 0)
+    return m.allies != 1 and not unsafe and m.character != cast.YAGGABABBLE
+
+
+@rule
 def _introduce(m: Mind, seen: Floats, out: Floats) -> None:
     opening = m.day == 1 and whole(seen, m.at[o.ROUND]) == 1 and m.talk_rounds > 1
     if not m.evil and m.character == cast.PIXIE and m.day == 1 and _news(m, seen) != NONE:
@@ -60,7 +68,7 @@ def _introduce(m: Mind, seen: Floats, out: Floats) -> None:
         cover = COVER if opening and _news(m, seen) == NONE else 0.0
         favour_character(m, out, events.CLAIM, m.character, 1 - cover)
         favour_seats(m, out, events.WHISPER, m.alive & ~1, cover / (m.players - 1))
-    elif opening and m.allies != 1 and not (m.unsure and has(m.demon, 0)):
+    elif opening and _confides(m):
         favour_seats(
             m, out, events.WHISPER, m.allies & ~1 if has(m.demon, 0) else m.alive & ~1, 1.0
         )
@@ -70,6 +78,8 @@ def _introduce(m: Mind, seen: Floats, out: Floats) -> None:
 
 @rule
 def whisper(m: Mind, seen: Floats, out: Floats) -> None:
+    if password.whisper(m, seen, out):
+        return
     if not m.evil:
         favour_character(m, out, events.CLAIM, m.character, 1.0)
         return
@@ -80,7 +90,11 @@ def whisper(m: Mind, seen: Floats, out: Floats) -> None:
 
 @rule
 def speak(m: Mind, seen: Floats, out: Floats) -> None:
-    if madness.obey(m, seen, out) or experimental.babble(m, seen, out):
+    if (
+        madness.obey(m, seen, out)
+        or experimental.babble(m, seen, out)
+        or password.beckon(m, seen, out)
+    ):
         return
     if whole(seen, m.at[o.ROUND]) == m.talk_rounds:
         accused = mind.last_night(m, seen, topics.HARPY_MADNESS)

@@ -78,7 +78,7 @@ def _weigh_reports(m: Mind, me: Memory, seen: Floats) -> None:
                 age = m.day - whole(seen, row + mind.DATE)
                 latest_buyers |= (1 if age == 0 else 0) << speaker
                 earlier_buyers |= (1 if age == 1 else 0) << speaker
-        evidence.weigh_klutz(m, seen, speaker)
+        evidence.weigh_deeds(m, seen, speaker)
         faith = me.faith / (1 + count_bits(me.slips[speaker]))
         for fact in range(first, m.facts):
             for result in range(MAX_EVIL + 1):
@@ -160,13 +160,11 @@ def known_demons(m: Mind, me: Memory) -> int:
 @rule
 def believe(m: Mind, me: Memory, seen: Floats) -> None:
     """Fill the mind's `p_evil`, `p_demon` and `guilt`."""
-    claim, m.facts, m.opinionated = m.claim[0], 0, 1
+    claim, m.opinionated = m.claim[0], 1
     for seat in range(m.players):
         for other in range(m.players):
             m.prior[seat, other] = 1.0
-    lleech = mind.survivors(m) & ~1
-    if lleech:
-        add_fact(m, 0, DEMON_AMONG, lleech, 1e-4, 1.0)
+    evidence.begin(m, seen)
     m.claim[0] = me.persona if m.evil else m.character
     _weigh_reports(m, me, seen)
     _weigh_claims(m, me, seen)

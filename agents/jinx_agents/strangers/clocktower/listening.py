@@ -114,7 +114,7 @@ def origin(m: Mind, me: Memory, seen: Floats, speaker: int, place: int) -> int:
         me.slips[speaker] |= 0 if m.claim[speaker] == cast.SNAKE_CHARMER else CONFESSION
     if topic == topics.EVIL_TWIN_SIBLING or topic == topics.NIGHTWATCHMAN_LANTERN:
         return OWN
-    if topic == NONE or not clues.TELLING[topic]:
+    if topic == NONE or not clues.TELLING[topic] or madness.has_unmasked(m, speaker):
         return IGNORED
     ability, versions = topics.SOURCE[topic], _versions(m, seen, speaker, place)
     bought = was_for_sale(m, me, ability, date)

@@ -8,7 +8,7 @@ import numpy as np
 from numba import from_dtype, types
 from numpy.typing import NDArray
 
-from jinx_agents.scripted.clocktower import declarations, madness
+from jinx_agents.scripted.clocktower import declarations, madness, password
 from jinx_agents.scripted.clocktower.mind import MIND, Mind, blank_mind, hot, read, seats_in, whole
 from jinx_agents.scripted.clocktower.policy import check_range
 from jinx_agents.strangers.clocktower import bidding, listening, night, stories, talk, voting
@@ -19,7 +19,7 @@ from jinx_agents.strangers.styles import Styles, draw_traits, ranges
 from jinx_envs.engine import Floats, Ints, Mask, rule
 from jinx_envs.engine.jit.program import Program, announcing
 from jinx_envs.engine.policy import Decisions
-from jinx_envs.games.clocktower import Clocktower, cast
+from jinx_envs.games.clocktower import Clocktower, cast, topics
 from jinx_envs.games.clocktower.cast import NONE
 from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.view import observation as o
@@ -86,6 +86,8 @@ def decide(m: Mind, me: Memory, seen: Floats, mask: Mask, last: int, out: Floats
         if declarations.NEEDS_BELIEFS[m.report[subject]]:
             believe(m, me, seen)
         declarations.go_on(m, seen, prompt, m.report[subject], out)
+    elif subject != NONE and m.report[subject] == topics.MEZEPHELES:
+        password.echo(m, seen, prompt, out)
     elif me.reporting and not by_night:
         talk.go_on_reporting(m, me, seen, prompt, out)
     elif subject != NONE:

@@ -1,6 +1,6 @@
 """A turn of talk. The same rule serves both teams, so only the content can tell them apart."""
 
-from jinx_agents.scripted.clocktower import experimental, lies, madness, mind
+from jinx_agents.scripted.clocktower import experimental, lies, madness, mind, password
 from jinx_agents.scripted.clocktower.mind import Mind, claiming, part, whole
 from jinx_agents.scripted.clocktower.night import accusers
 from jinx_agents.scripted.clocktower.weights import answer, favour, favour_character
@@ -99,6 +99,8 @@ def _forced(m: Mind, seen: Floats, out: Floats) -> bool:
 def speak(m: Mind, me: Memory, seen: Floats, mask: Mask, out: Floats) -> None:
     if madness.obey(m, seen, out) or _forced(m, seen, out) or experimental.babble(m, seen, out):
         return
+    if password.beckon(m, seen, out):
+        return
     claim = _due_claim(m, me, seen, out)
     believe(m, me, seen)
     left = 1.0 - me.whispering / m.day  # the time for confidences is early
@@ -130,8 +132,10 @@ def speak(m: Mind, me: Memory, seen: Floats, mask: Mask, out: Floats) -> None:
 def whisper(m: Mind, me: Memory, seen: Floats, out: Floats) -> None:
     """Confide its persona, even while it bluffs aloud. The Demon hands a Minion a bluff."""
     listener = max(part(seen, m.at[o.DRAFT], 3), 0)
-    me.confided |= 1 << listener
     me.telling = 0
+    if password.whisper(m, seen, out):
+        return
+    me.confided |= 1 << listener
     favour_character(m, out, events.CLAIM, me.persona, 1e-6)
     if not has(m.allies & ~m.unsure, listener):
         return

@@ -1,6 +1,6 @@
 """Questions, shots, nominations and votes."""
 
-from jinx_agents.scripted.clocktower import day, declarations, experimental, mind
+from jinx_agents.scripted.clocktower import day, declarations, experimental, heresy, mind
 from jinx_agents.scripted.clocktower.mind import Mind, hot, seats_in
 from jinx_agents.scripted.clocktower.weights import answer, favour
 from jinx_agents.scripted.clocktower.worlds import prime_suspect
@@ -22,11 +22,13 @@ def _wants_dead(m: Mind, me: Memory, seen: Floats, seat: int) -> bool:
         count_bits(m.alive),
         protected(m, me),
     )
+    if heresy.is_reversed(m):
+        return heresy.wants_dead(m, seen, seat)
     if not has(m.alive & ~spared & ~mind.survivors(m), seat):
         return False
     if block != NONE and has(spared, block):
         return bool(m.evil or m.guilt[seat] >= me.leniency * m.guilt[prime_suspect(m, m.alive)])
-    if m.evil and living <= 4:  # any execution but the Demon's now wins
+    if m.evil and (living <= 4 or m.character == cast.LEGION):  # any good seat's now wins
         return block == NONE
     if day.stalled(m):
         return block == NONE
@@ -44,7 +46,7 @@ def _wants_dead(m: Mind, me: Memory, seen: Floats, seat: int) -> bool:
 def vote(m: Mind, me: Memory, seen: Floats, out: Floats) -> None:
     nominee = max(hot(seen, m.at[o.NOMINEE], m.players), 0)
     yes = nominee == day.bound_to(m, seen)
-    if not yes and (has(m.alive, 0) or count_bits(m.alive) <= me.ghost):
+    if not yes and (mind.votes_freely(m, seen) or count_bits(m.alive) <= me.ghost):
         believe(m, me, seen)
         hunted = day.hidden_demon(m) != NONE and not has(m.alive, nominee)
         yes = hunted or _wants_dead(m, me, seen, nominee)
@@ -82,6 +84,9 @@ def take_floor(m: Mind, me: Memory, seen: Floats, mask: Mask, out: Floats) -> No
     passing = 1.0
     if candidates or armed:
         believe(m, me, seen)
+        if heresy.is_reversed(m):
+            heresy.nominate(m, seen, mask, out)
+            return
         foes = m.alive & ~protected(m, me)
         target, nominee = prime_suspect(m, foes), prime_suspect(m, foes & candidates)
         if day.may(m, mask, events.NOMINATE, day.hidden_demon(m)):
