@@ -12,6 +12,7 @@ from jinx_app.cli import main
 from jinx_benchmarks.playing import AgentError, play_table
 from jinx_benchmarks.tournament import schedule, store
 from jinx_benchmarks.tournament.entrants import load_entrant
+from jinx_benchmarks.tournament.mixed.schedule import MixedSchedule
 from jinx_benchmarks.tournament.running import Tournament
 from jinx_benchmarks.tournament.standings import standings
 from jinx_benchmarks.tournament.tally import SUMS
@@ -84,6 +85,23 @@ def test_an_agent_with_memory_matches_its_batched_twin():
     fast = Tournament(GUESS, ["random", "scripted", lowest], 6).play(workers=1)
     assert slow.scores == pytest.approx(fast.scores)
     assert slow.replaced.tolist() == [0, 0, 36]  # 6 games in one seat and 6 in two, twice over
+
+
+@pytest.mark.parametrize("mixed", [False, True])
+def test_a_costly_entrant_leaves_the_other_games_batched(mixed):
+    rows = {"cheap": [], "costly": []}
+
+    def counting(name):
+        def policy(observation, mask):
+            rows[name].append(len(mask))
+            return mask
+
+        policy.costly = name == "costly"
+        return policy
+
+    plan = MixedSchedule if mixed else schedule.Schedule
+    plan(GUESS, (*rows, "random"), [*map(counting, rows), uniform], 0).play(range(30))
+    assert max(rows["cheap"]) > max(rows["costly"]) == 1
 
 
 def test_workers_change_nothing(tmp_path):

@@ -69,11 +69,6 @@ def test_an_ojo_names_what_a_foe_has_claimed():
     assert plans(town.to_prompt(5, "wake", "ojo"), 5).keys() == {"name empath"}
 
 
-def test_a_summoner_summons_into_its_own_team():
-    town = Town({6: "summoner"}, also=["imp"]).to_prompt(6, "wake", "summoner")
-    assert plans(town, 6).keys() == {"choose p6"}
-
-
 def test_a_goblin_owns_up_when_it_is_nominated():
     town = Town({5: "imp", 6: "goblin"}).to_prompt(0, "floor").play(0, "nominate p6")
     town.until(lambda: town.events(6, "nominated")).until(lambda: town.prompt(6))

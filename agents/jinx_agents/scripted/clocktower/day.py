@@ -46,7 +46,6 @@ BIDDERS = 2.5  # how many good seats should bid for a prize; more would mostly t
 CLOSE_ENOUGH = 0.6  # a nominee's guilt, as a share of the prime suspect's, that earns a vote
 SURE_SHOT = 0.45  # the chance of a hit that is worth a first-day shot
 SURE_ENOUGH = 0.6  # and an execution with four alive
-SURE_OF_EVIL = 0.85  # and an early one under a Leviathan, which allows one mistake
 LEGION_FEARED = 0.5  # the chance of Legion at which it plays for the last day
 
 
@@ -74,8 +73,6 @@ def bid(m: Mind, seen: Floats, out: Floats) -> None:
 def holds_off(m: Mind, sure_enough: float) -> bool:
     """Whether good is better served by a day with no execution."""
     living = count_bits(m.alive)
-    if m.deadline and not m.evil:
-        return bool(m.day + 1 < m.deadline and m.p_evil[prime_suspect(m, m.alive)] < SURE_OF_EVIL)
     if m.p_legion > LEGION_FEARED:  # the nights thin it out, and one wrong execution loses
         return living > 3
     if on_script(m, cast.VORTOX):  # such a day might lose the game
@@ -98,7 +95,7 @@ def stalled(m: Mind) -> bool:
     latest = 0
     for seat in range(m.players):
         latest = max(latest, m.died_on[seat])
-    return m.day - latest > 2 and m.day > m.deadline
+    return m.day - latest > 2
 
 
 @rule

@@ -88,7 +88,7 @@ def _evil_has_shown(m: Mind) -> bool:
         claim = m.claim[seat]
         if claim != NONE and not madness.may_share(claim):
             contested |= count_bits(claiming(m, claim)) > 1
-    return contested or (m.vizier | m.boasters | m.deadline) != 0
+    return contested or (m.vizier | m.boasters) != 0
 
 
 @rule

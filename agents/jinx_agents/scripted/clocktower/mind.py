@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from jinx_envs.engine import Floats, Ints, all_seats, count_bits, has, nth_bit, rule
 from jinx_envs.games.clocktower import Clocktower, cast, topics
 from jinx_envs.games.clocktower.cast import NONE, is_a
-from jinx_envs.games.clocktower.model.catalogue import LAST_DAY
 from jinx_envs.games.clocktower.model.terms import SEATS
 from jinx_envs.games.clocktower.model.views import DECLARATIONS
 from jinx_envs.games.clocktower.view import observation as o
@@ -31,7 +30,6 @@ _SIGHTINGS = (
     *((topics.LIBRARIAN, C), (topics.UNDERTAKER, B), (topics.RAVENKEEPER, B)),
     *((topics.GRANDMOTHER, B), (topics.KING, A)),
 )
-LAST_LEVIATHAN_DAY = int(LAST_DAY[cast.LEVIATHAN])
 
 
 class Mind:
@@ -63,10 +61,9 @@ class Mind:
     host: int  # the seats that it knows to be a Lleech's host
     pose: int  # a claim that it has yet to make as the Pixie, or NONE
     boasters: int  # the seats whose latest declaration is that they are the Goblin, today
-    initiates: int  # the other seats that it has heard say a Mezepheles's password
+    initiates: int  # the other seats that have said a password; as evil, the one that it said
     vizier: int  # the seat that was announced as the Vizier
     heresy: int  # whether it is a Heretic, or has been shown one
-    deadline: int  # the day at whose end evil wins, if there is a Leviathan; or 0
     night_dead: int
     executed: int
     lot: int
@@ -391,18 +388,22 @@ def _knows_of_heretic(m: Mind, seen: Floats) -> bool:
 
 
 @rule
+def _password(m: Mind, seen: Floats, speaker: int) -> int:
+    """The last that it heard from a seat, as one number; or NONE."""
+    row = find(seen, report_at(m, speaker, 0), o.REPORTS, topics.MEZEPHELES)
+    return NONE if row == NONE else part(seen, row, A) << 8 | part(seen, row, B)
+
+
+@rule
 def _read_experimental(m: Mind, seen: Floats) -> None:
-    m.initiates = m.deadline = 0
+    m.initiates = 0
     for seat in range(1, 0 if m.rank[topics.MEZEPHELES] == NONE else m.players):
-        if find(seen, report_at(m, seat, 0), o.REPORTS, topics.MEZEPHELES) != NONE:
+        said = _password(m, seen, seat)
+        if said != NONE and (not m.evil or said == _password(m, seen, 0)):
             m.initiates |= 1 << seat
     vizier = learnt(m, seen, topics.VIZIER_OFFICE) if on_script(m, cast.VIZIER) else NONE
     m.vizier = 0 if vizier == NONE else 1 << vizier
     m.heresy = 1 if on_script(m, cast.HERETIC) and _knows_of_heretic(m, seen) else 0
-    if on_script(m, cast.LEVIATHAN):
-        omen = find(seen, clue_at(m, 0), o.CLUES, topics.LEVIATHAN_OMEN) != NONE
-        if omen or (m.day > 2 and not m.night_dead):  # the omen may have scrolled away
-            m.deadline = LAST_LEVIATHAN_DAY
 
 
 @rule

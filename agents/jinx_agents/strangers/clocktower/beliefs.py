@@ -177,5 +177,6 @@ def believe(m: Mind, me: Memory, seen: Floats) -> None:
                 me.known_evil >> seat & 1,
                 known_demons(m, me) >> seat & 1,
             )
+        m.p_legion = 1.0 if me.known[lowest_bit(known_demons(m, me))] == cast.LEGION else 0.0
         worlds.assign_guilt(m)
     m.claim[0] = claim
