@@ -7,6 +7,8 @@ TORCH := torch==2.13.0
 RLLIB := $(VENV)/rllib
 # verifiers needs an older `openai` than the newest, so it too lives apart, with TRL.
 LANGUAGE := $(VENV)/language
+# The tests start Python hundreds of times, and each start would otherwise compile the sources afresh.
+unexport PYTHONDONTWRITEBYTECODE
 PYTEST := -m pytest -q -rfEs -n auto --maxprocesses 4 --dist loadfile
 SITE := -c 'import sysconfig; print(sysconfig.get_path("purelib"))'
 DEPENDENCIES := -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["dependencies"], sep="\n")'

@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -8,3 +9,15 @@ os.environ["RAY_ENABLE_AUTO_CONNECT"] = "0"
 
 if os.environ.get("CI") == "true":
     pytest.importorskip = need  # so that no test can skip for a library that CI forgot
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """What is imported and collected lives to the end, so the collector need never walk it."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.set_threshold(20_000)
+        gc.enable()

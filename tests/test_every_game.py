@@ -11,8 +11,10 @@ from jinx_envs.games import GAMES
 from jinx_envs.games.clocktower import cast
 from jinx_envs.testing import check_env, check_parity, check_secrecy
 
-EVERYONE = tuple(cast.NUMBERS)[:84]  # `tests/clocktower/test_later_secrecy.py` has the rest
-LATEST = EVERYONE[-50:]
+# A script holds at most 60 characters, so it takes three to deal them all.
+EVERYONE = tuple(cast.NUMBERS)
+CLASSIC, MIDDLE, LATEST = EVERYONE[: cast.CLASSIC], EVERYONE[34:84], EVERYONE[84:]
+OWN_RULES = {"sentinel": True, "otherNight": ["imp", "monk", "poisoner"]}
 
 # Option sets that reach rules which the defaults do not.
 EXTRA_OPTIONS = {
@@ -23,8 +25,11 @@ EXTRA_OPTIONS = {
     "clocktower": [
         {"auction_timing": "late", "lots": ("artist", "butler", "snakecharmer", "spy", "witch")},
         {"script": "buyers_remorse"},
-        {"script": EVERYONE[: cast.CLASSIC], "lots": EVERYONE[: cast.CLASSIC], "talk_rounds": 1},
-        {"script": LATEST, "lots": EVERYONE, "talk_rounds": 0},
+        {"script": CLASSIC, "lots": CLASSIC, "talk_rounds": 1},
+        {"script": MIDDLE, "lots": EVERYONE[:84], "talk_rounds": 0},
+        {"script": LATEST, "lots": EVERYONE, "talk_rounds": 0, "max_days": 3},
+        {"script": "generated:train/0", "talk_rounds": 1, "max_days": 3},
+        {"script_rules": OWN_RULES, "talk_rounds": 0, "max_days": 3},
     ],
 }
 # A game with long episodes lowers a check's effort here, as `game: {check: keywords}`.
@@ -55,7 +60,9 @@ def effort(game, check, **usual):
 @every_case
 @pytest.mark.parametrize("api", [jinx_envs.env, jinx_envs.parallel_env])
 def test_the_env_keeps_its_promises(api, game, options):
-    check_env(partial(api, game, **options), **effort(game, "env", games=1, steps=100))
+    # These replay a game many times over, to test the table that both APIs share.
+    skip = ("seed", "copy") if options and api is jinx_envs.parallel_env else ()
+    check_env(partial(api, game, **options), skip=skip, **effort(game, "env", games=1, steps=100))
 
 
 @every_case

@@ -3,7 +3,7 @@
 import pickle
 from collections.abc import Callable
 from copy import copy, deepcopy
-from hashlib import blake2b
+from hashlib import sha256
 from itertools import zip_longest
 from random import Random
 from typing import Any
@@ -18,8 +18,17 @@ _GENERATORS = (np.random.Generator, np.random.RandomState, Random)
 _SEEDS = 8
 
 
+def _shortened(value: Any) -> Any:
+    """A frozen value with its arrays' bytes hashed, since `repr` is slow to spell them out."""
+    if type(value) is dict:
+        return {key: _shortened(item) for key, item in value.items()}
+    if type(value) is tuple:
+        return tuple(map(_shortened, value))
+    return sha256(value).digest() if type(value) is bytes else value
+
+
 def _digest(value: Any) -> bytes:
-    return blake2b(repr(value).encode(), digest_size=16).digest()
+    return sha256(repr(_shortened(value)).encode()).digest()
 
 
 def _trace(driver: Driver, steps: int, pry: Callable[[Driver], None] | None = None) -> list[Any]:

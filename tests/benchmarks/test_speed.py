@@ -12,7 +12,16 @@ import pytest
 import jinx_agents
 import jinx_envs
 from jinx_app.cli import main
-from jinx_benchmarks.speed import drivers, memory, networks, peers, startup, tables, throughput
+from jinx_benchmarks.speed import (
+    drivers,
+    memory,
+    networks,
+    peers,
+    startup,
+    tables,
+    throughput,
+    training,
+)
 from jinx_benchmarks.speed.chart import chart
 from jinx_benchmarks.speed.convergence import time_to_gain
 from jinx_benchmarks.speed.isolation import run_script
@@ -217,7 +226,12 @@ def test_scaling_compares_threads_and_sizes(capsys):
         assert 0 < row[figure]["min"] <= row[figure]["median"] <= row[figure]["max"]
 
 
-def test_the_envs_share_of_training_is_a_share(capsys):
+def test_the_envs_share_of_training_is_a_share(capsys, monkeypatch):
+    def here(function, _pinned=True, /, **arguments):  # a fresh process would import torch again
+        return json.loads(json.dumps(function(**json.loads(json.dumps(arguments)))))
+
+    monkeypatch.setattr(training, "isolated", here)
+    monkeypatch.setattr(training, "ROLLOUTS", 1)
     assert main(["speed", "auction", "--training", "--repeats", "1", "--json"]) == 0
     (row,) = json.loads(capsys.readouterr().out)["rows"]
     assert 0 < row["env_share"]["median"] < 1

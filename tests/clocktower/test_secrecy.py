@@ -36,7 +36,7 @@ def plain_rules_for_a_planted_leak(request):
     FILMED["compiled"] = "monkeypatch" not in request.fixturenames
 
 
-def film(seating, moves, watchers, presets=None, **options):
+def film(seating, moves, watchers, presets=None, deal="free_seating", **options):
     """Play in the Parallel API, and keep all that each watcher gets at each step.
 
     `moves` gives each (seat, day) its actions. The first is played as soon as it is legal.
@@ -46,12 +46,15 @@ def film(seating, moves, watchers, presets=None, **options):
     table, agents = env.unwrapped.table, env.possible_agents
     names = [table.game.named_actions(seat, NAMES) for seat in range(7)]
     waiting = defaultdict(list, {key: list(actions) for key, actions in moves.items()})
-    shown = env.reset(0, {"presets": {"free_seating": seating, **(presets or {})}})
-    frames = {seat: [] for seat in watchers}
+    shown = env.reset(0, {"presets": {deal: seating, **(presets or {})}})
+    frames, drawings = {seat: [] for seat in watchers}, {}
     while True:
         for seat in watchers:
-            frame = [freeze(part[agents[seat]]) for part in shown]
-            frames[seat].append([*frame, table.history(seat), table.text(seat), table.svg(seat)])
+            frame = [*(freeze(part[agents[seat]]) for part in shown), table.history(seat)]
+            # Text and picture are made from the view alone, which most beats leave as it was.
+            if not frames[seat] or frame != frames[seat][-1][0]:
+                drawings[seat] = table.text(seat), table.svg(seat)
+            frames[seat].append((frame, drawings[seat]))
         if not env.agents:
             assert not any(waiting.values()), "the story was not played out"
             return frames, table
@@ -351,6 +354,21 @@ def test_only_the_mad_seat_sees_whom_the_cerenovus_chose():
 
 def test_nobody_sees_who_woke():
     assert waking_shows() == set()
+
+
+def test_nobody_sees_whom_a_scripts_own_order_woke_or_whether_the_sentinel_added_an_outsider():
+    order = ["fortuneteller", "imp", "poisoner"]
+    rules = {"sentinel": True, "firstNight": ["fortuneteller", "poisoner"], "otherNight": order}
+    others = ["chef", "virgin", "mayor", "soldier", "imp", "poisoner"]
+    options = {"script": "trouble_brewing", "script_rules": rules, "deal": "seating"}
+    bluffs = {"bluffs": ["monk", "slayer", "butler"]}
+    pair = [
+        film([each, *others], {}, range(7), bluffs, **options)
+        for each in ("fortuneteller", "saint")
+    ]
+    asked = [event["topic"] for event in pair[0][1].history(None) if event.kind == "asked"]
+    assert asked.index(cast.FORTUNE_TELLER) < asked.index(cast.POISONER)  # not the official order
+    assert noticing(*pair) == {0}
 
 
 @pytest.mark.parametrize("lot", ["fortuneteller", "artist", "slayer", "butler", "spy"])

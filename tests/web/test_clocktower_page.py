@@ -191,13 +191,22 @@ def test_the_first_night_waits_until_the_rules_are_read(browser, server):
 
 
 POISONED = ["chef", "empath", "mayor", "soldier", "poisoner", "imp"]
-TAP_AS_THE_NIGHT_ASKS = """() => new MutationObserver((_, watcher) => {
-  const seat = document.querySelector(".choice[data-seat='1']");
-  if (!seat) return;
-  watcher.disconnect();
-  seat.dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 1 }));
-  document.body.dataset.tapped = "yes";
-}).observe(document.getElementById("board"), { childList: true })"""
+# Each tap is one event, which no redraw can split, and the clock stands still within a task. So the
+# second tap follows the drawing of its choice by no time at all, however busy the machine is.
+LOOK_A_SEAT_UP_AS_THE_NIGHT_FALLS = """() => {
+  const now = performance.now.bind(performance);
+  let held;
+  performance.now = () => (held ??= (setTimeout(() => (held = undefined)), now()));
+  const tap = (seat) => seat.dispatchEvent(new MouseEvent("click", { bubbles: true, detail: 1 }));
+  tap(document.querySelector("[data-seat='1']"));
+  new MutationObserver((_, watcher) => {
+    const seat = document.querySelector(".choice[data-seat='1']");
+    if (!seat) return;
+    watcher.disconnect();
+    tap(seat);
+    document.body.dataset.tapped = "yes";
+  }).observe(document.getElementById("board"), { childList: true });
+}"""
 
 
 def poisoner(server, tokens, ready):
@@ -212,8 +221,7 @@ def test_the_poisoner_wakes_and_only_a_tap_that_was_meant_for_it_counts(browser,
         seat = poisoner(server, tokens, ready=False)
         with visit(browser, server.link(table, seat), PHONE) as page:
             page.click("#ready")
-            page.click("[data-seat='1']")  # looking seats up, as the night falls
-            page.evaluate(TAP_AS_THE_NIGHT_ASKS)
+            page.evaluate(LOOK_A_SEAT_UP_AS_THE_NIGHT_FALLS)
             poisoner(server, tokens, ready=True)
             page.wait_for_selector("[data-tapped]")
             assert page.inner_text(".draft").strip() == "I chose to poison"

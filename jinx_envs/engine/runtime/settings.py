@@ -10,6 +10,7 @@ from jinx_envs.engine.runtime.kernels import START, kernels_for
 from jinx_envs.engine.state import configure, new_states
 
 _SPARE = 1 << 16
+_PLAIN_SPARE = 1 << 8  # plain rules check their own bounds, and are slow to clear a long mask
 
 
 def beat_limit(max_cycles: int | None) -> int:
@@ -26,7 +27,7 @@ def checked_settings(game: Game[Any], compiled: bool, max_cycles: int | None) ->
     configure(trial, settings)
     kernels = kernels_for(game, compiled)
     kernels.play(trial, START, 0, False, np.zeros(game.actions, np.int8))
-    mask = np.zeros(game.actions + _SPARE, np.int8)
+    mask = np.zeros(game.actions + (_SPARE if compiled else _PLAIN_SPARE), np.int8)
     size = kernels.look(trial, 0, np.zeros(game.layout.size + _SPARE, np.float32), mask)
     if size != game.layout.size or mask[game.actions :].any():
         raise TypeError(

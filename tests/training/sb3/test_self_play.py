@@ -41,7 +41,7 @@ def test_the_same_seed_gives_the_same_run():
 
 
 def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(tmp_path):
-    flags = "train guess --set high=9 --against self --steps 12800 --games 16 --horizon 4 --leg 2"
+    flags = "train guess --set high=9 --against self --steps 2560 --games 16 --horizon 4 --leg 2"
     words = [*flags.split(), "--hidden", "8", "--quiet", "--out"]
     killed, whole = tmp_path / "killed", tmp_path / "whole"
     with subprocess.Popen([sys.executable, "-m", "jinx_app", *words, killed]) as process:

@@ -1,5 +1,7 @@
 """The ids that scripts use, in any spelling that they have had."""
 
+from functools import lru_cache
+
 from jinx_envs.games.clocktower import cast
 
 _RENAMED = {"mephit": "mezepheles"}
@@ -14,6 +16,7 @@ UNDEALT = """
 """The official travellers, fabled and loric."""
 
 
+@lru_cache(maxsize=1024)
 def present_id(text: str) -> str:
     key = cast.plain_id(text)
     return _RENAMED.get(key, key)
