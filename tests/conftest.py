@@ -21,3 +21,12 @@ def pytest_collection():
         gc.freeze()
         gc.set_threshold(20_000)
         gc.enable()
+
+
+def pytest_configure(config):
+    # xdist would start the files with the most tests first, and so end on the browser's long ones.
+    config.option.loadscopereorder = False
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.parent.name not in ("study", "web"))

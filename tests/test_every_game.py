@@ -60,8 +60,9 @@ def effort(game, check, **usual):
 @every_case
 @pytest.mark.parametrize("api", [jinx_envs.env, jinx_envs.parallel_env])
 def test_the_env_keeps_its_promises(api, game, options):
-    # These replay a game many times over, to test the table that both APIs share.
-    skip = ("seed", "copy") if options and api is jinx_envs.parallel_env else ()
+    # Away from the defaults, AEC shows these of the table that both APIs share, and the next test
+    # follows twins through both.
+    skip = ("seed", "copy", "secrecy") if options and api is jinx_envs.parallel_env else ()
     check_env(partial(api, game, **options), skip=skip, **effort(game, "env", games=1, steps=100))
 
 

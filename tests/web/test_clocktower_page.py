@@ -61,7 +61,7 @@ def test_a_whole_game_on_a_phone(browser, server):
         page.click("#ready")
         while not page.evaluate(CLICK_AT_RANDOM, luck.random()):
             assert fits(page)
-            page.wait_for_timeout(150)
+            page.wait_for_timeout(50)
         result = page.inner_text(".centre strong").lower()
         assert result in ("good wins", "evil wins", "out of time")
         assert page.locator(MOVES).count() == 0
