@@ -51,54 +51,58 @@ nav:
       - The auction: games/auction.md
       - Clocktower:
           - The game: games/clocktower.md
-          - Characters:
-              - Overview and the Storyteller: games/clocktower-characters.md
-              - Trouble Brewing: games/characters/trouble-brewing.md
-              - Bad Moon Rising: games/characters/bad-moon-rising.md
-              - Sects & Violets: games/characters/sects-and-violets.md
-              - Experimental: games/characters/experimental.md
           - Scripts: games/clocktower-scripts.md
-          - Free talk: games/clocktower-free-talk.md
-          - The scripted agent: games/clocktower-agent.md
-          - Its strangers: games/clocktower-strangers.md
-          - Selfplay and search: games/clocktower-search.md
-          - What the auction does: games/clocktower-auction.md
-          - How it is built: games/clocktower-design.md
-          - Adding a character: games/clocktower-adding.md
-          - How it is checked: games/clocktower-checks.md
-          - Against published play: games/clocktower-examples.md
-      - Jinx over any game: with-jinx.md
-  - Pipelines:
+          - Characters and the Storyteller: games/clocktower-characters.md
+          - Trouble Brewing: games/characters/trouble-brewing.md
+          - Bad Moon Rising: games/characters/bad-moon-rising.md
+          - Sects & Violets: games/characters/sects-and-violets.md
+          - Experimental: games/characters/experimental.md
+  - Using the games:
       - Interfaces: interfaces.md
       - Beliefs and search: worlds.md
-      - Training libraries: pipelines.md
-      - RLlib: rllib.md
-      - Offline RL: offline.md
-      - Language models: language-models.md
-      - Training language models: language-training.md
-      - Labelled statements: statements.md
+      - Jinx over any game: with-jinx.md
       - OpenSpiel: openspiel.md
-      - Training with PPO: training.md
+      - API reference: api.md
+  - Training:
+      - jinx train: training.md
       - The native learner: native-learner.md
       - Encodings and networks: networks.md
-  - Results:
+      - Training libraries: pipelines.md
+      - Offline RL: offline.md
+  - Language models:
+      - As players: language-models.md
+      - Training them: language-training.md
+      - Free talk: games/clocktower-free-talk.md
+  - Measuring:
       - The benchmark: benchmark.md
-      - Baselines: baselines.md
-      - Strangers: strangers.md
-      - Leaderboard: leaderboard.md
       - Tournaments: tournaments.md
       - Tournament statistics: statistics.md
       - Exploitability: exploitability.md
-      - Equilibrium play: equilibrium.md
+      - Labelled statements: statements.md
+  - Agents and results:
+      - Baselines: baselines.md
+      - Leaderboard: leaderboard.md
+      - Strangers: strangers.md
+      - How to play the number game: equilibrium.md
+      - In Clocktower:
+          - The scripted agent: games/clocktower-agent.md
+          - Strangers: games/clocktower-strangers.md
+          - Selfplay and search: games/clocktower-search.md
+          - What the auction does: games/clocktower-auction.md
       - Speed: speed.md
-  - With people:
-      - Playing: playing.md
+  - People:
+      - The terminal: playing.md
       - The web table: web.md
       - Studies: studies.md
       - Results of a study: study-results.md
       - The referee: referee.md
-  - Reference:
-      - API: api.md
+  - Extending:
       - Adding a game: adding-a-game.md
       - Checking a game: testing.md
       - Architecture: architecture.md
+      - Jinx's own tests: development.md
+      - Clocktower:
+          - How it is built: games/clocktower-design.md
+          - Adding a character: games/clocktower-adding.md
+          - How it is checked: games/clocktower-checks.md
+          - Against published play: games/clocktower-examples.md
