@@ -96,7 +96,7 @@ class Search:
         as_dealt = set() if "pithag" in self.roles else self.honest
         if any(self.roles[seat] not in (claimed[seat], *DECEIVED) for seat in as_dealt):
             return None
-        free = data.get("setup") == "none" or not data.get("uniqueCharacters", True)
+        free = data.get("setup") == "none" or not self.puzzle.unique
         free = free or self.blank.true_state.plan.arranging  # `seating` comes before any set-up
         deal = {"free_seating" if free else "seating": self.roles}
         for kind, deceived in (("drunk_token", "drunk"), ("false_token", "hermit")):

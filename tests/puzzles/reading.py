@@ -82,6 +82,7 @@ class Puzzle:
         self.data, self.names = data, data["players"]
         self.script = [cast.plain_id(each) for each in data["script"]]
         self.constraints = [each["expression"] for each in data.get("constraints", ())]
+        self.unique = data.get("uniqueCharacters", True)
         self.claimed = {}  # the character that each seat claims first
         self.reports, self.formulas = [], []
         self.denied = []  # reports of what a seat says that it was not told

@@ -1,21 +1,23 @@
 """A puzzle as one seat's view: its solution is played again, with all the claims made aloud.
 
-`PYTHONPATH=tests python -m puzzles.testimony [--why] [NAME...]` prints what `worlds` makes of each.
-With `--why` it searches for what rules out each unlisted seating, which can take many minutes.
+`PYTHONPATH=tests python -m puzzles.testimony [NAME...]` prints what `worlds` makes of each, and
+why each seating that it finds beside the published ones is not among them.
 """
 
-import copy
 import sys
 import time
 import warnings
 from collections import Counter, defaultdict, deque
 
+import numpy as np
+
 from jinx_envs import FewWorldsWarning, Table, worlds
 from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.model import events, parts
-from jinx_envs.games.clocktower.storyteller.presets import numbered
+from jinx_envs.games.clocktower.worlds.keyed import CHARACTER
 from puzzles import reading
-from puzzles.driver import replay, type_of
+from puzzles.conventions import why_unlisted
+from puzzles.driver import replay
 
 SAMPLES = 10_000
 REPLAYS = 6  # for each
@@ -35,10 +37,18 @@ def _word(part, value, names):
     return f"number {value}" if value.isdigit() else None
 
 
-def _report(game, report, names, today):
+def _is_told(puzzle, report):
+    """Whether it is of what another seat's ability told this one."""
+    source = cast.NUMBERS[report.ability]
+    tells = any(topic.told for topic in topics.TOPICS.values() if topic.source == source)
+    return tells and report.ability != puzzle.claimed[report.seat]
+
+
+def _report(game, puzzle, report, today):
+    names, told = puzzle.names, _is_told(puzzle, report)
     for topic in map(topics.TOPICS.get, game.reports):
         asked = not report.question or report.question[0].lower() == f"ask {topic.name}"
-        if topic.source != cast.NUMBERS[report.ability] or not asked:
+        if topic.source != cast.NUMBERS[report.ability] or not asked or topic.told != told:
             continue
         values, words = list(report.values), [f"report {topic.name}"]
         for part in topic.parts:
@@ -62,14 +72,14 @@ def _speeches(game, puzzle):
     speeches, last = defaultdict(deque), puzzle.last_day
     for seat, claimed in puzzle.claimed.items():
         reports = sorted((r for r in puzzle.reports if r.seat == seat), key=lambda r: r.time)
-        others = {r.ability for r in reports} - {claimed, "eviltwin"}
+        others = {r.ability for r in reports if not _is_told(puzzle, r)} - {claimed}
         daily = bool(others) and claimed != "philosopher"
         speeches[1 if daily else last, seat].append(_claim(claimed))
         for report in reports:
             day = report.time.number if daily else last
-            if daily and report.ability not in (claimed, "eviltwin"):
+            if daily and report.ability != claimed and not _is_told(puzzle, report):
                 speeches[day, seat].append(_claim(claimed := report.ability))
-            speeches[day, seat].append(_report(game, report, puzzle.names, day))
+            speeches[day, seat].append(_report(game, puzzle, report, day))
     return speeches
 
 
@@ -111,50 +121,38 @@ def _talking(table):
     return bool(phase[events.TALKING])
 
 
-def deals(found, puzzle):
-    """Each distinct seating among some worlds, heaviest first, in the form of `published`."""
-    numbers, weights = numbered(found.game.setup.script), Counter()
-    for deal, weight in zip(found.particles.deals.tolist(), found.weights, strict=True):
-        weights[tuple(deal)] += weight
-    return [
-        {
-            name: cast.CHARACTERS[numbers[each]].id
-            for name, each in zip(puzzle.names, deal, strict=True)
-        }
-        for deal, _ in weights.most_common()
-    ]
+def _seating(table):
+    """Each player's character as dealt, or as a Kazali then chose it, in the form of `published`."""
+    roles = {}
+    for event in table.history(None):
+        if event.kind == "learnt" and topics.TOPICS[event["topic"]].name == "kazali minion":
+            del roles[event["a"]]
+        elif event.kind == "became":
+            roles.setdefault(event["seat"], cast.CHARACTERS[event["character"]].id)
+    return {name: roles[seat] for seat, name in enumerate(table.names)}
+
+
+def seatings(found):
+    """Each distinct one among some worlds. One world of each start and end is played to read it."""
+    ends = np.hstack([found.particles.deals & CHARACTER, found.particles.facts])
+    rows = np.unique(ends, axis=0, return_index=True)[1].tolist()
+    return [dict(each) for each in sorted({tuple(_seating(found.table(r)).items()) for r in rows})]
 
 
 def published(solutions):
     return [{name: cast.plain_id(role) for name, role in s["roles"].items()} for s in solutions]
 
 
-def why_unlisted(puzzle, roles):
-    """Why a puzzle's file lacks a seating that fits all that was said at the table."""
-    if not set(roles.values()) <= set(puzzle.script):
-        return "has a character that only fills up the script"
-    for seat, role in enumerate(roles.values()):
-        if role == "mutant" and type_of(puzzle.claimed[seat]) == cast.OUTSIDER:
-            return "has a Mutant that claims an Outsider"
-    sayable = copy.copy(puzzle)
-    sayable.formulas, sayable.constraints = [], []
-    if not replay(sayable, {"roles": roles}):
-        return "breaks a convention of the driver"
-    if (puzzle.formulas or puzzle.constraints) and not replay(puzzle, {"roles": roles}):
-        return "breaks a formula"
-    return "fits the puzzle too"
-
-
 def solve(puzzle, solutions, count=SAMPLES):
     """The seatings that are found, from the view of the last solution, which always replays."""
     game, view = view_of(puzzle, solutions[-1])
+    model = "truthful" if puzzle.unique else "truthful_with_repeats"
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", FewWorldsWarning)
-        return deals(worlds(game, view, count, model="truthful", replays=REPLAYS * count), puzzle)
+        return seatings(worlds(game, view, count, model=model, replays=REPLAYS * count))
 
 
-def main(arguments):
-    names = set(arguments) - {"--why"}
+def main(names):
     for path in reading.published():
         name, puzzle = path.name.split("-")[1], reading.Puzzle.load(path)
         if puzzle.missing or (names and name not in names):
@@ -162,14 +160,14 @@ def main(arguments):
         solutions, start = reading.solutions(path), time.process_time()
         found, listed = solve(puzzle, solutions), published(solutions)
         others = [each for each in found if each not in listed]
+        reasons = Counter(why_unlisted(puzzle, each) for each in others)
         print(
             f"{name}: {len(found) - len(others)} of {len(listed)} published, and {len(others)} "
             f"others, in {time.process_time() - start:.1f} s",
+            *(f"    {count}: {why}" for why, count in reasons.items()),
+            sep="\n",
             flush=True,
         )
-        reasons = (why_unlisted(puzzle, each) for each in others if "--why" in arguments)
-        for why, count in Counter(reasons).items():
-            print(f"    {count}: {why}", flush=True)
 
 
 if __name__ == "__main__":

@@ -13,9 +13,11 @@ from jinx_envs import FewWorldsWarning, Game, Table, Worlds, make_game, worlds
 from jinx_envs.engine import View
 from jinx_envs.engine.runtime.playing import played_out
 from jinx_envs.engine.worlds.guide import Wholes
+from jinx_envs.games.clocktower.scripts import generator
 
 FIRST_SEED = 1_000_000  # far from the games in which a model's habits are counted
 _WELL_FILLED = 100  # beliefs in a tenth
+_TRAINING = "generated:train"
 _REPEATS = 4  # of each search whose effective size is put to the test
 
 
@@ -51,31 +53,43 @@ def play(game: Game[Any], agent: str, games: int, first: int = FIRST_SEED) -> li
     return [Played(game, seed, actions) for seed, actions in each]
 
 
+def play_script(script: str, players: int, agent: str, games: int, first: int) -> list[Played]:
+    """As `play`. With "generated:train", each game has its own script.
+
+    Those come from the end of the split, since habits are counted on its start.
+    """
+    if script != _TRAINING:
+        return play(make_game("clocktower", script=script, players=players), agent, games, first)
+    seeds = range(first, first + games)
+    names = (f"{script}/{~seed % generator.SPLITS['train']}" for seed in seeds)
+    rules = (make_game("clocktower", script=name, players=players) for name in names)
+    return [play(game, agent, 1, seed)[0] for game, seed in zip(rules, seeds, strict=True)]
+
+
 @dataclass(frozen=True)
 class Asker:
-    game: Game[Any]
     models: list[str | None]
     count: int
     replays: int | None
 
-    def __call__(self, view: View, model: str | None, **more: Any) -> tuple[Worlds, float]:
-        """The worlds, and the seconds of CPU time that they took."""
-        start = time.process_time()
-        found = worlds(self.game, view, self.count, model=model, replays=self.replays, **more)
+    def __call__(self, table: Table, model: str | None, **more: Any) -> tuple[Worlds, float]:
+        """The worlds of the seat that is to decide, and the seconds of CPU time that they took."""
+        view, start = table.view(table.seat), time.process_time()
+        found = worlds(table.game, view, self.count, model=model, replays=self.replays, **more)
         return found, time.process_time() - start
 
 
 def calibration(games: list[Played], ask: Asker) -> None:
     """A good seat's beliefs about the other seats, at one decision of each game."""
     beliefs: dict[str, list[Any]] = {"prior": [], **{f"model={m}": [] for m in ask.models}}
-    truths, players = [], ask.game.players
+    truths, players = [], games[0].game.players
     for played in games:
         table = played.any_position(good=True)
-        view, others = table.view(table.seat), np.arange(players) != table.seat
+        others = np.arange(players) != table.seat
         truths.append((table.true_state.evil >> np.arange(players) & 1)[others])
         beliefs["prior"].append(prior := np.full(players - 1, sum(table.teams) / (players - 1)))
         for model in ask.models:
-            found = ask(view, model, seed=played.seed)[0]
+            found = ask(table, model, seed=played.seed)[0]
             beliefs[f"model={model}"].append(found.belief("evil")[others] if found else prior)
     for name, chances in beliefs.items():
         report_calibration(name, np.array(chances), np.array(truths))
@@ -92,13 +106,13 @@ def report_calibration(name: str, chances: Any, truths: Any) -> None:
             print(f"  {inside.sum():5} beliefs of {said:.1%} came true {was:.1%} of the time")
 
 
-def _third_days(games: list[Played]) -> Iterator[View]:
-    """One seat's view at the first floor of day 3, in each game that has one."""
+def _third_days(games: list[Played]) -> Iterator[Table]:
+    """One seat's turn at the first floor of day 3, in each game that has one."""
     for played in games:
         for table in played.positions():
             state, due = table.true_state, table.seat == played.seed % played.game.players
             if due and (state.day, state.night, state.floors) == (3, 0, 1):
-                yield table.view(table.seat)
+                yield table
                 break
 
 
@@ -109,20 +123,20 @@ def _quartiles(values: Any) -> str:
 
 def speed(games: list[Played], ask: Asker) -> None:
     """Effective worlds for each second of CPU time, on day 3."""
-    views = list(_third_days(games))
+    tables = list(_third_days(games))
     for model in ask.models:
-        results = (ask(view, model) for view in views)
+        results = (ask(table, model) for table in tables)
         rates = [found.effective_size / seconds for found, seconds in results]
-        print(f"model={model}: {_quartiles(rates)} over {len(views)} views")
+        print(f"model={model}: {_quartiles(rates)} over {len(tables)} views")
 
 
 def steadiness(games: list[Played], ask: Asker) -> None:
     """How far beliefs on day 3 vary between seeds, beside what their effective sizes promise."""
-    views = list(_third_days(games))
+    tables = list(_third_days(games))
     for model in ask.models:
         ratios = []
-        for view in views:
-            found = [ask(view, model, seed=seed)[0] for seed in range(_REPEATS)]
+        for table in tables:
+            found = [ask(table, model, seed=seed)[0] for seed in range(_REPEATS)]
             beliefs = np.array([each.belief("evil") for each in found if each])
             spread = beliefs.mean(0) @ (1 - beliefs.mean(0))
             promised = spread * np.mean([1 / each.effective_size for each in found if each])
@@ -131,14 +145,26 @@ def steadiness(games: list[Played], ask: Asker) -> None:
         print(f"model={model}: the variance is {_quartiles(ratios)}% of that promised")
 
 
+def _sight(view: View) -> tuple[Any, ...]:
+    return view.events, view.observation.tobytes(), view.action_mask.tobytes()
+
+
+def _covered(played: Played, table: Table, ask: Asker, model: str | None) -> tuple[float, ...]:
+    found, took = ask(table, model)
+    if not found:
+        print(f"  no world in the game of seed {played.seed}")
+    elif _sight(found.table(0).view(table.seat)) != _sight(table.view(table.seat)):
+        raise RuntimeError(f"a world shows another view, in the game of seed {played.seed}")
+    return not found, found.too_few, took
+
+
 def coverage(games: list[Played], ask: Asker) -> None:
     """How often the deciding seat finds no world, or too few, at one decision of each game."""
-    views = [table.view(table.seat) for table in (each.any_position() for each in games)]
+    asked = [(each, each.any_position()) for each in games]
     for model in ask.models:
-        results = (ask(view, model) for view in views)
-        none, few, seconds = np.transpose([(not w, w.too_few, took) for w, took in results])
+        none, few, seconds = np.transpose([_covered(*each, ask, model) for each in asked])
         print(
-            f"model={model}: of {len(views)} decisions, {none.sum():.0f} had no world and "
+            f"model={model}: of {len(games)} decisions, {none.sum():.0f} had no world and "
             f"{few.sum():.0f} too few; {seconds.mean():.2f} s each, and at most {seconds.max():.1f}"
         )
 
@@ -148,9 +174,9 @@ def carrying(games: list[Played], ask: Asker) -> None:
     for model in ask.models:
         results: list[tuple[bool, float, float]] = []
         for played in games:
-            found, seat = None, played.seed % ask.game.players
+            found, seat = None, played.seed % played.game.players
             for table in (table for table in played.positions() if table.seat == seat):
-                found, took = ask(table.view(seat), model, seed=len(results), previous=found)
+                found, took = ask(table, model, seed=len(results), previous=found)
                 results.append((not found, found.effective_size, 1000 * took))
         none, sizes, took = np.transpose(results)
         print(
@@ -164,7 +190,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description="Measure the sampler of worlds in Clocktower.")
     add = parser.add_argument
     add("measure", choices=measures)
-    add("--script", default="trouble_brewing")
+    add("--script", default="trouble_brewing", help=f"or {_TRAINING}, for a new one each game")
     add("--players", type=int, default=7)
     add("--agent", default="stranger", help="plays every seat, and is the model")
     add("--model", choices=("with", "without", "both"), default="both")
@@ -174,12 +200,11 @@ def main() -> None:
     add("--replays", type=int, help="the cap on each search")
     given = parser.parse_args()
     warnings.simplefilter("ignore", FewWorldsWarning)
-    game = make_game("clocktower", script=given.script, players=given.players)
     models = [None] * (given.model != "with") + [given.agent] * (given.model != "without")
-    games = play(game, given.agent, given.games, given.seed)
+    games = play_script(given.script, given.players, given.agent, given.games, given.seed)
     for model in models:  # compiles, and counts the model's habits
-        worlds(game, games[0].any_position().view(0), 1, model=model, replays=1)
-    measures[given.measure](games, Asker(game, models, given.count, given.replays))
+        worlds(games[0].game, games[0].any_position().view(0), 1, model=model, replays=1)
+    measures[given.measure](games, Asker(models, given.count, given.replays))
 
 
 if __name__ == "__main__":

@@ -34,14 +34,15 @@ from jinx_envs.games.clocktower.model.terms import (
 )
 from jinx_envs.games.clocktower.storyteller.presets import numbered
 from jinx_envs.games.clocktower.worlds import state as w
+from jinx_envs.games.clocktower.worlds.keyed import CHARACTER
 
 _FEWEST, _MOST = 4, 5  # after a column for each type: how far it can move the number of Outsiders
 _PENALTY = 0.08  # for each seat of the wrong type
-_DETOUR, _FIRST_DETOUR = 300, 100_000  # the most steps between two stops
-_SETTLING = 200  # stops, for each seat, before the first deal is drawn
+DETOUR, _FIRST_DETOUR = 300, 100_000  # the most steps between two stops
+SETTLING = 200  # stops, for each seat, before the first deal is drawn
 _RARE = 0.01  # a share of the deals that is too small to learn from
 _DAMPING = 0.6  # of what is learnt, since several seats tell the same story
-_APART = 8  # and between two deals that are drawn
+APART = 8  # and between two deals that are drawn
 
 
 @rule
@@ -73,7 +74,7 @@ def _bond(deal: Any, pairs: Any, sides: Any, seat: int, new: int) -> float:
 @rule
 def _step(
     deal: Any, tally: Any, liking: Any, summed: Any, pairs: Any, kinds: Any, sides: Any,
-    fillable: int, wrong: int, key: int,
+    fillable: int, repeats: bool, wrong: int, key: int,
 ) -> int:  # fmt: skip
     """One step of Metropolis. Takes and returns the number of misfits.
 
@@ -88,7 +89,7 @@ def _step(
     old = deal[seat]
     if new == old:
         return wrong
-    for other in range(players):
+    for other in range(0 if repeats else players):
         heir = other if deal[other] == new else heir
     leaving = new if heir != NONE else old  # what is no longer dealt, in place of `new`
     odds = 1.0 if heir == NONE else liking[heir, old] / liking[heir, new]
@@ -114,9 +115,9 @@ def _step(
 
 
 @rule
-def _wander(
+def wander(
     deals: Any, liking: Any, summed: Any, pairs: Any, kinds: Any, sides: Any, tally: Any,
-    deal: Any, fillable: int, stops: int, detour: int, chained: bool, seed: int,
+    deal: Any, fillable: int, repeats: bool, stops: int, detour: int, chained: bool, seed: int,
 ) -> None:  # fmt: skip
     """Move each deal on by some stops. If `chained`, each starts where the one before ended."""
     players, draws = len(liking), 0
@@ -137,7 +138,7 @@ def _wander(
                 draws += 1
                 key = random_bits(seed, draws)
                 wrong = _step(
-                    deal, tally, liking, summed, pairs, kinds, sides, fillable, wrong, key
+                    deal, tally, liking, summed, pairs, kinds, sides, fillable, repeats, wrong, key
                 )
                 if not wrong:
                     for seat in range(players):
@@ -146,13 +147,21 @@ def _wander(
 
 
 @rule
+def score_of(deal: Any, places: Any, logs: Any, pairs: Any, sides: Any) -> float:
+    """The log of the liking for one deal."""
+    total = 0.0
+    for seat in range(len(logs)):
+        place = places[deal[seat] & CHARACTER]
+        total += logs[seat, place]
+        for other in range(seat):
+            total += pairs[seat, other, sides[place], sides[places[deal[other] & CHARACTER]]]
+    return total
+
+
+@rule
 def _score(deals: Any, places: Any, logs: Any, pairs: Any, sides: Any, out: Any) -> None:
     for row in range(len(deals)):
-        for seat in range(len(logs)):
-            place = places[deals[row, seat]]
-            out[row] += logs[seat, place]
-            for other in range(seat):
-                out[row] += pairs[seat, other, sides[place], sides[places[deals[row, other]]]]
+        out[row] = score_of(deals[row], places, logs, pairs, sides)
 
 
 @cache
@@ -161,10 +170,10 @@ def _kernels() -> dict[str, Callable[..., None]]:
     table, row = whole[:, ::1], whole[::1]
     arrays = (table, reals, reals, pairs, table, row, row, row)
     signatures = {
-        "wander": (*arrays, whole, whole, whole, types.boolean, whole),
+        "wander": (*arrays, whole, types.boolean, whole, whole, types.boolean, whole),
         "score": (table, row, reals, pairs, row, types.float64[::1]),
     }
-    return Program("clocktower deals", {"wander": _wander, "score": _score}).compile(signatures)
+    return Program("clocktower deals", {"wander": wander, "score": _score}).compile(signatures)
 
 
 def sides_of(script: Any) -> Wholes:
@@ -190,10 +199,11 @@ class Deals:
     """Both tables hold logs of likings, for what each segment tells.
 
     `logs` is by seat and place on the script. `pairs` is by two seats, and then by their sides.
+    With `repeats`, several seats may have one character.
     """
 
-    def __init__(self, setup: Setup, logs: Reals, pairs: Reals) -> None:
-        self._kinds, self._players = _kinds(setup), setup.players
+    def __init__(self, setup: Setup, logs: Reals, pairs: Reals, repeats: bool = False) -> None:
+        self._kinds, self._players, self._repeats = _kinds(setup), setup.players, repeats
         self._sides = sides_of(np.array(setup.script))
         pairs = pairs + pairs.transpose(0, 2, 1, 4, 3)
         self._logs, self._pairs = (np.cumsum(x[::-1], 0)[::-1].copy() for x in (logs, pairs))
@@ -215,7 +225,7 @@ class Deals:
         shape, seats = self._liking.shape, np.arange(self._players)
         shares = np.zeros((len(course), *shape))
         for share, (deals, weights) in zip(shares, course, strict=True):
-            cells = (seats * shape[1] + self._places[deals]).ravel()
+            cells = (seats * shape[1] + self._places[deals & CHARACTER]).ravel()
             share.flat = np.bincount(cells, np.repeat(weights, len(seats)), share.size)
         growth = (shares[-1] + _RARE) / (shares[:-1] + _RARE)
         other = copy(self)
@@ -225,26 +235,30 @@ class Deals:
     def _good(self) -> int:
         return self._players - 1 - int(USUAL_MINIONS[self._players])
 
+    def _tables(self) -> tuple[Any, ...]:
+        tally = np.zeros(_MOST + 1, np.int64)
+        return self._liking, self._summed, self._pairs[0], self._kinds, self._sides, tally
+
     def _wander(
         self, places: Wholes, stops: int, detour: int, chained: bool, rng: np.random.Generator
     ) -> Wholes:
-        scratch = np.zeros(_MOST + 1, np.int64), np.zeros(self._players, np.int64)
-        tables = (self._liking, self._summed, self._pairs[0], self._kinds, self._sides, *scratch)
-        seed = int(rng.integers(1 << 62))
-        _kernels()["wander"](places, *tables, self._fillable, stops, detour, chained, seed)
+        given = (*self._tables(), np.zeros(self._players, np.int64), self._fillable, self._repeats)
+        _kernels()["wander"](places, *given, stops, detour, chained, int(rng.integers(1 << 62)))
         return places
 
-    def draw(self, count: int, rng: np.random.Generator) -> Wholes:
+    def _settled(self, rng: np.random.Generator) -> Wholes:
         start = rng.permutation(len(self._numbers))[None, : self._players].copy()
-        start = self._wander(start, _SETTLING * self._players, _FIRST_DETOUR, False, rng)
-        places = np.repeat(start, count, 0)
-        return self._numbers[self._wander(places, _APART * self._players, _DETOUR, True, rng)]
+        return self._wander(start, SETTLING * self._players, _FIRST_DETOUR, False, rng)
+
+    def draw(self, count: int, rng: np.random.Generator) -> Wholes:
+        places = np.repeat(self._settled(rng), count, 0)
+        return self._numbers[self._wander(places, APART * self._players, DETOUR, True, rng)]
 
     def move(self, deals: Wholes, rng: np.random.Generator) -> Wholes:
         places = self._places[deals]
         # Where seats are free, a few steps change much. Where they have claimed, most do nothing.
         stops = 4 << int(rng.integers(4))
-        return self._numbers[self._wander(places, stops, _DETOUR, False, rng)]
+        return self._numbers[self._wander(places, stops, DETOUR, False, rng)]
 
     def ahead(self, deals: Wholes, segment: int) -> Reals:
         total = np.zeros(len(deals))

@@ -3,9 +3,9 @@
 from jinx_envs.engine import Mask, count_bits, has, lowest_bit, rule, seat_after, steps_to
 from jinx_envs.engine.runtime.kernels import fill_mask
 from jinx_envs.engine.worlds.trail import SPECTATOR, any_action, slot_of
-from jinx_envs.games.clocktower.model import events, speech
+from jinx_envs.games.clocktower.model import events, parts, speech
 from jinx_envs.games.clocktower.model import state as g
-from jinx_envs.games.clocktower.model.catalogue import SOURCE
+from jinx_envs.games.clocktower.model.catalogue import PARTS, SOURCE
 from jinx_envs.games.clocktower.model.plan import Plan, bit_of, script_place, wide_place
 from jinx_envs.games.clocktower.model.terms import NONE, Seat, set_of
 from jinx_envs.games.clocktower.view import observation as o
@@ -122,7 +122,42 @@ def _hidden(s: World, seat: Seat, ability: int, form: int, row: int, legal: int,
     if s.brief.seat == SPECTATOR:
         return made
     slot = seat if ability == NONE else slot_of(ability)
-    return draw_as_wished(s, seat, ability, form, form, legal, slot)
+    placed = w.PLACED_SEAT - s.draft[seat, g.FILLED] if form == w.PICKED_SEAT else form
+    return draw_as_wished(s, seat, ability, placed, form, legal, slot)
+
+
+@rule
+def _evenly(s: World, seat: Seat, chooser: Seat, ability: int, form: int, legal: int) -> int:
+    """Draw an answer for which a model has no habits."""
+    rest = legal
+    while rest:
+        s.brief.odds[lowest_bit(rest)] = 1.0
+        rest &= rest - 1
+    return draw_as_wished(s, chooser, ability, form, form, legal, seat)
+
+
+@rule
+def _vote(s: World, seat: Seat) -> int:
+    least, most = s.views.asking[seat, events.SEATS], s.views.asking[seat, events.LIMIT]
+    yes = s.brief.history[s.trail.cursor, 3] + 0
+    if s.hushed:
+        yes = _evenly(s, seat, s.nominee, NONE, w.SECRET_VOTE, 1 << least | 1 << most)
+    return s.plan.first[events.YES if yes else events.NO] + 0 if least <= yes <= most else 0
+
+
+@rule
+def _pick_value(s: World, seat: Seat, mask: Mask, topic: int) -> int:
+    """A part that is a number or an answer."""
+    first, place = s.plan.first, s.draft[seat, g.FILLED] + 0
+    verb = events.NO if PARTS[topic, place] == parts.ANSWER else events.NUMBER
+    start, stop = first[verb] + 0, first[events.CHOOSE if verb == events.NO else events.WORD]
+    legal = 1 << _PASS if mask[first[events.PASS]] else 0
+    for action in range(start, stop):
+        legal |= 1 << action - start if mask[action] else 0
+    if not legal:
+        return any_action(s, seat, mask)
+    value = _evenly(s, seat, seat, SOURCE[topic], w.PLACED_VALUE - place, legal)
+    return first[events.PASS] + 0 if value == _PASS else start + value
 
 
 @rule
@@ -168,7 +203,7 @@ def _pick(s: World, seat: Seat, mask: Mask, made: int) -> int:
             characters, columns[lowest_bit(rest)] = characters | rest & -rest, w.GOOD_SIDE
         rest &= rest - 1
     if not seats | characters:
-        return made if made else any_action(s, seat, mask)
+        return made if made else _pick_value(s, seat, mask, topic)
     columns[_PASS] = w.PASSED
     legal = seats | characters | (1 << _PASS if mask[plan.first[events.PASS]] else 0)
     verb, value = read_action(plan, seat, max(made, 1))
@@ -213,14 +248,8 @@ def _as_seen(s: World, seat: Seat, mask: Mask, made: int) -> int:
             return 0
         own = _action(s.plan, seat, history[row, 2] + 0, history[row, 3] + 0)
         return _if_legal(s, seat, mask, own)
-    if prompt == events.TO_VOTE and s.hushed:
-        fill_mask(s, seat, mask)
-        return any_action(s, seat, mask)
     if prompt == events.TO_VOTE:
-        least, most = s.views.asking[seat, events.SEATS], s.views.asking[seat, events.LIMIT]
-        if not least <= history[row, 3] <= most:
-            return 0
-        return s.plan.first[events.YES if history[row, 3] else events.NO] + 0
+        return made if made else _vote(s, seat)
     if prompt == events.TO_BID:
         return _bid(s, seat, made)
     if prompt == events.TO_TALK or prompt == events.TO_FLOOR:

@@ -25,7 +25,7 @@ from jinx_envs.games.clocktower.worlds import state as w
 from jinx_envs.games.clocktower.worlds.state import World
 
 DEMON_FACT = 2  # beside 1 for evil, in a seat's first fact; its second is its character
-NOTED = set_of(events.LEARNT, events.LEARNT_BY_LOT, events.BECAME, events.SALE)
+NOTED = set_of(events.LEARNT, events.LEARNT_BY_LOT, events.ANNOUNCED, events.BECAME, events.SALE)
 """The kinds of event that every replay overhears. One that weighs talk adds `WEIGHED`."""
 WEIGHED = set_of(
     *(events.SAID, events.WHISPERED, events.VOTED, events.NOMINATED, events.SHOT),
@@ -218,13 +218,21 @@ def _hear_report(s: World, seat: Seat, topic: TopicId, date: int, said: Parts) -
 
 
 @rule
+def _note_clue(s: World, seat: Seat, entry: int) -> None:
+    s.town.clues[seat, s.town.learnt[seat] % w.MAX_CLUES] = entry
+    s.town.learnt[seat] += 1
+
+
+@rule
 def overhear(s: World, kind: int, a: int, b: int, c: int, d: int, e: int, f: int) -> None:
     town, history = s.town, s.brief.history
     if kind == events.LEARNT or kind == events.LEARNT_BY_LOT:
-        town.clues[a, town.learnt[a] % w.MAX_CLUES] = packed(b, c, (d, e, f))
-        town.learnt[a] += 1
+        _note_clue(s, a, packed(b, c, (d, e, f)))
         if TOLD[b] and PARTS[b, 0] >= parts.FIRST_CHARACTER_PART:
             town.pressed[a] = d + 1
+    elif kind == events.ANNOUNCED:
+        for seat in range(s.players):
+            _note_clue(s, seat, packed(a, b, (c, d, e)))
     elif kind == events.SALE:
         town.buyers[s.day] = a + 1 if d else town.buyers[s.day] + 0
     elif kind == events.BECAME:

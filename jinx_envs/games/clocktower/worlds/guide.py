@@ -13,6 +13,7 @@ from jinx_envs.games.clocktower import cast
 from jinx_envs.games.clocktower.model import catalogue, events, speech
 from jinx_envs.games.clocktower.model.terms import NONE, TYPE_NAMES
 from jinx_envs.games.clocktower.worlds import decisions, evidence, messages, storyteller
+from jinx_envs.games.clocktower.worlds.arranged import ArrangedDeals
 from jinx_envs.games.clocktower.worlds.deals import Deals
 from jinx_envs.games.clocktower.worlds.habits import BLIND, Habits, habits_of
 from jinx_envs.games.clocktower.worlds.likings import SECRETIVE, hunches, likings, pair_likings
@@ -76,28 +77,35 @@ class TownGuide(Guide):
         habits, setup = summary or BLIND, self.game.options.setup
         reading = Reading(setup, view.seat or 0, self.told(view))
         reports = awaited(reading, habits)
-        wished = wishes(reading, reports, habits.listening, wide=leniency > 0)
+        logs = likings(reading, habits, reports, wide=leniency > 0)
+        wished = wishes(reading, reports, logs.sum(0), habits.listening, wide=leniency > 0)
         shown = tokens(reading, habits.listening)
         claimed_at = {seat: at + 1 for at, seat, _ in reading.claims if habits.listening}
+        leeway = max(habits.leeway, _LEEWAY if leniency > 1 else 0.0)
         notes = {
             **habits.notes(),
             **wish_notes(wished),
             **report_notes(reading, reports),
             "deciding": view.deciding,
             "secretive": reading.set_of(cast.NUMBERS[each] for each in SECRETIVE),
-            "leeway": [max(habits.leeway, _LEEWAY if leniency > 1 else 0.0)],
+            "leeway": [leeway],
+            "repeats": habits.repeats,
             "forms": forms(),
             "tokens": shown,
             "claimed_at": [claimed_at.get(seat, 0) for seat in range(setup.players)],
         }
         overheard = evidence.NOTED | (evidence.WEIGHED if habits.listening else 0)
-        logs = likings(reading, habits, reports)
         if leniency and not habits.listening:
             logs[-1] += hunches(reading)
+        pairs = pair_likings(reading, habits)
+        if self.game.settings()["plan"]["arranging"] and not habits.repeats:
+            deals: Deals = ArrangedDeals(self.game, logs, pairs, shown, leeway)
+        else:
+            deals = Deals(setup, logs, pairs, habits.repeats)
         return Briefing(
             reading.cuts,
             {"notes": notes, "brief": {"overheard": overheard}},
-            None if setup.founders else Deals(setup, logs, pair_likings(reading, habits)),
+            deals,
             habits.flattening,
             marks(reading, wished, tuple(shown)),
         )

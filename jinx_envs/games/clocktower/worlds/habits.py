@@ -4,7 +4,7 @@ An agent's own probabilities will not serve. They hang on its style and memory, 
 so almost every world would get a weight of 0. Its habits are counted from its games instead.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from os import PathLike
 from typing import Any
@@ -53,6 +53,8 @@ class Habits:
     opinionated: bool = True
     """Whether stances and votes are evidence."""
     flattening: float = 1.0
+    repeats: bool = False
+    """Whether the seats were filled freely, as in a puzzle that has a character several times."""
 
     @cached_property
     def _tempered(self) -> tuple[Reals, Reals]:
@@ -89,7 +91,7 @@ def _truthful() -> Habits:
 
 
 BLIND = Habits(np.ones((w.ROWS, w.COLUMNS)), listening=False, opinionated=False)
-TRUTHFUL = _truthful()
+_PUZZLES = {"truthful": _truthful(), "truthful_with_repeats": replace(_truthful(), repeats=True)}
 _COUNTED: dict[tuple[str, str], Habits] = {}
 
 
@@ -126,13 +128,13 @@ def _pool(game: Game[Any], options: dict[str, Any], model: str) -> Reals:
 
 
 def habits_of(game: Game[Any], model: Any) -> Habits:
-    """The habits of a policy, of an agent by its name or path, or "truthful"."""
+    """The habits of a policy, of an agent by its name or path, or of a puzzle's truthful seats."""
     if isinstance(model, Habits):
         return model
     if isinstance(model, PathLike) or not isinstance(model, str) or not model.isidentifier():
         return Habits(_count(game, model))  # which may have changed since it was last counted
-    if model == "truthful":
-        return TRUTHFUL
+    if model in _PUZZLES:
+        return _PUZZLES[model]
     # Such scripts come by the hundred, and a count takes a second, so they share one.
     options = game.options.as_dict()
     listed = not isinstance(options["script"], str) and not options.get("script_rules")

@@ -9,21 +9,26 @@ from jinx_envs.engine.worlds.trail import Reals
 from jinx_envs.games.clocktower import cast
 from jinx_envs.games.clocktower.model import meaning, on, speech
 from jinx_envs.games.clocktower.model.catalogue import (
-    ALWAYS_DRUNK,
-    ARRANGEMENTS,
     BELIEVES,
     GRANTS,
+    INHERITS,
     PASSES_FOR,
+    SEATLESS,
+    TOKENS,
+    TOPICS,
     TYPE_BIT,
     TYPE_OF,
 )
 from jinx_envs.games.clocktower.model.terms import (
     ANY_DEMON,
+    ANY_GOOD,
     ANY_TOWNSFOLK,
     DEMON,
     MINION,
     NONE,
+    OUTSIDER,
     USUAL_MINIONS,
+    Seat,
 )
 from jinx_envs.games.clocktower.worlds import state as w
 from jinx_envs.games.clocktower.worlds.deals import sides_of
@@ -32,7 +37,14 @@ from jinx_envs.games.clocktower.worlds.reading import CHARACTER_PARTS, SEAT_PART
 from jinx_envs.games.clocktower.worlds.reports import Report
 
 _NEVER, _HARDLY = 1e-9, 1e-4
-_UNMASKING = ("lunatic", "exorcist warning", "evil twin sibling")  # each names its ability's owner
+# The topics that name their ability's owner.
+_UNMASKING = (
+    *("lunatic", "exorcist warning", "evil twin sibling", "marionette", "king throne", "banshee"),
+    *("nightwatchman lantern", "wraith caught", "vizier office", "legion"),
+)
+_OMENS = {"hushed": "organgrinder", "feared": "fearmonger"}
+_TURNING = ("kazali", "bountyhunter", "mezepheles")  # they make liars of seats that were dealt good
+_IN_PLAY = 50.0  # for a character whose ability has shown itself
 SECRETIVE = ("mutant",)
 """The good characters that are punished for saying what they are."""
 # Those that may outlive an execution, that a game seldom outlives, and that die of themselves.
@@ -41,7 +53,7 @@ _FRAIL = ("tinker", "gambler", "grandmother")
 _SPARE_TOKENS = 8  # roughly how many a Drunk might be shown
 _LAST_WORDS = 4  # events, at the most, between a fatal death and the end
 _CHANGED = 0.02  # the chance that an ability has changed a seat into what it now claims
-_RECAST = 0.01  # the least liking for anything, where set-up may change a seat's character
+_FALLIBLE = 0.001  # the least liking for anything, once the seat's own knowledge has found no world
 _SOMEWHAT = 0.8  # how well a real clue fits a report, beside a made-up one
 Factor = tuple[int, Any, Any]  # from which event on, for which seats, and for each character
 
@@ -50,42 +62,92 @@ def _among(script: Any, ids: Iterable[str]) -> Any:
     return np.array([each in map(cast.NUMBERS.get, ids) for each in script.tolist()])
 
 
+def _believes(script: Any) -> Any:
+    """The types of token that each character of the script may be shown in place of its own."""
+    inherited = np.bitwise_or.reduce(BELIEVES[script][TYPE_OF[script] == OUTSIDER])
+    return np.where(INHERITS[script], inherited, BELIEVES[script])
+
+
 def _believers(script: Any, token: int) -> Any:
     """How readily each character of the script is shown this token."""
-    return (script == token) + (BELIEVES[script] & TYPE_BIT[token] != 0) / _SPARE_TOKENS
+    return (script == token) + (_believes(script) & TYPE_BIT[token] != 0) / _SPARE_TOKENS
 
 
 def _of_own_knowledge(r: Reading, script: Any) -> Iterator[Factor]:
     types, token = TYPE_OF[script], r.tokens[0][1]
     others = [seat for seat in range(r.setup.players) if seat != r.seat]
-    deluded = (BELIEVES[script] & TYPE_BIT[token] != 0) & (ALWAYS_DRUNK[script] == 0)
+    deluded = _believes(script) & TYPE_BIT[token] & ANY_DEMON != 0
     # A seat that may only think it is the Demon cannot go far by its briefing.
     doubt = 0.2 if deluded.any() and all(c.form.name != "lunatic" for c in r.clues) else _NEVER
     own = np.where(deluded, doubt ** USUAL_MINIONS[r.setup.players], _believers(script, token))
     yield 0, r.seat, np.maximum(own, _NEVER)
-    yield 0, others, np.where(script == token, 1.0 if deluded.any() else _NEVER, 1.0)
+    shared = deluded.any() or TOKENS[token] > 1
+    yield 0, others, np.where(script == token, 1.0 if shared else _NEVER, 1.0)
     intruder = script == cast.NUMBERS["magician"]
+    # Then the Minions were not dealt as such.
+    recruited = token == cast.NUMBERS["kazali"] or any(night == 1 for night, _ in r.tokens[1:])
     for clue in r.clues:
         seats, named = clue.of(SEAT_PARTS), np.isin(script, clue.of(CHARACTER_PARTS))
+        shows_a_character = clue.of(CHARACTER_PARTS, clue.form.picks)
         if clue.topic in (speech.MY_DEMON, speech.MY_MINION):
             kind = DEMON if clue.topic == speech.MY_DEMON else MINION
-            yield clue.at, seats, np.where((types == kind) | intruder, 1.0, doubt)
-        elif clue.topic == speech.BLUFF:
-            yield clue.at, others, np.where(named, doubt, 1.0)
-        elif clue.form.name in _UNMASKING:
-            yield clue.at, seats, np.where(script == clue.form.source, 1.0, 0.003)
-        elif clue.of(CHARACTER_PARTS, clue.form.picks):
+            other = 1.0 if recruited and kind == MINION else doubt if clue.date == 1 else 0.2
+            yield clue.at, seats, np.where((types == kind) | intruder, 1.0, other)
+        elif clue.topic == speech.BLUFF and clue.date == 1:
+            yield clue.at, others, np.where(named, 0.2 if recruited else doubt, 1.0)
+        elif clue.topic != speech.BLUFF and not clue.form.told and shows_a_character:
             yield clue.at, seats or others, np.where(named, 20.0 / (len(seats) or 6), 1.0)
     for night in sorted(r.grimoires)[:1]:
         for event in r.grimoires[night]:
-            if event["character"] != NONE:
-                changed = _HARDLY if night == 1 else 0.01
-                yield 0, event["about"], np.where(script == event["character"], 1.0, changed)
+            character, changed = event["character"], _HARDLY if night == 1 else 0.01
+            if character != NONE and not (recruited and TYPE_OF[character] == MINION):
+                yield 0, event["about"], np.where(script == character, 1.0, changed)
+
+
+def _is_bought(r: Reading, at: int, ability: int) -> bool:
+    day = r.day_of(at)
+    return ability in (r.lots.get(day - 1), r.lots.get(day))
+
+
+def _signs(r: Reading) -> Iterator[tuple[int, int, Seat]]:
+    """Each time that an ability showed itself: when, which, and in what seat if that is known."""
+    riots = {clue.date for clue in r.clues if clue.form.name == "riot uproar"}
+    for clue in r.clues:
+        if clue.form.told:
+            seat = clue.values[0] if clue.form.name in _UNMASKING else NONE
+            yield clue.at, clue.form.source, seat
+    for at, kind in r.omens:
+        yield at, cast.NUMBERS[_OMENS[kind]], NONE
+    if 0 in r.turned:
+        yield 0, cast.NUMBERS["bountyhunter"], NONE
+    for at, victim, deed in r.felled:
+        if deed.kind == "declared":
+            if victim == deed["a"] and not TOPICS[deed["topic"]].called:
+                yield at, TOPICS[deed["topic"]].source, deed["seat"]
+        elif r.day_of(at) not in riots:
+            cursed = victim == deed["seat"]
+            yield at, cast.NUMBERS["witch" if cursed else "golem"], NONE if cursed else deed["seat"]
+
+
+def _of_signs(r: Reading, script: Any) -> Iterator[Factor]:
+    """Unless a lot explains a sign, its character was probably dealt. Only the first one counts."""
+    seen = set[tuple[int, Seat]]()
+    for at, ability, seat in _signs(r):
+        if (ability, seat) in seen or _is_bought(r, at, ability):
+            continue
+        seen.add((ability, seat))
+        if SEATLESS[ability]:
+            yield at, slice(None), np.where(TYPE_OF[script] == DEMON, 1 / _IN_PLAY, 1.0)
+        elif seat == NONE:
+            yield at, slice(None), np.where(script == ability, _IN_PLAY, 1.0)
+        else:
+            yield at, seat, np.where(script == ability, 1.0, 0.003)
 
 
 def _of_fates(r: Reading, script: Any) -> Iterator[Factor]:
     """A game seldom outlives its Demon, and few abilities kill on the spot."""
-    demons, ended = TYPE_OF[script] == DEMON, r.length if r.over else np.inf
+    demons = (TYPE_OF[script] == DEMON) & (TOKENS[script] == 1)
+    ended = r.length if r.over else np.inf
     for at, seat, at_night in r.deaths:
         if at < ended - _LAST_WORDS:
             yield at, seat, np.where(demons, 0.4 if at_night else 0.15, 1.0)
@@ -113,15 +175,17 @@ def _of_fates(r: Reading, script: Any) -> Iterator[Factor]:
 
 
 def _voices(script: Any) -> Any:
-    secretive = _among(script, SECRETIVE)
-    return np.where(secretive, w.PRESSED, sides_of(script))
+    """A seat speaks for the side that it thinks it is on."""
+    believes, voices = _believes(script), sides_of(script)
+    voices = np.where(believes & ANY_GOOD, w.GOOD_SIDE, np.where(believes, w.DEMON_SIDE, voices))
+    return np.where(_among(script, SECRETIVE), w.PRESSED, voices)
 
 
 def _shown(r: Reading, script: Any) -> Any:
     """The token that each seat would have with each character. A Drunk's is its last claim."""
-    shown = np.tile(script, (r.setup.players, 1))
+    shown, believes = np.tile(script, (r.setup.players, 1)), _believes(script) & ANY_GOOD
     for _, seat, character in r.claims:
-        shown[seat] = np.where(BELIEVES[script] & TYPE_BIT[character], character, script)
+        shown[seat] = np.where(believes & TYPE_BIT[character], character, script)
     return shown
 
 
@@ -131,7 +195,7 @@ def _of_talk(r: Reading, script: Any, habits: Habits, reports: list[Report]) -> 
     good, players = TYPE_OF[script] < MINION, r.setup.players
     absent = max(good.sum() - players + USUAL_MINIONS[players] + 1, 1)
     # A seat may since have become another character, or be made to say that it has.
-    changing = any(
+    changing = _among(script, _TURNING).any() or any(
         each in meaning.RENEWS and not meaning.RENEWS[each].needs_death for each in script
     )
     floor = 0.01 / absent if changing else _NEVER
@@ -169,16 +233,16 @@ def _of_talk(r: Reading, script: Any, habits: Habits, reports: list[Report]) -> 
             yield report.due_at, report.clue.seat, factor
 
 
-def likings(r: Reading, habits: Habits, reports: list[Report]) -> Reals:
+def likings(r: Reading, habits: Habits, reports: list[Report], wide: bool) -> Reals:
     """Their logs, by the segment that tells of them, the seat and the place on the script."""
     script = np.array(r.setup.script)
-    factors = [*_of_own_knowledge(r, script), *_of_fates(r, script)] if r.tokens else []
+    known, least = _of_own_knowledge(r, script) if r.tokens else (), _FALLIBLE * wide
+    factors = [(at, seats, np.maximum(factor, least)) for at, seats, factor in known]
+    factors += [*_of_fates(r, script), *_of_signs(r, script)]
     factors += _of_talk(r, script, habits, reports) if habits.listening else ()
     logs = np.zeros((len(r.cuts), r.setup.players, len(script)))
-    # A deal is the cast before set-up abilities change it, so with those nothing is certain.
-    least = _RECAST if any(each.source in r.setup.script for each in ARRANGEMENTS) else 0.0
     for at, seats, factor in factors:
-        logs[r.segment_of(at), seats] += np.log(np.maximum(factor, least))
+        logs[r.segment_of(at), seats] += np.log(factor)
     return logs
 
 

@@ -61,6 +61,9 @@ class Reading:
         self.stances: list[Opinion] = []  # only the first of each
         self.votes: list[Opinion] = []
         self.struck: list[tuple[int, Event]] = []  # each shot or nomination that was fatal at once
+        self.felled: list[tuple[int, Seat, Event]] = []  # who died straight after another deed
+        self.omens: list[tuple[int, str]] = []  # the kinds of event that one ability alone causes
+        self.turned: list[int] = []  # each night or day on which it changed team and nothing else
         # By night or by day.
         self.dusks: dict[int, int] = {}  # where each night began
         self.dawns: dict[int, int] = {}
@@ -70,11 +73,14 @@ class Reading:
         self.slain: dict[int, list[Seat]] = defaultdict(list)
         self.fallen: dict[int, list[Seat]] = defaultdict(list)  # by day, and not executed
         self.revived: dict[int, list[Seat]] = defaultdict(list)
+        self.hushed: dict[int, list[Seat]] = defaultdict(list)  # the nominees of secret votes
+        self.tallied: set[int] = set()
         self.grimoires: dict[int, list[Event]] = defaultdict(list)
         self.lots: dict[int, CharacterId] = {}
         self.sales: dict[int, Event] = {}
         self.refunded: set[int] = set()
         self._gold, self._dead, self._talking, self._pause = NONE, 0, False, 0
+        self._evil = NONE
         self._taken: set[tuple[Seat, Seat, int]] = set()
         self._history, self.over = history, any(each.kind == "ended" for each in history[-4:])
         for at, event in enumerate(history):
@@ -134,7 +140,22 @@ class Reading:
     def _chose_event(self, at: int, event: Event) -> None:
         self._pause = at + 1 if self.day in self.dawns else self._pause
 
-    _tallied_event = _chose_event
+    _sealed_event = _chose_event
+
+    def _tallied_event(self, at: int, event: Event) -> None:
+        self.tallied.add(self.day)
+        self._chose_event(at, event)
+
+    def _hushed_event(self, at: int, event: Event) -> None:
+        self.hushed[self.day].append(event["nominee"])
+        self._feared_event(at, event)
+
+    def _feared_event(self, at: int, event: Event) -> None:
+        self.omens.append((at, event.kind))
+
+    def _announced_event(self, at: int, event: Event) -> None:
+        topic, date, a, b, c = event.values.values()
+        self.clues.append(Clue(at, self.seat, topic, date, (a, b, c)))
 
     def _nominated_event(self, at: int, event: Event) -> None:
         self._stance(at, event["seat"], event["nominee"], w.NOMINATES)
@@ -151,6 +172,9 @@ class Reading:
         self._gold = event["gold"]
         if not self.tokens or self.tokens[-1][1] != event["character"]:
             self.tokens.append((self.day, event["character"]))
+        elif event["evil"] != self._evil:
+            self.turned.append(self.day)
+        self._evil = event["evil"]
 
     def _learnt_event(self, at: int, event: Event) -> None:
         seat, topic, date, a, b, c = event.values.values()
@@ -176,6 +200,8 @@ class Reading:
         seat, at_night = event.values.values()
         self.deaths.append((at, seat, bool(at_night)))
         self._dead |= 1 << seat
+        if self._history[at - 1].kind in ("declared", "nominated"):
+            self.felled.append((at, seat, self._history[at - 1]))
         if self._history[at - 1].kind == "shot":
             self.struck.append((at, self._history[at - 1]))
         elif at_night or seat != self.executed.get(self.day):

@@ -23,8 +23,10 @@ NO_PICK = 61  # a pass, among the answers that a seat may give
 # A wish's choice is a kind of the Storyteller's, or one of these forms.
 (
     NO_FORM, TOLD_SEAT, TOLD_CHARACTER, TOLD_NUMBER, TOLD_ANSWER,
-    PICKED_SEAT, PICKED_CHARACTER, BID_MADE, QUESTION_ASKED,
-) = range(-1, -10, -1)  # fmt: skip
+    PICKED_SEAT, PICKED_CHARACTER, BID_MADE, QUESTION_ASKED, SECRET_VOTE,
+) = range(-1, -11, -1)  # fmt: skip
+# Less the place of a part: the pick of that very part, if it is a seat, or a number or an answer.
+PLACED_SEAT, PLACED_VALUE = -20, -30
 
 # How a seat counts, to itself, and what its target is to it.
 SIDES = GOOD_SIDE, MINION_SIDE, DEMON_SIDE = range(3)
@@ -63,6 +65,7 @@ class Town:
     wanted: CharacterSet  # the cast that it is to deal
     dealt: CharacterSet
     seated: int
+    arranged: int  # choices that set-up abilities have made
     tokens: int  # the seats that have been given one
     actor: Seat  # whose ability is at work, plus 1
     ability: int  # and which, plus 1
@@ -87,6 +90,7 @@ class Notes:
     """What the guide has prepared."""
 
     deciding: int  # whether the seat owes a decision at the end of its history
+    repeats: int  # whether the deal is a free seating, which may have a character twice
     secretive: CharacterSet  # good, but punished for saying what they are
     leeway: Annotated[Reals, 1, np.float64]  # how often the Storyteller picks any legal answer
     forms: Annotated[Ints, MAX_KINDS, np.int8]

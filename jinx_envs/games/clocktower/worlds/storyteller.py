@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from jinx_envs.engine import MAX_SEATS, count_bits, has, lowest_bit, rule
+from jinx_envs.engine import MAX_SEATS, count_bits, has, lowest_bit, rule, take_preset
+from jinx_envs.engine.chance import UNSET
 from jinx_envs.engine.worlds.trail import (
     SPECTATOR,
     draw_answer,
@@ -13,13 +14,21 @@ from jinx_envs.engine.worlds.trail import (
 )
 from jinx_envs.games.clocktower.model import events
 from jinx_envs.games.clocktower.model.plan import wide_member, wide_place
-from jinx_envs.games.clocktower.model.terms import CLASSIC, NONE, OUTSIDER, TOWNSFOLK, Use, UseSet
+from jinx_envs.games.clocktower.model.terms import (
+    CLASSIC,
+    NONE,
+    OUTSIDER,
+    TOWNSFOLK,
+    Seat,
+    Use,
+    UseSet,
+)
 from jinx_envs.games.clocktower.rules import hooks
 from jinx_envs.games.clocktower.storyteller import choices, kinds
+from jinx_envs.games.clocktower.worlds import keyed
 from jinx_envs.games.clocktower.worlds import state as w
 from jinx_envs.games.clocktower.worlds.state import World
 
-_SURE = 0.98
 # A spectator replays a real game from its seed, so it leaves the Storyteller alone.
 _pick = original(choices.pick)
 _real_leaning = original(choices.choose_leaning)
@@ -49,11 +58,17 @@ def draw_as_wished(
 
 
 @rule
+def _drawn(s: World, seat: Seat) -> int:
+    """What a seat is to draw from the bag."""
+    return s.brief.deal[seat] >> (keyed.DRAWN if s.plan.arranging else 0) & keyed.CHARACTER
+
+
+@rule
 def _deal(s: World, legal: int) -> int:
     """The next of the wanted cast. Any order gives the same cast, so one stands for them all."""
     town = s.town
     for seat in range(0 if town.wanted else s.players):
-        town.wanted |= 1 << s.brief.deal[seat]
+        town.wanted |= 1 << _drawn(s, seat)
     wanted, townsfolk = legal & town.wanted, s.plan.of_type[TOWNSFOLK]
     if wanted:
         weigh(s, count_bits(wanted) / count_bits(legal))
@@ -66,10 +81,39 @@ def _deal(s: World, legal: int) -> int:
 
 @rule
 def _seat(s: World, legal: int) -> int:
-    wanted = legal & 1 << s.brief.deal[s.town.seated]
+    wanted = legal & 1 << _drawn(s, s.town.seated)
     s.town.seated += 1
     s.trail.lost |= 0 if wanted else 1
     return lowest_bit(choices.prefer(wanted, legal))
+
+
+@rule
+def _take_preset(s: World, kind: int) -> int:
+    """A deal with repeats is seated as a puzzle's is. A replay has no other presets to take."""
+    if not s.notes.repeats or kind != kinds.FREE_SEATING or s.town.seated == s.players:
+        return UNSET
+    s.town.seated += 1
+    return record(s, MAX_SEATS + kind, s.brief.deal[s.town.seated - 1] + 0)
+
+
+@rule
+def _next_preset(s: World, kind: int) -> int:
+    """Only a preset can show a puzzle's Drunk a character that is in play."""
+    if not s.notes.repeats or kind != kinds.DRUNK_TOKEN or s.town.tokens >= s.players:
+        return UNSET
+    likely = s.notes.tokens[s.town.tokens]
+    return lowest_bit(likely) if likely else UNSET
+
+
+@rule
+def _arrange(s: World, kind: int, legal: int, usual: int, rare: int, one_in: int) -> int:
+    notes, number = s.notes, s.town.arranged
+    answer, factor = keyed.choose(
+        s, s.brief.deal, number, notes.tokens, notes.leeway[0], kind, legal, usual, rare, one_in
+    )
+    s.town.arranged += 1
+    weigh(s, factor)
+    return answer
 
 
 @rule
@@ -92,9 +136,9 @@ def _answer(s: World, kind: int, legal: int) -> int:
     if kind == kinds.EXTRA_OUTSIDER:
         return draw_answer(s, slot, legal, 2 if outsiders & ~town.dealt else 1, 1.0)
     if not (town.seated or s.plan.founders):
-        return draw_answer(s, slot, legal, 1 << count_bits(outsiders), _SURE)
+        return draw_answer(s, slot, legal, 1 << count_bits(outsiders), keyed.SURE)
     if town.tokens < s.players and (kind == kinds.DRUNK_TOKEN or kind == kinds.FALSE_TOKEN):
-        return draw_answer(s, slot, legal, s.notes.tokens[town.tokens], _SURE)
+        return draw_answer(s, slot, legal, s.notes.tokens[town.tokens], keyed.SURE)
     slot = slot_of(town.ability - 1) if town.ability else slot
     form = s.notes.forms[kind] + 0
     return draw_as_wished(s, town.actor - 1, town.ability - 1, kind, form, legal, slot)
@@ -106,6 +150,8 @@ def _lean(s: World, kind: int, legal: int, usual: int, rare: int, one_in: int) -
         return _deal(s, legal)
     if kind == kinds.SEATING:
         return record(s, MAX_SEATS + kind, _seat(s, legal))
+    if not (s.day or s.alive) and (s.town.seated or s.plan.founders):
+        return record(s, MAX_SEATS + kind, _arrange(s, kind, legal, usual, rare, one_in))
     usual, rare = choices.prefer(legal & usual, legal), choices.prefer(legal & rare, legal)
     rest, seldom = legal, 1 / one_in if one_in else 0.0
     common, uncommon = (1 - seldom) / count_bits(usual), seldom / count_bits(rare)
@@ -202,6 +248,8 @@ def _arrive(s: World, among: UseSet) -> None:
 
 
 STAND_INS: dict[Any, Any] = {
+    take_preset: _take_preset,
+    choices.next_preset: _next_preset,
     choices.pick: _pick_spare,
     choices.choose_leaning: _choose_leaning,
     choices.choose_fixed: _choose_fixed,

@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from jinx_envs.engine.worlds.trail import Reals
 from jinx_envs.games.clocktower import cast
 from jinx_envs.games.clocktower.model import catalogue, meaning, parts, speech
-from jinx_envs.games.clocktower.model.terms import DEMON, GOLD, NONE, Seat, set_of
+from jinx_envs.games.clocktower.model.terms import DEMON, GOLD, MINION, NONE, Seat, set_of
 from jinx_envs.games.clocktower.storyteller import kinds
 from jinx_envs.games.clocktower.worlds import state as w
 from jinx_envs.games.clocktower.worlds.reading import CHARACTER_PARTS, SEAT_PARTS, Clue, Reading
@@ -20,9 +21,11 @@ from jinx_envs.games.clocktower.worlds.reports import Report
 
 SURE, LIKELY, MAYBE, PERHAPS = 0.97, 0.85, 0.5, 0.25
 _NO, _YES, _PASS = 1, 2, 1 << w.NO_PICK
+_TELLING = 2.0  # a difference between the logs of two likings
 _KINDS = {name: kind for kind, name in enumerate(kinds.KINDS)}
+_PLACED = {parts.PLACE: w.PLACED_SEAT, parts.NUMBER: w.PLACED_VALUE, parts.ANSWER: w.PLACED_VALUE}
 _MARKED_BY = {
-    parts.IS_POISONED: "poisoner pukka lleech",
+    parts.IS_POISONED: "poisoner pukka lleech widow",
     parts.IS_PROTECTED: "monk innkeeper devilsadvocate",
     parts.IS_CURSED: "witch",
     parts.IS_MASTER: "butler",
@@ -54,7 +57,7 @@ def forms() -> list[int]:
     found = []
     for name, kind in kinds.KINDS.items():
         form = w.TOLD_NUMBER if name.endswith("_number") else w.TOLD_SEAT
-        form = form if "number" in kind.forms else w.NO_FORM
+        form = form if "number" in kind.forms else w.TOLD_NUMBER if kind.words else w.NO_FORM
         form = w.TOLD_CHARACTER if "character" in kind.forms else form
         found.append(w.TOLD_ANSWER if "answer" in kind.forms else form)
     return found
@@ -75,14 +78,25 @@ def _of_clue(r: Reading, clue: Clue, trust: float) -> Iterator[Wish]:
     moment, chooser = _night(clue.date) + form.by_day, clue.seat
     if form.told:  # its ability chose the seat that was told
         chooser, hearsay = w.ANY, False
-        favoured[w.PICKED_SEAT] = 1 << clue.seat | favoured[w.TOLD_SEAT]
+        learner = 0 if form.heralded else 1 << clue.seat
+        favoured[w.PICKED_SEAT] = learner | favoured[w.TOLD_SEAT]
         favoured[w.PICKED_CHARACTER] = favoured[w.TOLD_CHARACTER]
-        favoured[w.TOLD_SEAT] = 1 << clue.seat
+        favoured[w.TOLD_SEAT] = learner or favoured[w.TOLD_SEAT]
+    picked = form.parts if form.heralded else () if form.told else form.parts[:picks]
+    for place, (part, value) in enumerate(zip(picked, clue.values, strict=False)):
+        if part in _PLACED and value != NONE:
+            choice = _PLACED[part] - place
+            yield Wish(moment, chooser, form.source, choice, 1 << value, trust, hearsay)
     if clue.topic in r.setup.questions:
         question = 1 << r.setup.questions.index(clue.topic)
         yield Wish(moment, chooser, w.ANY, w.QUESTION_ASKED, question, LIKELY, hearsay)
     for choice, answers in favoured.items():
         yield Wish(moment, chooser, form.source, choice, answers, trust, hearsay)
+    if clue.date == 1 and form.told:  # it may have been chosen as the ability arrived
+        yield Wish(0, w.ANY, form.source, w.TOLD_CHARACTER, favoured[w.TOLD_CHARACTER], trust)
+    if form.name == "mezepheles":
+        password = _KINDS["mezepheles_password"]
+        yield Wish(moment, chooser, form.source, password, favoured[w.TOLD_NUMBER], trust, hearsay)
 
 
 def _of_waiting(clue: Clue) -> Iterator[Wish]:
@@ -160,6 +174,8 @@ def _of_fates(r: Reading, night: int, wide: bool) -> Iterator[Wish]:
             yield Wish(
                 moment, w.ANY, ability, w.PICKED_SEAT, slain | harmless, LIKELY if wide else trust
             )
+    victims = slain or (1 << kinds.ZERO) * (night in r.dawns)
+    yield Wish(moment, w.ANY, w.ANY, kinds.NIGHT_VICTIM, victims, LIKELY)
     for seat in r.slain.get(night, ()):
         yield Wish(moment, seat, tinker, w.TOLD_ANSWER, _YES, MAYBE)
     yield Wish(moment, w.ANY, tinker, w.TOLD_ANSWER, _NO * (night in r.dawns), MAYBE)
@@ -167,12 +183,60 @@ def _of_fates(r: Reading, night: int, wide: bool) -> Iterator[Wish]:
         yield Wish(moment, w.ANY, w.ANY, w.PICKED_SEAT, slain | revived | fallen | spared, PERHAPS)
 
 
+def _of_summonses(r: Reading) -> Iterator[Wish]:
+    """Each seat that an Al-Hadikhia calls on mostly gets the fate that it chose."""
+    for clue in r.clues:
+        night, seats = clue.date, clue.values
+        if clue.form.name != "al-hadikhia summons" or night not in r.dawns:
+            continue
+        slain, gone = set_of(*r.slain.get(night, ())), r.dead[night]
+        gone &= ~set_of(*r.revived.get(night, ()))
+        for seat in seats if set_of(*seats) & ~slain else ():
+            answer = _NO if (slain | gone) >> seat & 1 else _YES
+            yield Wish(_night(night), seat, clue.form.source, w.PLACED_VALUE, answer, LIKELY)
+
+
+def _of_secret_votes(r: Reading, day: int) -> Iterator[Wish]:
+    """A wish for a secret vote has the nominee in place of a chooser."""
+    (grinder,), nominees = _abilities("organgrinder"), r.hushed.get(day, ())
+    drinks = _NO if nominees else _YES * (day in r.tallied)
+    yield Wish(_night(day), w.ANY, grinder, w.PLACED_VALUE, drinks, LIKELY)
+    for nominee in nominees if day in r.executed or day + 1 in r.dusks else ():
+        votes = _YES if r.executed.get(day) == nominee else _NO
+        yield Wish(2 * day, nominee, w.ANY, w.SECRET_VOTE, votes, MAYBE)
+
+
 def _of_changes(r: Reading) -> Iterator[Wish]:
+    me = 1 << r.seat
     for night, character in r.tokens[1:]:
+        moment, new = _night(night), r.set_of([character])
         for ability in meaning.RENEWS:
-            yield Wish(_night(night), w.ANY, ability, w.PICKED_SEAT, 1 << r.seat, MAYBE)
-            new = r.set_of([character])
-            yield Wish(_night(night), w.ANY, ability, w.PICKED_CHARACTER, new, LIKELY)
+            yield Wish(moment, w.ANY, ability, w.PICKED_SEAT, me, MAYBE)
+            yield Wish(moment, w.ANY, ability, w.PICKED_CHARACTER, new, LIKELY)
+        yield Wish(moment, w.ANY, w.ANY, kinds.CHANGED_SEAT, me, LIKELY)
+        yield Wish(moment, w.ANY, w.ANY, kinds.NEW_CHARACTER, new, LIKELY)
+    for night in r.turned:
+        yield Wish(max(_night(night), 0), w.ANY, w.ANY, _KINDS["evil_townsfolk"], me, SURE)
+
+
+def _of_recruits(r: Reading, liked: Reals) -> Iterator[Wish]:
+    """A Kazali's Minions are not dealt, so it must pick the seats that seem to be Minions."""
+    (kazali,), script = _abilities("kazali"), np.array(r.setup.script)
+    minions, good = catalogue.TYPE_OF[script] == MINION, catalogue.TYPE_OF[script] < MINION
+    if kazali not in script or not minions.any():
+        return
+    best = liked[:, minions].max(1)
+    seats = np.flatnonzero(best > liked[:, good].max(1) + _TELLING).tolist()
+    characters = [
+        script[minions][liked[seat, minions].argmax()]
+        for seat in seats
+        if best[seat] > liked[seat, minions].min() + _TELLING
+    ]
+    if own := [character for night, character in r.tokens[1:] if night == 1]:
+        seats += [r.seat, *(clue.values[0] for clue in r.clues if clue.topic == speech.MY_MINION)]
+        characters += own + [event["character"] for event in r.grimoires.get(1, ())]
+    yield Wish(1, w.ANY, kazali, w.PICKED_SEAT, set_of(*seats), LIKELY)
+    yield Wish(1, w.ANY, kazali, w.PICKED_CHARACTER, r.set_of(characters), LIKELY)
 
 
 def _of_new_claims(r: Reading) -> Iterator[Wish]:
@@ -211,9 +275,14 @@ def _of_sale(r: Reading, day: int, reports: Iterable[Report], wide: bool) -> Ite
         yield Wish(moment, w.ANY, w.ANY, w.BID_MADE, 1 | 1 << bid, 0.3)
 
 
-def wishes(r: Reading, reports: list[Report], listening: bool, wide: bool) -> list[Wish]:
-    """In order of time. The first that matches a choice, and favours a legal answer, counts."""
-    found = [*_of_briefing(r), *_of_changes(r)]
+def wishes(
+    r: Reading, reports: list[Report], liked: Reals, listening: bool, wide: bool
+) -> list[Wish]:
+    """In order of time. The first that matches a choice, and favours a legal answer, counts.
+
+    `liked` has the logs of the likings for each seat's characters.
+    """
+    found = [*_of_briefing(r), *_of_changes(r), *_of_summonses(r), *_of_recruits(r, liked)]
     for clue in r.clues:
         found += _of_clue(r, clue, SURE) if clue.form.source != NONE else ()
     for report in reports[::-1]:
@@ -222,7 +291,7 @@ def wishes(r: Reading, reports: list[Report], listening: bool, wide: bool) -> li
         found += () if report.lot_day else _of_waiting(report.clue)
     found += _of_new_claims(r) if listening else ()
     for night in range(1, r.day + 1):
-        found += [*_of_grimoire(r, night), *_of_fates(r, night, wide)]
+        found += [*_of_grimoire(r, night), *_of_fates(r, night, wide), *_of_secret_votes(r, night)]
     for day in r.sales:
         found += _of_sale(r, day, reports, wide)
     usable = {w.ANY, *r.setup.abilities}
