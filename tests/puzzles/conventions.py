@@ -3,15 +3,34 @@
 import copy
 
 from jinx_envs.games.clocktower import cast
-from puzzles.driver import replay, type_of
+from puzzles.driver import is_evil, replay, type_of
+from puzzles.reading import Puzzle
 
 FILLER = "has a character that only fills up a short script"
 MUTANT = "has a Mutant that claims an Outsider"
 BARRED = "gives a seat a character that the file bars from it"
+CHANGED = "has a good seat changed into, or out of, a character that it never claims"
 CONSTRAINT = "breaks a constraint of the file"
 FORMULA = "breaks a clue that our vocabulary cannot say"
+SILENCE = "needs a good seat to keep quiet about what it was told"
 FITS = "fits the puzzle too"
 UNEXPLAINED = "UNEXPLAINED"
+# The parts of a puzzle that no seat can say aloud, and so the sampler never hears.
+_UNHEARD = {"formulas": FORMULA, "denied": SILENCE, "constraints": CONSTRAINT}
+
+
+def as_staged(puzzle, view):
+    """Itself or, if it has no timeline, a copy with the executions and deaths of this view."""
+    if not puzzle.open:
+        return puzzle
+    timeline, day = [], 0
+    for event in view.events:
+        day = event["day"] if event.kind == "dawn" else day
+        if event.kind == "died":
+            phase, kind = ("night", "nightDeath") if event["at_night"] else ("day", "execution")
+            name = puzzle.names[event["seat"]]
+            timeline.append({"timing": f"{phase}_{day}", "type": kind, "players": [name]})
+    return Puzzle({**puzzle.data, "timeline": timeline})
 
 
 def _is_barred(puzzle, roles):
@@ -22,14 +41,25 @@ def _is_barred(puzzle, roles):
     )
 
 
-def _replays(puzzle, roles, *without):
+def _hides_a_change(puzzle, roles, ending):
+    claims = {(each["name"], cast.plain_id(each["type"])) for each in puzzle.data["claims"]}
+    changes = ({(name, roles[name]), (name, last)} for name, last in ending.items())
+    return any(len(both) > 1 and not both <= claims for both in changes)
+
+
+def _replays(puzzle, roles, endings, without=()):
     eased = copy.copy(puzzle)
     vars(eased).update({name: [] for name in without})
-    return bool(replay(eased, {"roles": roles}))
+    good = [name for name in roles if not is_evil(roles[name])]
+    turnings = {tuple(puzzle.seat(name) for name in good if name not in each) for each in endings}
+    return bool(replay(eased, {"roles": roles}, sorted(turnings)))
 
 
-def why_unlisted(puzzle, roles):
-    """The last reasons are the driver's: it refuses the seating, but not once that is left out."""
+def why_unlisted(puzzle, roles, endings):
+    """`endings` has the good players' last characters, in each way that worlds with it ended.
+
+    The last reasons are the driver's: it refuses the seating, but not once that is left out.
+    """
     if not set(roles.values()) <= set(puzzle.script):
         return FILLER
     for seat, role in enumerate(roles.values()):
@@ -37,10 +67,12 @@ def why_unlisted(puzzle, roles):
             return MUTANT
     if _is_barred(puzzle, roles):
         return BARRED
-    if _replays(puzzle, roles):
+    if all(_hides_a_change(puzzle, roles, ending) for ending in endings):
+        return CHANGED
+    if _replays(puzzle, roles, endings):
         return FITS
-    if puzzle.constraints and _replays(puzzle, roles, "constraints"):
-        return CONSTRAINT
-    if (puzzle.formulas or puzzle.denied) and _replays(puzzle, roles, "formulas", "denied"):
-        return FORMULA
+    unheard = [part for part in _UNHEARD if getattr(puzzle, part)]
+    for count, part in enumerate(unheard, 1):
+        if _replays(puzzle, roles, endings, unheard[:count]):
+            return _UNHEARD[part]
     return UNEXPLAINED

@@ -43,12 +43,15 @@ class Line:
     roles: dict = field(default_factory=dict)  # at each dawn, for formulas
 
 
-def replay(puzzle, solution):
-    """A table on which the solution has told the puzzle's story, or None if it cannot."""
+def replay(puzzle, solution, turnings=None):
+    """A table on which the solution has told the puzzle's story, or None if it cannot.
+
+    `turnings` has each set of good seats that may end evil. By default that is none, or any one.
+    """
     roles = [cast.plain_id(solution["roles"][name]) for name in puzzle.names]
     liars = {seat for seat, role in enumerate(roles) if is_evil(role) or role in LIARS}
     good = [seat for seat in range(len(roles)) if seat not in liars and puzzle.names[seat] != "You"]
-    for turncoats in [(), *([seat] for seat in good if TURNERS & set(roles))]:
+    for turncoats in turnings or [(), *([seat] for seat in good if TURNERS & set(roles))]:
         for story in puzzle.timelines():
             if table := Search(story, solution, roles, liars, set(turncoats)).run():
                 return table
@@ -315,7 +318,7 @@ class Search:
         start = formulas.Grimoire(dealt, {p for p in dealt if is_evil(dealt[p])}, now.types)
         start.at = line.roles
         evil = set(map(self.puzzle.seat, now.evil))
-        sides_fit = self.turncoats <= evil and not self.honest & evil
+        sides_fit = self.turncoats <= evil and not self.honest & evil and start.evil <= now.evil
         all_told = line.told == set(self.reports) and line.pointed >= self.puzzle.pointed.keys()
         return (
             sides_fit

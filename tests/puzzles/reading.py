@@ -96,6 +96,10 @@ class Puzzle:
             self.claimed.setdefault(self.seat(claim["name"]), cast.plain_id(claim["type"]))
             for ability, entry in entries(claim):
                 self._read_entry(self.seat(claim["name"]), ability, entry)
+        for ability in {"eviltwin", "widow"}.intersection(self.script):  # a good seat would say so
+            told = {each.seat for each in self.reports if each.ability == ability}
+            untold = set(range(len(self.names))) - told
+            self.denied += [Report(seat, ability, FIRST_NIGHT, ()) for seat in sorted(untold)]
         for event in data.get("timeline", ()):
             self._read_event(event)
         times = [each.time for each in (*self.reports, *self.formulas)] + [*self.deaths]

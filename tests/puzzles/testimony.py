@@ -15,8 +15,7 @@ from jinx_envs import FewWorldsWarning, Table, worlds
 from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.model import events, parts
 from jinx_envs.games.clocktower.worlds.keyed import CHARACTER
-from puzzles import reading
-from puzzles.conventions import why_unlisted
+from puzzles import conventions, reading
 from puzzles.driver import replay
 
 SAMPLES = 10_000
@@ -132,11 +131,19 @@ def _seating(table):
     return {name: roles[seat] for seat, name in enumerate(table.names)}
 
 
+def _ending(table):
+    """What each player that ends the story good then is."""
+    state = table.true_state
+    good = (seat for seat in range(table.game.players) if not state.evil >> seat & 1)
+    return {table.names[seat]: cast.CHARACTERS[state.character[seat]].id for seat in good}
+
+
 def seatings(found):
-    """Each distinct one among some worlds. One world of each start and end is played to read it."""
-    ends = np.hstack([found.particles.deals & CHARACTER, found.particles.facts])
-    rows = np.unique(ends, axis=0, return_index=True)[1].tolist()
-    return [dict(each) for each in sorted({tuple(_seating(found.table(r)).items()) for r in rows})]
+    """Each distinct one among some worlds, with its endings. One world of each pair is played."""
+    ends, endings = np.hstack([found.particles.deals & CHARACTER, found.particles.facts]), {}
+    for table in map(found.table, np.unique(ends, axis=0, return_index=True)[1].tolist()):
+        endings.setdefault(tuple(_seating(table).items()), []).append(_ending(table))
+    return [(dict(roles), each) for roles, each in endings.items()]
 
 
 def published(solutions):
@@ -144,12 +151,18 @@ def published(solutions):
 
 
 def solve(puzzle, solutions, count=SAMPLES):
-    """The seatings that are found, from the view of the last solution, which always replays."""
+    """The published seatings that are found, and for each other one why it is not published.
+
+    The view is of the last solution, which always replays.
+    """
     game, view = view_of(puzzle, solutions[-1])
     model = "truthful" if puzzle.unique else "truthful_with_repeats"
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", FewWorldsWarning)
-        return seatings(worlds(game, view, count, model=model, replays=REPLAYS * count))
+        found = seatings(worlds(game, view, count, model=model, replays=REPLAYS * count))
+    listed, staged = published(solutions), conventions.as_staged(puzzle, view)
+    others = [conventions.why_unlisted(staged, *each) for each in found if each[0] not in listed]
+    return [roles for roles, _ in found if roles in listed], Counter(others)
 
 
 def main(names):
@@ -158,13 +171,11 @@ def main(names):
         if puzzle.missing or (names and name not in names):
             continue
         solutions, start = reading.solutions(path), time.process_time()
-        found, listed = solve(puzzle, solutions), published(solutions)
-        others = [each for each in found if each not in listed]
-        reasons = Counter(why_unlisted(puzzle, each) for each in others)
+        found, others = solve(puzzle, solutions)
         print(
-            f"{name}: {len(found) - len(others)} of {len(listed)} published, and {len(others)} "
-            f"others, in {time.process_time() - start:.1f} s",
-            *(f"    {count}: {why}" for why, count in reasons.items()),
+            f"{name}: {len(found)} of {len(solutions)} published, and {others.total()} others, "
+            f"in {time.process_time() - start:.1f} s",
+            *(f"    {count}: {why}" for why, count in others.items()),
             sep="\n",
             flush=True,
         )

@@ -73,7 +73,7 @@ def _believers(script: Any, token: int) -> Any:
     return (script == token) + (_believes(script) & TYPE_BIT[token] != 0) / _SPARE_TOKENS
 
 
-def _of_own_knowledge(r: Reading, script: Any) -> Iterator[Factor]:
+def _of_own_knowledge(r: Reading, script: Any, repeats: bool) -> Iterator[Factor]:
     types, token = TYPE_OF[script], r.tokens[0][1]
     others = [seat for seat in range(r.setup.players) if seat != r.seat]
     deluded = _believes(script) & TYPE_BIT[token] & ANY_DEMON != 0
@@ -81,7 +81,7 @@ def _of_own_knowledge(r: Reading, script: Any) -> Iterator[Factor]:
     doubt = 0.2 if deluded.any() and all(c.form.name != "lunatic" for c in r.clues) else _NEVER
     own = np.where(deluded, doubt ** USUAL_MINIONS[r.setup.players], _believers(script, token))
     yield 0, r.seat, np.maximum(own, _NEVER)
-    shared = deluded.any() or TOKENS[token] > 1
+    shared = repeats or deluded.any() or TOKENS[token] > 1
     yield 0, others, np.where(script == token, 1.0 if shared else _NEVER, 1.0)
     intruder = script == cast.NUMBERS["magician"]
     # Then the Minions were not dealt as such.
@@ -236,8 +236,8 @@ def _of_talk(r: Reading, script: Any, habits: Habits, reports: list[Report]) -> 
 def likings(r: Reading, habits: Habits, reports: list[Report], wide: bool) -> Reals:
     """Their logs, by the segment that tells of them, the seat and the place on the script."""
     script = np.array(r.setup.script)
-    known, least = _of_own_knowledge(r, script) if r.tokens else (), _FALLIBLE * wide
-    factors = [(at, seats, np.maximum(factor, least)) for at, seats, factor in known]
+    known = _of_own_knowledge(r, script, habits.repeats) if r.tokens else ()
+    factors = [(at, seats, np.maximum(factor, _FALLIBLE * wide)) for at, seats, factor in known]
     factors += [*_of_fates(r, script), *_of_signs(r, script)]
     factors += _of_talk(r, script, habits, reports) if habits.listening else ()
     logs = np.zeros((len(r.cuts), r.setup.players, len(script)))

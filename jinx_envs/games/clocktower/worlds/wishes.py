@@ -76,10 +76,10 @@ def _of_clue(r: Reading, clue: Clue, trust: float) -> Iterator[Wish]:
         w.TOLD_ANSWER: set_of(*clue.of((parts.ANSWER,), picks)),
     }
     moment, chooser = _night(clue.date) + form.by_day, clue.seat
-    if form.told:  # its ability chose the seat that was told
+    if form.told:  # its ability, or the Storyteller, chose the seat that was told
         chooser, hearsay = w.ANY, False
         learner = 0 if form.heralded else 1 << clue.seat
-        favoured[w.PICKED_SEAT] = learner | favoured[w.TOLD_SEAT]
+        favoured[w.PICKED_SEAT] = (0 if form.anytime else learner) | favoured[w.TOLD_SEAT]
         favoured[w.PICKED_CHARACTER] = favoured[w.TOLD_CHARACTER]
         favoured[w.TOLD_SEAT] = learner or favoured[w.TOLD_SEAT]
     picked = form.parts if form.heralded else () if form.told else form.parts[:picks]
