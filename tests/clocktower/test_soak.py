@@ -114,6 +114,7 @@ from jinx_envs.games.clocktower.model.effects import (
 )
 from jinx_envs.games.clocktower.model.terms import GOOD, LOT
 from jinx_envs.games.clocktower.rules import auction, day, deal, resolution, turns, voting
+from jinx_envs.games.clocktower.storyteller import choices
 
 TOWN = ["chef", "empath", "mayor", "virgin", "monk"]
 SMALL = [  # by type: scripts that lack little but a character of that type
@@ -272,6 +273,10 @@ def feasts_on_the_living(s, use, *_):
     uses.lend(s, use, grimoire.owner(s, use), cast.IMP)
 
 
+def has_no_herring_to_draw(s, use):
+    choices.choose_fixed(s, fortuneteller.HERRING, 0, 0)
+
+
 def small(character, **options):
     """Options under which a character is dealt often."""
     script = [character, *SMALL[cast.CHARACTERS[cast.NUMBERS[character]].type]]
@@ -350,6 +355,13 @@ FAULTS = [
     (madness, "voiced_today", wears_every_mask, "madness", small("mutant")),
     (cerenovus, "fails", never, CLUE, small("cerenovus", lots=["poisoner"], auction=True)),
     (knight, "seats_of", never, CLUE, small("knight")),
+    (
+        fortuneteller,
+        "draw_red_herring",
+        has_no_herring_to_draw,
+        "nothing to choose",
+        small("fortuneteller"),
+    ),
     (shugenja, "counts_evil", always, CLUE, small("shugenja")),
     (general, "living_demons", always, CLUE, small("general")),
     (villageidiot, "choose_drunk", never, "counts", small("villageidiot", players=7)),
@@ -416,6 +428,17 @@ def test_a_failure_names_the_game_that_repeats_it(monkeypatch):
     with pytest.raises(SoakError) as again:
         eval(str(first.value).partition(" of ")[2])
     assert str(again.value) == str(first.value)
+
+
+def test_told_to_keep_going_it_names_each_faulty_game_and_still_fails(monkeypatch, capsys):
+    monkeypatch.setattr(voting, "vote", rule(forgets_dead_votes))
+    with pytest.raises(SystemExit) as stopped:
+        soak.main(["--games", "8", "--uncompiled", "--keep-going", "--script", "trouble_brewing"])
+    said, faults = (each.splitlines() for each in capsys.readouterr())
+    assert stopped.value.code == 1
+    assert len(set(faults)) > 1
+    assert said[0].startswith("8 games and ")
+    assert said[0].endswith(f"a fault in {len(faults)} of the games")
 
 
 def test_a_topic_without_a_check_is_refused(monkeypatch):
