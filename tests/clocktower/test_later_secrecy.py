@@ -68,6 +68,68 @@ def test_a_marionette_sees_what_its_token_would_and_no_other_minion_sees_it(toke
     assert seen - {1} == {5}  # the Chef in seat 1 counts one more pair
 
 
+GOOD = "chef empath soldier mayor virgin slayer steward knight noble saint recluse lunatic"
+
+
+def briefings(script, players, deal, character):
+    """The forms of first night that a character has: each clue's topic, and if it is next door."""
+    forms = set()
+    for seed in range(12):
+        town = Town.dealt(f"{GOOD} {script}", players, seed, deal=deal).to_day(1)
+        if ("lunatic" in town.cast) == (character == "lunatic"):
+            seat = town.cast.index(character)
+            beside = {(seat + 1) % players, (seat - 1) % players}
+            matters = "lordoftyphon" in script
+            clues = [(topic, parts[:1]) for topic, *parts in town.clues(seat)]
+            forms.add(
+                tuple(
+                    (topic, (matters or topic == "marionette") and bool(beside & set(about)))
+                    for topic, about in clues
+                )
+            )
+    return forms
+
+
+@pytest.mark.parametrize(
+    ("script", "players", "with_lunatic", "without"),
+    [
+        ("imp marionette baron", 6, "marionette", "imp marionette"),
+        ("imp marionette baron", 8, "marionette", "imp marionette"),
+        ("imp marionette witch", 11, "marionette", "imp marionette"),
+        ("imp marionette witch magician", 8, "marionette magician", "imp marionette magician"),
+        ("imp marionette poppygrower", 8, "marionette poppygrower", "imp marionette poppygrower"),
+        ("imp lilmonsta goblin witch", 8, "lilmonsta", "imp"),
+        ("imp atheist goblin", 8, "atheist", "imp"),
+        ("lordoftyphon goblin witch", 8, "lordoftyphon", "lordoftyphon"),
+        ("lordoftyphon marionette witch", 8, "lordoftyphon", "lordoftyphon"),
+    ],
+)
+def test_a_lunatic_is_briefed_as_its_token_would_be(script, players, with_lunatic, without):
+    real = briefings(script, players, ["saint", *without.split()], script.split()[0])
+    false = briefings(script, players, ["lunatic", *with_lunatic.split()], "lunatic")
+    assert false == real != set()
+
+
+def test_a_lunatic_kazali_is_told_of_the_marionette_that_it_named():
+    def first_night(character):
+        seats = {0: character} if character == "kazali" else {0: character, 3: "kazali"}
+        town = Town(
+            seats, also=["marionette"], presets={**BLUFFS, "lunatic_bluffs": BLUFFS["bluffs"]}
+        )
+        return town.pick(0, "kazali minion", "choose p1", "name marionette").to_day(1).clues(0)
+
+    assert first_night("lunatic") == first_night("kazali")
+    assert ("marionette", 1) in first_night("lunatic")
+
+
+@pytest.mark.parametrize(("poisoned", "told"), [(4, [(1,)]), (3, [])])
+def test_only_a_sober_poppy_growers_death_shows_the_demon_its_marionette(poisoned, told):
+    town = Town({0: "imp", 1: "marionette", 2: "poisoner", 3: "poppygrower"})
+    town.choose(2, "poisoner", 3).to_day(1).choose(2, "poisoner", poisoned)
+    assert town.told(0, "marionette") == []
+    assert town.choose(0, "imp", 3).to_day(4).told(0, "marionette") == told
+
+
 def test_a_hermit_sees_what_a_drunk_would():
     script = [
         "empath",

@@ -133,7 +133,7 @@ def check_clue(s: Audited, seat: Seat, kind: int, topic: TopicId, clue: Parts) -
     source, use = SOURCE[topic], s.draft[seat, g.USE] + 0
     s.learner = NONE
     deluded = s.ability[seat] != s.character[seat] and is_a(s.shown[seat] + 0, ANY_EVIL)
-    if source == NONE and deluded:
+    if (source == NONE or source == cast.MARIONETTE) and deluded:
         return  # it only thinks that it is evil, and is briefed with anything
     if source == NONE or TOLD[topic]:  # not by its own ability, so being impaired changes nothing
         if topic == speech.MY_DEMON or topic == speech.MY_MINION:

@@ -1,6 +1,6 @@
 """The Townsfolk of Sects & Violets that count, and the Savant and the Sage, restated."""
 
-from jinx_envs.engine import count_bits, has, rule
+from jinx_envs.engine import all_seats, count_bits, has, rule
 from jinx_envs.games.clocktower import cast, topics
 from jinx_envs.games.clocktower.audit import entry, facts, ledger
 from jinx_envs.games.clocktower.audit.ledger import Audited
@@ -103,7 +103,9 @@ def _truths(s: Audited, topic: TopicId, first: int, second: int, third: int) -> 
 
 @entry.clue(topics.SAVANT, topics.SAVANT_CAST, topics.SAVANT_OUTSIDERS)
 def one_of_each(s: Audited, topic: TopicId, first: int, second: int, third: int) -> bool:
-    return _truths(s, topic, first, second, third) == 1
+    all_dealt = topic == topics.SAVANT_CAST and s.plan.characters <= s.players
+    nothing_false = s.evil == all_seats(s.players) and (topic == topics.SAVANT or all_dealt)
+    return nothing_false or _truths(s, topic, first, second, third) == 1
 
 
 @entry.falsehood(topics.SAVANT, topics.SAVANT_CAST, topics.SAVANT_OUTSIDERS)

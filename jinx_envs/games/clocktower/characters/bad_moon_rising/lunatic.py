@@ -1,4 +1,5 @@
 from jinx_envs.engine import count_bits, has, lowest_bit, rule
+from jinx_envs.games.clocktower.characters.experimental import kazali, lordoftyphon, marionette
 from jinx_envs.games.clocktower.mechanics import effects
 from jinx_envs.games.clocktower.mechanics.briefing import brief_demon, choose_bluffs, introduce
 from jinx_envs.games.clocktower.mechanics.grimoire import (
@@ -9,12 +10,11 @@ from jinx_envs.games.clocktower.mechanics.grimoire import (
     present,
     seats_of,
     seats_with,
-    undeceived,
     uses_of,
 )
 from jinx_envs.games.clocktower.mechanics.messages import learn
 from jinx_envs.games.clocktower.model import declare, meaning, on, speech
-from jinx_envs.games.clocktower.model.catalogue import TOKENS, is_a
+from jinx_envs.games.clocktower.model.catalogue import ALWAYS, OWN_COPY, TOKENS, is_a
 from jinx_envs.games.clocktower.model.effects import (
     ESTRANGED,
     FOR_GOOD,
@@ -32,9 +32,11 @@ from jinx_envs.games.clocktower.model.terms import (
     BRIEFED_FROM,
     NONE,
     OUTSIDER,
+    USUAL_MINIONS,
     Seat,
     SeatSet,
     Use,
+    UseSet,
 )
 from jinx_envs.games.clocktower.storyteller import choices, kinds
 
@@ -53,7 +55,7 @@ WHIM = declare.topic(LUNATIC, "seat", "the Lunatic chose {0}", number=178, name=
 MINIONS = kinds.kind(
     "lunatic_minions",
     "number",
-    about="Each seat shown to a Lunatic as a Minion; any others.",
+    about="Each seat shown to a Lunatic as a Minion; any others, seated as its token's would be.",
 )
 BLUFFS = kinds.kind(
     "lunatic_bluffs",
@@ -66,28 +68,71 @@ declare.ruling(
     "nothing. A Demon that has been told of one chooses a beat later, having heard its choice. If "
     "it was shown a Demon that acts later than the real one, the choice is heard afterwards. The "
     "Demon is told even while the Lunatic is drunk.",
+    "It is shown as many Minions as its token would have. If a Marionette is in play, one of them "
+    "is a neighbour, and is called that. It is told of no King, and by no Boffin. Where the only "
+    "Demon is Lil' Monsta, which no seat is shown, it is shown the Lunatic.",
     "A Lunatic lot deceives nobody, but the Demon is told its buyer, and whom that seat chooses "
     "from then until dawn.",
 )
+_PUPPET = 16  # its memory has its made-up Marionette from this bit up
+
+
+@rule
+def _make_up_minions(s: State, use: Use) -> SeatSet:
+    """As many as its token would have, seated as they would be. It notes any Marionette."""
+    seat, n, minions = owner(s, use), s.players, 0
+    token, count = s.ability[seat] + 0, USUAL_MINIONS[n] + 0
+    in_a_row, picks = token == lordoftyphon.LORD_OF_TYPHON, token == kazali.KAZALI
+    count += 1 if in_a_row and count_bits(on_script(s.plan, ANY_MINION)) > count else 0
+    strung = not picks and seats_with(s, marionette.MARIONETTE) != 0
+    puppet = s.memory[seat] + 0 if picks else 0
+    for place in range(count if n >= BRIEFED_FROM else 1 if strung else 0):
+        near = 1 << (seat + 1 + place // 2) % n | 1 << (seat + n - 1 - place // 2) % n
+        usual = near if in_a_row or (strung and not place) else effects.marked(s, seat, MARKED)
+        minions |= 1 << choices.choose_among(s, MINIONS, others(s, use) & ~minions, usual)
+        puppet = minions & near if strung and not place else puppet
+    s.memory[use] |= puppet << _PUPPET
+    return minions
 
 
 @on.briefing(LUNATIC)
 def on_briefing(s: State, use: Use) -> None:
     """By default it is drawn just as a real briefing would look, with no Lunatic in play."""
     seat, minions = owner(s, use), 0
-    deceived = is_a(s.ability[seat] + 0, ANY_DEMON) and s.ability[seat] != s.character[seat]
-    if s.players < BRIEFED_FROM or not deceived:
+    if not is_a(s.ability[seat] + 0, ANY_DEMON) or s.ability[seat] == s.character[seat]:
         return
     horde = seats_with(s, s.ability[seat] + 0) if TOKENS[s.ability[seat]] > 1 else 0
     horde &= horde - 1  # less the one whose place it thinks it has
-    shown = choices.prefer(horde, undeceived(s, ANY_MINION)) | effects.affected(s, INTRUDING)
-    picked = effects.marked(s, seat, MARKED)  # as a Kazali
-    for _ in range(count_bits(shown & ~effects.affected(s, ESTRANGED))):
-        minions |= 1 << choices.choose_among(s, MINIONS, others(s, use) & ~minions, picked)
+    known = ~effects.affected(s, ESTRANGED)
+    if not horde and has(known, seat):
+        minions = _make_up_minions(s, use)
+    if s.players < BRIEFED_FROM:
+        return
+    for _ in range(count_bits((horde | effects.affected(s, INTRUDING)) & known)):
+        minions |= 1 << choices.choose_among(s, MINIONS, others(s, use) & ~minions, 0)
     introduce(s, seat, speech.MY_DEMON, minions if horde else 0)
     taken = in_play(s) & ~bit_of(s.plan, LUNATIC)
     bluffs = choose_bluffs(s, BLUFFS, on_script(s.plan, ANY_GOOD), taken)
-    brief_demon(s, seat, 0 if horde else minions, bluffs)
+    brief_demon(s, seat, 0 if horde else minions & ~(s.memory[use] >> _PUPPET), bluffs)
+
+
+@rule
+def _lunatics(s: State, copy: int) -> UseSet:
+    return s.users[LUNATIC] + 0
+
+
+@declare.night(
+    marionette.MARIONETTE,
+    first=26.1,
+    when=ALWAYS,
+    copies=(OWN_COPY,),
+    silent=True,
+    aside=True,
+    actors=_lunatics,
+)
+def show_a_marionette(s: State, use: Use) -> None:
+    if s.memory[use] >> _PUPPET:
+        marionette.present_to(s, 1 << owner(s, use), lowest_bit(s.memory[use] >> _PUPPET))
 
 
 @declare.night(LUNATIC, first=21, other=34, silent=True)

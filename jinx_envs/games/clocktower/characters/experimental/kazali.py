@@ -88,6 +88,8 @@ def recruit(s: State, use: Use, seat: Seat, minion: CharacterId) -> None:
     legal = casting.vacant(s, ANY_MINION)
     near = has(recasting.beside(s, owner(s, use)), seat) and is_a(s.ability[seat] + 0, ANY_GOOD)
     legal &= -1 if near and not has(s.evil, seat) else ~bit_of(s.plan, marionette.MARIONETTE)
+    if has(s.hollow, use) and near and minion == marionette.MARIONETTE and not s.memory[use]:
+        s.memory[use] = 1 << seat  # for a Lunatic's briefing
     if has(s.hollow, use) or not legal:
         return
     if not legal & bit_of(s.plan, minion):

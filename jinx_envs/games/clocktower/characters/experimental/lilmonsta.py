@@ -93,6 +93,7 @@ declare.ruling(
     "character shows Lil' Monsta.",
     "Nothing impairs Lil' Monsta. By default it attacks a good seat, but with four or fewer alive "
     "a Minion that is not babysitting. As a lot it is just that attack.",
+    "The extra Minion needs a character to spare on the script. Without one, a good seat is dealt.",
     "A seat that is turned into it becomes a Minion that is not in play, and babysits.",
 )
 _COPIES = (OWN_COPY, LOT_COPY)

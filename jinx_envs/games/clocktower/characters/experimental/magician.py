@@ -25,6 +25,7 @@ MAGICIAN = declare.character(
 declare.ruling(
     MAGICIAN,
     "After a handover, the Magician hides every Demon token from the Spy, dead ones too.",
+    "As a lot it does nothing, since evil has already met.",
 )
 
 

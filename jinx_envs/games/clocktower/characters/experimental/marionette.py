@@ -140,17 +140,34 @@ def follow(s: State, demon: Seat, jinx: int) -> None:
         jinxes.applies(s, jinx, string_up(s, recasting.beside(s, demon)))
 
 
-@declare.night(MARIONETTE, first=(26, 29.5), other=(33.6, 74.9), silent=True)
-def reveal(s: State, use: Use) -> None:
-    """Its memory holds the Demons that have been told of it."""
-    seat = owner(s, use)
-    demons = living_demons(s) & others(s, use) & ~s.memory[use] & ~effects.affected(s, ESTRANGED)
-    s.memory[use] |= demons
-    if demons and use != LOT and jinxes.working(s, MAGICIAN):
+@rule
+def present_to(s: State, demons: SeatSet, seat: Seat) -> None:
+    if demons and jinxes.working(s, MAGICIAN):
         inform_all(s, demons, NEARBY, NONE, NONE)
     else:
         inform_all(s, demons, STRINGS, seat, NONE)
-        inform_all(s, demons if use != LOT else 0, speech.MY_MINION, seat, NONE)
+        inform_all(s, demons, speech.MY_MINION, seat, NONE)
+
+
+@declare.night(MARIONETTE, first=(26, 29.5), other=(33.6, 74.9), silent=True)
+def reveal(s: State, use: Use) -> None:
+    """Its memory holds the Demons that have had their turn to be told of it."""
+    demons = living_demons(s) & others(s, use) & ~s.memory[use]
+    s.memory[use] |= demons
+    demons &= ~effects.affected(s, ESTRANGED)
+    if use == LOT:
+        inform_all(s, demons, STRINGS, owner(s, use), NONE)
+    else:
+        present_to(s, demons, owner(s, use))
+
+
+@rule
+def reveal_again(s: State) -> None:
+    """Evil is being introduced afresh."""
+    rest = s.users[MARIONETTE] + 0
+    while rest:
+        s.memory[lowest_bit(rest)] = 0
+        rest &= rest - 1
 
 
 meaning.true(STRINGS)(meaning.holds(MARIONETTE))

@@ -1,4 +1,5 @@
 from jinx_envs.engine import all_seats
+from jinx_envs.games.clocktower.characters.experimental import marionette
 from jinx_envs.games.clocktower.mechanics import effects, uses
 from jinx_envs.games.clocktower.mechanics.briefing import acquaint
 from jinx_envs.games.clocktower.mechanics.grimoire import malfunction, trigger
@@ -43,3 +44,4 @@ def act(s: State, use: Use) -> None:
     if use == LOT:  # which death does not otherwise end
         uses.spoil(s, use)
     acquaint(s, ~effects.affected(s, ESTRANGED), 0)
+    marionette.reveal_again(s)
