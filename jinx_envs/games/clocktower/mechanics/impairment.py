@@ -134,11 +134,15 @@ def work_out(s: State) -> None:
     if not (s.meddled or s.borrowed):
         _work_out(s)
         return
+    always = -1  # the uses that are suspended whichever way a loop falls
     for attempt in range(4):
         if attempt == 0 or attempt == 3:  # a loop that never settles ends as it began
             _start_afresh(s)
             _suspend(s)
+        if attempt == 3:
+            s.hollow, s.suspended = s.hollow | always, s.suspended | always
         _work_out(s)
         if attempt == 3 or not _suspend(s):
             break
+        always &= s.suspended
     s.tainted, s.framed = effects.affected(s, TAINTED), effects.affected(s, FRAMED)

@@ -37,6 +37,11 @@ def trio(s: Audited, first: Seat, second: Seat, third: Seat) -> bool:
     return 0 <= first < second < third and (impossible or facts.within(1, bounds))
 
 
+@entry.falsehood(topics.NOBLE)
+def no_such_trio(s: Audited, first: Seat, second: Seat, third: Seat) -> bool:
+    return count_bits(s.evil & (1 << first | 1 << second | 1 << third)) != 1
+
+
 @entry.clue(topics.PIXIE)
 def townsfolk_in_play(s: Audited, shown: CharacterId) -> bool:
     seen = facts.among(s, -1, bit_of(s.plan, shown))[1] == 1

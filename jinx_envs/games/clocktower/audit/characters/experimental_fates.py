@@ -184,11 +184,10 @@ def had_cause(s: Audited, ability: CharacterId, victim: Seat) -> bool:
             continue
         pick, aimed = s.picks[use, 0], s.picked_on[use] == s.day and s.picked_sober[use] == 1
         if ability == cast.ACROBAT:
-            due = (
-                aimed
-                and s.owner[use] == victim
-                and has(s.impaired_tonight | s.truly_impaired, pick)
-            )
+            # A reminder that is not in force now may have been for a moment, between two events.
+            ailing = facts.marked_by_any(s, -1, DRUNK) | facts.marked_by_any(s, -1, POISONED)
+            ailing |= s.impaired_tonight | s.truly_impaired
+            due = aimed and s.owner[use] == victim and has(ailing, pick)
         elif ability == cast.LYCANTHROPE:
             due = aimed and pick == victim and facts.evil_count(s, 1 << victim)[0] == 0
         else:

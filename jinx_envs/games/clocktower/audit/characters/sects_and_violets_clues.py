@@ -101,17 +101,24 @@ def _truths(s: Audited, topic: TopicId, first: int, second: int, third: int) -> 
     return together + (1 if count_bits(facts.of_types(s, ANY_OUTSIDER)) == third else 0)
 
 
+@rule
+def _certainties(s: Audited, topic: TopicId) -> int:
+    """How many of the two are so, however the Storyteller fills them in."""
+    all_evil = 1 if s.evil == all_seats(s.players) else 0
+    if topic == topics.SAVANT_CAST:
+        return all_evil + (1 if s.plan.characters <= s.players else 0)
+    one_team = 1 if all_evil or not s.evil else 0
+    return one_team + (all_evil if topic == topics.SAVANT else 0)
+
+
 @entry.clue(topics.SAVANT, topics.SAVANT_CAST, topics.SAVANT_OUTSIDERS)
 def one_of_each(s: Audited, topic: TopicId, first: int, second: int, third: int) -> bool:
-    all_dealt = topic == topics.SAVANT_CAST and s.plan.characters <= s.players
-    nothing_false = s.evil == all_seats(s.players) and (topic == topics.SAVANT or all_dealt)
-    return nothing_false or _truths(s, topic, first, second, third) == 1
+    return 1 <= _truths(s, topic, first, second, third) <= max(_certainties(s, topic), 1)
 
 
 @entry.falsehood(topics.SAVANT, topics.SAVANT_CAST, topics.SAVANT_OUTSIDERS)
 def both_false(s: Audited, topic: TopicId, first: int, second: int, third: int) -> bool:
-    all_dealt = topic == topics.SAVANT_CAST and s.plan.characters <= s.players
-    return _truths(s, topic, first, second, third) <= (1 if all_dealt else 0)
+    return _truths(s, topic, first, second, third) <= _certainties(s, topic)
 
 
 @entry.clue(topics.SAGE)

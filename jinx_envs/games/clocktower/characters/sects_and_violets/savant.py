@@ -73,8 +73,8 @@ declare.ruling(
     "It asks for one of three forms, and the Storyteller fills it in: two seats are on one team, "
     "or a third is evil (`ask savant`); a seat is evil, or a character is in play (`ask savant "
     "cast`); two seats are on one team, or there are so many Outsiders (`ask savant outsiders`). "
-    "Just one half is true, by the plain truth, and under a Vortox neither. If every seat is "
-    "evil, a form may have no false half to give.",
+    "Just one half is true, by the plain truth, and under a Vortox neither. If every seat is on "
+    "one team, a half may be true because it cannot be made false.",
 )
 
 
