@@ -63,6 +63,7 @@ def entry(character: cast.Character) -> list[str]:
         if name != character.edition and script.characters >> character.number & 1
     ]
     blocks = [f"### {character.name}", " · ".join(facts), character.summary]
+    blocks += [f"*As a lot:* {character.as_lot}"] if character.as_lot else []
     lists = {
         "Our rulings": catalogue.RULINGS.get(character.number, []),
         "Jinxes": jinxes_of(character),

@@ -195,6 +195,10 @@ class Game(ABC, Generic[OptionsT]):
         """Whether the seat is asked for the next step of a move that it has opened."""
         return False
 
+    def action_labels(self, view: View) -> Mapping[int, str]:
+        """What some actions stand for just now, where their names are only numbers."""
+        return {}
+
     def how_to_join(self) -> str:
         """For a language model: which steps make up each move that takes several."""
         return ""

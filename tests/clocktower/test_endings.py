@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from town import Town
 
+from jinx_envs.engine.language.choices import read_choice
 from jinx_envs.games.clocktower import cast, characters
 from jinx_envs.games.clocktower.display.lots import lot_card
 from jinx_envs.games.clocktower.labels.ending import Ending
@@ -214,6 +215,27 @@ def test_a_lots_card_speaks_of_one_night():
     assert "while nominations are open" in cards["slayer"]
     for card in cards.values():
         assert not re.search("(each|every|its first|second) (night|day)|once a day", card, re.I)
+        assert "dealt" not in card
+    town = Town({5: "imp"}, lots=["widow"]).to_prompt(0, "bid")
+    assert "poisons a seat until the next dusk" in town.table.game.status(town.table.view(0))
+
+
+def test_the_status_dates_announcements_and_knows_a_riot():
+    town = Town({5: "riot", 6: "vizier"}).to_day(3).to_prompt(0, "floor")
+    status = town.table.game.status(town.table.view(0))
+    assert "Announced on night 1: p6 is the Vizier." in status
+    assert "Announced on day 3: today is a riot" in status
+    assert "nominate (the nominee dies)" in status
+
+
+@pytest.mark.parametrize(("typed", "number"), [("to win", 3), ("grimoire", 0), ("2", 2)])
+def test_a_number_that_stands_for_words_may_be_given_in_them(typed, number):
+    town = Town({5: "imp", 6: "wizard"})
+    game, view = town.table.game, town.table.view(6)
+    assert "3 = to win" in game.status(view)
+    assert read_choice(game, view, typed) == game.parse_action(6, f"number {number}")
+    with pytest.raises(ValueError, match="could mean"):
+        read_choice(game, view, "the")
 
 
 def test_a_scene_keeps_every_clue_and_both_claims():

@@ -125,6 +125,7 @@ SMALL = [  # by type: scripts that lack little but a character of that type
 ]
 
 COMPANY = {"choirboy": ["king"], "lilmonsta": ["poisoner"]}
+RARE_GAMES = Path(__file__).with_name("rare_games.jsonl").read_text().splitlines()
 BRIEFING = {"magician", "poppygrower"}
 
 
@@ -458,8 +459,8 @@ def test_the_command_reports_and_refuses_a_bad_script(capsys):
         soak.main(["--script", "imp,nobody"])
 
 
-def test_a_win_that_bought_twins_denied_to_good_is_not_owed_once_they_part():
-    game = json.loads(Path(__file__).with_name("twins_and_fearmonger.json").read_text())
-    soak = Soak(compiled=False)
-    soak.play(**game)
-    assert soak.totals.fired[cast.FEARMONGER, 0] > 0
+@pytest.mark.parametrize("line", RARE_GAMES, ids=lambda line: str(json.loads(line)["seed"]))
+def test_a_game_that_once_failed_the_audit_is_sound(line):
+    checker = Soak(compiled=False)
+    checker.play(**json.loads(line))
+    assert sum(checker.totals.outcomes) == 1

@@ -82,7 +82,12 @@ def read_choice(game: Game[Any], view: View, text: str) -> int:
             raise ValueError(f"You cannot play {text!r} now.")
         return action
     typed = plain_words(text).split()
-    words = {action: plain_words(name).split() for action, name in legal.items() if typed}
+    labels = game.action_labels(view)
+    words = {
+        action: plain_words(f"{name} {labels.get(action, '')}").split()
+        for action, name in legal.items()
+        if typed
+    }
     for whole in (True, False):
         found = [action for action in words if _abbreviates(typed, words[action], whole)]
         # So that "jinx 2" means the Jinx, and not the Meta Jinx too.

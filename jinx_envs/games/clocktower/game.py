@@ -1,4 +1,4 @@
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
 from typing import Any, ClassVar
@@ -116,6 +116,9 @@ class Clocktower(Game[ClocktowerOptions]):
 
     def steps_after(self, view: View, action: int) -> int:
         return steps.steps_after(self.setup, self.first_actions, view, action)
+
+    def action_labels(self, view: View) -> Mapping[int, str]:
+        return dict(enumerate(steps.labels(view), self.first_actions[events.NUMBER]))
 
     def continues(self, view: View) -> bool:
         return steps.continues(view)

@@ -23,20 +23,14 @@ _REWORDINGS = (
     (r",? (and )?from the second night\b", ", and"),
     (r", never the same one twice running", ""),
 )
-_CARDS = {  # where the summary is mostly of a deal that a lot comes too late for
-    "marionette": "The Demon is told that the buyer is the Marionette.",
-    "summoner": "Tonight the buyer names a seat, and a Demon that it becomes, on the evil team.",
-    "lilmonsta": "Tonight the Storyteller may attack a seat.",
-    "kazali": "Tonight the buyer attacks a seat.",
-    "lordoftyphon": "Tonight the buyer attacks a seat.",
-    "legion": "A vote with no good yes counts as 0. Tonight the Storyteller may attack a seat.",
-}
 
 
 def lot_card(ability: CharacterId) -> str:
     """What the buyer gets, and when."""
     character = catalogue.CHARACTERS[ability]
-    words = _CARDS.get(character.id, character.summary)
+    if character.as_lot:
+        return character.as_lot
+    words = character.summary
     for pattern, instead in _REWORDINGS:
         words = re.sub(pattern, instead, words)
     if not words.startswith("Tonight") and _is_used_by_day(ability):

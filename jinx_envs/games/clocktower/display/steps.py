@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 
 from jinx_envs.engine import Event, View
+from jinx_envs.games.clocktower.display.town_square import Square
 from jinx_envs.games.clocktower.display.wording import legend
 from jinx_envs.games.clocktower.model import catalogue, events, parts
 from jinx_envs.games.clocktower.model.setup import Setup
@@ -40,6 +41,14 @@ def asked(view: View) -> Event | None:
 
 def continues(view: View) -> bool:
     return (request := asked(view)) is not None and request["prompt"] > events.TO_WAKE
+
+
+def labels(view: View) -> Sequence[str]:
+    """What each number means in the part that the seat is asked for, if it has labels."""
+    request = asked(view)
+    if request is None or request["prompt"] not in (events.TO_WAKE, events.TO_NUMBER):
+        return ()
+    return catalogue.TOPICS[request["topic"]].labels_of(len(Square(view).parts))
 
 
 def steps_after(setup: Setup, first_actions: Sequence[int], view: View, action: int) -> int:

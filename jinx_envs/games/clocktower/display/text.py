@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from jinx_envs.engine import View
+from jinx_envs.games.clocktower.display.lots import lot_card
 from jinx_envs.games.clocktower.display.town_square import Square
 from jinx_envs.games.clocktower.display.wording import (
     TEAMS,
@@ -82,7 +83,7 @@ def _entries(characters: Iterable[CharacterId]) -> list[str]:
 
 def _special_rules(setup: Setup) -> list[str]:
     rows = (catalogue.TOPICS[topic] for topic in setup.subjects)
-    lines = [f"The {name_of(row.source)}'s words: {row.help}" for row in rows if row.help]
+    lines = [f"{name_of(row.source)}: {row.help}" for row in rows if row.help]
     jinxes = (jinx for jinx in sorted(catalogue.JINXES) if jinx.character in setup.abilities)
     return lines + [jinx.rule for jinx in jinxes if jinx.told and setup.offers(jinx.other)]
 
@@ -133,11 +134,12 @@ def _town(square: Square, names: Sequence[str]) -> list[str]:
     if square.dead:
         lines.append(f"Dead: {', '.join(map(label, sorted(square.dead)))}.")
     if square.lot != NONE:
-        lines.append(f"Lot: {name_of(square.lot)}. {summary(square.lot)}")
+        lines.append(f"Lot: {name_of(square.lot)}. {lot_card(square.lot)}")
     if square.feared:
         lines.append("The Fearmonger chose a new seat last night.")
-    standing = (phrase(e["topic"], [e[key] for key in "abc"], names) for e in square.announced)
-    lines += [f"Announced: {'; '.join(dict.fromkeys(standing))}."] if square.announced else []
+    for time, event in square.announced:
+        words = phrase(event["topic"], [event[key] for key in "abc"], names)
+        lines.append(f"Announced on {time.lower()}: {words}.")
     if square.block != NONE:
         lines.append(
             f"On the block: {names[square.block]}, with {square.top} votes; a tie spares them."
@@ -160,7 +162,7 @@ def _self(square: Square, seat: int, names: Sequence[str], auction: bool) -> lis
     lines = [f"You are {me}{' (dead)' if seat in square.dead else ''}. {summary(square.character)}"]
     if square.allies:
         allies = (f"{names[ally]} ({kind})" for ally, kind in square.allies.items())
-        lines.append(f"Shown to you on night 1: {', '.join(allies)}.")
+        lines.append(f"Shown to you: {', '.join(allies)}.")
     if square.bluffs:
         lines.append(f"Your bluffs: {', '.join(map(name_of, square.bluffs))}.")
     if square.grimoire:
@@ -209,7 +211,8 @@ def _turn(square: Square, setup: Setup, prompt: int, limit: int) -> str:
     if prompt == events.TO_TALK:
         ways = ["say one thing", "whisper"]
     else:
-        ways = [f"nominate ({square.needed} votes are needed)"] if square.asked["seats"] else []
+        outcome = "the nominee dies" if square.rioting else f"{square.needed} votes are needed"
+        ways = [f"nominate ({outcome})"] if square.asked["seats"] else []
     asks = set_of(*setup.limit_bits[: len(setup.questions)])
     for topic, bit in zip(
         setup.declarations, setup.limit_bits[len(setup.questions) :], strict=True

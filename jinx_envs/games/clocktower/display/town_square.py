@@ -16,7 +16,8 @@ class Square:
         self.top, self.feared = 0, False
         self.doubled: set[int] = set()  # while dead, these have two votes that are never spent
         self.hushed = False  # whether the latest vote today was secret
-        self.announced: list[Event] = []
+        self.announced: list[tuple[str, Event]] = []  # each with its night or day
+        self.rioting = False
         self.dead: set[int] = set()
         self.votes_spent: set[int] = set()
         self.votes: dict[int, int] = {}
@@ -49,14 +50,16 @@ class Square:
         match event.kind:
             case "night":
                 self.day, self.phase, self.block = event["night"], events.NIGHT, NONE
-                self.whispers, self.nominee, self.feared = [], NONE, False
+                self.whispers, self.nominee = [], NONE
+                self.feared = self.rioting = False
             case "feared":
                 self.feared = True
             case "dawn":
                 self.phase, self.round, self.lot, self.top = events.TALKING, 0, NONE, 0
                 self.holding = self.hushed = False
             case "announced":
-                self.announced.append(event)
+                self.announced.append((self.time.partition(",")[0], event))
+                self.rioting |= catalogue.TOPICS[event["topic"]].name == "riot uproar"
             case "empowered":
                 self.doubled.add(event["seat"])
             case "hushed":

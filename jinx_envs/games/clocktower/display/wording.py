@@ -49,7 +49,7 @@ def phrase(topic: int, values: Sequence[int], names: Sequence[str]) -> str:
 def legend(topic: int, place: int) -> str:
     """What each number means as one part of a topic, or nothing if it is just a number."""
     labels = catalogue.TOPICS[topic].labels_of(place)
-    return "; ".join(f"{number} for {label}" for number, label in enumerate(labels))
+    return "; ".join(f"{number} = {label}" for number, label in enumerate(labels))
 
 
 def clue(event: Event, names: Sequence[str]) -> str:

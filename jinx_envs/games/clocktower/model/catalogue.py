@@ -119,6 +119,7 @@ class Character:
     briefs: bool = False  # whether it gives seats evil's briefing, or part of it
     delays_briefing: bool = False  # whether evil must not be introduced before its first step
     lot_lends: TypeSet = 0
+    as_lot: str = ""
 
     @property
     def topic(self) -> TopicId:

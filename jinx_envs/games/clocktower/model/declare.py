@@ -48,6 +48,7 @@ def character(
     summary: str,
     *,
     lot: bool = False,
+    as_lot: str = "",
     reminder: str = "",
     passes_for: TypeSet = 0,
     believes: TypeSet = 0,
@@ -68,6 +69,7 @@ def character(
 
     Args:
         lot: whether it is sold by default.
+        as_lot: what a buyer gets, where the summary would mislead about a single night.
         reminder: a spectator's note beside its target. {seat} or {character} is its memory.
         passes_for: the types that it may register as.
         believes: the types that it is shown in place of its own.
@@ -93,8 +95,9 @@ def character(
     if any(abs(shift) > c.NO_SHIFT for shift in outsiders):
         raise ValueError(f"the {name} may change the Outsiders by at most {c.NO_SHIFT}")
     reminder = reminder or f"{name}'s target"
+    manner = (briefs, delays_briefing, lot_lends, as_lot)
     c.CHARACTERS[number] = c.Character(
-        number, key, name, kind, edition, summary, lot, reminder, briefs, delays_briefing, lot_lends
+        number, key, name, kind, edition, summary, lot, reminder, *manner
     )
     c.INHERITS[number], c.TOKENS[number] = inherits, tokens
     c.SEATLESS[number], c.LAST_DAY[number] = seatless, last_day

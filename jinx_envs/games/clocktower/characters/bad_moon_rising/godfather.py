@@ -26,6 +26,8 @@ GODFATHER = declare.character(
     "On its first night it is shown each Outsider in play. On the night after an Outsider dies by "
     "day, it kills a seat. One Outsider more, or one fewer, is dealt.",
     outsiders=[-1, 1],
+    as_lot="Tonight the buyer is shown each Outsider in play. If an Outsider dies today, the "
+    "buyer also kills a seat.",
 )
 HIT = declare.topic(GODFATHER, "seat", "I had {0} killed", picks=1)
 OUTSIDER_SEEN = declare.topic(

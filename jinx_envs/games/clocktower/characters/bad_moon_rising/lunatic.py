@@ -49,6 +49,8 @@ LUNATIC = declare.character(
     "bluffs. Its attacks do nothing. The real Demon is told who it is, and whom it chooses at "
     "night.",
     believes=ANY_DEMON,
+    as_lot="The Demon is told that the buyer is the Lunatic, and whom the buyer chooses until "
+    "dawn.",
 )
 UNMASKING = declare.topic(LUNATIC, "seat", "{0} is the Lunatic", told=True)
 WHIM = declare.topic(LUNATIC, "seat", "the Lunatic chose {0}", number=178, name="choice", told=True)

@@ -12,6 +12,7 @@ PO = declare.character(
     BAD_MOON_RISING,
     "From the second night it attacks a seat or passes. The next time that it wakes after a pass, "
     "it attacks three.",
+    as_lot="Tonight the buyer attacks a seat, or passes.",
 )
 PREY = declare.topic(
     PO,

@@ -13,6 +13,7 @@ PUKKA = declare.character(
     BAD_MOON_RISING,
     "Every night it poisons a seat. The one that it poisoned before is then attacked, and its "
     "poison ends.",
+    as_lot="Tonight the buyer poisons a seat until dawn.",
 )
 PREY = declare.topic(
     PUKKA,

@@ -12,6 +12,7 @@ SHABALOTH = declare.character(
     BAD_MOON_RISING,
     "From the second night it attacks two seats in turn. Just before, the Storyteller may bring "
     "back to life one dead seat that it chose on the night before.",
+    as_lot="Tonight the buyer attacks two seats in turn.",
 )
 MEAL = declare.topic(SHABALOTH, "place place", "I attacked {0}, then {1}", picks=2)
 RETURN = kinds.kind(

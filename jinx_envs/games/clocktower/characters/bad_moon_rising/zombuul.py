@@ -13,6 +13,8 @@ ZOMBUUL = declare.character(
     "On the night after a day with no death, it attacks a seat. Its own first death only seems "
     "one: it counts as dead, but plays on until it is killed again.",
     reminder="only seems dead",
+    as_lot="If nobody dies today, the buyer attacks a seat tonight. Its own first death only "
+    "seems one, until dawn.",
 )
 PREY = declare.topic(ZOMBUUL, "seat", "I attacked {0}", picks=1)
 declare.ruling(

@@ -29,8 +29,9 @@ GUESS = declare.topic(
     picks=2,
     by_day=True,
     labels=(THINGS, PLACES, WARMTH),
-    help="Warm means that only the place is right, hot that only the thing counted is, and bingo "
-    "that both are.",
+    help="It counts evil seats, Townsfolk, Outsiders or impaired seats, among its two picks, its "
+    "living neighbours or the dead. Warm means that only the place is right, hot that only the "
+    "thing counted is, and bingo that both are.",
 )
 THING = kinds.kind(
     "amnesiac_counts",

@@ -36,6 +36,7 @@ ATHEIST = declare.character(
     "the living have. Good then wins if an Atheist is in play, even a dead one, and otherwise "
     "loses.",
     reminder="framed as evil",
+    as_lot="If half the living declare today that they vote to execute the Storyteller, good wins.",
 )
 PETITION = declare.topic(
     ATHEIST,

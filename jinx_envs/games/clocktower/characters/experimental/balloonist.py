@@ -18,6 +18,7 @@ BALLOONIST = declare.character(
     "Every night it is shown a seat whose type differs from that of the last one shown. One more "
     "Outsider may be dealt.",
     outsiders=[0, 1],
+    as_lot="Tonight the buyer is shown a seat.",
 )
 SIGHTING = declare.topic(
     BALLOONIST, "seat", "I was shown {0}, whose type differs from the last seat shown, if any"

@@ -35,6 +35,7 @@ BOUNTY_HUNTER = declare.character(
     "dealt, one Townsfolk is on the evil team, and is told so.",
     lot=True,
     reminder="known to the Bounty Hunter",
+    as_lot="Tonight the buyer is shown an evil seat.",
 )
 QUARRY = declare.topic(BOUNTY_HUNTER, "seat", "{0} is evil", leans=parts.AGAINST)
 SHOWN = kinds.kind(

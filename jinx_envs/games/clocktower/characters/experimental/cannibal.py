@@ -29,11 +29,14 @@ CANNIBAL = declare.character(
     TOWNSFOLK,
     EXPERIMENTAL,
     "When an execution kills another seat, it takes that seat's ability in place of the last, and "
-    "is not told which. An evil seat instead poisons it, until an execution kills a good one.",
+    "finds out which only by using it. An evil seat instead poisons it, and leaves it an ability "
+    "that is only for show, until an execution kills a good one.",
     lot=True,
     reminder="poisoned by its meal",
     grants=ANY_TYPE,
     lot_grants=ANY_TYPE,
+    as_lot="If an execution kills another seat today, the buyer has that seat's ability until "
+    "dawn. From an evil seat it gets one that does not work.",
 )
 DUTY = declare.topic(
     CANNIBAL, "outsider", "I now have the {0}'s ability", anytime=True, needs="butler zealot"

@@ -25,6 +25,7 @@ CHOIRBOY = declare.character(
     "If a Demon's attack kills the King, it is shown that Demon's seat. If the Choirboy is dealt, "
     "so is the King.",
     lot=True,
+    as_lot="If a Demon's attack kills the King tonight, the buyer is shown that Demon's seat.",
 )
 REGICIDE = declare.topic(CHOIRBOY, "seat", "{0} is the Demon", leans=parts.AGAINST)
 SHOWN = kinds.kind(

@@ -33,6 +33,8 @@ DAMSEL = declare.character(
     "The Minions are told that it is in play. Any seat may declare a guess at who it is, but only "
     "the first guess by a Minion counts: if that is right, the Damsel's team loses.",
     reminder="poisoned by a jinx",
+    as_lot="The Minions are told that a Damsel is in play. If the first guess that one of them "
+    "declares today names the buyer, the buyer's team loses.",
 )
 GUESS = declare.topic(
     DAMSEL,

@@ -10,6 +10,7 @@ HERETIC = declare.character(
     OUTSIDER,
     EXPERIMENTAL,
     "It reverses the result of the game, alive or dead, unless it is drunk or poisoned.",
+    as_lot="If the game ends before dawn, its result is reversed.",
 )
 declare.jinxes(
     HERETIC,

@@ -18,6 +18,7 @@ HERMIT = declare.character(
     grants=ANY_OUTSIDER,
     lot_lends=ANY_OUTSIDER,
     inherits=True,
+    as_lot="Until dawn the buyer has the ability of each other Outsider on the script.",
 )
 HABIT = kinds.kind(
     "hermit_ability",

@@ -15,6 +15,8 @@ HUNTSMAN = declare.character(
     "On one night of its choosing it names a living seat. If that is the Damsel, it turns into a "
     "Townsfolk that is not in play. If the Huntsman is dealt, so is the Damsel.",
     lot=True,
+    as_lot="Tonight the buyer names a living seat. If that is the Damsel, it turns into a "
+    "Townsfolk that is not in play.",
 )
 RESCUE = declare.topic(
     HUNTSMAN,

@@ -32,6 +32,7 @@ KAZALI = declare.character(
     "seat and character, and from the second night attacks a seat.",
     delays_briefing=True,
     reminder="made a Minion",
+    as_lot="Tonight the buyer attacks a seat.",
 )
 PREY = declare.topic(KAZALI, "seat", "I attacked {0}", picks=1)
 RECRUIT = declare.topic(

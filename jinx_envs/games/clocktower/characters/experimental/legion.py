@@ -43,6 +43,7 @@ LEGION = declare.character(
     "attack a seat. It may be taken for a Minion as well.",
     passes_for=ANY_MINION,
     tokens=SEATS,
+    as_lot="Today a vote with no good yes counts as 0. Tonight the Storyteller may attack a seat.",
 )
 GLIMPSE = declare.topic(
     LEGION,

@@ -26,6 +26,8 @@ LEVIATHAN = declare.character(
     "It does not attack, and everyone is told that it is in play. Evil wins at the second "
     "execution of a good seat, or else when day 5 ends.",
     last_day=5,
+    as_lot="Everyone is told that the Leviathan is in play. Evil wins if today has the game's "
+    "second execution of a good seat, or is day 5 or later.",
 )
 VISIT = declare.topic(
     LEVIATHAN, "seat", "I visited {0}", picks=1, targets=parts.LIVING, needs=daylight.VISITED

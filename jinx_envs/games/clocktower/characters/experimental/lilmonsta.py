@@ -43,6 +43,7 @@ LIL_MONSTA = declare.character(
     "seat.",
     seatless=True,
     briefs=True,
+    as_lot="Tonight the Storyteller may attack a seat.",
 )
 VOTE = declare.topic(
     LIL_MONSTA,

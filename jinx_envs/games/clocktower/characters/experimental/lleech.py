@@ -15,6 +15,8 @@ LLEECH = declare.character(
     "It first takes a host, which is poisoned, and from the second night attacks a seat. It cannot "
     "die while the host lives, and dies when the host does.",
     reminder="Lleech's host",
+    as_lot="Tonight the buyer takes a host, which is poisoned, and attacks a seat. Until dawn the "
+    "buyer cannot die while the host lives, and dies if the host does.",
 )
 PREY = declare.topic(LLEECH, "seat", "I attacked {0}", picks=1)
 HOST = declare.topic(

@@ -12,6 +12,7 @@ LORD_OF_TYPHON = declare.character(
     EXPERIMENTAL,
     "From the second night it attacks a seat. One more Minion is dealt, and any number of "
     "Outsiders. The Minions sit in an unbroken row, with it in the middle.",
+    as_lot="Tonight the buyer attacks a seat.",
 )
 PREY = declare.topic(LORD_OF_TYPHON, "seat", "I attacked {0}", picks=1)
 declare.ruling(

@@ -21,6 +21,7 @@ MAGICIAN = declare.character(
     EXPERIMENTAL,
     "On the first night the Minions are shown it as a second Demon, and the Demon is shown it as a "
     "Minion. A Spy cannot read its token or the Demon's.",
+    as_lot="It does nothing, since its moment has passed.",
 )
 declare.ruling(
     MAGICIAN,

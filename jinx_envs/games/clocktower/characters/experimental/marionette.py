@@ -42,6 +42,7 @@ MARIONETTE = declare.character(
     "works. It sits beside the Demon, which is told of it. The other Minions are not.",
     believes=ANY_GOOD,
     briefs=True,
+    as_lot="The Demon is told that the buyer is the Marionette.",
 )
 STRINGS = declare.topic(
     MARIONETTE, "seat", "{0} is the Marionette", anytime=True, leans=parts.AGAINST

@@ -28,6 +28,8 @@ MEZEPHELES = declare.character(
     "On its first night it is given a password of two numbers. The first good seat to repeat that "
     "in a report, aloud or in a whisper, turns evil that night.",
     reminder="said the password",
+    as_lot="Tonight the buyer is given a password of two numbers. The first good seat to repeat "
+    "that in a report next day, aloud or in a whisper, turns evil at dusk.",
 )
 PASSWORD = declare.topic(
     MEZEPHELES,

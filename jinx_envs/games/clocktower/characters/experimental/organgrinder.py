@@ -16,6 +16,8 @@ ORGAN_GRINDER = declare.character(
     "who is on the block. Every night it may choose to be drunk until dusk.",
     lot=True,
     reminder="drunk by choice",
+    as_lot="Today each vote is told only to its voter, and nobody hears a tally or who is on the "
+    "block.",
 )
 DRINK = declare.topic(
     ORGAN_GRINDER,

@@ -38,6 +38,7 @@ PIXIE = declare.character(
     lot=True,
     reminder="shown to the Pixie",
     grants=ANY_TOWNSFOLK,
+    as_lot="Tonight the buyer is shown a Townsfolk in play.",
 )
 SIGHTING = declare.topic(PIXIE, "townsfolk", "the {0} is in play")
 HOLDER = kinds.kind(

@@ -31,6 +31,8 @@ PREACHER = declare.character(
     "the Preacher keeps its own.",
     lot=True,
     reminder="preached",
+    as_lot="Tonight the buyer names a seat. A Minion so named is told, and loses its ability "
+    "until the next dusk.",
 )
 SERMON = declare.topic(PREACHER, "seat", "I preached to {0}", picks=1)
 REBUKE = declare.topic(

@@ -42,6 +42,8 @@ RIOT = declare.character(
     "votes, each nominee dies, and must at once nominate a living seat. If nobody starts that, the "
     "Storyteller does.",
     tokens=SEATS,
+    as_lot="From day 3, today is a riot: there are no votes, each nominee dies, and must at once "
+    "nominate a living seat. From night 3 the Minions become Riot, if it is on the script.",
 )
 VISIT = declare.topic(
     RIOT, "seat", "I visited {0}", picks=1, targets=parts.LIVING, needs=daylight.VISITED

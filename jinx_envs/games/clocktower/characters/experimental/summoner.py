@@ -46,6 +46,7 @@ SUMMONER = declare.character(
     "Demon, and the seat becomes that Demon and evil. Good wins if it dies first.",
     briefs=True,
     grants=ANY_MINION,  # its own ability, to the Storyteller
+    as_lot="Tonight the buyer names a seat, and a Demon that it becomes, on the evil team.",
 )
 RITE = declare.topic(SUMMONER, "seat demon", "I summoned the {1} into {0}", picks=2)
 BLIND_RITE = declare.topic(

@@ -27,6 +27,7 @@ VILLAGE_IDIOT = declare.character(
     lot=True,
     tokens=3,
     reminder="the drunk one",
+    as_lot="Tonight the buyer names a seat and hears its team.",
 )
 CHECK = declare.topic(
     VILLAGE_IDIOT, "seat answer", "is {0} evil? {1}", picks=1, leans=parts.AGAINST_IF_YES

@@ -19,6 +19,8 @@ WIDOW = declare.character(
     "On its first night it is shown the Grimoire, and poisons a seat for as long as it lives. One "
     "good seat is told that a Widow is in play.",
     reminder="poisoned by the Widow",
+    as_lot="Tonight the buyer is shown the Grimoire, and poisons a seat until the next dusk. One "
+    "good seat is told that a Widow is in play.",
 )
 BITE = declare.topic(WIDOW, "seat", "I chose to poison {0}", picks=1)
 ENTRY = declare.topic(

@@ -46,9 +46,9 @@ WISH = declare.topic(
     targets=parts.OPTIONAL,
     labels=(WISHES,),
     prompt="One wish is granted in a game; a pass keeps it, unless it is the lot.",
-    help="The other team is drunk for that night and the next, and the day after each. A wish to "
-    "be the Demon kills the old one. A wish to win comes true at the next dusk, if the Wizard "
-    "still has its ability.",
+    help="It may wish to read the Grimoire; that the other team be drunk, for that night and the "
+    "next and the day after each; to be the Demon, which kills the old one; or to win, which comes "
+    "true at the next dusk if it still has its ability.",
 )
 GRANTED = declare.topic(
     WIZARD,

@@ -31,6 +31,9 @@ WRAITH = declare.character(
     "It is told whom each other evil seat chooses at night. Every night it may also watch a seat, "
     "and hears whether that woke for an ability of its own; but one that did may notice, and be "
     "told who the Wraith is.",
+    as_lot="Tonight the buyer is told whom each other evil seat chooses. It may also watch a "
+    "seat, and hears whether that woke for an ability of its own; but one that did may notice, and "
+    "be told who watched.",
 )
 WATCH = declare.topic(
     WRAITH,

@@ -14,6 +14,8 @@ XAAN = declare.character(
     "The Storyteller picks how many Outsiders are dealt. On the night with that number, every "
     "Townsfolk is poisoned until the next dusk.",
     reminder="poisons all Townsfolk",
+    as_lot="If tonight's number is that of the Outsiders at the start, every Townsfolk is "
+    "poisoned until the next dusk.",
 )
 X = kinds.kind(
     "xaan_x",

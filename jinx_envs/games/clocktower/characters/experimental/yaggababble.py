@@ -24,6 +24,7 @@ YAGGABABBLE = declare.character(
     EXPERIMENTAL,
     "On its first night it is given a phrase: to suspect, or to trust, a certain seat. For each "
     "time that it says so aloud by day, the Storyteller may attack a seat that night.",
+    as_lot="Tonight the Storyteller may attack a seat.",
 )
 PHRASE = declare.topic(
     YAGGABABBLE,

@@ -38,6 +38,9 @@ EVIL_TWIN = declare.character(
     "It has a twin on the other team, and each is shown the other. Executing the good one of them "
     "wins the game for evil, and good cannot win while both are alive.",
     reminder="twin",
+    as_lot="Tonight the buyer gets a twin on the other team, and each is shown the other. Until "
+    "the next dusk, executing the good one wins the game for evil, and good cannot win while both "
+    "are alive.",
 )
 TWIN = declare.topic(EVIL_TWIN, "seat character", "my twin is {0}, who is the {1}")
 SIBLING = declare.topic(

@@ -26,6 +26,8 @@ FANG_GU = declare.character(
     "From the second night it attacks a seat. Once in a game, an Outsider that this would kill "
     "turns into an evil Fang Gu, and the attacker dies in its place. One more Outsider is dealt.",
     outsiders=[1],
+    as_lot="Tonight the buyer attacks a seat. If the Fang Gu is on the script, the first Outsider "
+    "that this would kill turns into an evil one, and the buyer dies in its place.",
 )
 PREY = declare.topic(FANG_GU, "seat", "I attacked {0}", picks=1)
 declare.night(FANG_GU, PREY, other=44)(deaths.attack)

@@ -24,6 +24,8 @@ PHILOSOPHER = declare.character(
     lot=True,
     grants=ANY_GOOD,
     lot_grants=ANY_GOOD,
+    as_lot="Tonight the buyer names a good character, and has that ability until dawn. Any seat "
+    "with that character is drunk until then.",
 )
 STUDY = declare.topic(
     PHILOSOPHER,

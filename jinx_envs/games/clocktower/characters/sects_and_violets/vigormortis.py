@@ -26,6 +26,8 @@ VIGORMORTIS = declare.character(
     "and the nearest Townsfolk on one side of that Minion is poisoned. One Outsider fewer is "
     "dealt.",
     outsiders=[-1],
+    as_lot="Tonight the buyer attacks a seat. Until dawn, a Minion that it kills keeps its "
+    "ability, and the nearest Townsfolk on one side of that Minion is poisoned.",
 )
 PREY = declare.topic(VIGORMORTIS, "seat", "I attacked {0}", picks=1)
 NEIGHBOUR = kinds.kind(

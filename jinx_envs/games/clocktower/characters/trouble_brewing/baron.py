@@ -8,4 +8,5 @@ BARON = declare.character(
     TROUBLE_BREWING,
     "With it in play, two more Outsiders are dealt in place of Townsfolk.",
     outsiders=[2],
+    as_lot="It does nothing, since its moment has passed.",
 )

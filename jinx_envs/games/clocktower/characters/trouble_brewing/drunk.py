@@ -9,4 +9,5 @@ DRUNK = declare.character(
     "It is shown a Townsfolk, and acts as one, but nothing that it does works.",
     believes=ANY_TOWNSFOLK,
     always_drunk=True,
+    as_lot="It does nothing, since its moment has passed.",
 )
