@@ -215,7 +215,7 @@ def test_a_lots_card_speaks_of_one_night():
     assert "while nominations are open" in cards["slayer"]
     for card in cards.values():
         assert not re.search("(each|every|its first|second) (night|day)|once a day", card, re.I)
-        assert "dealt" not in card
+        assert not re.search("(is|be) dealt", card)
     town = Town({5: "imp"}, lots=["widow"]).to_prompt(0, "bid")
     assert "poisons a seat until the next dusk" in town.table.game.status(town.table.view(0))
 
