@@ -221,9 +221,9 @@ def test_a_lots_card_speaks_of_one_night():
 
 
 def test_the_status_dates_announcements_and_knows_a_riot():
-    town = Town({5: "riot", 6: "vizier"}).to_day(3).to_prompt(0, "floor")
+    town = Town({5: "riot", 6: "leviathan"}).to_day(3).to_prompt(0, "floor")
     status = town.table.game.status(town.table.view(0))
-    assert "Announced on night 1: p6 is the Vizier." in status
+    assert "Announced on night 1: the Leviathan is in play." in status
     assert "Announced on day 3: today is a riot" in status
     assert "nominate (the nominee dies)" in status
 
