@@ -442,6 +442,19 @@ def test_told_to_keep_going_it_names_each_faulty_game_and_still_fails(monkeypatc
     assert said[0].endswith(f"a fault in {len(faults)} of the games")
 
 
+def overflows(s, seat, yes):
+    raise RuntimeError("some table is full")
+
+
+def test_a_game_that_overflows_a_table_is_named_too(monkeypatch):
+    monkeypatch.setattr(voting, "vote", rule(overflows))
+    faults = []
+    Soak(compiled=False, on_fault=faults.append).play(41, 2)
+    assert [fault.partition(" of ")[2] for fault in faults] == [
+        f"Soak(compiled=False).play({seed}, **{{}})" for seed in (41, 42)
+    ]
+
+
 def test_a_topic_without_a_check_is_refused(monkeypatch):
     monkeypatch.setattr(empath, "learn", rule(learns_a_claim))
     with pytest.raises(SoakError, match=CLUE):

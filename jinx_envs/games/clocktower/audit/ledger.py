@@ -138,7 +138,7 @@ class Audited(State):
 
     reprieved: SeatSet  # today's executed seat, if it may live through that
     warned: SeatSet  # have been told of a Lunatic
-    savaged: SeatSet  # killed tonight by an attack
+    bereaved: SeatSet  # whose grandchild was killed tonight by an attack
     gossiped: SeatSet  # said what may be true, on the day before
     wished_dead: Annotated[Ints, SEATS]  # the good seat that each chose as a Moonchild
     outsider_fell: int  # on the day before

@@ -249,9 +249,16 @@ class Soak:
         configure(states, {**game.settings(), "logging": 1})
         mask, words = np.zeros(game.actions, np.int8), packed_masks(1, game.actions)[0]
         s, seed, end = states[0], check_seed(seed), seed + count
-        while (seed := seed + self._play(states, seed, end - seed, mask, words)) < end:
+        while seed < end:
+            try:
+                seed += self._play(states, seed, end - seed, mask, words)
+                fault = ledger.FAULTS[s.broken]
+            except RuntimeError as error:  # one of the rules' tables is full
+                seed, fault = int(s.seed), str(error)
+            if seed == end:
+                break
             message = (
-                f"{ledger.FAULTS[s.broken]}, on {'night' if s.night else 'day'} {s.day} of "
+                f"{fault}, on {'night' if s.night else 'day'} {s.day} of "
                 f"Soak(compiled=False).play({seed}, **{options})"
             )
             if self._on_fault is None:

@@ -149,6 +149,23 @@ def _free_use(s: State, start: Use, stop: Use) -> Use:
 
 
 @rule
+def _make_room(s: State, granter: Use) -> Use:
+    """A free use for a gain. In a full pool a lent ability gives way, a dead seat's if any can."""
+    loans, granters = 0, 0 if granter == NONE else 1 << granter
+    for use in range(GAINED, LOT):
+        if s.ability[use] == NONE:
+            return use
+        if s.granter[use] != NONE:
+            loans, granters = loans | s.lent & 1 << use, granters | 1 << s.granter[use]
+    loans, idle = loans & ~granters, 0
+    for use in range(GAINED, LOT):
+        idle |= 0 if has(s.alive | s.feigning, owner(s, use)) else loans & 1 << use
+    if loans:
+        drop(s, lowest_bit(choices.prefer(idle, loans)))
+    return _free_use(s, GAINED, LOT)
+
+
+@rule
 def gain(s: State, granter: Use, ability: CharacterId) -> Use:
     """Give a use's owner another ability, in place of any that the use gave before.
 
@@ -159,7 +176,7 @@ def gain(s: State, granter: Use, ability: CharacterId) -> Use:
         for use in range(GAINED, LOT):
             if s.ability[use] != NONE and s.granter[use] == granter:
                 drop(s, use)
-        gained = _free_use(s, GAINED, LOT)
+        gained = _make_room(s, granter)
         s.granter[gained] = granter
     take_up(s, gained, seat, ability)
     s.lent |= (s.lent >> granter & 1) << gained
@@ -197,7 +214,7 @@ def lend(s: State, granter: Use, seat: Seat, ability: CharacterId) -> Use:
 @rule
 def appropriate(s: State, seat: Seat, ability: CharacterId) -> Use:
     """Give the Storyteller an ability for good. It is kept beside a seat, which hears nothing."""
-    use = _free_use(s, GAINED, LOT)
+    use = _make_room(s, NONE)
     take_up(s, use, seat, ability)
     s.granter[use], s.proxied = NONE, s.proxied | 1 << use
     return use
@@ -285,7 +302,7 @@ def renew(s: State, seat: Seat, token: CharacterId) -> None:
     s.drunkards = s.drunkards & ~(1 << seat) | ALWAYS_DRUNK[character] << seat
     if token != character and not ALWAYS_DRUNK[character]:
         spoil(s, seat)
-        real = _free_use(s, GAINED, LOT)
+        real = _make_room(s, NONE)
         take_up(s, real, seat, character)
         s.granter[real] = NONE
 
@@ -350,7 +367,7 @@ def become_unawares(s: State, seat: Seat, character: CharacterId, team: int) -> 
     s.character[seat], s.drunkards = character, s.drunkards & ~(1 << seat)
     s.ever |= bit_of(s.plan, character)
     set_team(s, seat, team)
-    real = _free_use(s, GAINED, LOT)
+    real = _make_room(s, NONE)
     take_up(s, real, seat, character)
     s.granter[real] = NONE
     tell(s, NOBODY, events.BECAME, seat, character, s.ability[seat] + 0, team, 0, 0)

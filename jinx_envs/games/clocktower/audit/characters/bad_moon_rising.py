@@ -138,7 +138,9 @@ def check_guards(s: Audited, seat: Seat, cause: int) -> None:
     for use in range(0 if certain or HOST_LOST <= cause < BY_ABILITY else USES):
         require(s, not _guarded(s, seat, use, cause == EXECUTION), ledger.WRONG_DEATH)
     types = TYPE_BIT[s.character[seat]]
-    s.savaged |= 1 << seat if cause == ATTACK or cause == OWN_ATTACK else 0
+    for use in range(LINGERING if cause == ATTACK or cause == OWN_ATTACK else 0):
+        if s.ability[use] == cast.GRANDMOTHER and has(facts.reminders(s, use, MARKED), seat):
+            s.bereaved |= 1 << s.owner[use]
     s.outsider_fell |= 1 if types & ANY_OUTSIDER and not s.night else 0
     s.bending = ledger.BOTH_BEND
     if cause == EXECUTION and facts.types_of(s, seat) & ANY_MINION:
@@ -182,7 +184,7 @@ def begin_night(s: Audited) -> None:
     if s.executions and not has(s.fallen, s.executed):
         require(s, has(s.reprieved, s.executed), ledger.WRONG_DEATH)
         facts.credit(s, cast.PACIFIST, facts.working(s, cast.PACIFIST))
-    s.extra_winner = s.savaged = s.eaten[s.day % 2] = 0
+    s.extra_winner = s.bereaved = s.eaten[s.day % 2] = 0
     s.may_rise = s.eaten[1 - s.day % 2]
     for use in range(USES):
         s.attacked |= facts.reminders(s, use, POISONED) if s.ability[use] == cast.PUKKA else 0
@@ -276,7 +278,7 @@ def had_cause(s: Audited, ability: CharacterId, victim: Seat) -> bool:
             continue
         its_own, aimed = s.owner[use] == victim, s.picked_on[use] == s.day and s.picked_sober[use]
         if ability == cast.GRANDMOTHER:
-            due = its_own and facts.reminders(s, use, MARKED) & s.savaged != 0
+            due = its_own and has(s.bereaved, victim)
         elif ability == cast.GAMBLER:
             sure = facts.among(s, 1 << s.picks[use, 0], bit_of(s.plan, s.picks[use, 1]))[0]
             due = its_own and bool(aimed) and not sure
