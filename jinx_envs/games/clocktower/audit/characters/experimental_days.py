@@ -193,7 +193,7 @@ def note_declaration(s: Audited, seat: Seat, topic: TopicId, a: int, b: int) -> 
         s.struck = 1 << a if facts.fire(s, cast.PSYCHOPATH, 1 << seat) else 0
     elif topic == topics.GOBLIN:
         require(s, s.on_trial == 1 << seat, ledger.BAD_NOMINATION)
-        s.boasted |= 1 << seat
+        s.boasted |= 1 << seat & facts.owners_of(s, s.users[cast.GOBLIN] + 0)
     elif topic == topics.CULT_LEADER:
         s.cults[a] |= 1 << seat
         whole = not (all_seats(s.players) & ~s.evil | 1 << a) & ~s.cults[a]

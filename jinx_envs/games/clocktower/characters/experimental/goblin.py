@@ -24,6 +24,9 @@ BOAST = declare.topic(
     upon_nomination=True,
     prompt="You have been nominated.",
 )
+declare.ruling(
+    GOBLIN, "A declaration that was made before the seat had the ability does not count."
+)
 
 
 @declare.day(BOAST)
