@@ -106,6 +106,7 @@ class Filter:
         size, replayer = self._size, self.replayer
         deals = self._deals.draw(size, self._rng) if self._deals else no_deals(size)
         self._drawn.append(deals)
+        replayer.spent += size * replayer.briefing.toll
         keys, found = np.zeros((size, 1, SLOTS), np.int32), Tries.none(size)
         rows = np.full((size, 2), k.NO_ROW)
         replayer.cross(self._bank, deals, keys, rows, 0, 1, self._seed(), found)

@@ -56,6 +56,8 @@ class Briefing:
 
     A later view's search carries on from the last cut before the first mark that differs.
     """
+    toll: float = 0.0
+    """What drawing one deal counts for, in replays, where that may take longer than trying it."""
 
 
 @cache

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from jinx_envs.engine import Game
 
 _LEEWAY = 0.1  # for a Storyteller whose default choices cannot explain the history
+_TOLL = 0.25  # or a last resort whose deals all fail at once could draw them for many minutes
 
 
 def _bytes_of(record: Any, path: str, first: int = 0) -> tuple[int, int]:
@@ -98,7 +99,8 @@ class TownGuide(Guide):
         if leniency and not habits.listening:
             logs[-1] += hunches(reading)
         pairs = pair_likings(reading, habits)
-        if self.game.settings()["plan"]["arranging"] and not habits.repeats:
+        arranged = self.game.settings()["plan"]["arranging"] and not habits.repeats
+        if arranged:
             deals: Deals = ArrangedDeals(self.game, logs, pairs, shown, leeway)
         else:
             deals = Deals(setup, logs, pairs, habits.repeats)
@@ -108,6 +110,7 @@ class TownGuide(Guide):
             deals,
             habits.flattening,
             marks(reading, wished, tuple(shown)),
+            _TOLL if arranged and leniency else 0.0,
         )
 
     def unread(self, record: np.dtype[np.void]) -> list[tuple[int, int]]:

@@ -1,5 +1,6 @@
 """Rough guesses at what a whole history will favour, for use halfway. The weights undo them."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -29,6 +30,7 @@ from jinx_envs.games.clocktower.model.terms import (
     OUTSIDER,
     USUAL_MINIONS,
     Seat,
+    members_of,
 )
 from jinx_envs.games.clocktower.worlds import state as w
 from jinx_envs.games.clocktower.worlds.deals import sides_of
@@ -45,11 +47,14 @@ _UNMASKING = (
 _OMENS = {"hushed": "organgrinder", "feared": "fearmonger"}
 _TURNING = ("kazali", "bountyhunter", "mezepheles")  # they make liars of seats that were dealt good
 _IN_PLAY = 50.0  # for a character whose ability has shown itself
+_LIVE_SIGNS = {cast.NUMBERS[each] for each in (*_OMENS.values(), "witch")}
+_UNDEAD = 0.005  # for a seat that was dead by the time of such a sign
 SECRETIVE = ("mutant",)
 """The good characters that are punished for saying what they are."""
 # Those that may outlive an execution, that a game seldom outlives, and that die of themselves.
 _HARDY, _MARTYRS = ("fool", "sailor", "zombuul", "lleech"), ("saint",)
 _FRAIL = ("tinker", "gambler", "grandmother")
+_GREEDY = ("shabaloth", "po", "alhadikhia", "yaggababble")
 _SPARE_TOKENS = 8  # roughly how many a Drunk might be shown
 _LAST_WORDS = 4  # events, at the most, between a fatal death and the end
 _CHANGED = 0.02  # the chance that an ability has changed a seat into what it now claims
@@ -130,10 +135,16 @@ def _signs(r: Reading) -> Iterator[tuple[int, int, Seat]]:
 
 
 def _of_signs(r: Reading, script: Any) -> Iterator[Factor]:
-    """Unless a lot explains a sign, its character was probably dealt. Only the first one counts."""
-    seen = set[tuple[int, Seat]]()
+    """Unless a lot explains a sign, its character was probably dealt, and to a seat still alive."""
+    seen, gone = set[tuple[int, Seat]](), defaultdict[int, int](int)
     for at, ability, seat in _signs(r):
-        if (ability, seat) in seen or _is_bought(r, at, ability):
+        if _is_bought(r, at, ability):
+            continue
+        if seat == NONE and ability in _LIVE_SIGNS:
+            dead = r.dead.get(r.day_of(at), 0) & ~gone[ability]
+            gone[ability] |= dead
+            yield at, members_of(dead), np.where(script == ability, _UNDEAD, 1.0)
+        if (ability, seat) in seen:
             continue
         seen.add((ability, seat))
         if SEATLESS[ability]:
@@ -172,6 +183,13 @@ def _of_fates(r: Reading, script: Any) -> Iterator[Factor]:
         fitting = ANY_DEMON if shot else ANY_TOWNSFOLK
         seems = (TYPE_BIT[script] | PASSES_FOR[script]) & fitting != 0
         yield at, target if shot else seat, np.where(seems, 1.0, 0.03)
+
+
+def _of_massacres(r: Reading, script: Any) -> Iterator[Factor]:
+    """For when no world is found: several deaths in a night may have needed the right Demon."""
+    for night, seats in r.slain.items():
+        if len(seats) > 1 and night in r.dawns:
+            yield r.dawns[night], slice(None), np.where(_among(script, _GREEDY), 8.0, 1.0)
 
 
 def _voices(script: Any) -> Any:
@@ -239,6 +257,7 @@ def likings(r: Reading, habits: Habits, reports: list[Report], wide: bool) -> Re
     known = _of_own_knowledge(r, script, habits.repeats) if r.tokens else ()
     factors = [(at, seats, np.maximum(factor, _FALLIBLE * wide)) for at, seats, factor in known]
     factors += [*_of_fates(r, script), *_of_signs(r, script)]
+    factors += _of_massacres(r, script) if wide else ()
     factors += _of_talk(r, script, habits, reports) if habits.listening else ()
     logs = np.zeros((len(r.cuts), r.setup.players, len(script)))
     for at, seats, factor in factors:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from jinx_envs.engine.worlds.trail import Reals
+from jinx_envs.games.clocktower import cast
 from jinx_envs.games.clocktower.model import parts
 from jinx_envs.games.clocktower.model.catalogue import GRANTS, LOT_GRANTS, TYPE_BIT
 from jinx_envs.games.clocktower.model.terms import NONE
@@ -16,6 +17,11 @@ from jinx_envs.games.clocktower.worlds.habits import Habits
 from jinx_envs.games.clocktower.worlds.reading import Clue, Reading
 
 _UNLIKELY = 1e-4  # in place of a rate of 0, since a seat may turn evil before it speaks
+_DOOMED = 1e-16  # the same, where no ability could make a liar of it
+_SWAYING = """
+    snakecharmer fanggu goon mezepheles cultleader ogre kazali summoner legion wizard
+    bountyhunter pithag barber cerenovus pixie
+"""
 _NEVER = 1 << 30  # a place in the history
 
 
@@ -50,6 +56,7 @@ def _invention(r: Reading, habits: Habits, clue: Clue) -> float:
 
 def _reports(r: Reading, habits: Habits) -> Iterator[Report]:
     heard, gaining = set(), any(GRANTS[each] for each in r.setup.script)
+    swayed = any(cast.NUMBERS[each] in r.setup.abilities for each in _SWAYING.split())
     for clue in r.reports:
         if clue[1:] in heard or parts.MARK in clue.form.parts:
             continue
@@ -61,7 +68,7 @@ def _reports(r: Reading, habits: Habits) -> Iterator[Report]:
         bought = source in (r.lots.get(date - 1), r.lots.get(date))
         basis = 0 if claims[-1:] == [source] else 1 if bought else 2
         rates = habits.rates[w.REPORTS + basis : w.STANCES : 3, : w.BASELESS + 1]
-        logs = np.log(np.maximum(rates, _UNLIKELY))
+        logs = np.log(np.maximum(rates, _UNLIKELY if swayed else _DOOMED))
         logs[:, w.TRUE] -= _invention(r, habits, clue)
         logs[:, w.ALTERED :] -= log(TOPICS_TO_INVENT) if basis == 2 else 0.0
         day = date if clue.form.by_day else date - 1

@@ -76,13 +76,15 @@ def _of_clue(r: Reading, clue: Clue, trust: float) -> Iterator[Wish]:
         w.TOLD_ANSWER: set_of(*clue.of((parts.ANSWER,), picks)),
     }
     moment, chooser = _night(clue.date) + form.by_day, clue.seat
-    if form.told:  # its ability, or the Storyteller, chose the seat that was told
+    told = form.told and not picks  # one with picks is the seat's own answer to another's ability
+    if told:  # its ability, or the Storyteller, chose the seat that was told
         chooser, hearsay = w.ANY, False
         learner = 0 if form.heralded else 1 << clue.seat
         favoured[w.PICKED_SEAT] = (0 if form.anytime else learner) | favoured[w.TOLD_SEAT]
         favoured[w.PICKED_CHARACTER] = favoured[w.TOLD_CHARACTER]
-        favoured[w.TOLD_SEAT] = learner or favoured[w.TOLD_SEAT]
-    picked = form.parts if form.heralded else () if form.told else form.parts[:picks]
+        if learner:
+            favoured[w.TOLD_SEAT] = learner | (favoured[w.TOLD_SEAT] if form.anytime else 0)
+    picked = form.parts if form.heralded else () if told else form.parts[:picks]
     for place, (part, value) in enumerate(zip(picked, clue.values, strict=False)):
         if part in _PLACED and value != NONE:
             choice = _PLACED[part] - place
