@@ -3,11 +3,11 @@
 import copy
 
 from jinx_envs.games.clocktower import cast
-from puzzles.driver import is_evil, replay, type_of
+from puzzles.driver import is_evil, replay
 from puzzles.reading import Puzzle
 
 FILLER = "has a character that only fills up a short script"
-MUTANT = "has a Mutant that claims an Outsider"
+MUTANT = "has a lying Mutant in a seat for which the file lists none"
 BARRED = "gives a seat a character that the file bars from it"
 CHANGED = "has a good seat changed into, or out of, a character that it never claims"
 CONSTRAINT = "breaks a constraint of the file"
@@ -33,12 +33,23 @@ def as_staged(puzzle, view):
     return Puzzle({**puzzle.data, "timeline": timeline})
 
 
-def _is_barred(puzzle, roles):
-    return any(
-        roles[claim["name"]] not in map(cast.plain_id, claim["possibleActualRoles"])
-        for claim in puzzle.data["claims"]
-        if "possibleActualRoles" in claim
-    )
+def _allowed(puzzle):
+    """What each player may be, if the file says."""
+    listing = (claim for claim in puzzle.data["claims"] if "possibleActualRoles" in claim)
+    return {each["name"]: set(map(cast.plain_id, each["possibleActualRoles"])) for each in listing}
+
+
+def miscast(puzzle, roles):
+    """Why the file allows no such seating, whatever the clues; or None."""
+    if not set(roles.values()) <= set(puzzle.script):
+        return FILLER
+    allowed = _allowed(puzzle)
+    if any(roles[name] not in allowed[name] for name in allowed):
+        return BARRED
+    for name in roles.keys() - allowed.keys():
+        if roles[name] == "mutant" != puzzle.claimed[puzzle.seat(name)]:
+            return MUTANT
+    return None
 
 
 def _hides_a_change(puzzle, roles, ending):
@@ -60,13 +71,8 @@ def why_unlisted(puzzle, roles, endings):
 
     The last reasons are the driver's: it refuses the seating, but not once that is left out.
     """
-    if not set(roles.values()) <= set(puzzle.script):
-        return FILLER
-    for seat, role in enumerate(roles.values()):
-        if role == "mutant" and type_of(puzzle.claimed[seat]) == cast.OUTSIDER:
-            return MUTANT
-    if _is_barred(puzzle, roles):
-        return BARRED
+    if reason := miscast(puzzle, roles):
+        return reason
     if all(_hides_a_change(puzzle, roles, ending) for ending in endings):
         return CHANGED
     if _replays(puzzle, roles, endings):
