@@ -121,7 +121,7 @@ def _talking(table):
 
 
 def _seating(table):
-    """Each player's character as dealt, or as a Kazali then chose it, in the form of `published`."""
+    """Each player's character as dealt, or as a Kazali chose it, in the form of `published`."""
     roles = {}
     for event in table.history(None):
         if event.kind == "learnt" and topics.TOPICS[event["topic"]].name == "kazali minion":
