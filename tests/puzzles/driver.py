@@ -47,13 +47,14 @@ def replay(puzzle, solution, turnings=None):
     """A table on which the solution has told the puzzle's story, or None if it cannot.
 
     `turnings` has each set of good seats that may end evil. By default that is none, or any one.
+    If they are given, no evil seat may end good, since its claims are not checked.
     """
     roles = [cast.plain_id(solution["roles"][name]) for name in puzzle.names]
     liars = {seat for seat, role in enumerate(roles) if is_evil(role) or role in LIARS}
     good = [seat for seat in range(len(roles)) if seat not in liars and puzzle.names[seat] != "You"]
     for turncoats in turnings or [(), *([seat] for seat in good if TURNERS & set(roles))]:
         for story in puzzle.timelines():
-            if table := Search(story, solution, roles, liars, set(turncoats)).run():
+            if table := Search(story, solution, roles, liars, set(turncoats), not turnings).run():
                 return table
     return None
 
@@ -79,7 +80,8 @@ def new_table(script, names):
 
 
 class Search:
-    def __init__(self, puzzle, solution, roles, liars, turncoats):
+    def __init__(self, puzzle, solution, roles, liars, turncoats, may_repent):
+        self.may_repent = may_repent
         self.puzzle, self.solution, self.roles, self.turncoats = puzzle, solution, roles, turncoats
         self.honest = set(range(len(roles))) - liars - turncoats
         self.reports = [self.or_mad(each) for each in puzzle.reports if each.seat in self.honest]
@@ -318,7 +320,8 @@ class Search:
         start = formulas.Grimoire(dealt, {p for p in dealt if is_evil(dealt[p])}, now.types)
         start.at = line.roles
         evil = set(map(self.puzzle.seat, now.evil))
-        sides_fit = self.turncoats <= evil and not self.honest & evil and start.evil <= now.evil
+        sides_fit = self.turncoats <= evil and not self.honest & evil
+        sides_fit = sides_fit and (self.may_repent or start.evil <= now.evil)
         all_told = line.told == set(self.reports) and line.pointed >= self.puzzle.pointed.keys()
         return (
             sides_fit
