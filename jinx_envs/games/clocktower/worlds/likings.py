@@ -119,7 +119,8 @@ def _signs(r: Reading) -> Iterator[tuple[int, int, Seat]]:
     riots = {clue.date for clue in r.clues if clue.form.name == "riot uproar"}
     for clue in r.clues:
         if clue.form.told:
-            seat = clue.values[0] if clue.form.name in _UNMASKING else NONE
+            made_up = clue.form.name == "marionette" and cast.NUMBERS["lunatic"] in r.setup.script
+            seat = clue.values[0] if clue.form.name in _UNMASKING and not made_up else NONE
             yield clue.at, clue.form.source, seat
     for at, kind in r.omens:
         yield at, cast.NUMBERS[_OMENS[kind]], NONE
@@ -183,6 +184,17 @@ def _of_fates(r: Reading, script: Any) -> Iterator[Factor]:
         fitting = ANY_DEMON if shot else ANY_TOWNSFOLK
         seems = (TYPE_BIT[script] | PASSES_FOR[script]) & fitting != 0
         yield at, target if shot else seat, np.where(seems, 1.0, 0.03)
+
+
+def _of_phrases(r: Reading, script: Any) -> Iterator[Factor]:
+    """A Yaggababble has said one thing before each of its kills."""
+    babbler = script == cast.NUMBERS["yaggababble"]
+    nights = [night for night, seats in r.slain.items() if seats and night in r.dawns]
+    heralded = r.catchphrases() if babbler.any() and nights else {}
+    most = max((count for count, _, _ in heralded.values()), default=0)
+    for seat in range(r.setup.players if most else 0):
+        missed = most - heralded.get(seat, (0,))[0]
+        yield r.dawns[max(nights)], seat, np.where(babbler, 0.2 ** min(missed, 3), 1.0)
 
 
 def _of_massacres(r: Reading, script: Any) -> Iterator[Factor]:
@@ -256,7 +268,7 @@ def likings(r: Reading, habits: Habits, reports: list[Report], wide: bool) -> Re
     script = np.array(r.setup.script)
     known = _of_own_knowledge(r, script, habits.repeats) if r.tokens else ()
     factors = [(at, seats, np.maximum(factor, _FALLIBLE * wide)) for at, seats, factor in known]
-    factors += [*_of_fates(r, script), *_of_signs(r, script)]
+    factors += [*_of_fates(r, script), *_of_signs(r, script), *_of_phrases(r, script)]
     factors += _of_massacres(r, script) if wide else ()
     factors += _of_talk(r, script, habits, reports) if habits.listening else ()
     logs = np.zeros((len(r.cuts), r.setup.players, len(script)))

@@ -59,6 +59,8 @@ class Reading:
         self.deaths: list[tuple[int, Seat, bool]] = []  # and whether by night
         self.rounds: list[int] = []  # where each round of talk ended
         self.stances: list[Opinion] = []  # only the first of each
+        self.phrases: dict[tuple[Seat, int, Seat], list[int]] = defaultdict(list)
+        """By speaker, topic and target: the day of each time that a stance was taken aloud."""
         self.votes: list[Opinion] = []
         self.struck: list[tuple[int, Event]] = []  # each shot or nomination that was fatal at once
         self.felled: list[tuple[int, Seat, Event]] = []  # who died straight after another deed
@@ -107,6 +109,15 @@ class Reading:
         seat = self.executed.get(day, NONE)
         lived = seat != NONE and not self.dead.get(day + 1, self._dead) >> seat & 1
         return [seat] if lived else []
+
+    def catchphrases(self) -> dict[Seat, tuple[int, int, Seat]]:
+        """What each seat said before most of the nights' deaths: how many, its topic and target."""
+        found: dict[Seat, tuple[int, int, Seat]] = {}
+        for (seat, topic, target), days in self.phrases.items():
+            heralded = sum(min(days.count(n - 1), len(slain)) for n, slain in self.slain.items())
+            if heralded > found.get(seat, (0,))[0]:
+                found[seat] = heralded, topic, target
+        return found
 
     def _opinion(self, at: int, seat: Seat, target: Seat, deed: int) -> list[Opinion]:
         living = self.setup.players - self._dead.bit_count()
@@ -186,6 +197,7 @@ class Reading:
             self.claims.append((at, seat, a))
         elif topic in (speech.SUSPECT, speech.TRUST):
             self._stance(at, seat, a, w.SUSPECTS if topic == speech.SUSPECT else w.TRUSTS)
+            self.phrases[seat, topic, a] += [self.day] * self.aloud(at)
         elif seat != self.seat and catalogue.SOURCE[topic] != NONE:
             self.reports.append(Clue(at, seat, topic, date, (a, b, c)))
 

@@ -198,6 +198,14 @@ def _of_summonses(r: Reading) -> Iterator[Wish]:
             yield Wish(_night(night), seat, clue.form.source, w.PLACED_VALUE, answer, LIKELY)
 
 
+def _of_phrases(r: Reading) -> Iterator[Wish]:
+    """A Yaggababble's phrase is drawn long before the deaths show what it was."""
+    (demon,), verb, about = _abilities("yaggababble"), "yaggababble_verb", "yaggababble_seat"
+    for seat, (_, topic, target) in r.catchphrases().items() if demon in r.setup.script else ():
+        yield Wish(1, seat, demon, _KINDS[verb], 1 << topic - speech.SUSPECT, LIKELY)
+        yield Wish(1, seat, demon, _KINDS[about], 1 << target, LIKELY)
+
+
 def _of_secret_votes(r: Reading, day: int) -> Iterator[Wish]:
     """A wish for a secret vote has the nominee in place of a chooser."""
     (grinder,), nominees = _abilities("organgrinder"), r.hushed.get(day, ())
@@ -292,6 +300,7 @@ def wishes(
     for report in reports:
         found += () if report.lot_day else _of_waiting(report.clue)
     found += _of_new_claims(r) if listening else ()
+    found += _of_phrases(r)
     for night in range(1, r.day + 1):
         found += [*_of_grimoire(r, night), *_of_fates(r, night, wide), *_of_secret_votes(r, night)]
     for day in r.sales:
