@@ -14,13 +14,11 @@ _REWORDINGS = (
     (r"^By day it\b", "Today the buyer"),
     (r"^Once a day, ", "Today, "),
     (r"^On its first night\b", "Tonight"),
-    (r"\. (Every night|From the second night)\b", ". Tonight"),
     (r"\. Once each day\b", ". Today"),
     (r" once a day\b", " once"),
     (r"^It\b", "The buyer"),
     (r"^Its\b", "The buyer's"),
     (r" (each|every) night\b", " tonight"),
-    (r",? (and )?from the second night\b", ", and"),
     (r", never the same one twice running", ""),
 )
 

@@ -162,9 +162,8 @@ def note_reprieve(s: Audited, seat: Seat) -> None:
             s.reprieved |= 1 << seat
             facts.credit(s, s.ability[use] + 0, 1 << use)
         if s.ability[use] == cast.MASTERMIND and plays_on(s, use) and s.day == s.extra_day:
-            settled = facts.reminders(s, use, MARKED) & facts.holders(
-                s, cast.AL_HADIKHIA
-            )  # by night
+            # An executed Al-Hadikhia has settled the game in the night.
+            settled = facts.reminders(s, use, MARKED) & facts.holders(s, cast.AL_HADIKHIA)
             s.extra_winner = 0 if settled else 1 << (GOOD if has(s.evil, seat) else EVIL)
 
 
